@@ -1,0 +1,36 @@
+"""Thresholds as short decimals that mean exactly what they say."""
+
+import math
+from decimal import ROUND_FLOOR, Decimal
+
+import numpy as np
+
+from .sweeps import Sweep
+
+
+def as_written(score: float | np.floating) -> float:
+    """The decimal that a score stands for: a float32 0.7 is 0.7, not 0.699999988079071."""
+    return float(str(score)) + 0.0
+
+
+def shortest_between(above: float, at_most: float) -> float:
+    """The decimal with the fewest digits that is over `above` and no more than `at_most`."""
+    if above < 0 <= at_most:
+        return 0.0
+    limit = Decimal(repr(at_most))
+    start = max(limit.adjusted(), Decimal(repr(above)).adjusted())
+    for place in range(start, limit.adjusted() - 17, -1):
+        candidate = float(limit.quantize(Decimal(1).scaleb(place), rounding=ROUND_FLOOR))
+        if candidate > above:
+            return candidate
+    return at_most
+
+
+def flag_nothing(curve: Sweep) -> float:
+    """A short threshold a little above every score."""
+    lowest, highest = map(as_written, curve.span)
+    if curve.is_probability:
+        return 1.0 if highest < 1 else 1.01
+    step = max((highest - lowest) / 50 or 1.0, 4 * abs(float(np.spacing(curve.span[1]))))
+    threshold = shortest_between(highest + step / 2, highest + step)
+    return threshold if math.isfinite(threshold) else highest

@@ -1,0 +1,107 @@
+"""One class's scores in order: the place where "flag when score >= threshold" is written."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Array, Floats, Mask, floats
+
+_CHUNK = 1 << 16  # keeps temporaries in the processor's cache
+
+
+def in_units_of(scores: Array, thresholds: ArrayLike) -> Array:
+    """Thresholds at the scores' precision, as NumPy and pandas compare them: a float32 0.7 meets 0.7."""
+    with np.errstate(over="ignore"):
+        return np.asarray(thresholds, dtype=scores.dtype)
+
+
+def is_flagged(scores: Array, threshold: float) -> Mask:
+    """The rule row by row; `Ranked.at_least` is the same rule on sorted scores."""
+    return scores >= in_units_of(scores, threshold)
+
+
+def run_starts(ordered: Array) -> Array:
+    """Where each run of equal values begins."""
+    starts = np.ones(len(ordered), dtype=bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=starts[1:])
+    return np.flatnonzero(starts)
+
+
+@dataclass(frozen=True, eq=False)
+class Ranked:
+    """Ascending float32 or float64 scores. `weights`, all above zero, is None where each is one case."""
+
+    scores: Array
+    weights: Floats | None = None
+    scale: float = 1.0  # multiplies every count, to restate the class at another prevalence or volume
+
+    @classmethod
+    def select(cls, scores: Array, chosen: Mask, weights: Floats | None) -> Self:
+        if weights is None:
+            own = np.compress(chosen, scores)
+            own.sort()  # sorting values is several times faster than argsort
+        else:
+            chosen = chosen & (weights > 0)
+            own = np.compress(chosen, scores)
+            order = np.argsort(own)
+            own, weights = own[order], np.compress(chosen, weights)[order]
+            weights.flags.writeable = False
+        own.flags.writeable = False
+        return cls(own, weights)
+
+    @cached_property
+    def _weight_from(self) -> Floats:
+        assert self.weights is not None
+        return np.append(np.cumsum(self.weights[::-1])[::-1], 0.0)
+
+    def from_rank(self, ranks: ArrayLike) -> Floats:
+        """The cases at each index of `scores` and after it."""
+        ranks = np.asarray(ranks)
+        return floats((len(self.scores) - ranks if self.weights is None else self._weight_from[ranks]) * self.scale)
+
+    @property
+    def total(self) -> float:
+        return float(self.from_rank(0))
+
+    def at_least(self, thresholds: ArrayLike) -> Floats:
+        """The cases flagged at each threshold."""
+        return self.from_rank(np.searchsorted(self.scores, in_units_of(self.scores, thresholds), side="left"))
+
+    def at_least_and_above(self, values: Array) -> tuple[Floats, Floats]:
+        """The cases scoring at least each value, and strictly more. Only ties need the second search."""
+        ranks = np.searchsorted(self.scores, values, side="left")
+        at_least = self.from_rank(ranks)
+        if not len(self.scores):
+            return at_least, at_least
+        tied = np.flatnonzero(self.scores.take(ranks, mode="clip") == values)
+        above = at_least.copy()
+        above[tied] = self.from_rank(np.searchsorted(self.scores, values[tied], side="right"))
+        return at_least, above
+
+    def distinct(self) -> tuple[Array, Floats]:
+        """Each distinct score, ascending, and the cases that score at least that."""
+        starts = run_starts(self.scores)
+        return self.scores[starts], self.from_rank(starts)
+
+    def quantiles(self, shares: Floats) -> Array:
+        """The score below which each share of the cases lies; empty for an empty class."""
+        if not len(self.scores):
+            return self.scores
+        if self.weights is None:
+            ranks = (shares * len(self.scores)).astype(np.intp)
+        else:
+            ranks = len(self.scores) - np.searchsorted(self._weight_from[::-1], (1 - shares) * self._weight_from[0])
+        return self.scores.take(ranks, mode="clip")
+
+    def sum_of(self, function: Callable[[Floats], Floats]) -> float:
+        """The sum of `function(score)` over the cases."""
+        total = 0.0
+        for start in range(0, len(self.scores), _CHUNK):
+            part = slice(start, start + _CHUNK)
+            terms = function(floats(self.scores[part]))
+            total += float((terms if self.weights is None else terms * self.weights[part]).sum())
+        return total * self.scale

@@ -1,0 +1,176 @@
+"""Sort once; read every matrix, curve and area from the result."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Array, Floats, ratio
+from .counts import EVEN_STAKES, Counts, Stakes
+from .errors import InputError
+from .inputs import checked_scores, checked_truth, checked_weights
+from .point import Point
+from .ranked import Ranked
+from .registry import CURVE_METRICS, METRICS
+
+
+class Catches(NamedTuple):
+    """One entry for each distinct score of a positive, ascending: the only thresholds at which recall changes."""
+
+    thresholds: Array
+    tp: Floats
+    fp: Floats
+    gained: Floats  # positives with exactly this score
+    fp_above: Floats  # negatives with a strictly higher one
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """Exact counts at any threshold. Undefined scores are NaN."""
+
+    positives: Ranked
+    negatives: Ranked
+    weighted: bool = False  # sampling weights: totals are not numbers of observations, as they are with counts
+
+    def counts(self, thresholds: ArrayLike) -> Counts:
+        return self._counts(self.positives.at_least(thresholds), self.negatives.at_least(thresholds))
+
+    def _counts(self, tp: Floats, fp: Floats) -> Counts:
+        return Counts.of(tn=self.negatives.total - fp, fp=fp, fn=self.positives.total - tp, tp=tp)
+
+    def at(self, threshold: float, stakes: Stakes = EVEN_STAKES) -> Point:
+        """The matrix and its scores when cases with score >= threshold are flagged."""
+        if math.isnan(threshold):
+            raise InputError("The threshold must be a number.")
+        return Point.of(self.counts(threshold), stakes)
+
+    @property
+    def total(self) -> float:
+        return self.positives.total + self.negatives.total
+
+    @property
+    def prevalence(self) -> float:
+        return float(METRICS["prevalence"](self.counts(math.inf)))
+
+    @property
+    def has_both_classes(self) -> bool:
+        return bool(len(self.positives.scores) and len(self.negatives.scores))
+
+    @cached_property
+    def span(self) -> Array:
+        """The lowest and the highest score."""
+        ends = np.concatenate([side.scores[end] for side in (self.positives, self.negatives) for end in _ENDS])
+        return np.array([ends.min(), ends.max()])
+
+    @property
+    def is_probability(self) -> bool:
+        return bool(self.span[0] >= 0 and self.span[1] <= 1)
+
+    def catches(self) -> Catches:
+        thresholds, tp = self.positives.distinct()
+        fp, fp_above = self.negatives.at_least_and_above(thresholds)
+        return Catches(thresholds, tp, fp, -np.diff(tp, append=0.0), fp_above)
+
+    @cached_property
+    def _areas(self) -> tuple[float, float]:
+        catches = self.catches()
+        outranked = self.negatives.total - (catches.fp + catches.fp_above) / 2  # a tie counts as half
+        precision = METRICS["precision"](self._counts(catches.tp, catches.fp))
+        return (
+            float(ratio((catches.gained * outranked).sum(), self.positives.total * self.negatives.total)),
+            float(ratio((catches.gained * precision).sum(), self.positives.total)),
+        )
+
+    @property
+    def roc_auc(self) -> float:
+        return self._areas[0]
+
+    @property
+    def average_precision(self) -> float:
+        return self._areas[1]
+
+    @cached_property
+    def brier(self) -> float:
+        if not self.is_probability:
+            return math.nan
+        return (self.positives.sum_of(lambda p: (1 - p) ** 2) + self.negatives.sum_of(np.square)) / self.total
+
+    @cached_property
+    def log_loss(self) -> float:
+        if not self.is_probability:
+            return math.nan
+        return (
+            self.positives.sum_of(self.surprise) + self.negatives.sum_of(lambda p: self.surprise(1 - p))
+        ) / self.total
+
+    def surprise(self, chance: Floats) -> Floats:
+        """The log loss of giving the true outcome this chance, clipped as scikit-learn clips it."""
+        smallest = float(np.finfo(self.span.dtype).eps)
+        return -np.log(np.clip(chance, smallest, 1 - smallest))
+
+    @property
+    def curve_scores(self) -> dict[str, float]:
+        return {key: getattr(self, key) for key in CURVE_METRICS}
+
+    def restated(self, prevalence: float | None = None, volume: float | None = None) -> Self:
+        """The same model on a population with another share of positives, or another number of cases."""
+        if prevalence is None and volume is None:
+            return self
+        positives, negatives = restating_scales(self.positives.total, self.negatives.total, prevalence, volume)
+        return replace(
+            self,
+            positives=replace(self.positives, scale=self.positives.scale * positives),
+            negatives=replace(self.negatives, scale=self.negatives.scale * negatives),
+        )
+
+
+_ENDS = (slice(1), slice(-1, None))
+
+
+def restating_scales(
+    positives: float, negatives: float, prevalence: float | None, volume: float | None
+) -> tuple[float, float]:
+    """What to multiply the positives and the negatives by to reach a prevalence and a volume."""
+    if volume is not None and not 0 < volume < math.inf:
+        raise InputError(f"The volume must be above 0, not {volume:g}.")
+    total = volume or positives + negatives
+    if prevalence is None:
+        return (total / (positives + negatives),) * 2
+    if not 0 < prevalence < 1:
+        raise InputError(f"Prevalence must be between 0 and 1 (0.02 means 2%), not {prevalence:g}.")
+    if not (positives and negatives):
+        raise InputError("Results cannot be restated at another prevalence, as only one class is present.")
+    return total * prevalence / positives, total * (1 - prevalence) / negatives
+
+
+def sweep(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    positive: object = None,
+    weights: ArrayLike | None = None,
+    counts: ArrayLike | None = None,
+) -> Sweep:
+    """Judge scores against the truth.
+
+    `y_true` holds booleans or 0/1, unless `positive` names the positive class. `weights` are sampling weights, as
+    scikit-learn's `sample_weight`; with `counts`, each row stands for that many cases.
+    """
+    scores = checked_scores(y_score)
+    truth = checked_truth(y_true, positive, len(scores))
+    cases = case_weights(
+        checked_weights(weights, "weights", len(scores)), checked_weights(counts, "counts", len(scores))
+    )
+    if cases is not None and not cases.any():
+        raise InputError("Every row has a weight or a count of zero.")
+    return Sweep(Ranked.select(scores, truth, cases), Ranked.select(scores, ~truth, cases), weights is not None)
+
+
+def case_weights(weights: Floats | None, counts: Floats | None) -> Floats | None:
+    """How much each row counts for; None where each counts once."""
+    if weights is None or counts is None:
+        return counts if weights is None else weights
+    return weights * counts

@@ -1,0 +1,1 @@
+"""From a file to validated predictions: file -> table -> column roles -> Predictions."""

@@ -1,0 +1,50 @@
+"""The one table of conventions: what tools and people call their columns, classes and missing values.
+
+Names are compared as words in lower case, so `y_true` stands for `Y True` and `yTrue` as well.
+"""
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Whole column names.
+TRUTH_NAMES = _set("ytrue ytest y_test y_val y_valid groundtruth gt reference references real expected")
+LIKELY_TRUTH_NAMES = _set("target targets label labels y class outcome label_id label_ids class_label target_label")
+EITHER_SIDE_NAMES = _set("label labels class")  # the prediction, where the truth has another name
+ID_NAMES = _set("id row row_id rowid row_number row_ids index idx inst key uuid guid identifier index_level_0")
+MODEL_NAMES = _set("model model_name model_id wflow_id algorithm classifier learner learner_id estimator")
+GROUP_NAMES = _set("group subgroup segment region cohort slice fold cv_fold resample")
+ATTRIBUTE_NAMES = _set("sex gender race country site split set year month age error correct is_correct threshold")
+WEIGHT_NAMES = _set("sample_weight sample_weights case_weight case_weights case_wts instance_weight row_weight")
+POSSIBLE_WEIGHT_NAMES = _set("weight weights w wt wgt")
+COUNT_NAME = "case_count"  # what the warehouse query writes
+COUNT_NAMES = _set(f"{COUNT_NAME} n_cases row_count")
+POSSIBLE_COUNT_NAMES = _set("count counts n cases freq frequency cnt")
+CONFIDENCE_NAMES = _set("confidence conf prediction_score prediction_confidence max_prob max_probability certainty")
+CLASS_LIST_WORDS = _set("label labels class classes names")  # a list that names the places of a vector
+
+# Words within a column's name.
+TRUTH_WORDS = _set("actual actuals truth true obs observed gold")
+PREDICTED_WORDS = _set("pred preds predict predicted prediction predictions ypred yhat hat scored guess response")
+PROBABILITY_WORDS = _set("p pr prob probs proba probas probability probabilities yprob softmax posterior distribution")
+LOGIT_WORDS = _set("logit logits raw margin decision logprob logprobs")
+SCORE_WORDS = _set("score scores yscore confidence confidences conf certainty likelihood propensity risk output")
+MODEL_WORDS = _set("model")
+FILLER_WORDS = _set("y class label labels of for is value values function positive pos max ground oof test")
+ID_WORDS = _set("id uuid")
+NEGATIONS = _set("not non no")
+
+# Labels. Within a row of POSITIVE_FOR, the two sides are opposites.
+YES = _set("1 true yes y t positive pos + ja oui si sí wahr vrai verdadero")
+NO = _set("0 false no n f negative neg - nein non falsch faux falso")
+POSITIVE_FOR = {"0": "1", "false": "true", "no": "yes", "n": "y", "f": "t", "negative": "positive", "neg": "pos"}
+SAME_IN_ONE_COLUMN = _set("1 true yes y 0 false no n")
+LABEL_PREFIX = r"label_(?=\d+$)"  # Hugging Face's LABEL_1
+NUMBERED_LABEL = r"(\d+):(.+)"  # Weka's 2:good
+
+# Cells.
+MISSING = _set(r"#n/a #na #nv #value! #div/0! #ref! #num! #name? #null! <na> \n") | {""}
+MISSING_BESIDE_TWO_CLASSES = _set("nan null n/a ? - -- . – —")
+MISSING_OR_CLASS = _set("na none")
+TOTAL_WORDS = _set("total totals subtotal sum average avg mean count summe gesamt gesamtergebnis totaal totale somme")

@@ -1,0 +1,1 @@
+"""From bytes to a Table, one module a format."""

@@ -1,0 +1,58 @@
+"""Any text as UTF-8 with line feeds. A file that is so already is not copied."""
+
+import codecs
+import io
+from dataclasses import dataclass
+
+import chardet
+
+from metrics import InputError
+
+from ..limits import MAX_UNPACKED_BYTES
+from ..sources import Source
+
+_BLOCK = 1 << 17
+
+
+@dataclass(frozen=True)
+class Text:
+    source: Source
+    has_quotes: bool
+    notes: tuple[str, ...] = ()
+
+
+def as_utf8(source: Source, is_cut: bool = False) -> Text:
+    start = source.start(_BLOCK)
+    telling, has_quotes = _skim(source)
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(telling or start, encoding_era=era, max_bytes=_BLOCK, exclude_encodings=["utf-7"])
+    if found["encoding"] is None:
+        raise InputError(f"{source.name} is not CSV, Excel, Parquet, Feather or JSON: it does not hold text.")
+    encoding = codecs.lookup(found["encoding"]).name
+    has_lone_returns = b"\r" in start.replace(b"\r\n", b"")[:-1]
+    if encoding in ("ascii", "utf-8") and not has_lone_returns:
+        return Text(source, has_quotes)
+    notes = () if encoding.startswith(("utf", "ascii")) else (f"The text encoding was guessed to be {encoding}.",)
+    return Text(Source(source.name, _converted(source, encoding, is_cut)), has_quotes, notes)
+
+
+def _skim(source: Source) -> tuple[bytes, bool]:
+    """The first block that says anything about the encoding, and whether any cell may be quoted."""
+    telling, has_quotes = b"", False
+    with source.open() as stream:
+        while not (telling and has_quotes) and (block := stream.read(_BLOCK)):
+            has_quotes = has_quotes or b'"' in block
+            if not telling and not block.isascii():
+                telling = block + stream.read(4)
+                has_quotes = has_quotes or b'"' in telling
+    return telling, has_quotes
+
+
+def _converted(source: Source, encoding: str, is_cut: bool) -> bytes:
+    converted = io.BytesIO()
+    with io.TextIOWrapper(source.open(), encoding, errors="replace" if is_cut else "strict") as stream:
+        while block := stream.read(_BLOCK):
+            converted.write(block.encode())
+            if converted.tell() > MAX_UNPACKED_BYTES:
+                raise InputError(f"{source.name} is too large to convert from {encoding}. Save it as UTF-8.")
+    return converted.getvalue()

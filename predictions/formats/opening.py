@@ -1,0 +1,116 @@
+"""Tell a file's format from its content, and unpack it."""
+
+import gzip
+import io
+import re
+import zipfile
+from pathlib import Path
+from typing import IO
+
+from metrics import InputError
+
+from ..errors import listed
+from ..limits import MAX_UNPACKED_BYTES, MAX_UPLOAD_BYTES
+from ..sources import Source
+from ..table import Progress, Table
+from .columnar import read_feather, read_parquet
+from .decoding import as_utf8
+from .delimited import read_delimited
+from .json_records import read_json
+from .workbook import read_workbook
+
+_GZIP, _ZIP, _OLD_EXCEL, _PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
+_FEATHER = (b"ARROW1", b"FEA1")
+_BINARY = (_ZIP, _OLD_EXCEL, _PARQUET, *_FEATHER)
+_JSON = re.compile(rb'\s*(\{\s*["}]|\[\s*[\[{]|\[\s*\]\s*$)')
+_JSON_LINES = re.compile(rb"\s*\{[^\n]*\}\s*\n\s*\{")
+_GLANCE_BYTES = 4 * 1024**2
+
+
+def open_table(source: Source, sheet: str | None, progress: Progress, glance: bool = False) -> Table:
+    """With `glance`, the table may hold only the start of the file."""
+    source = _unpacked(_checked(source), glance)
+    start = source.start(8)
+    if start.startswith(_PARQUET):
+        return read_parquet(source)
+    if start.startswith(_FEATHER):
+        return read_feather(source)
+    if start.startswith((_ZIP, _OLD_EXCEL)):
+        return read_workbook(source, sheet, glance)
+    if glance and not _is_document(start := source.start(_GLANCE_BYTES)):
+        source = Source(source.name, start)
+    text = as_utf8(source, is_cut=glance)
+    if _JSON.match(text.source.start(4096)):
+        return read_json(text.source, progress, glance)
+    return read_delimited(text, progress)
+
+
+def _is_document(start: bytes) -> bool:
+    """Whether the file makes sense only as a whole."""
+    plain = start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+    return start.startswith(_BINARY) or bool(_JSON.match(plain) and not _JSON_LINES.match(plain))
+
+
+def _checked(source: Source) -> Source:
+    name, data = source.short_name, source.data
+    if isinstance(data, Path):
+        if data.is_dir() or not data.exists():
+            raise InputError(f"{name} is a folder, not a file." if data.is_dir() else f"There is no file {name}.")
+        if not data.is_file():  # a pipe can be read only once
+            with source.open() as stream:
+                data = _drained(stream, name, glance=False)
+    elif len(data) > MAX_UPLOAD_BYTES:
+        raise InputError(f"{name} is larger than {MAX_UPLOAD_BYTES / 1024**3:g} GB, the limit for an upload.")
+    return Source(name, data)
+
+
+def _unpacked(source: Source, glance: bool) -> Source:
+    start = source.start(4)
+    with source.open() as stream:
+        if start.startswith(_GZIP):
+            with gzip.open(stream) as packed:
+                return Source(source.name, _drained(packed, source.name, glance))
+        if start == _ZIP:
+            with zipfile.ZipFile(stream) as archive:
+                if member := _only_member(archive, source.name):
+                    with archive.open(member) as zipped:
+                        return Source(source.name, _drained(zipped, source.name, glance))
+    return source
+
+
+def _only_member(archive: zipfile.ZipFile, name: str) -> str | None:
+    """None for a workbook, which is a zip file too."""
+    members = [member for member in archive.namelist() if not member.endswith("/") and "__MACOSX" not in member]
+    if "[Content_Types].xml" in members or "content.xml" in members:
+        return None
+    if len(members) != 1:
+        raise InputError(f"{name} holds {listed(members) or 'nothing'}. Unpack it and choose a file.")
+    return members[0]
+
+
+def _drained(stream: IO[bytes] | gzip.GzipFile, name: str, glance: bool) -> bytes:
+    unpacked = io.BytesIO()
+    while block := stream.read(_GLANCE_BYTES):
+        if glance and not unpacked.tell() and not _is_document(block):
+            return block
+        if unpacked.tell() > MAX_UNPACKED_BYTES // 8 and stream.seekable():
+            return _measured_first(stream, name)
+        unpacked.write(block)
+        _check_unpacked(unpacked.tell(), name)
+    return unpacked.getvalue()
+
+
+def _measured_first(stream: IO[bytes] | gzip.GzipFile, name: str) -> bytes:
+    """Unpacking a large file twice costs less than holding one that turns out to be over the limit."""
+    while stream.read(_GLANCE_BYTES):
+        _check_unpacked(stream.tell(), name)
+    stream.seek(0)
+    unpacked = io.BytesIO()
+    while block := stream.read(_GLANCE_BYTES):
+        unpacked.write(block)
+    return unpacked.getvalue()
+
+
+def _check_unpacked(size: int, name: str) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise InputError(f"{name} unpacks to more than {MAX_UNPACKED_BYTES / 1024**3:g} GB, which is the limit.")

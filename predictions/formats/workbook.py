@@ -1,0 +1,122 @@
+"""Excel and OpenDocument workbooks."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from metrics import InputError
+
+from ..errors import AmbiguousError, listed, quoted
+from ..limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
+from ..names import is_conventional
+from ..sources import Source
+from ..table import SAMPLE_ROWS, Table
+from .header import find_header
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
+
+def read_workbook(source: Source, sheet: str | None, glance: bool) -> Table:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    if source.start(2) == b"PK":
+        _check_size(source)
+    with source.open() as stream, CalamineWorkbook.from_filelike(stream) as book:
+        listing = [entry for entry in book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
+        sheets = tuple(entry.name for entry in listing)
+        if sheet and len(sheets) > 1:
+            wanted = [_sheet_called(sheet, sheets)]
+        else:
+            wanted = [entry.name for entry in listing if entry.visible == SheetVisibleEnum.Visible]
+        filled = [found for name in wanted if (found := book.get_sheet_by_name(name)).height]
+    if not filled:
+        raise InputError(f"The sheet {quoted(sheet)} is empty." if sheet else f"{source.name} is empty.")
+    chosen = filled[0] if len(filled) == 1 else _likeliest(filled, source.name, glance)
+    table = _table(chosen, source.name, SAMPLE_ROWS if glance else None)
+    notes = (f"Read the sheet {quoted(chosen.name)}, one of {len(sheets)}.",) if len(sheets) > 1 else ()
+    return replace(table, sheet=chosen.name, sheets=sheets, notes=notes + table.notes)
+
+
+def _sheet_called(wanted: str, sheets: tuple[str, ...]) -> str:
+    for name in sheets:
+        if name.strip().casefold() == wanted.strip().casefold():
+            return name
+    raise AmbiguousError(f"There is no sheet {quoted(wanted)}. The sheets are {listed(sheets)}.", "sheet", sheets)
+
+
+def _likeliest(sheets: list["CalamineSheet"], name: str, glance: bool) -> "CalamineSheet":
+    heads = [_table(sheet, name, 100) for sheet in sheets]
+    names = [sum(map(is_conventional, head.columns)) if head.head.height else 0 for head in heads]
+    tables = [sheet for sheet, head in zip(sheets, heads, strict=True) if min(head.head.shape) >= 2]
+    likely = [sheet for sheet, count in zip(sheets, names, strict=True) if count >= 2] or tables or sheets
+    if len(likely) > 1 and not glance:
+        candidates = [sheet.name for sheet in likely]
+        raise AmbiguousError(f"Which sheet of {name} holds the predictions: {listed(candidates)}?", "sheet", candidates)
+    return likely[0]
+
+
+def _table(sheet: "CalamineSheet", name: str, at_most: int | None) -> Table:
+    cells = sheet.to_python(skip_empty_area=False, nrows=at_most and at_most + (sheet.start or (0, 0))[0])
+    margin = (sheet.start or (0, 0))[1]
+    rows = ([_text(cell) for cell in row[margin:]] for row in cells)
+    grid = list(islice(rows, SAMPLE_ROWS))
+    if not any(map(any, grid)):
+        grid += rows
+    header = find_header(grid, name) if any(cell.strip() for row in grid for cell in row) else None
+    if header is None:
+        return Table(name, pl.DataFrame(), True, lambda _: pl.LazyFrame())
+    width = len(header.names)
+    body = [row[:width] for row in [*grid[header.first_row :], *rows]]
+    frame = pl.DataFrame(body, schema=dict.fromkeys(header.names, pl.String), orient="row")
+    frame = frame.select(pl.all().replace("", None))
+    return Table(
+        name,
+        frame.head(SAMPLE_ROWS),
+        frame.height <= SAMPLE_ROWS,
+        lambda _: frame.lazy(),
+        first_line=header.first_row + 1,
+        is_grid=True,
+        has_header=header.is_present,
+        notes=header.notes,
+    )
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e16:
+        return str(int(cell))
+    text = str(cell)
+    # A fourth decimal shows that the point in a stored 1.234 is no thousands separator.
+    return text + "0" if isinstance(cell, float) and text[-4:-3] == "." and abs(cell) >= 1 else text
+
+
+def _check_size(source: Source) -> None:
+    """A sheet is held as a full rectangle, so one far-off cell can cost more than a million near ones."""
+    with source.open() as stream, zipfile.ZipFile(stream) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
+            limit = f"{MAX_WORKBOOK_BYTES // 1024**2} MB"
+            raise InputError(f"{source.name} unpacks to more than {limit}, the limit for a workbook. Save it as CSV.")
+        if sum(_areas(archive)) > MAX_SHEET_CELLS:
+            raise InputError(f"{source.name} spans more than {MAX_SHEET_CELLS:,} cells, the limit. Save it as CSV.")
+
+
+def _areas(archive: zipfile.ZipFile) -> Iterator[int]:
+    for member in archive.namelist():
+        if "worksheets/" in member and member.endswith(".xml"):
+            columns, rows = 0, 0
+            with archive.open(member) as stream:
+                while block := stream.read(1 << 22):
+                    block += stream.readline(256)
+                    if cells := re.findall(rb' r="([A-Z]{1,3})(\d{1,9})"[^>]*[^/>]?(?<!/)>', block):
+                        letters, numbers = map(set, zip(*cells, strict=True))
+                        columns, rows = max(columns, *map(_column_number, letters)), max(rows, *map(int, numbers))
+            yield columns * rows
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))

@@ -1,0 +1,211 @@
+"""Read the columns in use from one table. A second pass looks at only the rows that the first could not settle."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from metrics import InputError
+from metrics.arrays import Array
+
+from . import stray_rows, vectors
+from .errors import counted, quoted
+from .labels import fresh_categories
+from .limits import MAX_CELLS
+from .model import LeftOut
+from .numbers import exact_numbers, notation_of, quick_number, says_no_value
+from .table import OVERFLOW, Table
+
+LINE, _ROW, _OPEN_ENDED, _BLANK, _HEADER, _REORDERED = (f"\0{name}" for name in "line row end blank header mix".split())
+FIRST_LINES = 5
+
+Form = Enum("Form", "LABEL NUMBER COUNT VECTOR LABEL_LIST AS_IS")
+
+
+class Request(NamedTuple):
+    column: str
+    form: Form
+
+    @property
+    def alias(self) -> str:
+        return f"{self.form.name}:{self.column}"
+
+
+@dataclass
+class Loaded:
+    frame: pl.DataFrame  # a column for each request, by its alias, and LINE
+    left_out: list[LeftOut] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def leave_out(self, rows: pl.Series, reason: str) -> None:
+        """`rows` is a mask."""
+        if rows.any():
+            self.left_out.append(left_out(reason, self.frame[LINE].filter(rows).to_numpy()))
+            self.frame = self.frame.filter(~rows)
+
+
+def left_out(reason: str, lines: Array) -> LeftOut:
+    return LeftOut(reason, len(lines), tuple(int(line) for line in lines[:FIRST_LINES]))
+
+
+def load(table: Table, sample: pl.DataFrame, requests: Sequence[Request]) -> Loaded:
+    frame = _first_pass(table, sample, requests)
+    numbers = [wanted for wanted in requests if _is_written_number(wanted, table)]
+    unsettled = _unsettled(table, frame, requests)
+    loaded = Loaded(frame)
+    if len(unsettled):
+        second = _second_pass(table, unsettled, numbers)
+        for wanted in numbers:
+            _settle_numbers(loaded, wanted, second, sample[wanted.column], table.european)
+        if table.is_grid:
+            _remove_stray_rows(loaded, table, sample, second)
+    elif table.is_grid:
+        _remove_ragged_rows(loaded, table)
+    loaded.notes += [note for wanted in numbers for note in _notation_notes(sample[wanted.column])]
+    loaded.frame = loaded.frame.select(LINE, *(wanted.alias for wanted in requests))
+    return loaded
+
+
+def _is_written_number(wanted: Request, table: Table) -> bool:
+    return wanted.form in (Form.NUMBER, Form.COUNT) and table.head.schema[wanted.column] == pl.String
+
+
+def _expression(wanted: Request, table: Table, sample: pl.DataFrame, categorical: Collection[str]) -> pl.Expr:
+    cells, dtype = pl.nth(table.columns.index(wanted.column)), table.head.schema[wanted.column]
+    if wanted.form == Form.VECTOR:
+        return vectors.number_list(cells, dtype)
+    if wanted.form == Form.LABEL_LIST:
+        return vectors.label_list(cells, dtype)
+    if wanted.form == Form.AS_IS:
+        return cells
+    if dtype.is_nested() or (wanted.form != Form.LABEL and dtype.is_temporal()):
+        raise InputError(f"The column {quoted(wanted.column)} does not hold one number or label in each row.")
+    if wanted.form == Form.LABEL:
+        is_coded = dtype.is_numeric() or dtype == pl.Boolean or wanted.column in categorical
+        return cells if is_coded else cells.cast(pl.String).cast(fresh_categories())
+    if dtype == pl.String:
+        return quick_number(cells, sample[wanted.column], table.european)
+    return cells if dtype == pl.Float32 and wanted.form == Form.NUMBER else cells.cast(pl.Float64)
+
+
+def _first_pass(table: Table, sample: pl.DataFrame, requests: Sequence[Request]) -> pl.DataFrame:
+    otherwise_used = {wanted.column for wanted in requests if wanted.form != Form.LABEL}
+    rows = table.scan({wanted.column for wanted in requests} - otherwise_used)
+    schema = rows.collect_schema()
+    categorical = {name for name, dtype in schema.items() if isinstance(dtype, pl.Categorical)}
+    columns = [_expression(wanted, table, sample, categorical).alias(wanted.alias) for wanted in requests]
+    if OVERFLOW in schema:
+        columns += [pl.col(OVERFLOW), pl.nth(table.head.width - 1).is_null().alias(_OPEN_ENDED)]
+    most = MAX_CELLS // max(2, len(requests))
+    frame = rows.select(columns).head(most + 1).collect(engine="streaming")
+    if frame.height > most:
+        raise InputError(f"The columns in use of {table.name} have more than {MAX_CELLS:,} cells, the limit.")
+    first = table.first_line
+    lines = np.arange(first, first + frame.height, dtype=np.uint32) if table.lines is None else table.lines
+    return frame.with_columns(pl.Series(LINE, lines))
+
+
+def _unsettled(table: Table, frame: pl.DataFrame, requests: Sequence[Request]) -> pl.Series:
+    """The rows with a cell that did not read, and those that may not be cases."""
+    checked = [wanted for wanted in requests if table.is_grid or _is_written_number(wanted, table)]
+    found = [frame[wanted.alias].is_null().arg_true() for wanted in checked if frame[wanted.alias].has_nulls()]
+    if table.is_grid:
+        has_numbers = any(wanted.form in (Form.NUMBER, Form.VECTOR) for wanted in requests)
+        first = requests[0]
+        if not has_numbers:  # else a header or a blank shows as a number that did not read
+            names = ["", *(name.lower() for name in table.columns)]
+            text = pl.col(first.alias).cast(pl.String).str.strip_chars(" \t\xa0\ufeff").str.to_lowercase()
+            odd = frame.select(pl.col(first.alias).unique()).filter(text.is_in(names)).to_series()
+            found += [frame[first.alias].is_in(odd.implode()).arg_true()] if len(odd) else []
+        if found or frame.height < 100_000 or _ends_oddly(frame[first.alias]):
+            found.append(pl.int_range(max(0, frame.height - 100), frame.height, dtype=pl.UInt32, eager=True))
+    return pl.concat(found).unique().sort() if found else pl.Series(dtype=pl.UInt32)
+
+
+def _ends_oddly(column: pl.Series) -> bool:
+    last = column.tail(stray_rows.LAST_ROWS)
+    return not last.is_in(column.slice(column.len() - 100_000, 100_000 - len(last)).implode()).all()
+
+
+def _second_pass(table: Table, unsettled: pl.Series, numbers: Sequence[Request]) -> pl.DataFrame:
+    rows = table.scan(()).with_row_index(_ROW).filter(pl.col(_ROW).is_in(unsettled.implode()))
+    rows = rows.select(pl.exclude(_ROW), _ROW)
+    is_last = pl.col(_ROW) >= unsettled[-1] - 100
+    wanted = {request.column for request in numbers}
+    columns = [
+        pl.nth(place) if name in wanted else pl.when(is_last).then(pl.nth(place))
+        for place, name in enumerate(table.columns)
+        if table.is_grid or name in wanted
+    ]
+    if table.is_grid:
+        columns += [
+            stray_rows.is_blank(table).alias(_BLANK),
+            stray_rows.is_header(table).alias(_HEADER),
+            stray_rows.is_header(table, in_order=False).alias(_REORDERED),
+        ]
+    return rows.select(*columns, _ROW).collect(engine="streaming")
+
+
+def _settle_numbers(loaded: Loaded, wanted: Request, second: pl.DataFrame, sample: pl.Series, european: bool) -> None:
+    values = loaded.frame[wanted.alias]
+    is_open = values.gather(second[_ROW]).is_null() & ~says_no_value(second[wanted.column])
+    rows, cells = second[_ROW].filter(is_open), second[wanted.column].filter(is_open)
+    if not len(rows):
+        return
+    lines = loaded.frame[LINE].gather(rows)
+    exact = exact_numbers(cells, lines, sample, european, whole=wanted.form == Form.COUNT)
+    if exact.null_count() > max(3, len(values) // 5):
+        first = exact.is_null().arg_true()[0]
+        raise InputError(
+            f"{counted(exact.null_count(), 'cell')} of {quoted(wanted.column)} are not numbers, "
+            f"such as {quoted(cells[first])} on line {lines[first]:,}."
+        )
+    if exact.null_count() < len(exact):
+        loaded.frame = loaded.frame.with_columns(values.scatter(rows, exact))
+
+
+def _notation_notes(sample: pl.Series) -> list[str]:
+    is_percent = notation_of(sample).percent
+    return [f"The percentages in {quoted(sample.name)} were read as fractions: 50% is 0.5."] if is_percent else []
+
+
+def _remove_stray_rows(loaded: Loaded, table: Table, sample: pl.DataFrame, second: pl.DataFrame) -> None:
+    def lines(rows: pl.DataFrame) -> pl.Series:
+        return rows[_ROW] + table.first_line
+
+    is_label_only = not any(name.startswith(("NUMBER:", "VECTOR:")) for name in loaded.frame.columns)
+    reordered = second.filter(pl.col(_REORDERED) & ~pl.col(_HEADER))
+    if reordered.height and (not is_label_only or reordered.height < 0.2 * loaded.frame.height + 1):
+        raise InputError(f"Line {lines(reordered)[0]:,} of {table.name} repeats the header in another order.")
+    if len(headers := lines(second.filter(_HEADER))):
+        loaded.notes.append(f"Skipped {counted(len(headers), 'repeat')} of the header, first on line {headers[0]:,}.")
+    is_skipped = pl.col(_BLANK) | pl.col(_HEADER)
+    last = second.filter(~is_skipped, pl.col(_ROW) >= loaded.frame.height - 100).tail(stray_rows.LAST_ROWS)
+    above = sample.head(max(0, sample.height - stray_rows.LAST_ROWS)) if table.is_whole else sample
+    totals = lines(last).gather(stray_rows.totals_among(last[:, : table.head.width], above))
+    if len(skipped := lines(second.filter(is_skipped))):
+        is_kept = ~pl.col(LINE).is_in(skipped.implode())
+        loaded.frame = loaded.frame.filter(is_kept | pl.col(OVERFLOW) if OVERFLOW in loaded.frame else is_kept)
+    if len(totals):
+        loaded.leave_out(loaded.frame[LINE].is_in(totals.implode()), "it is a totals row")
+    _remove_ragged_rows(loaded, table)
+
+
+def _remove_ragged_rows(loaded: Loaded, table: Table) -> None:
+    if table.short_rows is None:
+        return
+    loaded.leave_out(loaded.frame[OVERFLOW], "there are more cells than the header has")
+    if not loaded.frame[_OPEN_ENDED].any():
+        return
+    rows, is_cut_off = table.short_rows()
+    short = pl.Series(rows + table.first_line, dtype=pl.UInt32)
+    if is_cut_off:
+        loaded.leave_out(loaded.frame[LINE] == short[-1], "the file ends in the middle of the row")
+    if len(kept := loaded.frame[LINE].filter(loaded.frame[LINE].is_in(short.implode()))):
+        loaded.notes.append(
+            f"{counted(len(kept))} had fewer cells than the header, first on line {kept[0]:,}; "
+            "the cells at the end were taken to be empty."
+        )

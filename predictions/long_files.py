@@ -1,0 +1,93 @@
+"""A long file has a row for each model and case. It becomes a row for each case, with a score from each model."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from metrics import InputError
+from metrics.arrays import Array
+
+from .dataset import id_text
+from .errors import quoted
+from .limits import MAX_MODELS
+from .model import Categories, Model, Predictions, ScoreColumn
+
+
+def split_by_model(stacked: Predictions, models: Categories, is_guess: bool) -> Predictions:
+    column, id_column = quoted(stacked.choices.model), stacked.choices.id
+    if len(models.names) == 1:
+        return stacked
+    cases = _cases(stacked.details[id_column]) if id_column else None
+    is_paired = cases is not None and cases.max() + 1 < len(cases)
+    if is_guess and (len(models.names) > MAX_MODELS or (id_column and not is_paired)):
+        note = f"{column} was not used to tell models apart. If it names them, choose it as the model column."
+        roles = tuple(role for role in stacked.roles if role.role != "model")
+        return replace(stacked, choices=replace(stacked.choices, model=""), roles=roles, notes=(*stacked.notes, note))
+    if len(models.names) * len(stacked.models) > MAX_MODELS:
+        raise InputError(f"{column} names {len(models.names):,} models; at most {MAX_MODELS} can be compared.")
+    if cases is None or not is_paired:
+        cases = np.arange(stacked.rows)
+        note = f"{column} names the models. No id ties their rows together, so they are compared unpaired."
+    else:
+        note = f"{column} names the models, and their rows were paired on {quoted(id_column)}."
+    first = np.unique(cases, return_index=True)[1]
+    _check_pairs(stacked, models, cases, first)
+    split = [
+        _scattered(model, name if len(stacked.models) == 1 else f"{name}: {model.name}", rows, cases[rows], len(first))
+        for place, name in enumerate(models.names)
+        for rows in [np.flatnonzero(models.codes == place)]
+        for model in stacked.models
+    ]
+    return replace(
+        stacked,
+        truth=stacked.truth[first],
+        models=tuple(split),
+        lines=stacked.lines[first],
+        weights=None if stacked.weights is None else stacked.weights[first],
+        counts=None if stacked.counts is None else stacked.counts[first],
+        groups={name: replace(group, codes=group.codes[first]) for name, group in stacked.groups.items()},
+        details=stacked.details[first] if stacked.details.width else stacked.details,
+        notes=(*stacked.notes, note),
+    )
+
+
+def _cases(ids: pl.Series) -> Array:
+    """For each row, its case, numbered in order of appearance. A row without an id is a case by itself."""
+    frame = pl.DataFrame({"id": id_text(ids)}).with_row_index("row")
+    first_row = pl.when(pl.col("id").is_null()).then("row").otherwise(pl.col("row").min().over("id"))
+    return frame.select(first_row.rank("dense") - 1).to_series().cast(pl.Int64).to_numpy()
+
+
+def _check_pairs(stacked: Predictions, models: Categories, cases: Array, first: Array) -> None:
+    def refuse(faulty: Array, fault: str) -> None:
+        if faulty.any():
+            raise InputError(
+                f"On line {stacked.lines[faulty.argmax()]:,}, {quoted(stacked.choices.id)} {fault}. "
+                "To compare the models unpaired, choose no id."
+            )
+
+    pairs = pl.Series(cases * len(models.names) + models.codes)
+    refuse(~pairs.is_first_distinct().to_numpy(), "is repeated for the same model")
+    for values, noun in ((stacked.truth, "truth"), (stacked.weights, "weight"), (stacked.counts, "count")):
+        if values is not None:
+            refuse(values != values[first][cases], f"has a different {noun} than it has for another model")
+
+
+def _scattered(model: Model, name: str, rows: Array, cases: Array, size: int) -> Model:
+    def spread(values: Array, absent: float) -> Array:
+        result = np.full(size, absent, dtype=values.dtype)
+        result[cases] = values[rows]
+        return result
+
+    def moved(column: ScoreColumn) -> ScoreColumn:
+        return replace(column, values=spread(column.values, np.nan))
+
+    return replace(
+        model,
+        name=name,
+        score=model.score and moved(model.score),
+        class_scores={place: moved(column) for place, column in model.class_scores.items()},
+        confidence=model.confidence and moved(model.confidence),
+        predicted=None if model.predicted is None else spread(model.predicted, -1),
+    )

@@ -1,0 +1,71 @@
+"""What a column's name says about it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from . import conventions as known
+from .errors import AmbiguousError, listed, quoted
+
+OUTPUT_WORDS = known.PREDICTED_WORDS | known.PROBABILITY_WORDS | known.LOGIT_WORDS | known.SCORE_WORDS
+_WORD = re.compile(r"\d+|[^\W\d_]+")
+
+
+@lru_cache(maxsize=65536)
+def words(name: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
+
+
+def is_called(name: str, names: frozenset[str]) -> bool:
+    return "_".join(words(name)) in names
+
+
+def mentions(name: str, vocabulary: frozenset[str]) -> bool:
+    return not vocabulary.isdisjoint(words(name))
+
+
+def own_words(name: str) -> tuple[str, ...]:
+    """The words that no convention explains: `forest` in `y_score_forest`."""
+    return tuple(word for word in words(name) if word not in OUTPUT_WORDS and word not in known.FILLER_WORDS)
+
+
+def says_output(name: str) -> bool:
+    return mentions(name, OUTPUT_WORDS | known.MODEL_WORDS)
+
+
+def says_truth(name: str) -> bool:
+    return is_called(name, known.TRUTH_NAMES) or (mentions(name, known.TRUTH_WORDS) and not says_output(name))
+
+
+def says_id(name: str) -> bool:
+    if is_called(name, known.LIKELY_TRUTH_NAMES | known.MODEL_NAMES) or says_truth(name) or says_output(name):
+        return False
+    return is_called(name, known.ID_NAMES) or not known.ID_WORDS.isdisjoint(words(name)[-1:])
+
+
+def is_conventional(name: str) -> bool:
+    return says_truth(name) or says_output(name) or is_called(name, known.LIKELY_TRUTH_NAMES | known.ID_NAMES)
+
+
+def unique_names(cells: Iterable[str | None]) -> list[str]:
+    """A header's cells as column names: trimmed, never empty, never the same twice."""
+    names: dict[str, None] = {}
+    for place, cell in enumerate(cells, 1):
+        name = base = " ".join((cell or "").replace("\ufeff", "").split()) or f"column {place}"
+        repeat = 1
+        while name in names:
+            repeat += 1
+            name = f"{base} ({repeat})"
+        names[name] = None
+    return list(names)
+
+
+def find_column(wanted: str, columns: Sequence[str], field: str) -> str:
+    """The column that the user means, whatever its spaces and letter case."""
+    if wanted in columns:
+        return wanted
+    alike = [name for name in columns if name.casefold().split() == wanted.casefold().split()]
+    if len(alike) == 1:
+        return alike[0]
+    message = f"There is no column {quoted(wanted)}. The columns are {listed(columns, 20)}."
+    raise AmbiguousError(message, field, columns)

@@ -1,0 +1,1 @@
+"""Recognise each column's role, from the conventions and the first rows."""

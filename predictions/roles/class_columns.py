@@ -1,0 +1,138 @@
+"""Columns that hold a score for each class, matched by name."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from .. import conventions as known
+from ..columns import Column, sum_to_one
+from ..labels import key, match, tidy
+from ..names import OUTPUT_WORDS, is_conventional, own_words, words
+from ..plan import Output, Shape
+
+_JOINT = re.compile(r"[\s_.:=(\[/-]|(?<=[^\W\d])(?=\d)|(?<=[a-z])(?=[A-Z])")
+_STEM_WORDS = OUTPUT_WORDS | {"class", "label"}
+
+
+@dataclass(frozen=True)
+class Named:
+    stem: tuple[str, ...]  # the name's other words, which the columns of one model share
+    label: str
+    prefix: str = ""  # as written, where the class ends the name
+
+
+def _splits(name: str) -> Iterator[tuple[str, str, bool]]:
+    """Each way to cut a name into a class and the rest, and whether the class comes last."""
+    joints = list(_JOINT.finditer(name))[:12]
+    yield name, "", True
+    for joint in joints:
+        rest = name[joint.end() :]
+        yield rest[:-1].strip("'\"") if rest.endswith((")", "]")) else rest, name[: joint.end()], True
+    for joint in reversed(joints):
+        yield name[: joint.start()], name[joint.start() :], False
+    for first in joints:
+        for last in joints:
+            if first.end() < last.start():
+                yield name[first.end() : last.start()], f"{name[: first.end()]} {name[last.start() :]}", False
+
+
+@lru_cache(maxsize=64)
+def _by_letters(labels: frozenset[str]) -> dict[str, str | None]:
+    """For `p_on_time` and the class `on time`. None where two classes differ only in their signs."""
+    found: dict[str, str | None] = {}
+    for label in labels:
+        letters = "".join(words(label))
+        found[letters] = None if letters in found else label
+    return {letters: label for letters, label in found.items() if letters and not letters.isdigit()}
+
+
+def class_in_name(name: str, labels: frozenset[str]) -> Named | None:
+    for part, rest, is_last in _splits(name):
+        stem = words(rest)
+        if not part or (rest and _STEM_WORDS.isdisjoint(stem)):
+            continue
+        label = match(part, labels) or _by_letters(labels).get("".join(words(part)))
+        if label is None or (not rest and key(part) != label and len(part) == 1):
+            continue
+        if key(part) in ("y", "t", "f", "n") and (key(part) != label or not is_last):  # y_score is not for "yes"
+            continue
+        if not known.NEGATIONS.isdisjoint(stem[-1:] if is_last else stem):
+            others = labels - {label}
+            label = next(iter(others)) if len(others) == 1 else f"not {label}"
+            return Named(tuple(word for word in stem if word not in known.NEGATIONS), label)
+        return Named(stem, label, rest if is_last else "")
+    return None
+
+
+def class_outputs(numeric: Sequence[Column], labels: frozenset[str]) -> list[Output]:
+    families: dict[tuple[int, tuple[str, ...]], dict[Column, Named]] = {}
+    for column in numeric:
+        if named := class_in_name(column.own_name, labels):
+            families.setdefault((column.file, named.stem), {})[column] = named
+    matched = {column for family in families.values() for column in family}
+    others = [column for column in numeric if column not in matched]
+    numbered = [output for output in _numbered(numeric) if not _is_named_by(output, families.values(), labels)]
+    taken = {name for output in numbered for name in output.columns}
+    named_outputs = [_output(family, others, labels) for family in families.values()]
+    return [output for output in named_outputs if output and taken.isdisjoint(output.columns)] + numbered
+
+
+def _is_named_by(output: Output, families: Collection[dict[Column, Named]], labels: frozenset[str]) -> bool:
+    """Numbers in names are classes, unless they miss a class: p0, p1 and p2 for the classes 1, 2 and 3."""
+    found = {named.label for family in families for column, named in family.items() if column.name in output.columns}
+    return found >= labels - known.MISSING_OR_CLASS or len(found) == len(output.columns)
+
+
+def _numbered(numeric: Sequence[Column]) -> Iterator[Output]:
+    runs: dict[tuple[int, str], dict[int, Column]] = {}
+    for column in numeric:
+        found = re.fullmatch(r"(.*?)(\d{1,5})\]?", column.own_name)
+        if found and (not found[1] or not _STEM_WORDS.isdisjoint(words(found[1]))):
+            runs.setdefault((column.file, found[1]), {})[int(found[2])] = column
+    for (_, stem), run in runs.items():
+        columns = [run[number] for number in sorted(run)]
+        is_complete = len(run) > 1 and min(run) <= 1 and max(run) - min(run) == len(run) - 1
+        if is_complete and (sum_to_one(columns) or not known.LOGIT_WORDS.isdisjoint(words(stem))):
+            yield Output(stem.strip("_. [") or "scores", Shape.NUMBERED, tuple(column.name for column in columns))
+
+
+def _output(family: dict[Column, Named], others: Sequence[Column], labels: frozenset[str]) -> Output | None:
+    first = next(iter(family.values()))
+    classes = {column: named.label for column, named in family.items()}
+    if len(set(classes.values())) < len(classes):  # a repeated column
+        classes = {column: label for label, column in {v: k for k, v in reversed(classes.items())}.items()}
+    file = next(iter(family)).file
+    siblings = [column for column in others if column.file == file and _is_sibling(column, first)]
+    if siblings and not sum_to_one(list(classes)) and sum_to_one([*classes, *siblings]):
+        classes |= {column: tidy(column.own_name[len(first.prefix) :].rstrip(")]")) for column in siblings}
+    elif _are_numbered_models(list(classes), siblings, labels, first):
+        return None
+    if not first.stem and not any(column.is_fractional for column in classes):
+        return None  # the truth, one-hot
+    names = tuple(column.name for column in classes)
+    name = names[0] if len(names) == 1 else "_".join(own_words("_".join(first.stem)) or first.stem) or "scores"
+    return Output(name, Shape.NAMED, names, tuple(classes.values()))
+
+
+def _is_sibling(column: Column, named: Named) -> bool:
+    """Perhaps the column of a class that the truth happens to lack."""
+    if not named.stem:
+        return column.is_probability and column.is_fractional and not is_conventional(column.name)
+    return bool(named.prefix) and column.own_name.startswith(named.prefix) and column.own_name != named.prefix
+
+
+def _are_numbered_models(family: list[Column], siblings: list[Column], labels: frozenset[str], named: Named) -> bool:
+    """score_1 and score_2 are two models if they rise together, or if there is no class 2."""
+    if not named.stem or sum_to_one(family) or len(labels) > 2:
+        return False
+    if len(family) == 1:
+        suffixes = [column.own_name[len(named.prefix) :] for column in siblings]
+        return any(suffix.isdigit() or len(suffix) == 1 for suffix in suffixes)
+    one, other = family[0].numbers, family[1].numbers
+    both = ~np.isnan(one + other)
+    if not (family[0].is_probability and family[1].is_probability and both.any()):
+        return False
+    return bool(np.dot(one[both] - one[both].mean(), other[both] - other[both].mean()) > 0)

@@ -1,0 +1,253 @@
+"""Find each model's columns: its scores, and its predicted label."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from metrics import InputError
+
+from .. import conventions as known
+from ..columns import Column, sum_to_one
+from ..errors import AmbiguousError, listed
+from ..labels import match
+from ..limits import MAX_MODELS
+from ..model import Choices
+from ..names import is_called, mentions, own_words, says_id, says_output, says_truth, unique_names, words
+from ..plan import BY_NAME, CHOSEN, Output, Plan, Shape, Why
+from .class_columns import class_outputs
+
+_NOT_OUTPUTS = known.WEIGHT_NAMES | known.POSSIBLE_WEIGHT_NAMES | known.ATTRIBUTE_NAMES | known.MODEL_NAMES
+
+
+def add_outputs(plan: Plan, free: Sequence[Column], labels: frozenset[str], choices: Choices) -> None:
+    columns = {column.name: column for column in free}
+    if choices.predicted is None:
+        unchosen = [column for column in free if column.name not in (choices.scores or ())]
+        predicted = _predicted(unchosen, labels)
+    else:
+        predicted = [columns.pop(choices.predicted)] if choices.predicted else []
+    numeric = [column for column in columns.values() if column not in predicted and _may_be_score(column)]
+    if choices.scores is None:
+        outputs = _recognised(plan, numeric, labels, predicted)
+    else:
+        outputs = _chosen([columns[name] for name in choices.scores], numeric, labels)
+    plan.why |= {column.name: CHOSEN if choices.predicted else BY_NAME for column in predicted}
+    if not outputs and not predicted:
+        raise _nothing_found(free)
+    outputs = [_with_class_list(output, columns) for output in outputs]
+    outputs = _paired(outputs, predicted, columns, bool(choices.predicted))
+    if len(outputs) > MAX_MODELS:
+        raise InputError(f"There are {len(outputs):,} models' columns; at most {MAX_MODELS} can be compared.")
+    plan.outputs = _named_apart(outputs, columns)
+
+
+def _nothing_found(free: Sequence[Column]) -> InputError:
+    if not free:
+        return InputError("There is no column of scores or predicted labels beside the truth.")
+    names = [column.name for column in free]
+    field = "scores" if any(map(_may_be_score, free)) else "predicted"
+    message = f"No score or predicted label was found among {listed(names)}. Which holds the model's output?"
+    return AmbiguousError(message, field, names)
+
+
+def _may_be_score(column: Column) -> bool:
+    return column.is_numeric or column.is_vector or (column.is_empty and says_output(column.name))
+
+
+def _predicted(free: Sequence[Column], labels: frozenset[str]) -> list[Column]:
+    def fits(column: Column) -> bool:
+        if not column.may_be_labels:
+            return False
+        strangers = sum(match(label, labels) is None for label in column.labels - known.MISSING_OR_CLASS)
+        if column.is_numeric and len(labels) <= 2 and strangers > 2:
+            return False  # whole-number scores
+        return strangers < len(column.labels) or mentions(column.name, known.PREDICTED_WORDS)
+
+    not_scores = [
+        column
+        for column in free
+        if not mentions(column.name, known.PROBABILITY_WORDS | known.LOGIT_WORDS | known.SCORE_WORDS)
+        or (column.may_be_labels and not column.is_numeric and not mentions(column.name, known.PROBABILITY_WORDS))
+    ]
+    named = [column for column in not_scores if says_output(column.name) and fits(column)]
+    named = [column for column in named if not is_called(column.name, known.MODEL_NAMES)]
+    named = [column for column in named if not (column.is_numeric and words(column.own_name)[-1] in labels)]
+    either = [column for column in not_scores if is_called(column.name, known.EITHER_SIDE_NAMES) and fits(column)]
+    if named or either or len(free) != 1:
+        return named or either[:1]
+    return [column for column in free if fits(column) and not column.is_numeric]
+
+
+def _chosen(chosen: Sequence[Column], numeric: Sequence[Column], labels: frozenset[str]) -> list[Output]:
+    names = [column.name for column in chosen]
+    outputs = []
+    for family in class_outputs([column for column in numeric if not column.is_vector], labels):
+        if family.shape == Shape.NAMED and (
+            pairs := [pair for pair in zip(family.columns, family.classes, strict=True) if pair[0] in names]
+        ):
+            columns, classes = zip(*pairs, strict=True)
+            outputs.append(
+                replace(family, name=family.name if len(pairs) > 1 else columns[0], columns=columns, classes=classes)
+            )
+        elif set(family.columns) <= set(names):
+            outputs.append(family)
+    taken = {name for output in outputs for name in output.columns}
+    singles = [column for column in chosen if column.name not in taken]
+    _refuse_unmatched_classes(singles, labels)
+    outputs += map(_single, singles)
+    return sorted(outputs, key=lambda output: min(map(names.index, output.columns)))
+
+
+def _single(column: Column) -> Output:
+    return Output(column.name, Shape.VECTOR if column.is_vector else Shape.ONE, (column.name,))
+
+
+def _refuse_unmatched_classes(columns: list[Column], labels: frozenset[str]) -> None:
+    if sum_to_one(columns):
+        names = [column.name for column in columns]
+        raise AmbiguousError(
+            f"{listed(names)} add up to 1, but their names do not match the classes {listed(sorted(labels))}. "
+            "Which is the score for the positive class?",
+            "scores",
+            names,
+        )
+
+
+def _recognised(plan: Plan, numeric: Sequence[Column], labels: frozenset[str], predicted: list[Column]) -> list[Output]:
+    numeric = [column for column in numeric if not says_id(column.name) and not says_truth(column.name)]
+    numeric = [column for column in numeric if not is_called(column.name, _NOT_OUTPUTS)]
+    families = class_outputs([column for column in numeric if not column.is_vector], labels)
+    taken = {name for family in families for name in family.columns}
+    plan.why |= dict.fromkeys(taken, Why("Its name says which class it is for."))
+    named = [column for column in numeric if column.name not in taken and says_output(column.name)]
+    vectors = [_single(column) for column in named if column.is_vector]
+    outputs: list[Output] = []
+    for file in sorted({column.file for column in numeric}):
+        here = {column.name for column in numeric if column.file == file}
+        per_class = _without_repeats([output for output in families + vectors if output.columns[0] in here])
+        singles = [column for column in named if column.file == file and not column.is_vector]
+        if per_class:
+            singles = [column for column in singles if _is_rival(column, per_class, labels)]
+        outputs += per_class + [_single(column) for column in (singles if per_class else _models(singles, labels))]
+    plan.why |= {name: plan.why.get(name, BY_NAME) for output in outputs for name in output.columns}
+    if unused := [column.name for column in named if not any(column.name in output.columns for output in outputs)]:
+        plan.notes.append(f"Not used as scores, though the names suggest it: {listed(unused)}.")
+    if not outputs and (outputs := _by_values(numeric, predicted)):
+        plan.why |= {output.columns[0]: Why("It is the only column whose values fit.") for output in outputs}
+    order = [column.name for column in numeric]
+    return sorted(outputs, key=lambda output: order.index(output.columns[0]))
+
+
+def _is_rival(column: Column, per_class: list[Output], labels: frozenset[str]) -> bool:
+    """A second model's score, beside a first whose column happens to name a class."""
+    is_lone = all(len(output.columns) == 1 and output.shape == Shape.NAMED for output in per_class)
+    shares_a_word = any(set(words(column.own_name)) & set(words(output.columns[0])) for output in per_class)
+    return is_lone and shares_a_word and len(labels) <= 2 and column.is_probability and bool(own_words(column.own_name))
+
+
+def _without_repeats(outputs: list[Output]) -> list[Output]:
+    """Logits beside probabilities are the same model twice."""
+    cooked = [output for output in outputs if not mentions(output.columns[0], known.LOGIT_WORDS)]
+    whole = [output for output in cooked if len(output.columns) > 1 or output.shape == Shape.VECTOR]
+    return whole or cooked or outputs
+
+
+def _models(named: list[Column], labels: frozenset[str]) -> list[Column]:
+    """Of the columns named like scores, those that are; or a question."""
+    named = [column for column in named if not column.is_empty] or named
+    if len(named) < 2:
+        return named
+    _refuse_unmatched_classes(named, labels)
+    plain = [column for column in named if not own_words(column.own_name)]
+    if len(plain) > 1 and all(_same_order(plain[0], column) for column in plain):
+        plain = [max(plain, key=lambda column: column.is_probability)]
+    if len(plain) == 1:
+        start = words(plain[0].own_name)
+        rivals = [column for column in named if words(column.own_name)[: len(start)] == start]
+        return [column for column in rivals if column is plain[0] or _is_like(column, plain[0])]
+    probabilities = [column for column in named if column.is_probability]
+    starts = {words(column.own_name)[0] for column in named}
+    if not plain and (len(starts) == 1 or len(probabilities) == len(named)):
+        return named
+    names = [column.name for column in named]
+    raise AmbiguousError(f"The score could be any of {listed(names)}. Which is it?", "scores", names)
+
+
+def _is_like(column: Column, plain: Column) -> bool:
+    is_copy = np.array_equal(column.numbers, plain.numbers, equal_nan=True)
+    return column.is_probability == plain.is_probability and column.is_fractional == plain.is_fractional and not is_copy
+
+
+def _same_order(one: Column, other: Column) -> bool:
+    both = ~np.isnan(one.numbers + other.numbers)
+    order = np.lexsort((other.numbers[both], one.numbers[both]))
+    return bool((np.diff(other.numbers[both][order]) >= 0).all())
+
+
+def _by_values(numeric: Sequence[Column], predicted: list[Column]) -> list[Output]:
+    fractional = [column for column in numeric if column.is_fractional]
+    likely = [column for column in fractional if column.is_probability]
+    if predicted:  # a feature may look like a probability, but would not have decided the labels
+        likely = [column for column in likely if len(column.values) >= 4 and _decides(column, predicted[0])]
+        return [_single(likely[0])] if len(likely) == 1 else []
+    likely = likely or fractional or [column for column in numeric if len(numeric) == 1 and not column.is_running]
+    if len({column.file for column in likely}) < len(likely):
+        names = [column.name for column in likely]
+        raise AmbiguousError(f"The score could be any of {listed(names)}. Which is it?", "scores", names)
+    return [_single(column) for column in likely]
+
+
+def _decides(score: Column, predicted: Column) -> bool:
+    if score.file != predicted.file:
+        return False
+    return predicted.text.gather(np.argsort(score.numbers)[: len(score.values)]).rle_id().max() == 1
+
+
+def _with_class_list(output: Output, columns: Mapping[str, Column]) -> Output:
+    if output.shape != Shape.VECTOR:
+        return output
+    vector = columns[output.columns[0]]
+    lists = [
+        column
+        for column in columns.values()
+        if column.is_list and column is not vector and column.file == vector.file
+        if not known.CLASS_LIST_WORDS.isdisjoint(words(column.own_name)[-1:])
+    ]
+    parent = vector.own_name.rpartition(".")[0]
+    lists = [column for column in lists if column.own_name.rpartition(".")[0] == parent]
+    return replace(output, class_list=lists[0].name) if lists else output
+
+
+def _paired(
+    outputs: list[Output], predicted: list[Column], columns: Mapping[str, Column], chosen: bool
+) -> list[Output]:
+    if not outputs:
+        return [Output(column.name, Shape.LABELS, predicted=column.name) for column in predicted]
+
+    def partner(output: Output) -> str | None:
+        score = columns[output.columns[0]]
+        near = [column for column in predicted if column.file == score.file]
+        is_alone = sum(columns[other.columns[0]].file == score.file for other in outputs) == 1
+        alike = [
+            column for column in near if own_words(column.own_name) in (own_words(score.own_name), words(output.name))
+        ]
+        if (
+            chosen
+            and output is outputs[0]
+            and not any(own_words(predicted[0].name) == own_words(other.name) for other in outputs[1:])
+        ):
+            return predicted[0].name
+        found = (alike or near) if is_alone else alike
+        return found[0].name if len(found) == 1 else None
+
+    return [replace(output, predicted=partner(output)) for output in outputs]
+
+
+def _named_apart(outputs: list[Output], columns: Mapping[str, Column]) -> list[Output]:
+    def with_file(output: Output) -> str:
+        column = columns[output.columns[0]] if len(output.columns) > 1 else None
+        return output.name + column.name.removeprefix(column.own_name) if column else output.name
+
+    names = unique_names(map(with_file, outputs))
+    return [replace(output, name=name) for output, name in zip(outputs, names, strict=True)]

@@ -1,0 +1,111 @@
+"""Find the column that holds the truth. A prediction is never taken for it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .. import conventions as known
+from ..columns import Column
+from ..errors import AmbiguousError, listed, quoted
+from ..labels import polarity
+from ..names import is_called, mentions, own_words, says_id, says_output, says_truth, words
+from ..plan import BY_NAME, Why
+from .class_columns import class_in_name
+
+_OTHER_ROLES = (
+    known.GROUP_NAMES
+    | known.ATTRIBUTE_NAMES
+    | known.MODEL_NAMES
+    | known.WEIGHT_NAMES
+    | known.POSSIBLE_WEIGHT_NAMES
+    | known.COUNT_NAMES
+    | known.POSSIBLE_COUNT_NAMES
+)
+
+
+def find_truth(columns: Sequence[Column]) -> tuple[str, Why]:
+    """`columns` are those that the user has given no other role."""
+    free = [column for column in columns if not says_output(column.name) and not column.is_list]
+    named = [column for column in free if says_truth(column.name)]
+    if labelled := [column for column in named if not column.is_fractional]:
+        exact = [column for column in labelled if len(words(column.name)) == 1 or not _extra_words(column)]
+        return _only(exact or labelled, columns), BY_NAME
+    pipeline = _label_with_confidence(columns)
+    free = [column for column in free if column is not pipeline]
+    likely = [column for column in free if is_called(column.name, known.LIKELY_TRUTH_NAMES)]
+    predicted_of = {own_words(column.name) for column in columns if mentions(column.name, known.PREDICTED_WORDS)}
+    if echoed := [column for column in free if column.may_be_labels and words(column.name) in predicted_of]:
+        return _only(echoed, columns), Why("A prediction column is named after it.")
+    if likely or named:
+        return _only([column for column in likely if not column.is_fractional] or likely or named, columns), BY_NAME
+    fitting = _by_values(free, columns, pipeline)
+    if fitting:
+        return _only(fitting, columns), Why("It is the only column whose values fit.")
+    message = f"No truth column was found among {listed(column.name for column in columns)}."
+    if pipeline:
+        message += f" {quoted(pipeline.name)} looks like a predicted label, as no score beside it is under 0.5."
+    raise AmbiguousError(f"{message} Which holds the true class?", "truth", (column.name for column in columns))
+
+
+def _extra_words(column: Column) -> set[str]:
+    return set(words(column.name)) - known.TRUTH_WORDS - known.FILLER_WORDS - known.LIKELY_TRUTH_NAMES
+
+
+def _only(candidates: Sequence[Column], columns: Sequence[Column]) -> str:
+    if len(candidates) > 1:
+        candidates = [column for column in candidates if _is_echoed(column, columns)] or candidates
+    if all(column.text.equals(candidates[0].text) for column in candidates) and len(candidates[0].cells) > 20:
+        return candidates[0].name
+    if len(candidates) == 1 or all(column.name.startswith(candidates[0].name + " (") for column in candidates[1:]):
+        if all(column.text.equals(candidates[0].text) for column in candidates):
+            return candidates[0].name
+    names = [column.name for column in candidates]
+    raise AmbiguousError(f"The truth could be any of {listed(names)}. Which is it?", "truth", names)
+
+
+def _is_echoed(candidate: Column, columns: Sequence[Column]) -> bool:
+    """Whether its labels turn up as predictions, or in the names of score columns."""
+    for other in columns:
+        if other is candidate:
+            continue
+        if other.is_fractional and class_in_name(other.own_name, candidate.labels):
+            return True
+        if mentions(other.name, known.PREDICTED_WORDS) and other.may_be_labels and _share_labels(candidate, other):
+            return True
+    return False
+
+
+def _share_labels(one: Column, other: Column) -> bool:
+    return 2 * len(one.labels & other.labels) >= max(len(one.labels), len(other.labels))
+
+
+def _by_values(free: Sequence[Column], columns: Sequence[Column], pipeline: Column | None) -> list[Column]:
+    fitting = [
+        column
+        for column in free
+        if column.may_be_labels
+        and not says_id(column.name)
+        and not is_called(column.name, _OTHER_ROLES)
+        and not (column.is_unique and len(column.cells) > 2)
+    ]
+    if pipeline:
+        return [column for column in fitting if _share_labels(column, pipeline)]
+    if echoed := [column for column in fitting if _is_echoed(column, columns)]:
+        return echoed
+    two_valued = [column for column in fitting if len(column.labels - known.MISSING_OR_CLASS) <= 2]
+    if len(two_valued) == 1 and len(fitting) > 1 and None in map(polarity, two_valued[0].labels):
+        return fitting
+    return two_valued or fitting
+
+
+def _label_with_confidence(columns: Sequence[Column]) -> Column | None:
+    """A `label` beside a `score` that is never under a half is what a pipeline predicted."""
+    label = next((column for column in columns if words(column.name) == ("label",)), None)
+    score = next((column for column in columns if words(column.name) in (("score",), ("confidence",))), None)
+    if label is None or score is None or not score.is_probability or not score.is_fractional:
+        return None
+    steps = np.diff(score.values)
+    is_top_of_sorted_file = len(steps) > 500 and bool((steps <= 0).all())
+    is_long_enough = len(score.values) >= 8 or any(name.startswith("label_") for name in label.labels)
+    least = 1 / max(2, len(label.labels))
+    return label if is_long_enough and score.values.min() >= least and not is_top_of_sorted_file else None

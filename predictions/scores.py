@@ -1,0 +1,107 @@
+"""One model's scores as arrays, whichever shape they have in the file."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from metrics import InputError
+from metrics.arrays import Array, Mask
+
+from . import conventions as known
+from .errors import listed, quoted
+from .labels import key, natural_order, recode, spellings
+from .limits import MAX_CLASSES
+from .model import ScoreColumn
+from .names import mentions
+from .plan import Output, Shape
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    columns: list[ScoreColumn]
+    classes: tuple[str, ...] = ()  # one for each column, where the file names them
+
+    def usable(self) -> Mask:
+        usable = np.isfinite(self.columns[0].values)
+        for column in self.columns[1:]:
+            usable &= np.isfinite(column.values)
+        return usable
+
+    def infinite(self) -> Mask:
+        return np.logical_or.reduce([np.isinf(column.values) for column in self.columns])  # type: ignore[no-any-return]
+
+    def among(self, rows: Mask | None, usable: Mask) -> "Scores":
+        def kept(values: Array) -> Array:
+            values = values if rows is None else values[rows]
+            return values if is_complete else np.where(scored, values, np.nan)
+
+        scored = usable if rows is None else usable[rows]
+        is_complete = scored.all()
+        return replace(self, columns=[replace(column, values=kept(column.values)) for column in self.columns])
+
+
+def read_scores(output: Output, frame: pl.DataFrame, notes: list[str]) -> Scores:
+    cells = [frame[wanted.alias] for wanted in output.requests]
+    if output.shape != Shape.VECTOR:
+        columns = [ScoreColumn(name, cells[place].to_numpy()) for place, name in enumerate(output.columns)]
+        scores = Scores(columns, output.classes)
+    else:
+        scores = _from_vectors(output.columns[0], cells[0], cells[1] if output.class_list else None)
+    if len(scores.columns) > 1 and _are_logits(scores.columns):
+        notes.append(
+            f"The values in {listed(output.columns, 3)} were taken for logits, and softmax made them probabilities."
+        )
+        return replace(scores, columns=_softmax(scores.columns))
+    return scores
+
+
+def _from_vectors(name: str, vectors: pl.Series, class_lists: pl.Series | None) -> Scores:
+    lengths = vectors.list.len()
+    width = int(lengths.filter(lengths > 0).mode().max() or 1)  # type: ignore[arg-type]
+    if width > MAX_CLASSES:
+        raise InputError(f"The lists in {quoted(name)} have {width:,} values; the limit is {MAX_CLASSES:,} classes.")
+    fits = lengths == width if class_lists is None else (lengths == width) & (class_lists.list.len() == width)
+    rows = fits.fill_null(False).arg_true()
+    values = vectors.gather(rows).explode().to_numpy().reshape(-1, width) if len(rows) else np.empty((0, width))
+    classes: list[str] = []
+    if class_lists is not None and len(rows):
+        values, classes = _in_class_order(name, values, class_lists.gather(rows).explode())
+    matrix = np.full((values.shape[1], len(vectors)), np.nan, dtype=values.dtype)
+    matrix[:, rows.to_numpy()] = values.T
+    return Scores([ScoreColumn(name, column, place) for place, column in enumerate(matrix)], tuple(classes))
+
+
+def _in_class_order(name: str, values: Array, labels: pl.Series) -> tuple[Array, list[str]]:
+    """Each row may list the classes in its own order, the likeliest first."""
+    spelled = spellings(labels)
+    classes = natural_order(spelled.names().values())
+    places = {key(label): place for place, label in enumerate(classes)}
+    codes = recode(spelled.codes, [places.get(key(text), 0) for text in spelled.texts]).reshape(values.shape)
+    if values.shape[1] == 1 and len(classes) == 2:
+        values, codes = np.hstack([values, (1 - values).round(15)]), np.hstack([codes, 1 - codes])
+    if values.shape[1] != len(classes):
+        raise InputError(
+            f"{quoted(name)} scores only {values.shape[1]} of the {len(classes):,} classes in each row. "
+            "Export a score for every class, or the predicted label and its confidence."
+        )
+    ordered = np.full_like(values, np.nan)
+    np.put_along_axis(ordered, codes, values, axis=1)
+    return ordered, classes
+
+
+def _are_logits(columns: list[ScoreColumn]) -> bool:
+    if any((column.values < -1e-6).mean() > 0.01 for column in columns):
+        return True
+    is_named = mentions(columns[0].column, known.LOGIT_WORDS - {"raw"})
+    return is_named and any((column.values > 1).any() or (column.values < 0).any() for column in columns)
+
+
+def _softmax(columns: list[ScoreColumn]) -> list[ScoreColumn]:
+    # In 64 bits, since in 32 every confident row would round to the same 1.
+    matrix = np.array([column.values for column in columns], dtype=np.float64)
+    with np.errstate(invalid="ignore"):
+        matrix -= matrix.max(axis=0)
+        np.exp(matrix, out=matrix)
+        matrix /= matrix.sum(axis=0)
+    return [replace(column, values=values) for column, values in zip(columns, matrix, strict=True)]

@@ -1,0 +1,41 @@
+"""A file's rows and columns, whatever its format, before any column has a role."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+import polars as pl
+
+from metrics import InputError
+from metrics.arrays import Array
+
+from .limits import MAX_COLUMNS
+
+Progress = Callable[[float, str], None]
+SAMPLE_ROWS = 1_000
+OVERFLOW = "\0overflow"  # in a scan of text: whether the row has cells past the last column
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    head: pl.DataFrame  # the first rows, at most SAMPLE_ROWS
+    is_whole: bool  # the head is all there is
+    scan: Callable[[Collection[str]], pl.LazyFrame]  # given the columns that hold labels
+    first_line: int = 1
+    lines: Array | None = None  # where rows are not on consecutive lines
+    is_grid: bool = False  # made of typed cells, so it may hold blank rows, repeated headers and totals
+    has_header: bool = True
+    european: bool = False  # its separator or its other columns point to decimal commas
+    short_rows: Callable[[], tuple[Array, bool]] | None = None  # rows with cells missing; is the last one cut off?
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def columns(self) -> list[str]:
+        return self.head.columns
+
+
+def check_width(columns: int, name: str) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(f"{name} has more than {MAX_COLUMNS:,} columns, which is the limit.")

@@ -1,0 +1,128 @@
+"""Keep the rows that have a truth, a prediction and a weight, and account for each of the others."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from metrics import InputError
+from metrics.arrays import Array, Floats, Mask
+
+from .classes import Labels, in_terms_of, read_labels, with_synonyms_merged, without_stand_ins
+from .errors import counted, quoted
+from .labels import key
+from .loading import LINE, Form, Loaded, Request, left_out
+from .model import LeftOut
+from .plan import Output, Plan, Shape
+from .scores import Scores, read_scores
+
+
+@dataclass(frozen=True, eq=False)
+class Usable:
+    truth: Labels
+    scores: list[Scores | None]  # for each output
+    predicted: list[Labels | None]
+    weights: Floats | None
+    counts: Floats | None
+    lines: Array
+    others: pl.DataFrame  # the groups, the model column and the details
+    left_out: list[LeftOut]
+    notes: list[str]
+
+
+def usable_rows(plan: Plan, loaded: Loaded, truth: Labels) -> Usable:
+    frame, notes = loaded.frame, list(loaded.notes)
+    lines = frame[LINE].to_numpy()
+    scores = [None if output.shape == Shape.LABELS else read_scores(output, frame, notes) for output in plan.outputs]
+    predicted = [_predicted(output, frame) for output in plan.outputs]
+    has_one_score = all(each and len(each.columns) <= 2 for each in scores)
+    named = {key(label) for each in scores if each for label in each.classes}
+    truth = with_synonyms_merged(without_stand_ins(truth, has_one_score, named))
+    predicted = [labels and in_terms_of(labels, truth.names) for labels in predicted]
+    usable = [each.usable() if each else labels.present() for each, labels in zip(scores, predicted, strict=True)]  # type: ignore[union-attr]
+    weights = _amounts(frame, Request(plan.weight, Form.NUMBER), lines)
+    counts = _amounts(frame, Request(plan.count, Form.COUNT), lines)
+
+    sieve = _Sieve(lines, list(loaded.left_out))
+    sieve.require(truth.present(), "the truth is missing")
+    _require_a_prediction(sieve, scores, usable)
+    for amounts, noun in ((weights, "weight"), (counts, "count")):
+        if amounts is not None:
+            sieve.require(~np.isnan(amounts), f"the {noun} is missing or not a number")
+    if plan.model:
+        sieve.require(frame[Request(plan.model, Form.LABEL).alias].is_not_null().to_numpy(), "the model is not named")
+    rows = sieve.finish()
+
+    names = [wanted.alias for wanted in [*plan.groups, *plan.details, Request(plan.model, Form.LABEL)] if wanted.column]
+    others = frame.select(list(dict.fromkeys(names)))
+    return Usable(
+        truth.among(rows),
+        [each and each.among(rows, scored) for each, scored in zip(scores, usable, strict=True)],
+        [labels and labels.among(rows) for labels in predicted],
+        _not_all_zero(weights, rows, plan.weight),
+        _not_all_zero(counts, rows, plan.count),
+        lines if rows is None else lines[rows],
+        others if rows is None or not names else others.filter(pl.Series(rows)),
+        sieve.left_out,
+        notes,
+    )
+
+
+def _predicted(output: Output, frame: pl.DataFrame) -> Labels | None:
+    if not output.predicted:
+        return None
+    return read_labels(output.predicted, frame[Request(output.predicted, Form.LABEL).alias], "predicted")
+
+
+@dataclass
+class _Sieve:
+    lines: Array
+    left_out: list[LeftOut]
+    kept: Mask | None = None  # None while every row is
+
+    def require(self, passes: Mask, reason: str) -> None:
+        if passes.all():
+            return
+        fails = ~passes if self.kept is None else self.kept & ~passes
+        if fails.any():
+            self.left_out.append(left_out(reason, self.lines[fails]))
+        self.kept = passes if self.kept is None else self.kept & passes
+
+    def finish(self) -> Mask | None:
+        if not len(self.lines) or (self.kept is not None and not self.kept.any()):
+            causes = "; ".join(f"in {counted(entry.count)} {entry.reason}" for entry in self.left_out)
+            raise InputError(f"No row can be used: {causes}." if causes else "There are no rows below the header.")
+        return self.kept
+
+
+def _require_a_prediction(sieve: _Sieve, scores: list[Scores | None], usable: list[Mask]) -> None:
+    scored = usable[0] if len(usable) == 1 else np.logical_or.reduce(usable)
+    if scored.all():
+        return
+    infinite = [each.infinite() for each in scores if each]
+    if infinite:
+        sieve.require(scored | ~np.logical_or.reduce(infinite), "the score is infinite")
+    sieve.require(scored, "the score is missing or not a number" if infinite else "the predicted label is missing")
+
+
+def _amounts(frame: pl.DataFrame, wanted: Request, lines: Array) -> Floats | None:
+    if not wanted.column:
+        return None
+    values: Floats = frame[wanted.alias].cast(pl.Float64).to_numpy()
+    faults = {"negative": values < 0, "infinite": np.isinf(values)}
+    if wanted.form == Form.COUNT:
+        faults["not a whole number, as a count must be. It could serve as a weight"] = values > np.floor(values)
+    for fault, rows in faults.items():
+        if rows.any():
+            first = rows.argmax()
+            raise InputError(f"On line {lines[first]:,}, {values[first]:g} in {quoted(wanted.column)} is {fault}.")
+    return values
+
+
+def _not_all_zero(amounts: Floats | None, rows: Mask | None, column: str) -> Floats | None:
+    if amounts is None:
+        return None
+    kept = amounts if rows is None else amounts[rows]
+    if not kept.any():
+        raise InputError(f"{quoted(column)} is zero in every row, so there are no cases.")
+    return kept

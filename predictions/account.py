@@ -60,8 +60,8 @@ def remarks(plan: Plan, built: Assembled, positive: int | None, reason: str) -> 
     by_values = [role for role in found if role.guessed and "values fit" in role.why]
     for role in by_values:
         yield f"{quoted(role.column)} was guessed to be the {role.role}, from its values alone."
-    if positive is not None and reason.startswith("A guess: "):
-        yield f"{quoted(built.classes[positive])} was guessed to be the positive class: {reason.removeprefix('A guess: ')}"
+    if positive is not None and (basis := reason.removeprefix("A guess: ")) != reason:
+        yield f"{quoted(built.classes[positive])} was guessed to be the positive class: {basis}"
     if len(built.models) > 1 and any(role.guessed and role.role.startswith("score") for role in found):
         yield f"Taken to be different models: {listed(model.name for model in built.models)}."
     if positive is not None and len(built.classes) == 2:

@@ -10,7 +10,7 @@ from metrics.arrays import Array
 
 from . import conventions as known
 from .classes import Labels, in_terms_of, is_fraction, mismatch, other_class
-from .confidence import is_confidence
+from .confidence import as_fraction, is_confidence
 from .errors import AmbiguousError, listed, quoted
 from .labels import code_type, key, match, natural_order, polarity, tidy
 from .limits import MAX_CLASSES
@@ -46,9 +46,7 @@ class _Draft:
 def assemble(plan: Plan, rows: Usable, choices: Choices) -> Assembled:
     notes: list[str] = []
     names = dict(rows.truth.names)
-    drafts = [
-        _Draft(output.name, *parts) for output, *parts in zip(plan.outputs, rows.scores, rows.predicted, strict=True)
-    ]  # type: ignore[arg-type]
+    drafts = list(map(_Draft, [output.name for output in plan.outputs], rows.scores, rows.predicted))
     for draft in drafts:
         _match_scores(draft, rows.truth, names, notes)
         _match_predicted(draft, names, choices, notes)
@@ -172,9 +170,7 @@ def _model(draft: _Draft, classes: list[str], places: dict[str, int], notes: lis
     if np.isnan(columns[0].values[:100]).all() and np.isnan(columns[0].values).all():
         raise InputError(f"{quoted(columns[0].column)} has no usable score in any row.")
     if draft.is_confidence and model.predicted is not None:
-        return replace(
-            model, confidence=replace(columns[0], values=np.where(model.predicted < 0, np.nan, columns[0].values))
-        )
+        return replace(model, confidence=as_fraction(columns[0], model.predicted, notes))
     if not draft.scores.classes:
         return replace(model, score=columns[0])
     by_class = {places[label]: column for label, column in zip(draft.scores.classes, columns, strict=True)}

@@ -44,9 +44,13 @@ def _labels(column: str, spelled: Spellings) -> Labels:
 
 
 def read_labels(column: str, cells: pl.Series, field: str) -> Labels:
-    if not isinstance(cells.dtype, pl.Categorical) or len(cells.dtype.categories.to_series()) > 10 * MAX_CLASSES:
-        if cells.head(200_000).n_unique() > 10 * MAX_CLASSES or isinstance(cells.dtype, pl.Categorical):
-            raise _too_many(column, field)
+    distinct = (
+        len(cells.dtype.categories.to_series())
+        if isinstance(cells.dtype, pl.Categorical)
+        else cells.head(200_000).n_unique()
+    )
+    if distinct > 10 * MAX_CLASSES:  # before any is looked at singly
+        raise _too_many(column, field)
     spelled = spellings(cells)
     texts = ["" if key(text) in known.MISSING else text for text in without_numbering(spelled.texts)]
     return _labels(column, replace(spelled, texts=texts))

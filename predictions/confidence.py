@@ -1,9 +1,12 @@
 """How a lone score relates to the file's own predicted labels."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
+from metrics import InputError
 from metrics.arrays import Array, Mask
 from metrics.decimals import as_written, shortest_between
 
@@ -49,6 +52,17 @@ def is_confidence(score: ScoreColumn, predicted: Array, class_count: int) -> boo
         return True
     question = f"Is {quoted(score.column)} the confidence in the predicted label, or the score for the positive class?"
     raise AmbiguousError(f"{question} Its values could be either.", "is_confidence", ("confidence", "score"))
+
+
+def as_fraction(confidence: ScoreColumn, predicted: Array, notes: list[str]) -> ScoreColumn:
+    """Confidence has to be a share of 1 for the rest of it to go to the other class."""
+    values = confidence.values if predicted.min() >= 0 else np.where(predicted < 0, np.nan, confidence.values)
+    if np.nanmin(values) < 0 or np.nanmax(values) > 100:
+        raise InputError(f"{quoted(confidence.column)} cannot be confidence, as it does not run from 0 to 1.")
+    if np.nanmax(values) > 1:
+        notes.append(f"The confidence in {quoted(confidence.column)} was read as a percentage.")
+        values = (pl.Series(values).cast(pl.String) + "e-2").cast(pl.Float64, strict=False).to_numpy()
+    return replace(confidence, values=values)
 
 
 def _cannot_be_chance(one: int, other: int) -> bool:

@@ -10,8 +10,8 @@ def _set(text: str) -> frozenset[str]:
 
 # Whole column names.
 TRUTH_NAMES = _set("ytrue ytest y_test y_val y_valid groundtruth gt reference references real expected")
-LIKELY_TRUTH_NAMES = _set("target targets label labels y class outcome label_id label_ids class_label target_label")
-EITHER_SIDE_NAMES = _set("label labels class")  # the prediction, where the truth has another name
+LIKELY_TRUTH_NAMES = _set("target targets label labels y class outcome label_id label_ids class_label response")
+EITHER_SIDE_NAMES = _set("label labels class response")  # the prediction, where the truth has another name
 ID_NAMES = _set("id row row_id rowid row_number row_ids index idx inst key uuid guid identifier index_level_0")
 MODEL_NAMES = _set("model model_name model_id wflow_id algorithm classifier learner learner_id estimator")
 GROUP_NAMES = _set("group subgroup segment region cohort slice fold cv_fold resample")
@@ -26,7 +26,7 @@ CLASS_LIST_WORDS = _set("label labels class classes names")  # a list that names
 
 # Words within a column's name.
 TRUTH_WORDS = _set("actual actuals truth true obs observed gold")
-PREDICTED_WORDS = _set("pred preds predict predicted prediction predictions ypred yhat hat scored guess response")
+PREDICTED_WORDS = _set("pred preds predict predicted prediction predictions ypred yhat hat scored guess")
 PROBABILITY_WORDS = _set("p pr prob probs proba probas probability probabilities yprob softmax posterior distribution")
 LOGIT_WORDS = _set("logit logits raw margin decision logprob logprobs")
 SCORE_WORDS = _set("score scores yscore confidence confidences conf certainty likelihood propensity risk output")
@@ -35,7 +35,7 @@ FILLER_WORDS = _set("y class label labels of for is value values function positi
 ID_WORDS = _set("id uuid")
 NEGATIONS = _set("not non no")
 
-# Labels. Within a row of POSITIVE_FOR, the two sides are opposites.
+# Labels.
 YES = _set("1 true yes y t positive pos + ja oui si sí wahr vrai verdadero")
 NO = _set("0 false no n f negative neg - nein non falsch faux falso")
 POSITIVE_FOR = {"0": "1", "false": "true", "no": "yes", "n": "y", "f": "t", "negative": "positive", "neg": "pos"}
@@ -47,4 +47,6 @@ NUMBERED_LABEL = r"(\d+):(.+)"  # Weka's 2:good
 MISSING = _set(r"#n/a #na #nv #value! #div/0! #ref! #num! #name? #null! <na> \n") | {""}
 MISSING_BESIDE_TWO_CLASSES = _set("nan null n/a ? - -- . – —")
 MISSING_OR_CLASS = _set("na none")
+TOTAL_FILLERS = _set("grand sub overall all of the row rows record records case cases n general")
+MARKED_NUMBER = "'*"  # Excel's mark for text, and Weka's for the predicted class
 TOTAL_WORDS = _set("total totals subtotal sum average avg mean count summe gesamt gesamtergebnis totaal totale somme")

@@ -40,7 +40,7 @@ class Dataset:
         if len(self.tables) == 1:
             return {column.name: [column] for column in found}
         repeats = Counter(column.name.casefold() for column in found)
-        outputs = {column.name.casefold() for column in found if _may_be_output(column)}
+        outputs = {column.name.casefold() for column in _possible_outputs(found)}
         places: dict[str, list[Column]] = {}
         first_spelling: dict[str, str] = {}
         for column in found:
@@ -110,6 +110,20 @@ def _may_be_output(column: Column) -> bool:
     if says_id(column.name) or is_called(column.name, known.WEIGHT_NAMES | known.MODEL_NAMES):
         return False
     return says_output(column.name) or column.is_fractional or column.is_vector
+
+
+def _possible_outputs(columns: list[Column]) -> list[Column]:
+    """A column that has the truth's name may still be a prediction, as in a competition's submission."""
+    outputs = [column for column in columns if _may_be_output(column)]
+    if not outputs:
+        return [column for column in columns if not says_id(column.name) and not _looks_like_id(column)]
+    files = {column.file for column in outputs}
+    lone = [column for column in columns if column.file not in files]
+    return outputs + [column for column in lone if is_called(column.name, known.EITHER_SIDE_NAMES)]
+
+
+def _looks_like_id(column: Column) -> bool:
+    return column.is_unique and len(column.cells) > 2
 
 
 def _is_row_number(column: Column) -> bool:

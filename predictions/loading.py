@@ -19,7 +19,8 @@ from .model import LeftOut
 from .numbers import exact_numbers, notation_of, quick_number, says_no_value
 from .table import OVERFLOW, Table
 
-LINE, _ROW, _OPEN_ENDED, _BLANK, _HEADER, _REORDERED = (f"\0{name}" for name in "line row end blank header mix".split())
+LINE, _ROW, _OPEN_ENDED = "\0line", "\0row", "\0open ended"
+_BLANK, _HEADER, _REORDERED = "\0blank", "\0header", "\0reordered"
 FIRST_LINES = 5
 
 Form = Enum("Form", "LABEL NUMBER COUNT VECTOR LABEL_LIST AS_IS")

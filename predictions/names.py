@@ -30,7 +30,8 @@ def own_words(name: str) -> tuple[str, ...]:
 
 
 def says_output(name: str) -> bool:
-    return mentions(name, OUTPUT_WORDS | known.MODEL_WORDS)
+    found = (OUTPUT_WORDS | known.MODEL_WORDS).intersection(words(name))
+    return bool(found) and (found != {"p"} or not re.search(r"(?i)\dp", name))  # the P of RAC1P is no word
 
 
 def says_truth(name: str) -> bool:

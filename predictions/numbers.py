@@ -26,7 +26,7 @@ class Notation:
 
 
 def _bare(cells: pl.Expr) -> pl.Expr:
-    return cells.str.replace_all(r"^'|[\s%]+$|^\s+", "").str.replace("−", "-", literal=True)
+    return cells.str.replace_all(rf"^[\s{known.MARKED_NUMBER}]+|[\s%]+$", "").str.replace("−", "-", literal=True)
 
 
 def notation_of(cells: pl.Series) -> Notation:
@@ -83,7 +83,7 @@ def loose_numbers(cells: pl.Series) -> pl.Series:
     plain = cells.cast(pl.Float64, strict=False)
     if plain.null_count() == cells.null_count():
         return plain
-    if not cells.str.contains(r"^[\s'+−.,-]*\d[\d\s.,'’%eE+-]*$").any():
+    if not cells.str.contains(r"^[\s'*+−.,-]*\d[\d\s.,'’%eE+-]*$").any():
         return plain
     return cells.to_frame().select(number(pl.first())).to_series()
 

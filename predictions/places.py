@@ -18,7 +18,8 @@ _ROWS = 200_000
 def classes_by_place(scores: Scores, truth: Labels, predicted: Labels | None, notes: list[str]) -> tuple[str, ...]:
     width, column = len(scores.columns), quoted(scores.columns[0].column)
     names = {**(predicted.names if predicted else {}), **truth.names}
-    if all(label.isdecimal() and str(int(label)) == label and int(label) < width for label in names):
+    is_indexed = all(label.isdecimal() and str(int(label)) == label and int(label) < width for label in names)
+    if is_indexed and (scores.columns[0].element is not None or len(names) < width or not predicted):
         return tuple(map(str, range(width)))
     if len(names) == 1 and width == 2 and polarity(only := next(iter(names.values()))) is not None:
         names[key(other_class(only))] = other_class(only)
@@ -33,9 +34,9 @@ def classes_by_place(scores: Scores, truth: Labels, predicted: Labels | None, no
             f"Nothing says which class each score in {column} is for, and sorted order does not fit the labels. "
             "Give each class a column named for it, or add the predicted label."
         )
-    notes.append(
-        f"The scores in {column} name no class; {basis}, they were taken to be for {listed(names[label] for label in order)}."
-    )
+    columns = listed(dict.fromkeys(each.column for each in scores.columns), 3)
+    taken = listed(names[label] for label in order)
+    notes.append(f"The scores in {columns} name no class; {basis}, they were taken to be for {taken}.")
     return tuple(names[label] for label in order)
 
 

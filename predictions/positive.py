@@ -66,12 +66,12 @@ def _lead(scores: Array, is_second: Array) -> int:
     first, second = (_thinned(scores, rows) for rows in (~is_second, is_second))
     first.sort()
     second.sort()
-    below, not_above = (int(np.searchsorted(first, second, side).sum()) for side in ("left", "right"))  # type: ignore[call-overload]
+    below, not_above = (int(np.searchsorted(first, second, side).sum()) for side in ("left", "right"))
     return below + not_above - len(first) * len(second)
 
 
 def _thinned(scores: Array, rows: Array) -> Array:
-    step = max(1, np.count_nonzero(rows) // _COMPARED_ROWS) | 1
+    step = max(1, int(np.count_nonzero(rows)) // _COMPARED_ROWS) | 1
     chosen = scores[::step][rows[::step]]
     chosen = chosen if len(chosen) >= _COMPARED_ROWS // 10 else scores[rows]
     return chosen[~np.isnan(chosen)]

@@ -1,8 +1,5 @@
 """The way in: files to Predictions."""
 
-import csv
-import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -15,7 +12,7 @@ from . import account
 from .assemble import assemble
 from .classes import Labels, check_truth, is_fraction, read_labels, stand_ins
 from .dataset import Dataset
-from .errors import AmbiguousError, listed
+from .errors import AmbiguousError
 from .formats.opening import open_table
 from .groups import as_groups
 from .loading import Form, Loaded, Request
@@ -120,7 +117,7 @@ def _read_rows(dataset: Dataset, choices: Choices, report: Progress) -> tuple[Pl
         loaded = dataset.load(plan.requests, plan.id)
         truth = _truth(dataset, plan, loaded)
     report(0.7, "Checking the rows")
-    rows = usable_rows(plan, loaded, truth)
+    rows = usable_rows(plan, loaded, truth, choices)
     check_truth(rows.truth, dataset.columns)
     return plan, rows
 

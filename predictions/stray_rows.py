@@ -39,22 +39,22 @@ def is_total(row: Sequence[str | None], above: pl.DataFrame) -> bool:
     if not filled:
         return False
     place, first = filled[0]
-    if known.TOTAL_WORDS.isdisjoint(words(first)) or len(words(first)) > 3:
+    said = {word for word in words(first) if not word.isdigit()} - known.TOTAL_FILLERS
+    if not said or not said <= known.TOTAL_WORDS:
         return False
-    seen = set(above.to_series(place).drop_nulls().str.strip_chars().str.to_lowercase())
-    is_label = [cell.lower() in seen and not cell[0].isdigit() for _, cell in filled]
+
+    def is_label(cell: str, column: int) -> bool:
+        seen = above.to_series(column).str.strip_chars().str.to_lowercase()
+        return cell[0].isalpha() and cell.lower() in seen
+
     is_repeated = len(filled) > 1 and filled[1][1].lower() == first.lower()
-    return not any(is_label) and not is_repeated
+    return not is_repeated and not any(is_label(cell, place) or is_label(cell, own) for own, cell in filled)
 
 
 def totals_among(last: pl.DataFrame, above: pl.DataFrame) -> list[int]:
     """Which of a table's last rows, none of them blank, are totals."""
-    is_marked = [is_total(row, above) for row in last.iter_rows()]
-    return [
-        place
-        for place, row in enumerate(last.iter_rows())
-        if is_marked[place] and is_total(row, last.filter(pl.int_range(pl.len()) != place))
-    ]
+    others = (pl.concat([above, last[:place]]) for place in range(last.height))
+    return [place for place, rows in enumerate(others) if is_total(last.row(place), rows)]
 
 
 def sample_of(table: Table) -> pl.DataFrame:

@@ -9,10 +9,11 @@ from metrics import InputError
 from metrics.arrays import Array, Floats, Mask
 
 from .classes import Labels, in_terms_of, read_labels, with_synonyms_merged, without_stand_ins
+from .confidence import is_confidence
 from .errors import counted, quoted
 from .labels import key
 from .loading import LINE, Form, Loaded, Request, left_out
-from .model import LeftOut
+from .model import Choices, LeftOut
 from .plan import Output, Plan, Shape
 from .scores import Scores, read_scores
 
@@ -30,7 +31,7 @@ class Usable:
     notes: list[str]
 
 
-def usable_rows(plan: Plan, loaded: Loaded, truth: Labels) -> Usable:
+def usable_rows(plan: Plan, loaded: Loaded, truth: Labels, choices: Choices) -> Usable:
     frame, notes = loaded.frame, list(loaded.notes)
     lines = frame[LINE].to_numpy()
     scores = [None if output.shape == Shape.LABELS else read_scores(output, frame, notes) for output in plan.outputs]
@@ -40,11 +41,16 @@ def usable_rows(plan: Plan, loaded: Loaded, truth: Labels) -> Usable:
     truth = with_synonyms_merged(without_stand_ins(truth, has_one_score, named))
     predicted = [labels and in_terms_of(labels, truth.names) for labels in predicted]
     usable = [each.usable() if each else labels.present() for each, labels in zip(scores, predicted, strict=True)]  # type: ignore[union-attr]
+    for each, labels, scored in zip(scores, predicted, usable, strict=True):
+        if each and labels and _needs_its_label(each, labels, truth, choices):
+            scored &= labels.present()
     weights = _amounts(frame, Request(plan.weight, Form.NUMBER), lines)
     counts = _amounts(frame, Request(plan.count, Form.COUNT), lines)
 
     sieve = _Sieve(lines, list(loaded.left_out))
     sieve.require(truth.present(), "the truth is missing")
+    if _has_unmarked_total(truth, has_one_score):
+        sieve.require(np.arange(len(lines)) < len(lines) - 1, "it is a totals row")
     _require_a_prediction(sieve, scores, usable)
     for amounts, noun in ((weights, "weight"), (counts, "count")):
         if amounts is not None:
@@ -72,6 +78,26 @@ def _predicted(output: Output, frame: pl.DataFrame) -> Labels | None:
     if not output.predicted:
         return None
     return read_labels(output.predicted, frame[Request(output.predicted, Form.LABEL).alias], "predicted")
+
+
+def _needs_its_label(scores: Scores, predicted: Labels, truth: Labels, choices: Choices) -> bool:
+    """Confidence says nothing in a row that lacks the predicted label."""
+    if len(scores.columns) > 1 or scores.classes or predicted.present().all() or not predicted.names:
+        return False
+    if choices.is_confidence is not None:
+        return choices.is_confidence
+    places = {label: place for place, label in enumerate(truth.names | predicted.names)}
+    return is_confidence(scores.columns[0], predicted.codes(places), len(places))
+
+
+def _has_unmarked_total(truth: Labels, has_one_score: bool) -> bool:
+    """Below a column of 0s and 1s, the last row holds their sum."""
+    extra = set(truth.names) - {"0", "1"}
+    if len(truth.names) != 3 or len(extra) != 1 or not (last := extra.pop()).isdecimal():
+        return False
+    codes = truth.codes({"1": 1, last: 2})
+    is_sum = codes[-1] == 2 and np.count_nonzero(codes == 2) == 1 and np.count_nonzero(codes == 1) == int(last)
+    return bool(is_sum) and (has_one_score or int(last) > 2)
 
 
 @dataclass
@@ -102,7 +128,11 @@ def _require_a_prediction(sieve: _Sieve, scores: list[Scores | None], usable: li
     infinite = [each.infinite() for each in scores if each]
     if infinite:
         sieve.require(scored | ~np.logical_or.reduce(infinite), "the score is infinite")
-    sieve.require(scored, "the score is missing or not a number" if infinite else "the predicted label is missing")
+        sieve.require(
+            np.logical_or.reduce([scored, *(each.usable() for each in scores if each)]),
+            "the score is missing or not a number",
+        )
+    sieve.require(scored, "the predicted label is missing")
 
 
 def _amounts(frame: pl.DataFrame, wanted: Request, lines: Array) -> Floats | None:

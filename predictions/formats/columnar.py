@@ -9,6 +9,8 @@ from ..names import unique_names
 from ..sources import Source
 from ..table import SAMPLE_ROWS, Table, check_width
 
+ARROW_STREAM = b"\xff\xff\xff\xff"
+
 
 def read_parquet(source: Source) -> Table:
     return _table(source.name, pl.scan_parquet(source.data, glob=False, hive_partitioning=False))
@@ -17,6 +19,8 @@ def read_parquet(source: Source) -> Table:
 def read_feather(source: Source) -> Table:
     if source.start(4) == b"FEA1":
         raise InputError(f"{source.name} is in the first version of Feather. Save it as version 2, or as Parquet.")
+    if source.start(4) == ARROW_STREAM:
+        return _table(source.name, pl.read_ipc_stream(source.data).lazy())
     return _table(source.name, pl.scan_ipc(source.data, glob=False, hive_partitioning=False))
 
 

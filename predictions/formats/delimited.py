@@ -20,7 +20,7 @@ from ..table import OVERFLOW, SAMPLE_ROWS, Progress, Table
 from .decoding import Text
 from .header import Header, find_header
 
-_SEPARATORS = ",;\t| "
+_SEPARATORS = ",;\t|"
 _SPARE = [f"\0spare {place}" for place in range(2)]
 _SNIFFED_CHARACTERS = 6_000
 _SAMPLE_CELLS = 400_000
@@ -71,7 +71,8 @@ def _dialect(source: Source) -> Dialect:
         return Dialect(declared[1], '"', None)
     end = start.find("\n", _SNIFFED_CHARACTERS)
     sample = start[: end if end > 0 else None][: 8 * _SNIFFED_CHARACTERS]
-    found = clevercsv.Detector().detect(sample, delimiters=list(_SEPARATORS))
+    # Spaces are so common within cells that they are a candidate only where nothing else is.
+    found = clevercsv.Detector().detect(sample, delimiters=[mark for mark in _SEPARATORS if mark in sample] or [" "])
     if found is None:
         raise InputError(f"Cannot tell what separates the columns of {source.name}. Add a first line such as sep=;")
     return Dialect(
@@ -106,7 +107,8 @@ def _records(source: Source, dialect: Dialect) -> Iterator[list[str]]:
 
 
 def _first_rows(source: Source, dialect: Dialect) -> tuple[list[list[str]], bool]:
-    grid, cells = [], 0
+    grid: list[list[str]] = []
+    cells = 0
     for row in islice(_records(source, dialect), 100 * SAMPLE_ROWS):
         grid.append([] if len(grid) == 0 and re.match(r"(?i)\s*sep=", "".join(row[:1])) else row)
         cells += len(row)

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from metrics import InputError
 
 from .. import conventions as known
 from ..errors import counted
 from ..labels import is_number, key, polarity
-from ..names import is_conventional, unique_names
+from ..names import is_conventional, mentions, unique_names
 from ..table import check_width
 
 Row = Sequence[str]
@@ -38,7 +39,9 @@ def find_header(grid: Sequence[Row], name: str, may_have_row_names: bool = False
     if not _is_header(rows[place], body):
         notes.append("The file seems to have no header, so its columns are named by position.")
         return Header(unique_names([""] * _usual([rows[place], *body])), place, False, tuple(notes))
-    cells = _aligned(rows[place], body, may_have_row_names)
+    if all(cell.isdigit() for cell in rows[place] if cell):
+        notes.append(f"Line {place + 1} was taken for a header that numbers the columns, not for a case.")
+    cells = _spread(_aligned(rows[place], body, may_have_row_names))
     return Header(unique_names(cells), place + 1, True, tuple(notes))
 
 
@@ -57,23 +60,28 @@ def _usual(rows: Sequence[Row]) -> int:
 
 
 def _is_numeric(cell: str) -> bool:
-    return is_number(cell.rstrip("% \xa0").replace("−", "-")) or cell.startswith("[")
+    return is_number(cell.rstrip("% \xa0").lstrip(known.MARKED_NUMBER).replace("−", "-")) or cell.startswith("[")
 
 
 def _first_table_row(rows: dict[int, list[str]]) -> int:
+    def below(place: int) -> list[Row]:
+        return [row for later, row in rows.items() if later > place]
+
     fills = sorted(map(_filled, rows.values()))
     usual = fills[len(fills) * 3 // 4]
     enough = max(min(usual, 2), (usual + 1) // 2)
     wide = [place for place, row in rows.items() if _filled(row) >= enough][:_SEARCHED_ROWS]
-    named = {place: _conventional_names(rows[place]) for place in wide}
+    named = {place: _conventional_names(rows[place], below(place)) for place in wide}
     best = max(wide, key=lambda place: (named[place], _filled(rows[place])))
-    # Rows like the ones below it are data, so what was found is the header of a second export.
-    above = [rows[place] for place in wide if place < best]
-    if named[best] and sum(_filled(row) >= usual and _has_fraction(row) for row in above) < 2:
+    above = [rows[place] for place in wide if place < best and _filled(rows[place]) >= usual]
+    # With cases above it, what was found is the header of a second export.
+    if named[best] and sum(_has_fraction(row) or _recurs(row, below(best)) for row in above) < 2:
         return best
-    for place, following in zip(wide, wide[1:], strict=False):
-        is_title = _filled(rows[place]) < _filled(rows[following]) and not any(map(_is_numeric, rows[following]))
-        if not is_title or not _is_header(rows[following], [row for at, row in rows.items() if at > following]):
+    for place, following in pairwise(wide):
+        is_narrower = _filled(rows[place]) < _filled(rows[following])
+        is_apart = following > place + 1 or rows[place][0].endswith(":")
+        is_title = is_narrower or (is_apart and not _recurs(rows[place], below(place)))
+        if not is_title or any(map(_is_numeric, rows[following])) or not _is_header(rows[following], below(following)):
             return place
     return wide[0]
 
@@ -82,29 +90,49 @@ def _has_fraction(row: Row) -> bool:
     return any(_is_numeric(cell) and not cell.isdigit() for cell in row)
 
 
-def _conventional_names(row: Row) -> int:
+def _recurs(row: Row, body: Sequence[Row]) -> bool:
+    """Whether a word of this row stands in the same column further down, as a label would."""
+    texts = {place: key(cell) for place, cell in enumerate(row[:50]) if cell and not _is_numeric(cell)}
+    for other in body:
+        same = [place < len(other) and key(other[place]) == text for place, text in texts.items()]
+        is_repeated_header = len(same) > 1 and all(same) and len(set(texts.values())) == len(texts)
+        if any(same) and not is_repeated_header:
+            return True
+    return False
+
+
+def _conventional_names(row: Row, body: Sequence[Row]) -> int:
     if _has_fraction(row):
         return 0
-    return sum(is_conventional(cell) and polarity(cell) is None and len(cell.split()) < 4 for cell in row)
+    names = [cell for cell in row if polarity(cell) is None and len(cell.split()) < 4 and not cell.endswith(":")]
+    count = sum(map(is_conventional, names))
+    return count if count and not _recurs(row, body) else 0
 
 
 def _is_header(row: Row, body: Sequence[Row]) -> bool:
     if not body:
         return not any(map(_is_numeric, row))
-    body = (
-        [other for other in body if list(map(key, other)) != list(map(key, row))] if _conventional_names(row) else body
-    )
     columns = [[other[place] for other in body if place < len(other) and other[place]] for place in range(len(row))]
-    numeric = [2 * sum(map(_is_numeric, column)) > len(column) for column in columns]
-    pairs = list(zip(row, columns, numeric, strict=True))
-    if any(is_numeric and not _is_numeric(cell) and key(cell) not in _NO_VALUE for cell, _, is_numeric in pairs):
+    numeric = [pair for pair in zip(row, columns, strict=True) if 2 * sum(map(_is_numeric, pair[1])) > len(pair[1])]
+    if any(not _is_numeric(cell) and key(cell) not in _NO_VALUE for cell, _ in numeric):
         return True
-    if [cell for cell in row if cell] == [str(place) for place in range(_filled(row))]:  # as pandas numbers them
-        return any(column and not any(map(str.isdigit, column)) for _, column, is_numeric in pairs if is_numeric)
-    if any(numeric):
+    if _recurs(row, body):
         return False
-    below = Counter(key(cell) for other in body if other != row for cell in other)
-    return not any(key(cell) in below for cell in row if cell) and (len(set(row)) > 1 or len(row) == 1)
+    if not numeric:
+        labels = {key(cell) for other in body if other != row for cell in other}
+        return bool(_conventional_names(row, body)) or not any(key(cell) in labels for cell in row if cell)
+    numbers = [cell for cell, _ in numeric if cell]
+    has_only_fractions = any(not any(map(str.isdigit, column)) for _, column in numeric)
+    is_numbered = len(numbers) > 1 and numbers == [str(place) for place in range(len(numbers))]  # as by pandas
+    return (is_numbered and has_only_fractions) or (len(numbers) > 1 and bool(_conventional_names(row, body)))
+
+
+def _spread(cells: list[str]) -> list[str]:
+    """A last name such as `distribution` may stand over several columns."""
+    last = _reach(cells) - 1
+    if last == len(cells) - 1 or not mentions(cells[last], known.PROBABILITY_WORDS):
+        return cells
+    return [*cells[:last], *(f"{cells[last]} {place}" for place in range(1, len(cells) - last + 1))]
 
 
 def _aligned(cells: list[str], body: Sequence[Row], may_have_row_names: bool) -> list[str]:

@@ -13,14 +13,14 @@ from ..errors import listed
 from ..limits import MAX_UNPACKED_BYTES, MAX_UPLOAD_BYTES
 from ..sources import Source
 from ..table import Progress, Table
-from .columnar import read_feather, read_parquet
+from .columnar import ARROW_STREAM, read_feather, read_parquet
 from .decoding import as_utf8
 from .delimited import read_delimited
 from .json_records import read_json
 from .workbook import read_workbook
 
 _GZIP, _ZIP, _OLD_EXCEL, _PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
-_FEATHER = (b"ARROW1", b"FEA1")
+_FEATHER = (b"ARROW1", b"FEA1", ARROW_STREAM)
 _BINARY = (_ZIP, _OLD_EXCEL, _PARQUET, *_FEATHER)
 _JSON = re.compile(rb'\s*(\{\s*["}]|\[\s*[\[{]|\[\s*\]\s*$)')
 _JSON_LINES = re.compile(rb"\s*\{[^\n]*\}\s*\n\s*\{")

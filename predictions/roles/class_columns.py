@@ -10,7 +10,7 @@ import numpy as np
 from .. import conventions as known
 from ..columns import Column, sum_to_one
 from ..labels import key, match, tidy
-from ..names import OUTPUT_WORDS, is_conventional, own_words, words
+from ..names import OUTPUT_WORDS, is_conventional, mentions, own_words, words
 from ..plan import Output, Shape
 
 _JOINT = re.compile(r"[\s_.:=(\[/-]|(?<=[^\W\d])(?=\d)|(?<=[a-z])(?=[A-Z])")
@@ -67,10 +67,11 @@ def class_in_name(name: str, labels: frozenset[str]) -> Named | None:
     return None
 
 
-def class_outputs(numeric: Sequence[Column], labels: frozenset[str]) -> list[Output]:
+def class_outputs(numeric: Sequence[Column], labels: frozenset[str], truth: str) -> list[Output]:
     families: dict[tuple[int, tuple[str, ...]], dict[Column, Named]] = {}
+    opposed = _for_and_against(numeric, labels, truth)
     for column in numeric:
-        if named := class_in_name(column.own_name, labels):
+        if named := opposed.get(column) or class_in_name(column.own_name, labels):
             families.setdefault((column.file, named.stem), {})[column] = named
     matched = {column for family in families.values() for column in family}
     others = [column for column in numeric if column not in matched]
@@ -78,6 +79,19 @@ def class_outputs(numeric: Sequence[Column], labels: frozenset[str]) -> list[Out
     taken = {name for output in numbered for name in output.columns}
     named_outputs = [_output(family, others, labels) for family in families.values()]
     return [output for output in named_outputs if output and taken.isdisjoint(output.columns)] + numbered
+
+
+def _for_and_against(numeric: Sequence[Column], labels: frozenset[str], truth: str) -> dict[Column, Named]:
+    """`p_not_fraud`, and any `p_fraud` beside it, where the truth is a yes or no called `is_fraud`."""
+    subject = set(own_words(truth)) - known.TRUTH_WORDS
+    found = {}
+    for column in numeric:
+        is_negated = mentions(column.own_name, known.NEGATIONS)
+        label = match("0" if is_negated else "1", labels)
+        stem = tuple(word for word in words(column.own_name) if word not in subject | known.NEGATIONS)
+        if label and subject and stem and set(own_words(column.own_name)) - known.NEGATIONS == subject:
+            found[column] = Named(stem, label)
+    return found if any(mentions(column.own_name, known.NEGATIONS) for column in found) else {}
 
 
 def _is_named_by(output: Output, families: Collection[dict[Column, Named]], labels: frozenset[str]) -> bool:

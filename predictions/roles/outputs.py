@@ -10,33 +10,33 @@ from metrics import InputError
 from .. import conventions as known
 from ..columns import Column, sum_to_one
 from ..errors import AmbiguousError, listed
-from ..labels import match
 from ..limits import MAX_MODELS
 from ..model import Choices
 from ..names import is_called, mentions, own_words, says_id, says_output, says_truth, unique_names, words
 from ..plan import BY_NAME, CHOSEN, Output, Plan, Shape, Why
 from .class_columns import class_outputs
+from .companions import find_predicted, is_class_list, paired, with_class_list
 
 _NOT_OUTPUTS = known.WEIGHT_NAMES | known.POSSIBLE_WEIGHT_NAMES | known.ATTRIBUTE_NAMES | known.MODEL_NAMES
 
 
-def add_outputs(plan: Plan, free: Sequence[Column], labels: frozenset[str], choices: Choices) -> None:
+def add_outputs(plan: Plan, truth: Column, free: Sequence[Column], labels: frozenset[str], choices: Choices) -> None:
     columns = {column.name: column for column in free}
     if choices.predicted is None:
         unchosen = [column for column in free if column.name not in (choices.scores or ())]
-        predicted = _predicted(unchosen, labels)
+        predicted = find_predicted(unchosen, labels, truth)
     else:
         predicted = [columns.pop(choices.predicted)] if choices.predicted else []
     numeric = [column for column in columns.values() if column not in predicted and _may_be_score(column)]
     if choices.scores is None:
         outputs = _recognised(plan, numeric, labels, predicted)
     else:
-        outputs = _chosen([columns[name] for name in choices.scores], numeric, labels)
+        outputs = _chosen([columns[name] for name in choices.scores], numeric, labels, truth.own_name)
     plan.why |= {column.name: CHOSEN if choices.predicted else BY_NAME for column in predicted}
     if not outputs and not predicted:
         raise _nothing_found(free)
-    outputs = [_with_class_list(output, columns) for output in outputs]
-    outputs = _paired(outputs, predicted, columns, bool(choices.predicted))
+    outputs = [with_class_list(output, columns) for output in outputs]
+    outputs = paired(outputs, predicted, columns, bool(choices.predicted))
     if len(outputs) > MAX_MODELS:
         raise InputError(f"There are {len(outputs):,} models' columns; at most {MAX_MODELS} can be compared.")
     plan.outputs = _named_apart(outputs, columns)
@@ -52,37 +52,17 @@ def _nothing_found(free: Sequence[Column]) -> InputError:
 
 
 def _may_be_score(column: Column) -> bool:
-    return column.is_numeric or column.is_vector or (column.is_empty and says_output(column.name))
+    return (
+        column.is_numeric
+        or (column.is_vector and not is_class_list(column))
+        or (column.is_empty and says_output(column.name))
+    )
 
 
-def _predicted(free: Sequence[Column], labels: frozenset[str]) -> list[Column]:
-    def fits(column: Column) -> bool:
-        if not column.may_be_labels:
-            return False
-        strangers = sum(match(label, labels) is None for label in column.labels - known.MISSING_OR_CLASS)
-        if column.is_numeric and len(labels) <= 2 and strangers > 2:
-            return False  # whole-number scores
-        return strangers < len(column.labels) or mentions(column.name, known.PREDICTED_WORDS)
-
-    not_scores = [
-        column
-        for column in free
-        if not mentions(column.name, known.PROBABILITY_WORDS | known.LOGIT_WORDS | known.SCORE_WORDS)
-        or (column.may_be_labels and not column.is_numeric and not mentions(column.name, known.PROBABILITY_WORDS))
-    ]
-    named = [column for column in not_scores if says_output(column.name) and fits(column)]
-    named = [column for column in named if not is_called(column.name, known.MODEL_NAMES)]
-    named = [column for column in named if not (column.is_numeric and words(column.own_name)[-1] in labels)]
-    either = [column for column in not_scores if is_called(column.name, known.EITHER_SIDE_NAMES) and fits(column)]
-    if named or either or len(free) != 1:
-        return named or either[:1]
-    return [column for column in free if fits(column) and not column.is_numeric]
-
-
-def _chosen(chosen: Sequence[Column], numeric: Sequence[Column], labels: frozenset[str]) -> list[Output]:
+def _chosen(chosen: Sequence[Column], numeric: Sequence[Column], labels: frozenset[str], truth: str) -> list[Output]:
     names = [column.name for column in chosen]
     outputs = []
-    for family in class_outputs([column for column in numeric if not column.is_vector], labels):
+    for family in class_outputs([column for column in numeric if not column.is_vector], labels, truth):
         if family.shape == Shape.NAMED and (
             pairs := [pair for pair in zip(family.columns, family.classes, strict=True) if pair[0] in names]
         ):
@@ -115,12 +95,12 @@ def _refuse_unmatched_classes(columns: list[Column], labels: frozenset[str]) -> 
 
 
 def _recognised(plan: Plan, numeric: Sequence[Column], labels: frozenset[str], predicted: list[Column]) -> list[Output]:
-    numeric = [column for column in numeric if not says_id(column.name) and not says_truth(column.name)]
+    numeric = [column for column in numeric if not says_id(column.name) and not says_truth(column.own_name)]
     numeric = [column for column in numeric if not is_called(column.name, _NOT_OUTPUTS)]
-    families = class_outputs([column for column in numeric if not column.is_vector], labels)
+    families = class_outputs([column for column in numeric if not column.is_vector], labels, plan.truth)
     taken = {name for family in families for name in family.columns}
     plan.why |= dict.fromkeys(taken, Why("Its name says which class it is for."))
-    named = [column for column in numeric if column.name not in taken and says_output(column.name)]
+    named = [column for column in numeric if column.name not in taken and says_output(column.own_name)]
     vectors = [_single(column) for column in named if column.is_vector]
     outputs: list[Output] = []
     for file in sorted({column.file for column in numeric}):
@@ -131,7 +111,8 @@ def _recognised(plan: Plan, numeric: Sequence[Column], labels: frozenset[str], p
             singles = [column for column in singles if _is_rival(column, per_class, labels)]
         outputs += per_class + [_single(column) for column in (singles if per_class else _models(singles, labels))]
     plan.why |= {name: plan.why.get(name, BY_NAME) for output in outputs for name in output.columns}
-    if unused := [column.name for column in named if not any(column.name in output.columns for output in outputs)]:
+    used = {name for output in outputs for name in output.columns}
+    if unused := [column.name for column in named if column.is_fractional and column.name not in used]:
         plan.notes.append(f"Not used as scores, though the names suggest it: {listed(unused)}.")
     if not outputs and (outputs := _by_values(numeric, predicted)):
         plan.why |= {output.columns[0]: Why("It is the only column whose values fit.") for output in outputs}
@@ -202,46 +183,6 @@ def _decides(score: Column, predicted: Column) -> bool:
     if score.file != predicted.file:
         return False
     return predicted.text.gather(np.argsort(score.numbers)[: len(score.values)]).rle_id().max() == 1
-
-
-def _with_class_list(output: Output, columns: Mapping[str, Column]) -> Output:
-    if output.shape != Shape.VECTOR:
-        return output
-    vector = columns[output.columns[0]]
-    lists = [
-        column
-        for column in columns.values()
-        if column.is_list and column is not vector and column.file == vector.file
-        if not known.CLASS_LIST_WORDS.isdisjoint(words(column.own_name)[-1:])
-    ]
-    parent = vector.own_name.rpartition(".")[0]
-    lists = [column for column in lists if column.own_name.rpartition(".")[0] == parent]
-    return replace(output, class_list=lists[0].name) if lists else output
-
-
-def _paired(
-    outputs: list[Output], predicted: list[Column], columns: Mapping[str, Column], chosen: bool
-) -> list[Output]:
-    if not outputs:
-        return [Output(column.name, Shape.LABELS, predicted=column.name) for column in predicted]
-
-    def partner(output: Output) -> str | None:
-        score = columns[output.columns[0]]
-        near = [column for column in predicted if column.file == score.file]
-        is_alone = sum(columns[other.columns[0]].file == score.file for other in outputs) == 1
-        alike = [
-            column for column in near if own_words(column.own_name) in (own_words(score.own_name), words(output.name))
-        ]
-        if (
-            chosen
-            and output is outputs[0]
-            and not any(own_words(predicted[0].name) == own_words(other.name) for other in outputs[1:])
-        ):
-            return predicted[0].name
-        found = (alike or near) if is_alone else alike
-        return found[0].name if len(found) == 1 else None
-
-    return [replace(output, predicted=partner(output)) for output in outputs]
 
 
 def _named_apart(outputs: list[Output], columns: Mapping[str, Column]) -> list[Output]:

@@ -81,6 +81,7 @@ def full_plan(bare: Plan, dataset: Dataset, choices: Choices, labels: frozenset[
     plan = replace(bare, why=dict(bare.why), notes=[])
     taken = {plan.truth, plan.weight, plan.count, plan.id, plan.model, *(choices.groups or ())}
     taken -= {choices.predicted, *(choices.scores or ())}
-    add_outputs(plan, [column for name, column in dataset.columns.items() if name not in taken], labels, choices)
+    free = [column for name, column in dataset.columns.items() if name not in taken]
+    add_outputs(plan, dataset.columns[plan.truth], free, labels, choices)
     add_extras(plan, dataset.columns, choices)
     return plan

@@ -32,7 +32,7 @@ def find_truth(columns: Sequence[Column]) -> tuple[str, Why]:
         return _only(exact or labelled, columns), BY_NAME
     pipeline = _label_with_confidence(columns)
     free = [column for column in free if column is not pipeline]
-    likely = [column for column in free if is_called(column.name, known.LIKELY_TRUTH_NAMES)]
+    likely = [column for column in free if is_called(column.own_name, known.LIKELY_TRUTH_NAMES)]
     predicted_of = {own_words(column.name) for column in columns if mentions(column.name, known.PREDICTED_WORDS)}
     if echoed := [column for column in free if column.may_be_labels and words(column.name) in predicted_of]:
         return _only(echoed, columns), Why("A prediction column is named after it.")
@@ -52,15 +52,20 @@ def _extra_words(column: Column) -> set[str]:
 
 
 def _only(candidates: Sequence[Column], columns: Sequence[Column]) -> str:
+    with_outputs = {column.file for column in columns if says_output(column.own_name)}
+    candidates = [column for column in candidates if column.file not in with_outputs] or candidates
     if len(candidates) > 1:
         candidates = [column for column in candidates if _is_echoed(column, columns)] or candidates
-    if all(column.text.equals(candidates[0].text) for column in candidates) and len(candidates[0].cells) > 20:
-        return candidates[0].name
-    if len(candidates) == 1 or all(column.name.startswith(candidates[0].name + " (") for column in candidates[1:]):
-        if all(column.text.equals(candidates[0].text) for column in candidates):
-            return candidates[0].name
+    first, *others = candidates
+    is_repeated_name = all(column.own_name.startswith(first.own_name + " (") for column in others)
+    if (is_repeated_name or len(first.cells) > 20) and all(_is_copy(column, first) for column in others):
+        return first.name
     names = [column.name for column in candidates]
     raise AmbiguousError(f"The truth could be any of {listed(names)}. Which is it?", "truth", names)
+
+
+def _is_copy(one: Column, other: Column) -> bool:
+    return one.file == other.file and one.text.equals(other.text)
 
 
 def _is_echoed(candidate: Column, columns: Sequence[Column]) -> bool:
@@ -100,9 +105,12 @@ def _by_values(free: Sequence[Column], columns: Sequence[Column], pipeline: Colu
 
 def _label_with_confidence(columns: Sequence[Column]) -> Column | None:
     """A `label` beside a `score` that is never under a half is what a pipeline predicted."""
-    label = next((column for column in columns if words(column.name) == ("label",)), None)
-    score = next((column for column in columns if words(column.name) in (("score",), ("confidence",))), None)
-    if label is None or score is None or not score.is_probability or not score.is_fractional:
+    score = next((column for column in columns if words(column.own_name) in (("score",), ("confidence",))), None)
+    if score is None or not score.is_probability or not score.is_fractional:
+        return None
+    beside = [column for column in columns if column.file == score.file]
+    label = next((column for column in beside if words(column.own_name) == ("label",)), None)
+    if label is None or any(mentions(column.own_name, known.PREDICTED_WORDS) for column in beside):
         return None
     steps = np.diff(score.values)
     is_top_of_sorted_file = len(steps) > 500 and bool((steps <= 0).all())

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,26 +10,53 @@ from .arrays import Floats, floats, ratio
 from .distributions import Z95
 from .ranked import Ranked
 from .registry import CURVE_METRICS, METRICS
-from .resampling import SEED, Scale, Table, graded_ranks, just_above, landmarks, observed, scores_at, withheld
+from .resampling import (
+    JEFFREYS,
+    SEED,
+    Scale,
+    Table,
+    graded_ranks,
+    just_above,
+    landmarks,
+    observed,
+    scores_at,
+    withheld,
+)
 from .sweeps import Sweep
 
-_DELONG_SCORES = 1 << 15  # the variance is exact up to this many positive rows
-_BINS = 96
-_DRAWS = 1000
+Loss = Callable[[Floats], Floats]  # of the chance that was given to the true outcome
+
+_DELONG_SCORES = 1 << 14  # the variance is exact up to this many positive rows
+_FEW_MISRANKED = 10
+_PRECISION_BINS = 96
+_LOSS_SLICES = 160
+_DRAWS = 2000
 _NONE = (math.nan, math.nan)
 
 
 def curve_intervals(curve: Sweep) -> dict[str, tuple[float, float]]:
     """By the keys of CURVE_METRICS; NaN where undefined or withheld."""
+    found = dict.fromkeys(CURVE_METRICS, _NONE)
     if withheld(curve):
-        return dict.fromkeys(CURVE_METRICS, _NONE)
+        return found
     seen, scale = observed(curve), Scale.of(curve)
-    return {
-        "roc_auc": _auc_interval(seen, curve.roc_auc),
-        "average_precision": _precision_interval(seen, scale, curve.average_precision),
-        "brier": _loss_interval(seen, scale, curve.brier, lambda chance: (1 - chance) ** 2),
-        "log_loss": _loss_interval(seen, scale, curve.log_loss, curve.surprise),
-    }
+    if min(seen.positives.total, seen.negatives.total) >= 2:
+        found["roc_auc"] = _auc_interval(seen, curve.roc_auc)
+        found["average_precision"] = _precision_interval(seen, scale, curve.average_precision)
+    if curve.is_probability and seen.total >= 2:
+        classes = _redrawn_chances(seen)
+        found["brier"] = _loss_interval(classes, scale, lambda chance: (1 - chance) ** 2, curve.brier)
+        found["log_loss"] = _loss_interval(classes, scale, curve.surprise, curve.log_loss)
+    return found
+
+
+def auc_caution(curve: Sweep) -> str | None:
+    """A warning for where DeLong's interval is known to hold the truth less often than it says."""
+    seen = observed(curve)
+    fewer = min(seen.positives.total, seen.negatives.total)
+    if withheld(curve) or fewer < 2 or fewer * min(curve.roc_auc, 1 - curve.roc_auc) >= _FEW_MISRANKED:
+        return None
+    return "The interval for ROC AUC rests on few cases ranked out of order, so it is probably too narrow."
 
 
 def delong_variance(seen: Sweep) -> float:
@@ -36,9 +64,9 @@ def delong_variance(seen: Sweep) -> float:
     cuts = landmarks(seen.positives, _DELONG_SCORES)
     table = Table.of(seen, cuts, just_above(cuts))
     at = table.counts
-    return _variance_of_mean((at.fp - table.negatives / 2) / seen.negatives.total, table.positives) + _variance_of_mean(
-        (at.tp - table.positives / 2) / seen.positives.total, table.negatives
-    )
+    of_positives = _variance_of_mean((at.fp - table.negatives / 2) / seen.negatives.total, table.positives)
+    of_negatives = _variance_of_mean((at.tp - table.positives / 2) / seen.positives.total, table.negatives)
+    return of_positives + of_negatives
 
 
 def _variance_of_mean(values: Floats, cases: Floats) -> float:
@@ -47,14 +75,17 @@ def _variance_of_mean(values: Floats, cases: Floats) -> float:
 
 
 def _auc_interval(seen: Sweep, auc: float) -> tuple[float, float]:
-    pairs = min(seen.positives.total, seen.negatives.total)
-    if pairs < 2:
-        return _NONE
+    auc = min(auc, 1.0)
     if reach := Z95 * math.sqrt(delong_variance(seen)):
         return max(auc - reach, 0.0), min(auc + reach, 1.0)
-    # Every pair compares alike, and DeLong would claim certainty. So many separate pairs show only this much.
-    alike = 0.025 ** (1 / pairs)
+    # Every pair compares alike, and DeLong would claim certainty. So many separate pairs prove only this share alike.
+    alike = 0.025 ** (1 / min(seen.positives.total, seen.negatives.total))
     return auc * alike, 1 - (1 - auc) * alike
+
+
+def _middle_95(draws: Floats, estimate: float, most: float = math.inf) -> tuple[float, float]:
+    low, high = np.clip(np.quantile(draws, [0.025, 0.975]), 0, most).tolist()
+    return min(low, estimate), max(high, estimate)
 
 
 def _average_precision(table: Table, scale: Scale) -> Floats:
@@ -63,29 +94,55 @@ def _average_precision(table: Table, scale: Scale) -> Floats:
 
 
 def _precision_interval(seen: Sweep, scale: Scale, estimate: float) -> tuple[float, float]:
-    if not seen.has_both_classes:
-        return _NONE
-    table = Table.of(seen, landmarks(seen.positives, _BINS))
-    draws = _average_precision(table.redrawn(_DRAWS), scale) + estimate - _average_precision(table, scale)
-    low, high = np.clip(np.quantile(draws, [0.025, 0.975]), 0, 1)
-    return float(low), float(high)
+    table = Table.of(seen, landmarks(seen.positives, _PRECISION_BINS))
+    lost_to_bins = estimate - _average_precision(table, scale)
+    # Half a case at each end, for the surprises that a sample can miss: a negative on top, a positive at the bottom.
+    positives, negatives = table.positives.copy(), table.negatives.copy()
+    positives[0] += JEFFREYS
+    negatives[-2] += JEFFREYS
+    draws = _average_precision(Table(table.thresholds, positives, negatives).redrawn(_DRAWS), scale)
+    return _middle_95(draws + lost_to_bins, estimate, most=1)
+
+
+class _Chances(NamedTuple):
+    """One class in slices of like scores, each with the chance it gave to the true outcome."""
+
+    chances: Floats
+    cases: Floats
+    draws: Floats  # a row of bootstrap weights for each draw
+    stray_chances: Floats  # in each draw, half a case that scores like the other class, so that no loss is ruled out
+    stray_weights: Floats
+
+    def losses(self, loss: Loss) -> tuple[Floats, Floats]:
+        """The total loss and the number of cases, as seen and then for each draw."""
+        each = loss(self.chances)
+        drawn = np.einsum("ds,s->d", self.draws, each) + self.stray_weights * loss(self.stray_chances)
+        sizes = self.draws.sum(axis=1) + self.stray_weights
+        return np.append((self.cases * each).sum(), drawn), np.append(self.cases.sum(), sizes)
 
 
 def _slices(side: Ranked) -> tuple[Floats, Floats]:
-    ranks = graded_ranks(side.total, _BINS)
+    ranks = graded_ranks(side.total, _LOSS_SLICES)
     return floats(scores_at(side, (ranks[:-1] + ranks[1:] - 1) / 2)), np.diff(ranks)
 
 
-def _loss_interval(seen: Sweep, scale: Scale, estimate: float, loss: Callable[[Floats], Floats]) -> tuple[float, float]:
-    if math.isnan(estimate):
-        return _NONE
-    (up, ups), (down, downs) = _slices(seen.positives), _slices(seen.negatives)
+def _redrawn_chances(seen: Sweep) -> tuple[_Chances, _Chances]:
     random = np.random.default_rng(SEED)
 
-    def mean(a: Floats, b: Floats) -> Floats:
-        f, g = scale.factors(a.sum(axis=-1), b.sum(axis=-1))
-        return floats((f * (a @ loss(up)) + g * (b @ loss(1 - down))) / scale.total)
+    def redrawn(own: Ranked, other: Ranked, chance: Callable[[Floats], Floats]) -> _Chances:
+        scores, cases = _slices(own)
+        source = other if len(other.scores) else own
+        strays = floats(scores_at(source, np.floor(random.random(_DRAWS) * source.total)))
+        draws = random.standard_gamma(cases, (_DRAWS, len(cases)))
+        return _Chances(chance(scores), cases, draws, chance(strays), random.standard_gamma(JEFFREYS, _DRAWS))
 
-    draws = mean(*(random.standard_gamma(c, (_DRAWS, len(c))) for c in (ups, downs))) + estimate - mean(ups, downs)
-    low, high = np.quantile(draws, [0.025, 0.975])
-    return float(low), float(high)
+    return redrawn(seen.positives, seen.negatives, floats), redrawn(seen.negatives, seen.positives, lambda p: 1 - p)
+
+
+def _loss_interval(
+    classes: tuple[_Chances, _Chances], scale: Scale, loss: Loss, estimate: float
+) -> tuple[float, float]:
+    (of_positives, positives), (of_negatives, negatives) = (side.losses(loss) for side in classes)
+    up, down = scale.factors(positives, negatives)
+    means = (up * of_positives + down * of_negatives) / scale.total
+    return _middle_95(means[1:] + estimate - means[0], estimate)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .arrays import Floats, Mask
 from .counts import EVEN_STAKES, Counts, Stakes
 from .errors import InputError
-from .registry import METRICS
+from .registry import CURVE_METRICS, METRICS
 from .search import NOISE
 
 
@@ -63,7 +63,7 @@ class Goal:
             sign, is_share, _ = LIMITS[self.key]
             example = 100 if not is_share else 0.9 if sign == ">=" else 0.05
             raise InputError(f"The goal {self.key} needs a limit, as in {self.key}{sign}{example}.")
-        if self.key in METRICS and self.key not in OPTIMISED:
+        if self.key in METRICS | CURVE_METRICS and self.key not in OPTIMISED:
             raise InputError(
                 f"{self.key} cannot be a goal, as it does not weigh one mistake against the other. {_CHOICES}"
             )

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from .arrays import Floats, floats, ratio
 from .counts import CELLS, EVEN_STAKES, Cell, Counts, Stakes
-from .curve_intervals import curve_intervals
+from .curve_intervals import auc_caution, curve_intervals
 from .distributions import Z95
 from .goal_forms import quantity
 from .point import Point
@@ -19,6 +19,7 @@ from .sweeps import Sweep
 __all__ = [
     "COUNT_KEYS",
     "Z95",
+    "auc_caution",
     "curve_intervals",
     "point_intervals",
     "proportion_interval",
@@ -65,7 +66,10 @@ def threshold_intervals(
 
 
 def point_intervals(point: Point, keys: Iterable[str] = METRICS) -> dict[str, tuple[float, float]]:
-    """The same for one matrix of observed cases: neither weighted nor restated."""
+    """The same for one matrix of observed cases, neither weighted nor restated; NaN if it cannot be one."""
+    cells = floats(point.matrix)
+    if not cells.any() or (cells % 1).any():
+        return dict.fromkeys(keys, (math.nan, math.nan))
     counts = Counts.of(tn=[point.tn], fp=[point.fp], fn=[point.fn], tp=[point.tp])
     found = _intervals(counts, counts, Scale(point.tp + point.fn, point.tn + point.fp), point.stakes, tuple(keys))
     return {key: (low.item(), high.item()) for key, (low, high) in found.items()}

@@ -15,7 +15,7 @@ from .sweeps import Sweep
 
 SEED = 2718
 CELL_DRAWS = 2000
-_JEFFREYS = 0.5  # added to each cell, so that an empty one is not taken for an impossible one
+JEFFREYS = 0.5  # added to each cell, so that an empty one is not taken for an impossible one
 
 
 def withheld(curve: Sweep) -> str | None:
@@ -25,16 +25,27 @@ def withheld(curve: Sweep) -> str | None:
             "Intervals are withheld: with sampling weights they depend on how the sample was drawn, "
             "which the file does not say."
         )
-    if not all(side.total.is_integer() for side in (unscaled(curve.positives), unscaled(curve.negatives))):
+    seen = observed(curve)
+    if not (_is_whole(seen.positives) and _is_whole(seen.negatives)):
         return "Intervals are withheld: the counts are not whole numbers of cases."
+    if seen.total > 2**53:
+        return "Intervals are withheld: the counts are too large to be held exactly."
     return None
+
+
+def _is_whole(side: Ranked) -> bool:
+    """Judged by the total and a few thousand rows, so that asking costs nothing on a large file."""
+    if side.weights is None:
+        return True
+    return side.total.is_integer() and not (side.weights[:: len(side.weights) // 4096 + 1] % 1).any()
 
 
 def unscaled(side: Ranked) -> Ranked:
     if side.scale == 1:
         return side
     plain = replace(side, scale=1.0)
-    vars(plain).update(vars(side) | vars(plain))  # keeps the running total of the counts, which is slow to rebuild
+    if side.weights is not None:
+        vars(plain)["_weight_from"] = side._weight_from  # the same at any scale, and slow to rebuild
     return plain
 
 
@@ -84,7 +95,7 @@ def redrawn_cells(counts: Counts) -> Counts:
     Every matrix uses the same quantiles in the same order, so its draws depend on nothing but its own cells.
     """
     tn, fp, fn, tp = (
-        gamma_quantiles(getattr(counts, cell) + _JEFFREYS, CELL_DRAWS).take(shuffle, axis=1)
+        gamma_quantiles(getattr(counts, cell) + JEFFREYS, CELL_DRAWS).take(shuffle, axis=1)
         for cell, shuffle in zip(CELLS, _shuffles(), strict=True)
     )
     return Counts(tn, fp, fn, tp)

@@ -53,5 +53,6 @@ def _promising_blocks(curve: Sweep, merit: Merit, edges: Array) -> Array:
     at = curve.counts(edges)
     merits = merit(at)
     ceiling = merit(Counts(tn=at.tn[1:], fp=at.fp[1:], fn=at.fn[:-1], tp=at.tp[:-1]))
+    ceiling[at.tn[1:] + at.fn[:-1] == 0] = math.inf  # MCC has no value here, but has one inside the block
     best_above = np.maximum.accumulate(merits[::-1])[::-1][1:]
     return np.flatnonzero((ceiling >= merits.max() - 2 * NOISE) & (ceiling > best_above) & (edges[:-1] < edges[1:]))

@@ -12,9 +12,11 @@ from metrics import InputError
 from . import conventions as known
 from .columns import Column, describe
 from .errors import AmbiguousError, listed, quoted
+from .first_pass import LINE
 from .labels import fresh_categories, key
-from .loading import LINE, Form, Loaded, Request, load
+from .loading import Loaded, load
 from .names import is_called, says_id, says_output, unique_names
+from .requests import Form, Request
 from .stray_rows import sample_of
 from .table import Table
 

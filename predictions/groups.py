@@ -11,10 +11,10 @@ from .columns import Column
 from .errors import quoted
 from .labels import code_type, key, natural_order, recode, spellings
 from .limits import MAX_GROUPS
-from .loading import Form, Request
 from .model import Categories
 from .names import is_called, mentions
 from .numbers import loose_numbers
+from .requests import Form, Request
 
 MISSING_GROUP = "(missing)"
 BANDS = 4

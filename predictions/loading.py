@@ -1,38 +1,24 @@
 """Read the columns in use from one table. A second pass looks at only the rows that the first could not settle."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from enum import Enum
-from typing import NamedTuple
 
-import numpy as np
 import polars as pl
 
 from metrics import InputError
 from metrics.arrays import Array
 
-from . import stray_rows, vectors
+from . import stray_rows
 from .errors import counted, quoted
-from .labels import fresh_categories
-from .limits import MAX_CELLS
+from .first_pass import LINE, MAY_BE_SHORT, first_pass, is_written_number
 from .model import LeftOut
-from .numbers import exact_numbers, notation_of, quick_number, says_no_value
-from .table import OVERFLOW, Table
+from .numbers import exact_numbers, notation_of, says_no_value
+from .requests import Form, Request
+from .table import OVERFLOW, Parsing, Table
 
-LINE, _ROW, _OPEN_ENDED = "\0line", "\0row", "\0open ended"
+_ROW = "\0row"
 _BLANK, _HEADER, _REORDERED = "\0blank", "\0header", "\0reordered"
 FIRST_LINES = 5
-
-Form = Enum("Form", "LABEL NUMBER COUNT VECTOR LABEL_LIST AS_IS")
-
-
-class Request(NamedTuple):
-    column: str
-    form: Form
-
-    @property
-    def alias(self) -> str:
-        return f"{self.form.name}:{self.column}"
 
 
 @dataclass
@@ -53,8 +39,8 @@ def left_out(reason: str, lines: Array) -> LeftOut:
 
 
 def load(table: Table, sample: pl.DataFrame, requests: Sequence[Request]) -> Loaded:
-    frame = _first_pass(table, sample, requests)
-    numbers = [wanted for wanted in requests if _is_written_number(wanted, table)]
+    frame = first_pass(table, sample, requests)
+    numbers = [wanted for wanted in requests if is_written_number(wanted, table)]
     unsettled = _unsettled(table, frame, requests)
     loaded = Loaded(frame)
     if len(unsettled):
@@ -70,48 +56,9 @@ def load(table: Table, sample: pl.DataFrame, requests: Sequence[Request]) -> Loa
     return loaded
 
 
-def _is_written_number(wanted: Request, table: Table) -> bool:
-    return wanted.form in (Form.NUMBER, Form.COUNT) and table.head.schema[wanted.column] == pl.String
-
-
-def _expression(wanted: Request, table: Table, sample: pl.DataFrame, categorical: Collection[str]) -> pl.Expr:
-    cells, dtype = pl.nth(table.columns.index(wanted.column)), table.head.schema[wanted.column]
-    if wanted.form == Form.VECTOR:
-        return vectors.number_list(cells, dtype)
-    if wanted.form == Form.LABEL_LIST:
-        return vectors.label_list(cells, dtype)
-    if wanted.form == Form.AS_IS:
-        return cells
-    if dtype.is_nested() or (wanted.form != Form.LABEL and dtype.is_temporal()):
-        raise InputError(f"The column {quoted(wanted.column)} does not hold one number or label in each row.")
-    if wanted.form == Form.LABEL:
-        is_coded = dtype.is_numeric() or dtype == pl.Boolean or wanted.column in categorical
-        return cells if is_coded else cells.cast(pl.String).cast(fresh_categories())
-    if dtype == pl.String:
-        return quick_number(cells, sample[wanted.column], table.european)
-    return cells if dtype == pl.Float32 and wanted.form == Form.NUMBER else cells.cast(pl.Float64)
-
-
-def _first_pass(table: Table, sample: pl.DataFrame, requests: Sequence[Request]) -> pl.DataFrame:
-    otherwise_used = {wanted.column for wanted in requests if wanted.form != Form.LABEL}
-    rows = table.scan({wanted.column for wanted in requests} - otherwise_used)
-    schema = rows.collect_schema()
-    categorical = {name for name, dtype in schema.items() if isinstance(dtype, pl.Categorical)}
-    columns = [_expression(wanted, table, sample, categorical).alias(wanted.alias) for wanted in requests]
-    if OVERFLOW in schema:
-        columns += [pl.col(OVERFLOW), pl.nth(table.head.width - 1).is_null().alias(_OPEN_ENDED)]
-    most = MAX_CELLS // max(2, len(requests))
-    frame = rows.select(columns).head(most + 1).collect(engine="streaming")
-    if frame.height > most:
-        raise InputError(f"The columns in use of {table.name} have more than {MAX_CELLS:,} cells, the limit.")
-    first = table.first_line
-    lines = np.arange(first, first + frame.height, dtype=np.uint32) if table.lines is None else table.lines
-    return frame.with_columns(pl.Series(LINE, lines))
-
-
 def _unsettled(table: Table, frame: pl.DataFrame, requests: Sequence[Request]) -> pl.Series:
     """The rows with a cell that did not read, and those that may not be cases."""
-    checked = [wanted for wanted in requests if table.is_grid or _is_written_number(wanted, table)]
+    checked = [wanted for wanted in requests if table.is_grid or is_written_number(wanted, table)]
     found = [frame[wanted.alias].is_null().arg_true() for wanted in checked if frame[wanted.alias].has_nulls()]
     if table.is_grid:
         has_numbers = any(wanted.form in (Form.NUMBER, Form.VECTOR) for wanted in requests)
@@ -121,7 +68,8 @@ def _unsettled(table: Table, frame: pl.DataFrame, requests: Sequence[Request]) -
             text = pl.col(first.alias).cast(pl.String).str.strip_chars(" \t\xa0\ufeff").str.to_lowercase()
             odd = frame.select(pl.col(first.alias).unique()).filter(text.is_in(names)).to_series()
             found += [frame[first.alias].is_in(odd.implode()).arg_true()] if len(odd) else []
-        if found or frame.height < 100_000 or _ends_oddly(frame[first.alias]):
+        ends_unsettled = any(rows[-1] >= frame.height - 100 for rows in found)
+        if ends_unsettled or frame.height < 100_000 or _ends_oddly(frame[first.alias]):
             found.append(pl.int_range(max(0, frame.height - 100), frame.height, dtype=pl.UInt32, eager=True))
     return pl.concat(found).unique().sort() if found else pl.Series(dtype=pl.UInt32)
 
@@ -132,7 +80,10 @@ def _ends_oddly(column: pl.Series) -> bool:
 
 
 def _second_pass(table: Table, unsettled: pl.Series, numbers: Sequence[Request]) -> pl.DataFrame:
-    rows = table.scan(()).with_row_index(_ROW).filter(pl.col(_ROW).is_in(unsettled.implode()))
+    rows = (
+        table.scan(Parsing()).slice(unsettled[0], unsettled[-1] - unsettled[0] + 1).with_row_index(_ROW, unsettled[0])
+    )
+    rows = rows.filter(pl.col(_ROW).is_in(unsettled.implode()))
     rows = rows.select(pl.exclude(_ROW), _ROW)
     is_last = pl.col(_ROW) >= unsettled[-1] - 100
     wanted = {request.column for request in numbers}
@@ -199,7 +150,7 @@ def _remove_ragged_rows(loaded: Loaded, table: Table) -> None:
     if table.short_rows is None:
         return
     loaded.leave_out(loaded.frame[OVERFLOW], "there are more cells than the header has")
-    if not loaded.frame[_OPEN_ENDED].any():
+    if not loaded.frame[MAY_BE_SHORT].any():
         return
     rows, is_cut_off = table.short_rows()
     short = pl.Series(rows + table.first_line, dtype=pl.UInt32)

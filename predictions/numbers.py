@@ -30,6 +30,9 @@ def _bare(cells: pl.Expr) -> pl.Expr:
 
 
 def notation_of(cells: pl.Series) -> Notation:
+    if cells.cast(pl.Float64, strict=False).null_count() == cells.null_count():  # quick, for a thousand columns
+        is_fraction = cells.str.contains(".", literal=True) & ~cells.str.contains(_EITHER.format("."))
+        return Notation(point=is_fraction.any())
     text = _bare(pl.first())
 
     def grouped(mark: str, other: str) -> pl.Expr:
@@ -46,6 +49,17 @@ def notation_of(cells: pl.Series) -> Notation:
         grouped=(grouped(".", ",") | grouped(",", ".")).any(),
     )
     return Notation(*found.row(0))
+
+
+def is_plain(sample: pl.Series, european: bool) -> bool:
+    """Whether the column is written as programs write numbers."""
+    notation = notation_of(sample)
+    is_padded = sample.str.contains(r"\s$").any()
+    return not (notation.comma or notation.percent or is_padded) and (notation.point or not european)
+
+
+def is_comma_fraction(sample: pl.Series) -> bool:
+    return sample.str.contains(r"^(0,\d+|[01]|1,0+)$").sum() > 0.9 * len(sample) and notation_of(sample).comma
 
 
 def quick_number(cells: pl.Expr, sample: pl.Series, european: bool) -> pl.Expr:

@@ -15,11 +15,12 @@ from .dataset import Dataset
 from .errors import AmbiguousError
 from .formats.opening import open_table
 from .groups import as_groups
-from .loading import Form, Loaded, Request
+from .loading import Loaded
 from .long_files import split_by_model
 from .model import Choices, Predictions
 from .plan import Plan, Shape
 from .positive import chosen_class, likely_positive
+from .requests import Form, Request
 from .roles.planning import bare_plan, full_plan, spelled_as_in
 from .sources import Source
 from .table import Progress

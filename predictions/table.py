@@ -1,7 +1,7 @@
 """A file's rows and columns, whatever its format, before any column has a role."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 import polars as pl
 
@@ -15,12 +15,20 @@ SAMPLE_ROWS = 1_000
 OVERFLOW = "\0overflow"  # in a scan of text: whether the row has cells past the last column
 
 
+@dataclass(frozen=True)
+class Parsing:
+    """Types that text may be parsed straight into. A cell that does not fit comes out null."""
+
+    types: Mapping[str, pl.DataType] = field(default_factory=dict)
+    decimal_comma: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str
     head: pl.DataFrame  # the first rows, at most SAMPLE_ROWS
     is_whole: bool  # the head is all there is
-    scan: Callable[[Collection[str]], pl.LazyFrame]  # given the columns that hold labels
+    scan: Callable[[Parsing], pl.LazyFrame]
     first_line: int = 1
     lines: Array | None = None  # where rows are not on consecutive lines
     is_grid: bool = False  # made of typed cells, so it may hold blank rows, repeated headers and totals

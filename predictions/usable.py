@@ -11,10 +11,12 @@ from metrics.arrays import Array, Floats, Mask
 from .classes import Labels, in_terms_of, read_labels, with_synonyms_merged, without_stand_ins
 from .confidence import is_confidence
 from .errors import counted, quoted
+from .first_pass import LINE
 from .labels import key
-from .loading import LINE, Form, Loaded, Request, left_out
+from .loading import Loaded, left_out
 from .model import Choices, LeftOut
 from .plan import Output, Plan, Shape
+from .requests import Form, Request
 from .scores import Scores, read_scores
 
 
@@ -58,6 +60,8 @@ def usable_rows(plan: Plan, loaded: Loaded, truth: Labels, choices: Choices) -> 
     if plan.model:
         sieve.require(frame[Request(plan.model, Form.LABEL).alias].is_not_null().to_numpy(), "the model is not named")
     rows = sieve.finish()
+    if counts is not None and rows is not None:
+        notes.append(f"The rows left out stand for {counted(int(np.nansum(counts[~rows])), 'case')}.")
 
     names = [wanted.alias for wanted in [*plan.groups, *plan.details, Request(plan.model, Form.LABEL)] if wanted.column]
     others = frame.select(list(dict.fromkeys(names)))

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -13,10 +13,9 @@ import polars as pl
 from metrics import InputError
 from metrics.arrays import Array
 
-from ..labels import fresh_categories
 from ..limits import MAX_LINE_BYTES
 from ..sources import Source
-from ..table import OVERFLOW, SAMPLE_ROWS, Progress, Table
+from ..table import OVERFLOW, SAMPLE_ROWS, Parsing, Progress, Table
 from .decoding import Text
 from .header import Header, find_header
 
@@ -157,7 +156,7 @@ class _Body:
             pl.scan_lines(self.text.source.data, glob=False).select(is_plain).collect(engine="streaming").item()
         )
 
-    def scan(self, labels: Collection[str]) -> pl.LazyFrame:
+    def scan(self, parsing: Parsing) -> pl.LazyFrame:
         names = [*self.header.names, *_SPARE]
         rows = pl.scan_csv(
             self.source.data,
@@ -165,7 +164,9 @@ class _Body:
             separator=self.dialect.separator,
             quote_char='"' if self.source is not self.text.source or self.text.has_quotes else None,
             skip_lines=self.header.first_row,
-            schema={name: fresh_categories() if name in labels else pl.String for name in names},
+            schema={name: parsing.types.get(name, pl.String()) for name in names},
+            ignore_errors=pl.Float64 in parsing.types.values(),
+            decimal_comma=parsing.decimal_comma,
             truncate_ragged_lines=True,
             missing_columns="insert",
             extra_columns="ignore",

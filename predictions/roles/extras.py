@@ -9,10 +9,10 @@ from ..columns import Column
 from ..errors import quoted
 from ..groups import is_continuous
 from ..limits import MAX_MODELS
-from ..loading import Form, Request
 from ..model import Choices
 from ..names import is_called, says_id
 from ..plan import BY_NAME, Plan, Why
+from ..requests import Form, Request
 
 
 def add_extras(plan: Plan, columns: dict[str, Column], choices: Choices) -> None:
@@ -43,6 +43,8 @@ def add_extras(plan: Plan, columns: dict[str, Column], choices: Choices) -> None
     groups = called(known.GROUP_NAMES) if choices.groups is None else [columns[name] for name in choices.groups]
     if choices.groups is None:
         groups = [column for column in groups if not column.is_unique or len(column.cells) < 20]
+        if plan.count.casefold() == known.COUNT_NAME:  # the warehouse query's other columns are its groups
+            groups = free(bool)
         plan.why |= {column.name: BY_NAME for column in groups}
     plan.groups = [Request(column.name, Form.NUMBER if is_continuous(column) else Form.LABEL) for column in groups]
     if choices.count is None and not plan.count:

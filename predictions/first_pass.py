@@ -1,0 +1,97 @@
+"""One quick scan of the columns in use. A number that is not written as the first rows' are comes out null."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import polars as pl
+
+from metrics import InputError
+
+from . import vectors
+from .errors import quoted
+from .labels import fresh_categories
+from .limits import MAX_CELLS
+from .numbers import is_comma_fraction, is_plain, quick_number
+from .requests import Form, Request
+from .table import OVERFLOW, Parsing, Table
+
+LINE = "\0line"
+MAY_BE_SHORT = "\0may be short"
+
+
+def is_written_number(wanted: Request, table: Table) -> bool:
+    return wanted.form in (Form.NUMBER, Form.COUNT) and table.head[wanted.column].dtype == pl.String
+
+
+def first_pass(table: Table, sample: pl.DataFrame, requests: Sequence[Request]) -> pl.DataFrame:
+    parsing = _parsing(table, sample, requests)
+    rows = table.scan(parsing)
+    schema = rows.collect_schema()
+    places = {name: place for place, name in enumerate(table.columns)}
+    columns = []
+    for wanted in requests:
+        cells, dtype = pl.nth(places[wanted.column]), schema[wanted.column]
+        if wanted.form == Form.LABEL:
+            column = _labels(cells, dtype, wanted.column, rows)
+        elif is_written_number(wanted, table) and dtype == pl.String:
+            column = quick_number(cells, sample[wanted.column], table.european)
+        elif is_written_number(wanted, table) and parsing.decimal_comma:
+            column = pl.when(cells.abs() <= 1).then(cells)  # a larger one may have had a thousands separator
+        else:
+            column = _typed(cells, dtype, wanted)
+        columns.append(column.alias(wanted.alias))
+    if OVERFLOW in schema:
+        columns += [pl.col(OVERFLOW), _may_be_short(table, requests).alias(MAY_BE_SHORT)]
+    return _collected(rows.select(columns), table, MAX_CELLS // max(2, len(requests)))
+
+
+def _parsing(table: Table, sample: pl.DataFrame, requests: Sequence[Request]) -> Parsing:
+    uses = Counter(wanted.column for wanted in requests)
+    single = [wanted for wanted in requests if uses[wanted.column] == 1]
+    numbers = [wanted.column for wanted in single if is_written_number(wanted, table)]
+    plain = [name for name in numbers if is_plain(sample[name], table.european)]
+    with_comma = [name for name in numbers if table.european and not plain and is_comma_fraction(sample[name])]
+    types: dict[str, pl.DataType] = dict.fromkeys(plain + with_comma, pl.Float64())
+    types |= {wanted.column: fresh_categories() for wanted in single if wanted.form == Form.LABEL}
+    return Parsing(types, decimal_comma=bool(with_comma))
+
+
+def _labels(cells: pl.Expr, dtype: pl.DataType, name: str, rows: pl.LazyFrame) -> pl.Expr:
+    if dtype.is_nested():
+        raise InputError(f"The column {quoted(name)} holds lists, not one label in each row.")
+    if dtype in (pl.Int32, pl.Int64):  # eight bytes a label add up over a hundred million rows
+        is_small = rows.select(cells.is_between(-128, 127).all()).collect(engine="streaming").item()
+        return cells.cast(pl.Int8) if is_small else cells
+    if dtype.is_numeric() or dtype in (pl.Boolean, pl.Categorical):
+        return cells
+    return cells.cast(pl.String).cast(fresh_categories())
+
+
+def _typed(cells: pl.Expr, dtype: pl.DataType, wanted: Request) -> pl.Expr:
+    if wanted.form == Form.VECTOR:
+        return vectors.number_list(cells, dtype)
+    if wanted.form == Form.LABEL_LIST:
+        return vectors.label_list(cells, dtype)
+    if wanted.form == Form.AS_IS:
+        return cells
+    if not dtype.is_numeric() and dtype != pl.Boolean:
+        raise InputError(f"The column {quoted(wanted.column)} does not hold one number in each row.")
+    return cells if dtype == pl.Float32 and wanted.form == Form.NUMBER else cells.cast(pl.Float64)
+
+
+def _may_be_short(table: Table, requests: Sequence[Request]) -> pl.Expr:
+    """A row that lacks its truth or its only score is left out anyway, so its length need not be looked at."""
+    last = table.columns[-1]
+    scores = [wanted.column for wanted in requests if wanted.form == Form.NUMBER]
+    is_needed = last == requests[0].column or scores == [last] == [wanted.column for wanted in requests[1:2]]
+    return pl.lit(False) if is_needed else pl.nth(table.head.width - 1).is_null()
+
+
+def _collected(rows: pl.LazyFrame, table: Table, most: int) -> pl.DataFrame:
+    frame = rows.head(most + 1).collect(engine="streaming")
+    if frame.height > most:
+        raise InputError(f"The columns in use of {table.name} have more than {MAX_CELLS:,} cells, the limit.")
+    if table.lines is not None:
+        return frame.with_columns(pl.Series(LINE, table.lines))
+    lines = pl.int_range(table.first_line, table.first_line + frame.height, dtype=pl.UInt32, eager=True)
+    return frame.with_columns(lines.alias(LINE))

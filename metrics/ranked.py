@@ -20,7 +20,7 @@ def in_units_of(scores: Array, thresholds: ArrayLike) -> Array:
 
 
 def is_flagged(scores: Array, threshold: float) -> Mask:
-    """The rule row by row; `Ranked.at_least` is the same rule on sorted scores."""
+    """The rule row by row; `Ranked.ranks` is the same rule on sorted scores."""
     return scores >= in_units_of(scores, threshold)
 
 
@@ -67,13 +67,17 @@ class Ranked:
     def total(self) -> float:
         return float(self.from_rank(0))
 
+    def ranks(self, thresholds: ArrayLike) -> Array:
+        """The index of the first score that each threshold flags."""
+        return np.asarray(np.searchsorted(self.scores, in_units_of(self.scores, thresholds), side="left"))
+
     def at_least(self, thresholds: ArrayLike) -> Floats:
         """The cases flagged at each threshold."""
-        return self.from_rank(np.searchsorted(self.scores, in_units_of(self.scores, thresholds), side="left"))
+        return self.from_rank(self.ranks(thresholds))
 
     def at_least_and_above(self, values: Array) -> tuple[Floats, Floats]:
         """The cases scoring at least each value, and strictly more. Only ties need the second search."""
-        ranks = np.searchsorted(self.scores, values, side="left")
+        ranks = self.ranks(values)
         at_least = self.from_rank(ranks)
         if not len(self.scores):
             return at_least, at_least

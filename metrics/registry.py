@@ -45,12 +45,12 @@ def _f_score(c: Counts, beta: float) -> Floats:
     return ratio(caught, caught + beta**2 * c.fn + c.fp)
 
 
-def _agreement(c: Counts) -> Floats:
+def agreement(c: Counts) -> Floats:
     return c.tp * c.tn - c.fp * c.fn
 
 
 def _youden(c: Counts) -> Floats:
-    return ratio(_agreement(c), c.positives * c.negatives)
+    return ratio(agreement(c), c.positives * c.negatives)
 
 
 _NO_POSITIVES = "there are no actual positives"
@@ -126,7 +126,7 @@ _METRICS = (
         formula="({tp} × {tn} − {fp} × {fn}) / √(({tp} + {fp})({tp} + {fn})({tn} + {fp})({tn} + {fn}))",
         above=CELLS,
         below=CELLS,
-        compute=lambda c, _: ratio(_agreement(c), np.sqrt(c.flagged * c.positives * (c.negatives * c.unflagged))),
+        compute=lambda c, _: ratio(agreement(c), np.sqrt(c.flagged * c.positives * (c.negatives * c.unflagged))),
     ),
     Metric(
         key="fbeta",
@@ -195,7 +195,7 @@ _METRICS = (
         formula="2 × ({tp} × {tn} − {fp} × {fn}) / (({tp} + {fp})({fp} + {tn}) + ({tp} + {fn})({fn} + {tn}))",
         above=CELLS,
         below=CELLS,
-        compute=lambda c, _: ratio(2 * _agreement(c), c.flagged * c.negatives + c.positives * c.unflagged),
+        compute=lambda c, _: ratio(2 * agreement(c), c.flagged * c.negatives + c.positives * c.unflagged),
     ),
     Metric(
         key="youden",

@@ -1,0 +1,99 @@
+"""Write the example files: `python -m examples.make`. Seeded, so the output is the same each time."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.datasets import load_breast_cancer, load_digits
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+Floats = NDArray[np.float64]
+FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
+
+
+def _logistic(log_odds: Floats) -> Floats:
+    return np.reciprocal(1 + np.exp(-log_odds))
+
+
+def _either_side(rng: np.random.Generator, centre: float, spread: float, below: int, above: int) -> Floats:
+    """Scores from a logit-normal curve, with exactly so many on each side of 0.5."""
+    pool = _logistic(rng.normal(centre, spread, 100_000)).round(3).clip(0.001, 0.999)
+    return np.concatenate([pool[pool < 0.5][:below], pool[pool >= 0.5][:above]])
+
+
+def _shuffled(id_column: str, truth: str, score: str, by_class: dict[str, Floats]) -> pd.DataFrame:
+    table = pd.concat(pd.DataFrame({truth: name, score: scores}) for name, scores in by_class.items())
+    table = table.sample(frac=1, random_state=0)
+    table.insert(0, id_column, np.arange(1001, 1001 + len(table)))
+    return table
+
+
+def deliveries() -> pd.DataFrame:
+    rng = np.random.default_rng(4)
+    on_time, late = _either_side(rng, -1.65, 1.05, 162, 13), _either_side(rng, -0.45, 1.0, 33, 17)
+    late[late.argmax()] = round(max(late.max(), on_time.max()) + 0.03, 3)
+    return _shuffled("order_id", "actual", "p_late", {"on time": on_time, "late": late})
+
+
+def spam() -> pd.DataFrame:
+    rng = np.random.default_rng(1)
+    by_class = {"not spam": _either_side(rng, -3.2, 1.4, 955, 10), "spam": _either_side(rng, 2.6, 1.8, 11, 139)}
+    return _shuffled("message_id", "actual", "p_spam", by_class)
+
+
+def fraud() -> pd.DataFrame:
+    rng = np.random.default_rng(2)
+    log_odds = {"genuine": rng.normal(-10.4, 2.9, 39_880), "fraud": rng.normal(-1.6, 2.9, 120)}
+    by_class = {name: np.array([float(f"{p:.4g}") for p in _logistic(values)]) for name, values in log_odds.items()}
+    return _shuffled("payment_id", "actual", "p_fraud", by_class)
+
+
+def loans() -> pd.DataFrame:
+    rng = np.random.default_rng(3)
+    region = rng.choice(["north", "south", "east", "west", "islands"], 4000, p=[0.32, 0.3, 0.2, 0.172, 0.008])
+    seen_by_both, seen_by_new = rng.normal(0, 1.25, 4000), rng.normal(0, 0.8, 4000)
+    hidden = rng.normal(0, np.where(region == "west", 1.6, 0.3))
+    base = np.where(region == "south", -1.4, -2.1)
+    defaulted = rng.random(4000) < _logistic(base + seen_by_both + seen_by_new + hidden)
+    return pd.DataFrame(
+        {
+            "loan_id": np.arange(1001, 5001),
+            "actual": np.where(defaulted, "default", "repaid"),
+            "score_new": _logistic(base + seen_by_both + seen_by_new).round(4),
+            "score_current": _logistic(0.9 * (base + seen_by_both)).round(4),
+            "region": region,
+        }
+    )
+
+
+def tumours() -> pd.DataFrame:
+    features, is_benign = load_breast_cancer(return_X_y=True)
+    models = {
+        "logistic": make_pipeline(StandardScaler(), LogisticRegression(C=0.05)),
+        "forest": RandomForestClassifier(200, random_state=0),
+        "naive_bayes": GaussianNB(),
+    }
+    table = pd.DataFrame({"actual": np.where(is_benign, "benign", "malignant")})
+    for name, model in models.items():
+        chances = cross_val_predict(model, features[:, :10], is_benign, cv=FOLDS, method="predict_proba")
+        table[f"score_{name}"] = chances[:, 0].round(6)
+    return table
+
+
+def digits() -> pd.DataFrame:
+    features, digit = load_digits(return_X_y=True)
+    model = make_pipeline(StandardScaler(), LogisticRegression(C=0.1, max_iter=1000))
+    top_half = features[:, :32]  # half of each image, so that there are mistakes to look at
+    chances = cross_val_predict(model, top_half, digit, cv=FOLDS, method="predict_proba").round(5)
+    return pd.DataFrame({"actual": digit, **{f"prob_{index}": chances[:, index] for index in range(10)}})
+
+
+if __name__ == "__main__":
+    for make in (deliveries, spam, fraud, loans, tumours, digits):
+        make().to_csv(Path(__file__).with_name(f"{make.__name__}.csv"), index=False, lineterminator="\n")

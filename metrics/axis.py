@@ -1,0 +1,140 @@
+"""The slider's axis: where each threshold sits along it, and where the slider can stop."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Array, Floats, floats
+from .decimals import as_written, flag_nothing, shortest_between
+from .ranked import Ranked, run_starts
+from .sweeps import Sweep
+
+_KNOTS = np.linspace(0, 1, 401)
+_NARROWEST_CLASS = 0.12  # of the track, for the middle 80% of a class's distinct scores
+_FEW_SCORES = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """A rising, piecewise linear map from thresholds to positions between 0 and 1."""
+
+    values: Floats
+    positions: Floats
+    is_stretched: bool
+
+    def position(self, thresholds: ArrayLike) -> Floats:
+        return floats(np.interp(floats(thresholds), self.values, self.positions))
+
+    def value(self, positions: ArrayLike) -> Floats:
+        return floats(np.interp(floats(positions), self.positions, self.values))
+
+    def round_values(self, count: int) -> Floats:
+        """About `count` short decimals, spread evenly along the track."""
+        low, high = float(self.values[0]), float(self.values[-1])
+        if self.is_stretched:
+            edges = self.value((np.arange(count + 2) - 0.5) / count).tolist()
+            return np.unique([shortest_between(above, at_most) for above, at_most in pairwise(edges)])
+        place = math.floor(math.log10((high - low) / count))
+        multiple = next(each for each in (1, 2, 5, 10) if each * 10.0**place >= (high - low) / count * 0.95)
+        step = multiple * 10.0**place
+        steps = range(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)
+        return floats([float(f"{index * multiple}e{place}") for index in steps])
+
+
+def axis_for(curve: Sweep) -> Axis:
+    """Linear where that leaves room to steer through both classes; else log-odds; else stretched by rank."""
+    low = 0.0 if curve.is_probability else as_written(curve.span[0])
+    high = flag_nothing(curve)
+    linear = Axis(floats([low, high]), floats([0, 1]), is_stretched=False)
+    samples = [floats(np.unique(side.quantiles(_KNOTS))) for side in (curve.positives, curve.negatives)]
+    crowds = [sample for sample in samples if len(sample) >= _FEW_SCORES]
+
+    def is_roomy(axis: Axis) -> bool:
+        return all(np.ptp(axis.position(np.quantile(crowd, [0.1, 0.9]))) >= _NARROWEST_CLASS for crowd in crowds)
+
+    if is_roomy(linear):
+        return linear
+    knots = np.unique(np.concatenate([linear.value(_KNOTS), *samples]).clip(low, high))
+    if curve.is_probability:
+        inner = knots[(knots > 0) & (knots < 1)]
+        by_odds = _stretched(knots, linear, lambda p: _log_odds(p.clip(inner[0], inner[-1])))
+        if is_roomy(by_odds):
+            return by_odds
+    return _stretched(knots, linear, lambda at: floats(sum(_rank_in(crowd, at) for crowd in crowds)))
+
+
+def _log_odds(probabilities: Floats) -> Floats:
+    return np.log(probabilities) - np.log1p(-probabilities)
+
+
+def _rank_in(crowd: Floats, at: Floats) -> Floats:
+    return floats(np.interp(at, crowd, np.linspace(0, 1, len(crowd))))
+
+
+def _stretched(knots: Floats, linear: Axis, measure: Callable[[Floats], Floats]) -> Axis:
+    measured = measure(knots)
+    # Part stays linear, so that empty stretches of the scale keep some width.
+    positions = 0.85 * (measured - measured[0]) / np.ptp(measured) + 0.15 * linear.position(knots)
+    return Axis(knots, positions, is_stretched=True)
+
+
+def slider_stops(curve: Sweep, axis: Axis, limit: int) -> Floats:
+    """Up to about `limit` ascending thresholds: round numbers, and every distinct score if there are few enough."""
+    sides = (curve.positives, curve.negatives)
+    few = [_distinct_if_few(side, limit * 9 // 10) for side in sides]
+    if all(scores is not None for scores in few):
+        scores = np.unique(np.concatenate([scores for scores in few if scores is not None]))
+        if len(scores) <= limit * 9 // 10:
+            return _merged(curve, axis, axis.round_values(min(100, limit // 10)), scores)
+    top = 1 - np.geomspace(1e-7, 0.02, limit // 12)  # where false alarms begin, and a review queue lies
+    quantiles = [
+        curve.positives.quantiles(np.append(np.linspace(0, 1, limit * 2 // 5), top)),
+        curve.negatives.quantiles(np.append(np.linspace(0, 1, limit // 8), top)),
+    ]
+    return _merged(curve, axis, axis.round_values(limit // 3), np.unique(np.concatenate(quantiles)), coarse=True)
+
+
+def _distinct_if_few(side: Ranked, limit: int) -> Array | None:
+    sample = side.scores[:: max(1, len(side.scores) // (4 * limit))]
+    if len(run_starts(sample)) > limit:
+        return None
+    return side.scores[run_starts(side.scores)]
+
+
+def _merged(curve: Sweep, axis: Axis, rounds: Floats, scores: Array, *, coarse: bool = False) -> Floats:
+    """The round numbers, plus a short decimal for each score that none of them already stands for."""
+    written = [as_written(score) for score in scores]
+    if coarse:  # stay near the quantile, so that the stops keep their density
+        floors = [score - (score - lower) / 2 for lower, score in pairwise([written[0], *written])]
+    else:
+        floors = [written[0], *written[:-1]]
+    ends = [axis.values[0], axis.values[-1], *([1.0] if curve.is_probability else [])]
+    rounds = np.union1d(rounds, ends)
+    own = floats([shortest_between(floor, score) for floor, score in zip(floors, written, strict=True)])
+    own = np.where(curve.counts(own).flagged == curve.counts(floats(written)).flagged, own, own if coarse else written)
+    is_new = ~np.isin(curve.counts(own).flagged, curve.counts(rounds).flagged)
+    return np.union1d(rounds, own[is_new])
+
+
+def distribution(curve: Sweep, axis: Axis, bins: int) -> tuple[Floats, Floats]:
+    """The positives and the negatives in each of `bins` equal stretches of the track."""
+    starts = axis.value(np.arange(bins) / bins)
+    starts[0] = -np.inf
+    positives, negatives = (-np.diff(side.at_least(starts), append=0.0) for side in (curve.positives, curve.negatives))
+    return positives, negatives
+
+
+def starting_threshold(curve: Sweep) -> float:
+    """0.5 for probabilities, 0 for scores of both signs, else one that flags about as many as are positive."""
+    lowest, highest = curve.span
+    if curve.is_probability:
+        return 0.5
+    if lowest < 0 < highest:
+        return 0.0
+    stops = slider_stops(curve, axis_for(curve), 200)
+    counts = curve.counts(stops)
+    return float(stops[::-1][np.argmin(abs(counts.flagged - counts.positives)[::-1])])

@@ -1,0 +1,35 @@
+"""Turn a score for one class into a score for the other."""
+
+from decimal import Decimal
+
+import numpy as np
+
+from .arrays import Array, Floats, Mask, floats
+from .decimals import as_written
+from .ranked import is_flagged
+
+_NEAR_ZERO = 1e-9
+
+
+def complement(probabilities: Array) -> Floats:
+    """1 − p, exact for decimals as written: 1 − 0.9 is 0.1, where floats alone give 0.09999999999999998."""
+    digits = np.finfo(probabilities.dtype).precision
+    wide = floats(probabilities)
+    is_short = np.round(wide, digits).astype(probabilities.dtype) == probabilities
+    return np.where(is_short, np.round(1 - wide, digits), 1 - wide)
+
+
+def has_complement(scores: Array) -> bool:
+    """Whether these are probabilities that stay apart as 1 − p; 1e-20 and 1e-30 would both become 1."""
+    if np.nanmin(scores) < 0 or np.nanmax(scores) > 1:
+        return False
+    tiny = np.unique(scores[scores < _NEAR_ZERO])
+    return len(np.unique(complement(tiny))) == len(tiny)
+
+
+def complement_bound(probabilities: Array, flagged: Mask, threshold: float) -> float:
+    """The b for which p <= b picks out exactly the rows that were flagged as 1 − p >= threshold."""
+    bound = float(1 - Decimal(repr(threshold)))
+    if np.array_equal(is_flagged(-probabilities, -bound), flagged):
+        return bound
+    return as_written(probabilities[flagged].max()) if flagged.any() else -1.0

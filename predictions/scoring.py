@@ -1,0 +1,45 @@
+"""A model's score for whichever class is positive."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from metrics.arrays import Array
+from metrics.reversal import complement, has_complement
+
+from .model import Model, ScoreColumn
+
+Form = Literal["as is", "complement", "negated", "confidence"]
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    values: Array
+    source: ScoreColumn
+    form: Form
+
+    @property
+    def label(self) -> str:
+        element = self.source.element
+        column = self.source.column + ("" if element is None else f"[{element}]")
+        return {"as is": "{}", "complement": "1 − {}", "negated": "−{}", "confidence": "the chance from {}"}[
+            self.form
+        ].format(column)
+
+
+def score_for(model: Model, positive: int, classes: int, *, reverse: bool = False) -> Score | None:
+    """None where the model gives no score for this class, as with labels only."""
+    own = model.score or model.class_scores.get(positive)
+    other = model.class_scores.get(1 - positive) if classes == 2 else None
+    if source := own or other:
+        if (own is None) == reverse:
+            return Score(source.values, source, "as is")
+        if has_complement(source.values):
+            return Score(complement(source.values), source, "complement")
+        return Score(-source.values, source, "negated")
+    if model.confidence and model.predicted is not None and classes == 2:
+        confidence = model.confidence.values
+        against = complement(confidence).astype(confidence.dtype)
+        return Score(np.where(model.predicted == positive, confidence, against), model.confidence, "confidence")
+    return None

@@ -1,0 +1,37 @@
+"""How far the best threshold can be trusted."""
+
+from metrics import InputError
+from metrics.stability import Stability, stability
+from metrics.whatif import cost_ratio_range
+
+from .core import Analysis
+
+COST_TOLERANCE = 0.05
+
+
+def stability_of(analysis: Analysis) -> Stability | str:
+    """The band of equally good thresholds and the results to expect on new data, or why there are none."""
+    goal, stakes, best = analysis.goal, analysis.settings.stakes, analysis.best
+    if goal is None or best.shortfall:
+        return best.shortfall
+
+    def resample() -> Stability | str:
+        try:
+            return stability(analysis.curve, goal, stakes)
+        except InputError as error:
+            return str(error)
+
+    return analysis.two_class.memo(("stability", analysis.curve, goal, stakes), resample)
+
+
+def safe_cost_ratios(analysis: Analysis, threshold: float) -> tuple[float, float] | None:
+    key = ("cost ratios", analysis.curve, threshold)
+    return analysis.two_class.memo(key, lambda: cost_ratio_range(analysis.curve, threshold, COST_TOLERANCE))
+
+
+def is_at_best(analysis: Analysis) -> bool:
+    """Whether the threshold in force flags the same cases as the one that meets the goal."""
+    best = analysis.best
+    if best.threshold is None or best.shortfall:
+        return False
+    return analysis.curve.at(best.threshold).matrix == analysis.point.matrix

@@ -1,0 +1,110 @@
+"""One model judged on all its classes at once."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from metrics import Counts, InputError, Sweep, sweep
+from metrics.arrays import Array, Floats, floats
+from metrics.classes import (
+    against_the_rest,
+    confusion,
+    curve_averages,
+    highest,
+    overall_scores,
+    score_of,
+    top_k_accuracy,
+)
+from metrics.sweeps import case_weights
+from predictions.model import Model, Predictions
+
+from .memo import Memo
+from .two_class import Rows, among, rows_where
+
+AREAS = ("roc_auc", "average_precision")
+
+
+@dataclass(frozen=True, eq=False)
+class ManyClass:
+    predictions: Predictions
+    model: Model
+    memo: Memo = field(default_factory=lambda: Memo(8))
+
+    @cached_property
+    def rows(self) -> Rows:
+        """Those for which this model made a prediction."""
+        for score in self.model.class_scores.values():
+            return rows_where(~np.isnan(score.values))
+        if self.model.predicted is None:
+            raise InputError(f"{self.model.name} has one score for more than two classes. Choose the class it is for.")
+        return rows_where(self.model.predicted >= 0)
+
+    @property
+    def truth(self) -> Array:
+        return self.predictions.truth[self.rows]
+
+    @cached_property
+    def weights(self) -> Floats | None:
+        return among(case_weights(self.predictions.weights, self.predictions.counts), self.rows)
+
+    @property
+    def _columns(self) -> list[Array]:
+        """A score for each class; a class with no column has no chance."""
+        scores = self.model.class_scores
+        none = np.broadcast_to(np.float32(0), len(self.truth))
+        classes = range(len(self.predictions.classes)) if scores else ()
+        return [scores[index].values[self.rows] if index in scores else none for index in classes]
+
+    @property
+    def rule(self) -> str:
+        if self.model.predicted is None:
+            return "each case gets the class with the highest score"
+        return f"each case gets the label in {self.model.predicted_column or 'the file'}"
+
+    @cached_property
+    def predicted(self) -> Array:
+        if self.model.predicted is None:
+            return highest(self._columns)
+        own = self.model.predicted[self.rows]
+        return np.where(own < 0, highest(self._columns), own) if (own < 0).any() else own
+
+    @cached_property
+    def confidence(self) -> Array | None:
+        if self.model.confidence:
+            return self.model.confidence.values[self.rows]
+        return score_of(self._columns, self.predicted) if self.model.class_scores else None
+
+    @cached_property
+    def matrix(self) -> Floats:
+        return confusion(self.truth, self.predicted, len(self.predictions.classes), self.weights)
+
+    @cached_property
+    def by_class(self) -> Counts:
+        return against_the_rest(self.matrix)
+
+    @cached_property
+    def areas(self) -> dict[str, Floats]:
+        """ROC AUC and average precision of each class against the rest; NaN for a class with no scores."""
+        table = np.full((len(self.predictions.classes), len(AREAS)), np.nan)
+        for index, score in self.model.class_scores.items():
+            curve = sweep(self.truth == index, score.values[self.rows], weights=self.weights)
+            table[index] = [getattr(curve, key) for key in AREAS]
+        return {key: floats(column) for key, column in zip(AREAS, table.T, strict=True)}
+
+    @cached_property
+    def scores(self) -> dict[str, float]:
+        scores = overall_scores(self.by_class)
+        for key, areas in self.areas.items():
+            scores |= curve_averages(key, areas, self.by_class)
+        if self.model.class_scores:
+            top = top_k_accuracy(self.truth, self._columns, self.weights)
+            scores |= {f"top_{k}_accuracy": share for k, share in top.items()}
+        return scores
+
+    @cached_property
+    def acceptance(self) -> Sweep | None:
+        """Right answers against confidence: what is flagged is accepted, so precision is its accuracy."""
+        if self.confidence is None:
+            return None
+        return sweep(self.truth == self.predicted, self.confidence, weights=self.weights)

@@ -1,0 +1,76 @@
+"""The rows behind a number."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from metrics.arrays import Array
+from metrics.counts import CELLS, Cell
+
+from .core import Analysis
+from .two_class import Rows
+
+OUTCOMES: dict[Cell, str] = {"tn": "correct pass", "fp": "false alarm", "fn": "miss", "tp": "catch"}
+
+
+class Outcomes:
+    """What became of each row: at the threshold, or with more than two classes, by its predicted class."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self.predictions = analysis.predictions
+        self.is_two_class = analysis.positive is not None
+        self.rows: Rows
+        self.scores: Array | None
+        if self.is_two_class:
+            judged = analysis.two_class
+            self.rows, self.names = judged.rows, list(judged.names)
+            self.truth, self.predicted = judged.truth.view(np.int8), judged.flags(analysis.threshold).view(np.int8)
+            self.scores = judged.values if judged.score else None
+        else:
+            many = analysis.many_class
+            self.rows, self.names = many.rows, list(self.predictions.classes)
+            self.truth, self.predicted, self.scores = many.truth, many.predicted, many.confidence
+
+    def in_cell(self, truth: int, predicted: int) -> Array:
+        return np.flatnonzero((self.truth == truth) & (self.predicted == predicted))
+
+    def most_confident(self, places: Array, limit: int) -> Array:
+        """The first `limit` of one cell's rows, those the model was surest of first; ties stay in file order."""
+        if self.scores is None or not len(places):
+            return places[:limit]
+        low_is_sure = self.is_two_class and not self.predicted[places[0]]
+        doubt = self.scores[places] if low_is_sure else -self.scores[places]
+        if limit < len(places):
+            contenders = doubt <= np.partition(doubt, limit)[limit]
+            places, doubt = places[contenders], doubt[contenders]
+        return places[np.argsort(doubt, kind="stable")[:limit]]
+
+    def table(self, places: Array | None = None) -> pl.DataFrame:
+        predictions = self.predictions
+        places = np.arange(len(self.truth)) if places is None else places
+        rows = places if isinstance(self.rows, slice) else self.rows[places]
+        columns = {
+            "line": pl.Series(predictions.lines[rows]),
+            "actual": _named(predictions.classes, predictions.truth[rows]),
+            "predicted": _named(self.names, self.predicted[places]),
+        }
+        if self.scores is not None:
+            columns["score" if self.is_two_class else "confidence"] = pl.Series(self.scores[places])
+        if self.is_two_class:
+            cells = 2 * self.truth[places] + self.predicted[places]
+            columns["outcome"] = _named([OUTCOMES[cell] for cell in CELLS], cells)
+        for name, values in (("weight", predictions.weights), ("count", predictions.counts)):
+            if values is not None:
+                columns[name] = pl.Series(values[rows])
+        own = {name: _named(group.names, group.codes[rows]) for name, group in predictions.groups.items()}
+        own |= {column.name: column.gather(rows) for column in predictions.details}
+        for name, column in own.items():
+            while name in columns:
+                name += " (file)"
+            columns[name] = column
+        return pl.DataFrame(columns)
+
+
+def _named(names: Sequence[str], codes: Array) -> pl.Series:
+    return pl.Series(names, dtype=pl.String).gather(codes)

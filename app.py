@@ -1,0 +1,14 @@
+"""The dashboard's entry point: `streamlit run app.py`."""
+
+import streamlit as st
+
+from components.shell.frame import run_page
+from components.shell.server import ROUTES, lifespan
+
+
+def main() -> None:
+    run_page()
+
+
+# A callable, because with a script Streamlit would route deep links to pages/ and skip this file.
+app = st.App(main, routes=ROUTES, lifespan=lifespan)

@@ -1,0 +1,82 @@
+"""`cutline report`: the dashboard's numbers, without a browser."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from analysis.core import Analysis
+from analysis.dataset import Dataset
+from analysis.settings import DEFAULTS
+from components.reports.document import html_report
+from components.reports.summary import json_report
+from components.reports.text import text_report
+from metrics import InputError
+from predictions.read import read_predictions
+
+from .options import FILE, reading_options, sources_of, take_choices
+
+_FORMATS: dict[str, Callable[[Analysis], bytes]] = {"text": text_report, "json": json_report, "html": html_report}
+
+
+@click.command(context_settings={"help_option_names": ["-h", "--help"]})
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=FILE)
+@reading_options
+@click.option("--threshold", type=float, metavar="T", help="Flag when score >= T.")
+@click.option("--reverse", is_flag=True, default=None, help="Low scores mean positive.")
+@click.option("--goal", help="Choose the threshold: f1, mcc, youden, cost, recall>=0.9, flagged<=100 and so on.")
+@click.option("--reason", help="Why this goal, for the decision record.")
+@click.option("--cost-fp", type=float, metavar="X", help="What a false alarm costs.  [default: 1]")
+@click.option("--cost-fn", type=float, metavar="X", help="What a miss costs.  [default: 1]")
+@click.option("--value-tp", type=float, metavar="X", help="What a catch earns.")
+@click.option("--value-tn", type=float, metavar="X", help="What a correct pass earns.")
+@click.option("--unit", help="The unit of costs and values.")
+@click.option("--beta", type=float, metavar="B", help="For F-beta.  [default: 2]")
+@click.option("--prevalence", type=float, metavar="P", help="Restate the results at this share of positives.")
+@click.option("--volume", type=float, metavar="N", help="Restate the counts at this many cases a month.")
+@click.option(
+    "--match", type=click.Choice(["own", "recall", "flagged_share"]), help="Where other models stand.  [default: own]"
+)
+@click.option(
+    "--least-confidence", "confidence", type=float, metavar="C", help="With many classes, accept answers from C."
+)
+@click.option("--format", "output", type=click.Choice(list(_FORMATS)), default="text", show_default=True)
+def report(files: tuple[Path, ...], output: str, **options: Any) -> None:
+    """Print the confusion matrix and scores of FILE. Several files are joined on an id."""
+    choices = take_choices(options)
+    given = {name: value for name, value in options.items() if value is not None}
+    settings = DEFAULTS.updated({"match": "own", **given})
+    predictions = read_predictions(sources_of(files), choices)
+    analysis = Analysis(Dataset(predictions), settings.with_positive_of(predictions))
+    _refuse_what_cannot_apply(analysis, given)
+    sys.stdout.buffer.write(_FORMATS[output](_with_thresholds(analysis)))
+
+
+def _refuse_what_cannot_apply(analysis: Analysis, given: dict[str, Any]) -> None:
+    needs_scores = [name for name in ("threshold", "goal", "reverse") if name in given]
+    needs_class = [name for name in ("prevalence", "volume", "cost_fp", "cost_fn") if name in given]
+    if analysis.positive is None and (names := needs_scores + needs_class):
+        flag = names[0].replace("_", "-")
+        raise InputError(f"There are more than two classes, so --{flag} needs --positive to name one.")
+    if needs_scores and not analysis.has_threshold:
+        raise InputError(f"--{needs_scores[0]} needs scores, and this file has labels only.")
+    if analysis.best.shortfall:
+        raise InputError(analysis.best.shortfall)
+
+
+def _with_thresholds(analysis: Analysis) -> Analysis:
+    """Every model gets the threshold given, or else its own best for the goal."""
+    settings = analysis.settings
+
+    def threshold_of(model: str) -> float | None:
+        if settings.threshold is not None:
+            return settings.threshold
+        own = replace(settings, model=model, reverse=settings.reverse and model == analysis.model.name)
+        return replace(analysis, settings=own).best.threshold
+
+    (_, first), *others = ((model.name, threshold_of(model.name)) for model in analysis.predictions.models)
+    own = tuple((name, threshold) for name, threshold in others if threshold is not None)
+    return replace(analysis, settings=replace(settings, threshold=first, own_thresholds=own))

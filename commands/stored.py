@@ -1,0 +1,32 @@
+"""`cutline list` and `cutline delete`: the operator's view of what is stored."""
+
+from datetime import date
+
+import click
+
+from components.reports.terminal import printable, table
+from metrics import InputError
+from store import links, working_copies
+
+
+@click.command()
+def list_stored() -> None:
+    """List the shared links and working copies under CUTLINE_HOME."""
+    rows = [
+        [link.id, "link", date.fromtimestamp(link.created).isoformat(), link.snapshot.title] for link in links.listing()
+    ]
+    for copy_id, name, size, visited in working_copies.listing():
+        rows.append([copy_id, "working copy", date.fromtimestamp(visited).isoformat(), f"{name} ({size / 1e6:.1f} MB)"])
+    for line in (
+        table([["Id", "Kind", "Made or visited", "Title"], *rows], str.ljust) if rows else ["Nothing is stored."]
+    ):
+        click.echo(printable(line))
+
+
+@click.command()
+@click.argument("identifier", metavar="ID")
+def delete(identifier: str) -> None:
+    """Delete a shared link, with the variations made from it, or a working copy."""
+    if not (links.delete(identifier) or working_copies.delete(identifier)):
+        raise InputError(f"Nothing is stored under the id {identifier}. See: cutline list")
+    click.echo("Deleted.")

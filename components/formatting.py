@@ -1,0 +1,91 @@
+"""Numbers as people read them. Rounding happens here, once; the browser only pads and groups digits."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from metrics.arrays import Floats, floats
+
+UNDEFINED = "undefined"
+_MOST_DECIMALS = 12
+
+
+def _rounded(values: ArrayLike, decimals: int, whole: float = math.nan) -> Floats:
+    """To `decimals` places, or more where that would pass a small value off as 0, or a near miss as the whole."""
+    values = floats(values)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        places = np.maximum(decimals, 1 - np.floor(np.log10(abs(values))))
+        nearly_whole = (values < whole) & (np.round(values, decimals) == whole)
+        places = np.where(nearly_whole, -np.floor(np.log10(whole - values)), places)
+    scale = 10.0 ** np.minimum(np.nan_to_num(places), _MOST_DECIMALS)
+    return floats(np.round(values * scale) / scale + 0.0)
+
+
+def scores(values: ArrayLike) -> Floats:
+    return _rounded(values, 3, whole=1)
+
+
+def percents(shares: ArrayLike) -> Floats:
+    return _rounded(100 * floats(shares), 1, whole=100)
+
+
+def amounts(values: ArrayLike) -> Floats:
+    """Counts and costs, which weights or restating can make fractional."""
+    return _rounded(values, 1)
+
+
+def by_key(key: str, values: ArrayLike) -> Floats:
+    return amounts(values) if is_amount(key) else scores(values)
+
+
+def is_amount(key: str) -> bool:
+    return key in {"tn", "fp", "fn", "tp", "flagged", "false_alarms", "cost"}
+
+
+def coordinates(values: ArrayLike) -> Floats:
+    """Fine enough to draw at any zoom that shows the stops apart."""
+    values = floats(values)
+    return np.where(abs(values) < 0.01, np.round(values, 9), np.round(values, 6))
+
+
+def _text(value: float, least_decimals: int) -> str:
+    if math.isnan(value):
+        return UNDEFINED
+    decimals = len(np.format_float_positional(value).partition(".")[2])
+    return f"{value:,.{max(decimals, least_decimals)}f}"
+
+
+def score_text(value: float) -> str:
+    return _text(float(scores(value)), 3)
+
+
+def amount_text(value: float) -> str:
+    return _text(float(amounts(value)), 0)
+
+
+def percent_text(share: float) -> str:
+    return UNDEFINED if math.isnan(share) else _text(float(percents(share)), 0) + "%"
+
+
+def text_by_key(value: float, key: str) -> str:
+    return amount_text(value) if is_amount(key) else score_text(value)
+
+
+def interval_text(interval: tuple[float, float] | None, key: str = "") -> str:
+    if interval is None or math.isnan(sum(interval)):
+        return ""
+    return " to ".join(text_by_key(end, key) for end in interval)
+
+
+def exact_text(number: float) -> str:
+    """Every digit that matters, so that a threshold means the same wherever it is pasted."""
+    return repr(float(number)).removesuffix(".0")
+
+
+def p_text(p_value: float) -> str:
+    return "p < 0.001" if p_value < 0.001 else f"p = {score_text(p_value)}"
+
+
+def counted(number: float, one: str, many: str = "") -> str:
+    return f"{amount_text(number)} {one if number == 1 else many or one + 's'}"

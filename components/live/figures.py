@@ -1,0 +1,118 @@
+"""Plotly figures as plain dictionaries.
+
+Beyond Plotly's own keys: a colour may be a stylesheet variable such as "--cl-right"; a trace's "columns" name the
+panel columns that are its x and y; and a figure's "markers" are moved by the slider without redrawing.
+"""
+
+from html import escape
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from metrics.axis import Axis
+
+from ..formatting import coordinates, exact_text
+from .panel import Figure
+
+Trace = dict[str, Any]
+UNIT_RANGE = (-0.02, 1.03)
+_DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
+
+
+def plain(text: str) -> str:
+    """Plotly renders some HTML tags in any text."""
+    return escape(text, quote=False)
+
+
+def series_colour(index: int) -> str:
+    return f"--cl-series-{index % 6}"
+
+
+def series_line(index: int) -> dict[str, Any]:
+    """Dashes as well as colours, for print and for colour-blind readers."""
+    return {"color": series_colour(index), "width": 2.2, "dash": _DASHES[(index + index // 6) % 6]}
+
+
+def figure_axis(title: str, **options: Any) -> dict[str, Any]:
+    return {
+        "title": {"text": plain(title), "standoff": 6, "font": {"color": "--cl-muted"}},
+        "gridcolor": "--cl-grid",
+        "tickfont": {"color": "--cl-muted"},
+        "zeroline": False,
+        "automargin": True,
+        **options,
+    }
+
+
+def unit_axis(title: str) -> dict[str, Any]:
+    return figure_axis(title, range=UNIT_RANGE, nticks=6)
+
+
+def threshold_axis(axis: Axis, title: str = "Threshold") -> dict[str, Any]:
+    """Laid out like the slider."""
+    ticks = axis.round_values(6)
+    labels = [exact_text(tick) for tick in ticks]
+    return figure_axis(title, range=(-0.01, 1.01), tickvals=coordinates(axis.position(ticks)), ticktext=labels)
+
+
+def line(name: str, index: int, hover: str, *, shape: str = "linear", **data: Any) -> Trace:
+    """`data` is columns=(x, y), or x, y and the thresholds as customdata."""
+    return {
+        "mode": "lines",
+        "name": plain(name),
+        "line": {**series_line(index), "shape": shape, "simplify": False},
+        "hovertemplate": f"Threshold %{{customdata}}<br>{hover}<extra></extra>",
+        **data,
+    }
+
+
+def guide(name: str, x: ArrayLike, y: ArrayLike, dash: str = "dot") -> Trace:
+    line_style = {"color": "--cl-muted", "width": 1.2, "dash": dash}
+    return {
+        "mode": "lines",
+        "name": name,
+        "x": coordinates(x),
+        "y": coordinates(y),
+        "line": line_style,
+        "hoverinfo": "skip",
+    }
+
+
+def star(x: float, y: float, threshold: float) -> Trace:
+    return {
+        "mode": "markers",
+        "name": "Best for the goal",
+        "x": [x],
+        "y": [y],
+        "customdata": [threshold],
+        "marker": {"symbol": "star", "size": 17, "color": "--cl-best"},
+        "hovertemplate": "Best for the goal: %{customdata}<extra></extra>",
+        "cliponaxis": False,
+    }
+
+
+def marker(x: str, y: str | None = None, index: int = 0) -> dict[str, Any]:
+    """A dot, or with no y an upright line."""
+    return {"x": x, "y": y, "colour": series_colour(index)}
+
+
+def figure(
+    traces: list[Trace], x: dict[str, Any], y: dict[str, Any], markers: list[dict[str, Any]] | None = None
+) -> Figure:
+    above = {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"}
+    return {
+        "data": traces,
+        "markers": markers or [],
+        "layout": {
+            "xaxis": x,
+            "yaxis": y,
+            "legend": {**above, "bgcolor": "rgba(0,0,0,0)", "font": {"color": "--cl-muted"}},
+            "margin": {"l": 44, "r": 12, "t": 8, "b": 38},
+            "font": {"color": "--cl-text"},
+            "hovermode": "closest",
+            "hoverlabel": {"bgcolor": "--cl-page", "bordercolor": "--cl-muted", "font": {"color": "--cl-text"}},
+            "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": "--cl-muted", "activecolor": "--cl-text"},
+            "paper_bgcolor": "rgba(0,0,0,0)",
+            "plot_bgcolor": "rgba(0,0,0,0)",
+        },
+    }

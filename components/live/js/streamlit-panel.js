@@ -1,0 +1,60 @@
+// The panel as a Streamlit component. Streamlit calls this again whenever the data or the theme changes.
+import { keepingFocus, Panel } from "./panel.js";
+import { loadPlotly } from "./plotly-loader.js";
+
+const KEY_PAUSE_MS = 150;
+
+class Connection {
+  constructor(parent) {
+    this.parent = parent;
+    this.unconfirmed = {};
+    this.sent = 0;
+    this.refresh = this.refresh.bind(this);
+    window.addEventListener("cutline-cursor", this.refresh);
+  }
+
+  /** Changes are sent again until Python confirms them, as Streamlit drops a run that a newer one overtakes. */
+  send(changes, soon) {
+    this.sent = Math.max(Date.now(), this.sent + 1);
+    this.unconfirmed = { ...this.unconfirmed, ...changes, sent: this.sent };
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.trigger("changes", this.unconfirmed), soon ? KEY_PAUSE_MS : 0);
+  }
+
+  refresh() {
+    const cursor = window.cutlineCursor;
+    if (cursor?.panel !== this.payload.id) return;
+    if (cursor.confirmed >= this.sent) this.unconfirmed = {};
+    const isNew = this.panel?.id !== this.payload.id;
+    if (isNew) keepingFocus(this.parent, () => this.rebuild(cursor));
+    // An answer to an earlier move would make the slider jump back.
+    else if (!this.unconfirmed.sent && !this.panel.slider?.isHeld) this.panel.rest(cursor);
+  }
+
+  rebuild(cursor) {
+    const old = this.panel;
+    const host = { send: this.send.bind(this), plotly: () => loadPlotly(cursor.plotly) };
+    this.panel = new Panel(this.parent, this.payload, host);
+    this.panel.rest(cursor);
+    old?.destroy();
+  }
+
+  close() {
+    clearTimeout(this.timer);
+    window.removeEventListener("cutline-cursor", this.refresh);
+    this.panel?.destroy();
+    this.parent.cutline = null;
+  }
+}
+
+export default function mountPanel({ data, parentElement, setTriggerValue }) {
+  parentElement.cutline ??= new Connection(parentElement);
+  const connection = parentElement.cutline;
+  const text = new TextDecoder().decode(data);
+  const theme = getComputedStyle(parentElement).color;
+  if (text !== connection.text) connection.payload = JSON.parse(text);
+  else if (theme !== connection.theme) connection.panel?.redraw();
+  Object.assign(connection, { text, theme, trigger: setTriggerValue });
+  connection.refresh();
+  return () => connection.close();
+}

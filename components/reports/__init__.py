@@ -1,0 +1,1 @@
+"""What can be taken away: text, JSON, HTML and CSV."""

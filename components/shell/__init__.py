@@ -1,0 +1,1 @@
+"""The Streamlit around the panel: address, header, forms and dialogs."""

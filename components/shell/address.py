@@ -1,0 +1,56 @@
+"""The address is the state: which data, and every setting that is not the default."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import streamlit as st
+
+from analysis.settings import DEFAULTS, Settings
+from metrics import InputError
+
+from .messages import tell_next_run
+
+
+@dataclass(frozen=True)
+class Address:
+    kind: str  # "example", "data" for a working copy, or "link"
+    id: str
+    settings: Settings = DEFAULTS
+    base: Settings = DEFAULTS  # what a shared link holds, which the address need not repeat
+
+    @property
+    def query(self) -> dict[str, str]:
+        return {self.kind: self.id, **self.settings.spelled(self.base)}
+
+    def with_settings(self, **changes: Any) -> "Address":
+        return replace(self, settings=self.settings.updated(changes))
+
+
+def current() -> Address:
+    address: Address = st.session_state["address"]
+    return address
+
+
+def remember(address: Address) -> None:
+    st.session_state["address"] = address
+
+
+def go(address: Address) -> None:
+    remember(address)
+    if st.query_params.to_dict() != address.query:
+        st.query_params.from_dict(address.query)
+
+
+def change(changes: Mapping[str, Any]) -> None:
+    """For callbacks. It starts from the last run's settings, as the browser's address can lag behind a quick hand."""
+    try:
+        go(current().with_settings(**changes))
+    except InputError as error:
+        tell_next_run(str(error))
+
+
+def site() -> str:
+    """The dashboard's own address as this browser sees it, with any proxy's prefix."""
+    url, page = (st.context.url or "").rstrip("/"), st.session_state["page"]
+    return url.removesuffix(f"/{page}") if page else url

@@ -1,0 +1,159 @@
+"""Reading what the analyst hands over. A load that fails leaves the data and settings as they were."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, cast
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from analysis.settings import DEFAULTS, Settings
+from metrics import InputError
+from predictions.errors import AmbiguousError
+from predictions.model import Choices, Predictions
+from predictions.read import Survey, read_predictions, survey
+from predictions.sources import Source
+from store import working_copies
+
+from . import address
+from .address import Address
+from .examples import EXAMPLES, example_source
+from .memory import dataset_for
+from .messages import notice
+from .navigation import switch
+
+_QUESTIONS = {"truth": "Truth column", "scores": "Score column", "positive": "Positive class"}
+
+
+@dataclass(frozen=True)
+class Files:
+    """Sources, and what the user has said about them. Only the tab that uploaded them holds their other columns."""
+
+    sources: tuple[Source, ...]
+    choices: Choices = Choices()  # noqa: RUF009 (frozen)
+    copy: str | None = None  # the working copy that they were read into
+    settings: Settings = DEFAULTS
+
+
+@dataclass(frozen=True)
+class Failure:
+    files: Files
+    message: str
+    field: str = ""  # of Choices, where a choice among the candidates would settle it
+    candidates: tuple[str, ...] = ()
+
+
+# Files named on the command line, by the id in the address that it printed. No browser can add to this.
+OFFERED: dict[str, Files] = {}
+
+
+def files_of(here: Address) -> Files | None:
+    if here.kind == "example":
+        return Files((example_source(here.id),), EXAMPLES[here.id].choices)
+    own: Files | None = st.session_state.get("files")
+    return own if own and own.copy == here.id else OFFERED.get(here.id)
+
+
+def survey_of(files: Files, sheet: str | None) -> Survey | None:
+    """None where the files cannot be opened at all. It is asked for on every run, so the latest answer is kept."""
+    surveyed, found = st.session_state.get("survey", (None, None))
+    if surveyed != (files.sources, sheet):
+        try:
+            found = survey(files.sources, sheet)
+        except InputError:
+            found = None
+        st.session_state["survey"] = ((files.sources, sheet), found)
+    return cast(Survey | None, found)
+
+
+def failure() -> Failure | None:
+    failed: Failure | None = st.session_state.get("failure")
+    return failed
+
+
+def load(files: Files) -> None:
+    """For callbacks: the work is done in the run that follows, where it can show progress."""
+    st.session_state["waiting"] = files
+
+
+def reread(files: Files, changes: dict[str, Any]) -> None:
+    settings = address.current().settings if files.copy == address.current().id else files.settings
+    if changes.keys() & {"sheet", "truth", "scores", "is_confidence"}:
+        settings = replace(settings, threshold=None, reverse=False, model="", positive="")
+    if "truth" in changes:
+        changes = {"positive": None, **changes}
+    load(replace(files, choices=replace(files.choices, **changes), settings=settings))
+
+
+def keep(predictions: Predictions, settings: Settings = DEFAULTS, replacing: str | None = None) -> Address:
+    copy = working_copies.keep(predictions, replacing=replacing)
+    dataset_for(copy.dataset, lambda: predictions)
+    return Address("data", copy.id, settings.with_positive_of(predictions))
+
+
+def uploader(label: str, on_upload: Callable[[tuple[Source, ...]], None], **options: Any) -> None:
+    key = f"{label} {st.session_state.get('uploads', 0)}"
+
+    def take() -> None:
+        uploads, context = st.session_state[key], get_script_run_ctx()
+        if uploads and context:
+            on_upload(tuple(Source(upload.name, upload.getvalue()) for upload in uploads))
+            st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1  # a new, empty uploader
+            for upload in uploads:  # Streamlit would hold each one until the tab closes
+                context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # type: ignore[attr-defined]
+
+    st.file_uploader(label, accept_multiple_files=True, key=key, on_change=take, **options)
+
+
+def finish_waiting_load() -> None:
+    if (offered := st.query_params.get("open")) in OFFERED:
+        del st.query_params["open"]
+        load(OFFERED[offered])
+    files: Files | None = st.session_state.get("waiting")
+    if files is None:
+        return
+    bar = st.progress(0.0, "Reading…")
+    try:
+        predictions = read_predictions(files.sources, files.choices, lambda done, _: _advance(bar, done))
+        bar.progress(0.9, "Keeping it for this address…")
+        there = keep(predictions, files.settings, files.copy)
+    except AmbiguousError as error:
+        st.session_state["failure"] = Failure(files, str(error), error.field, error.candidates)
+    except InputError as error:
+        st.session_state["failure"] = Failure(files, str(error))
+    except Exception:
+        del st.session_state["waiting"]  # or every later run would fail the same way
+        raise
+    else:
+        st.session_state.update(files=replace(files, copy=there.id), failure=None)
+        address.go(there)
+        if files.copy is None and st.session_state["page"]:
+            st.session_state["wanted_page"] = ""
+    del st.session_state["waiting"]
+    bar.empty()
+
+
+def _advance(bar: Any, done: float) -> None:
+    bar.progress(0.9 * done, "Reading…")
+
+
+def show_question() -> None:
+    failed = failure()
+    if failed is None:
+        return
+    names = ", ".join(source.name for source in failed.files.sources)
+    notice(
+        f"{names} is not loaded yet. {failed.message}" if failed.field else f"{names} was not loaded. {failed.message}"
+    )
+
+    def answer() -> None:
+        chosen = st.session_state.pop("answer")
+        reread(failed.files, {failed.field: (chosen,) if failed.field in {"scores", "groups"} else chosen})
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if failed.candidates:
+            label = _QUESTIONS.get(failed.field, failed.field.capitalize()) + " in the new file"
+            st.selectbox(label, failed.candidates, None, key="answer", on_change=answer, width=280)
+        if st.session_state["page"] != "data" and st.button("Set its columns on the Data page"):
+            switch("data", address.current().query)
+        st.button("Dismiss", on_click=lambda: st.session_state.pop("failure"), type="tertiary")

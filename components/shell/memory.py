@@ -1,0 +1,44 @@
+"""The datasets in memory: one copy of each however many people view it, and only the latest few."""
+
+import gc
+from collections.abc import Callable
+from threading import Condition
+
+from cachetools import LRUCache, cached
+
+from analysis.dataset import Dataset
+from predictions.model import Predictions
+
+BUDGET_BYTES = 2 * 10**9
+MOST_DATASETS = 12
+_BYTES_PER_VALUE = 24  # the value itself, its sorted copy, and working room
+
+
+def _size(dataset: Dataset) -> float:
+    predictions = dataset.predictions
+    columns = 1 + sum(len(model.class_scores) or 1 for model in predictions.models)
+    size = predictions.rows * columns * _BYTES_PER_VALUE + predictions.details.estimated_size()
+    # A giant still fits, and leaves room for the examples.
+    return min(max(size, BUDGET_BYTES / MOST_DATASETS), BUDGET_BYTES * 0.75)
+
+
+class _Datasets(LRUCache[str, Dataset]):
+    def __setitem__(self, key: str, dataset: Dataset) -> None:
+        before = len(self)
+        super().__setitem__(key, dataset)
+        if len(self) <= before:
+            gc.collect()  # an evicted dataset and its cached panels refer to each other
+
+
+_datasets = _Datasets(BUDGET_BYTES, getsizeof=_size)
+_changing = Condition()
+
+
+@cached(_datasets, key=lambda key, _: key, condition=_changing)
+def dataset_for(_key: str, load: Callable[[], Predictions]) -> Dataset:
+    return Dataset(load())
+
+
+def forget(key: str) -> None:
+    with _changing:
+        _datasets.pop(key, None)

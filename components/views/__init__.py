@@ -1,0 +1,1 @@
+"""One module for each view: its numbers, its figures and its template."""

@@ -1,0 +1,92 @@
+"""More than two classes: the matrix, the report, and how much can be accepted without a look."""
+
+import numpy as np
+
+from analysis.core import Analysis
+from analysis.grouping import group_column, many_class_groups
+from analysis.many_class import ManyClass
+from metrics import Sweep
+from metrics.arrays import Floats
+from metrics.axis import axis_for
+from metrics.classes import REPORT_KEYS, counted_as_zero, occurs, shares, worst_confusions
+from metrics.groups import FEWEST_TO_JUDGE
+from metrics.registry import METRICS
+
+from ..formatting import amounts, coordinates, percents
+from ..live.figures import figure, figure_axis, line, marker, unit_axis
+from ..live.panel import Columns, Panel, Section, Track
+from ..markup import render
+from .heatmap import BASES, MOST_CLASSES, heatmap
+from .steering import SliderWords, heading, slider
+
+_HIDDEN_BY = 0.15  # how far under the weighted F1 a class must fall for the average to hide it
+
+
+def all_classes(analysis: Analysis) -> Panel:
+    accepted = analysis.many_class.acceptance
+    if accepted is None:
+        return Panel([_summary(analysis)], None)
+    marks = (analysis.least_confidence,)
+    track = Track(accepted, axis_for(accepted), lambda resting: resting.least_confidence, marks, "confidence")
+    words = SliderWords("Least confidence", "Accept the answer when", "confidence", "right", "wrong")
+    automatic = [heading("How much can be handled automatically?"), slider(track, words), _acceptance(accepted)]
+    return Panel([_summary(analysis), *automatic], track, "has-late-slider")
+
+
+def weakest_first(judged: ManyClass) -> list[int]:
+    """Classes that are only ever predicted follow the real ones, and those that never occur are left out."""
+    by_class = judged.by_class
+    order = np.lexsort((METRICS["f1"](by_class), by_class.positives == 0))
+    return [index for index in order.tolist() if occurs(by_class)[index]]
+
+
+def _summary(analysis: Analysis) -> Section:
+    judged, classes = analysis.many_class, analysis.predictions.classes
+    by_class, order = judged.by_class, weakest_first(judged)
+    each = {key: METRICS[key](by_class) for key in REPORT_KEYS} | (judged.areas if judged.model.class_scores else {})
+    row_shares = shares(judged.matrix, "row")
+    is_drawn, models = len(classes) <= MOST_CLASSES, analysis.predictions.models
+    by_group = many_class_groups(analysis) if analysis.predictions.groups else ()
+    html = render(
+        "classes",
+        judged=judged,
+        classes=classes,
+        order=order,
+        each=each,
+        scores=judged.scores,
+        support=by_class.positives,
+        is_hidden=judged.scores["weighted_f1"] - each["f1"][order[0]] > _HIDDEN_BY,
+        counted_as_zero=counted_as_zero(by_class),
+        confusions=[
+            (*cell, judged.matrix[cell], row_shares[cell])
+            for cell in worst_confusions(judged.matrix, 10 if is_drawn else 50)
+        ],
+        bases=BASES if is_drawn else (),
+        rivals=[analysis.dataset.many_class(model) for model in models] if len(models) > 1 else [],
+        group_column=analysis.predictions.groups and group_column(analysis),
+        groups=[(name, matrix.sum(), scores) for name, matrix, scores in by_group],
+        fewest=FEWEST_TO_JUDGE,
+    )
+    figures = {f"matrix_{base}": heatmap(judged.matrix, classes, base) for base in BASES if is_drawn}
+    return Section(html, figures=figures)
+
+
+def _acceptance(accepted: Sweep) -> Section:
+    def columns(stops: Floats) -> Columns:
+        counts = accepted.counts(stops)
+        handled, accuracy = METRICS["flagged_share"](counts), METRICS["precision"](counts)
+        return {
+            "handled": percents(handled),
+            "handled_right": percents(accuracy),
+            "accepted": amounts(counts.flagged),
+            "accepted_wrong": amounts(counts.fp),
+            "referred": amounts(counts.unflagged),
+            "@handled": coordinates(handled),
+            "@right": coordinates(accuracy),
+        }
+
+    trace = line("Accuracy", 0, "Handled %{x:.1%}<br>Right %{y:.1%}", columns=("@handled", "@right"))
+    axes = unit_axis("Share handled automatically"), figure_axis("Accuracy on those")
+    return Section(
+        render("acceptance"), columns, {"acceptance": figure([trace], *axes, [marker("@handled", "@right")])}
+    )

@@ -1,0 +1,52 @@
+"""What was understood from the file, how to correct it, and other ways to bring data."""
+
+import numpy as np
+import streamlit as st
+
+from analysis.rows import Outcomes
+from components.markup import render
+from components.reports.summary import left_out
+from components.shell import data_forms, loading
+from components.shell.frame import begin
+from components.shell.tables import show_table
+
+visit = begin()
+analysis, predictions = visit.analysis, visit.analysis.predictions
+failed = loading.failure()
+files = failed.files if failed else loading.files_of(visit.address)
+choices = failed.files.choices if failed else predictions.choices
+
+if not failed:
+    positive = None if analysis.positive is None else predictions.classes[analysis.positive]
+    why = predictions.positive_reason if analysis.positive == predictions.positive else "You chose it."
+    st.html(
+        render(
+            "reading",
+            predictions=predictions,
+            positive=positive,
+            why=why,
+            rows=analysis.rows,
+            left_out=left_out(analysis),
+        )
+    )
+
+found = files and loading.survey_of(files, choices.sheet)
+if files and found:
+    data_forms.roles_form(files, found, choices)
+    show_table(found.preview.head(8), "The first rows of the file")
+elif not failed:
+    st.caption("To give other columns a role, load the file again. These are the first rows that were kept.")
+    outcomes = Outcomes(analysis)
+    show_table(outcomes.table(np.arange(min(8, analysis.rows))), "The first rows that were kept")
+
+if visit.stored:
+    data_forms.delete_button(visit)
+
+paste, counts, *join = st.tabs(["Paste cells", "Type four counts", *(["Join another file"] if files else [])])
+with paste:
+    data_forms.paste_form()
+with counts:
+    data_forms.counts_form()
+if files:
+    with join[0]:
+        data_forms.join_form(files)

@@ -1,0 +1,32 @@
+"""The threshold's effect on each group."""
+
+import streamlit as st
+
+from analysis.grouping import group_column
+from components.shell import address
+from components.shell.frame import begin
+from components.shell.panels import show_panel
+from components.shell.widgets import controlled, setting
+from components.views.groups import audit, page_count
+
+visit = begin()
+analysis = visit.analysis
+columns = list(analysis.predictions.groups)
+
+with st.container(horizontal=True, key="group_choices"):
+    with st.spinner("Splitting the rows…", show_time=True):
+        pages = page_count(analysis)
+    if len(columns) > 1:
+        controlled(
+            st.selectbox,
+            "Group by",
+            group_column(analysis),
+            lambda column: address.change({"group": column, "group_page": 1}),
+            options=columns,
+            width=220,
+        )
+    if pages > 1:
+        page = min(max(analysis.settings.group_page, 1), pages)
+        setting(st.number_input, f"Page of {pages}", "group_page", page, min_value=1, max_value=pages, width=150)
+
+show_panel(audit, visit)

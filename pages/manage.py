@@ -1,0 +1,30 @@
+"""Where an owner link leads: the one place in the browser where a shared link can be deleted."""
+
+import streamlit as st
+
+from components.shell import address
+from components.shell.frame import brand
+from components.shell.memory import forget
+from components.shell.messages import notice, say
+from components.shell.visit import GoneError
+from store import links
+
+# The key leaves the address bar at once, so that it is not copied or shown by accident.
+if "owner" in st.query_params:
+    st.session_state["owner"] = st.query_params.pop("owner")
+link = links.owned_by(st.session_state.get("owner", ""))
+if link is None:
+    raise GoneError("Open an owner link to manage a shared link. If you just did, it was deleted or cut short.")
+
+brand()
+page = st.empty()
+with page.container():
+    say(f"You own the link “{link.snapshot.title}”:")
+    st.code(f"{address.site()}/{link.snapshot.page}?link={link.id}", language=None)
+    st.write("Deleting it cannot be undone, and also deletes the variations that its recipients shared from it.")
+    is_confirmed = st.button("Delete this link", type="primary", icon=":material/delete:")
+if is_confirmed:
+    links.delete(link.id)
+    forget(link.dataset)
+    with page.container():
+        notice("The link was deleted.")

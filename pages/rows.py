@@ -1,0 +1,40 @@
+"""The rows behind a number."""
+
+import streamlit as st
+
+from analysis.rows import Outcomes
+from components.formatting import counted, exact_text
+from components.reports.tables import csv_of
+from components.shell.cell_picker import pick_cell
+from components.shell.exporting import download
+from components.shell.frame import begin
+from components.shell.messages import say
+from components.shell.tables import show_table
+
+ROWS_PER_PAGE = 100
+
+analysis = begin().analysis
+truth, predicted = pick_cell(analysis)
+with st.spinner("Finding the rows…", show_time=True):
+    outcomes = Outcomes(analysis)
+    places = outcomes.in_cell(truth, predicted)
+
+rule = f" at threshold {exact_text(analysis.threshold)}" if analysis.has_threshold else ""
+order = "" if outcomes.scores is None else " Those that the model was surest of come first."
+say(
+    f"{counted(len(places), 'row')}: actually “{outcomes.names[truth]}”, "
+    f"predicted “{outcomes.names[predicted]}”{rule}.{order}"
+)
+
+if len(places):
+    table = st.container()
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        page = st.pagination(-(-len(places) // ROWS_PER_PAGE), key=f"page of {truth} {predicted} {len(places)}")
+        download(
+            "Download these rows",
+            "rows.csv",
+            lambda: csv_of(outcomes.table(outcomes.most_confident(places, len(places)))),
+        )
+    with table, st.spinner("Sorting the rows…", show_time=True):
+        shown = outcomes.most_confident(places, page * ROWS_PER_PAGE)[(page - 1) * ROWS_PER_PAGE :]
+        show_table(outcomes.table(shown), "The rows in this cell")

@@ -14,6 +14,7 @@ Merit = Callable[[Counts], Floats]
 
 NOISE = 1e-13  # merits of about 1 that are this close differ only by rounding
 _BLOCKS = 4096
+_LARGEST_BLOCK = 256  # under a flat goal, as with a useless model, larger ones can seldom be ruled out
 _BATCH = 1 << 16
 
 
@@ -27,17 +28,18 @@ def highest_best(curve: Sweep, merit: Merit) -> tuple[float | np.floating, float
 def _leaders(curve: Sweep, merit: Merit, thresholds: Array) -> tuple[Array, Floats]:
     merits = merit(curve.counts(thresholds))
     leading = merits >= merits.max() - NOISE
+    leading[: len(merits) - 1 - merits[::-1].argmax()] = False  # a higher one is at least as good
     return thresholds[leading], merits[leading]
 
 
 def _contenders(curve: Sweep, merit: Merit) -> Iterator[Array]:
-    """Batches of thresholds, one of which is the best.
+    """Ascending batches of thresholds, one of which is the best.
 
     Any other threshold makes the same catches as the next positive's score up, with more false alarms. The top score
     is there for MCC, which has no value when nothing is flagged.
     """
     scores = curve.positives.scores
-    step = len(scores) // _BLOCKS + 1
+    step = min(len(scores) // _BLOCKS + 1, _LARGEST_BLOCK)
     edges = np.concatenate([scores[::step], scores[-1:]])
     yield np.append(edges, np.array([curve.span[1], math.inf], dtype=scores.dtype))
     if step == 1:

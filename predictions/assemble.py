@@ -129,7 +129,7 @@ def _settle_confidence(draft: _Draft, places: dict[str, int], choices: Choices, 
         if choices.is_confidence and not draft.scores.classes:
             raise InputError(f"To read {quoted(column.column)} as confidence, a column of predicted labels is needed.")
         return
-    if not choices.is_confidence and (draft.scores.classes or np.isnan(column.values).all()):
+    if not choices.is_confidence and draft.scores.classes:
         return
     draft.is_confidence = choices.is_confidence or is_confidence(column, draft.predicted.codes(places), len(places))
     if draft.is_confidence:

@@ -28,7 +28,9 @@ def _span(values: Array, rows: Mask) -> tuple[float, float]:
 def is_confidence(score: ScoreColumn, predicted: Array, class_count: int) -> bool:
     """A score splits the predicted labels at a threshold. Confidence does so only once it is converted."""
     is_named = is_called(score.column.partition(" (")[0], known.CONFIDENCE_NAMES)
-    lowest, highest = np.nanmin(score.values), np.nanmax(score.values)
+    lowest, highest = np.fmin.reduce(score.values), np.fmax.reduce(score.values)
+    if np.isnan(lowest):
+        return False
     if class_count > 2:
         return bool(lowest >= 0 and highest <= 100 and (is_named or lowest >= 0.99 / class_count))
     whole = 100 if lowest >= 50 else 1

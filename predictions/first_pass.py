@@ -10,7 +10,6 @@ from metrics import InputError
 from . import vectors
 from .errors import quoted
 from .labels import fresh_categories
-from .limits import MAX_CELLS
 from .numbers import is_comma_fraction, is_plain, quick_number
 from .requests import Form, Request
 from .table import OVERFLOW, Parsing, Table
@@ -24,6 +23,8 @@ def is_written_number(wanted: Request, table: Table) -> bool:
 
 
 def first_pass(table: Table, sample: pl.DataFrame, requests: Sequence[Request]) -> pl.DataFrame:
+    most = table.max_cells // max(2, len(requests))
+    _check_height(table, table.height or 0, most)
     parsing = _parsing(table, sample, requests)
     rows = table.scan(parsing)
     schema = rows.collect_schema()
@@ -42,7 +43,7 @@ def first_pass(table: Table, sample: pl.DataFrame, requests: Sequence[Request]) 
         columns.append(column.alias(wanted.alias))
     if OVERFLOW in schema:
         columns += [pl.col(OVERFLOW), _may_be_short(table, requests).alias(MAY_BE_SHORT)]
-    return _collected(rows.select(columns), table, MAX_CELLS // max(2, len(requests)))
+    return _collected(rows.select(columns), table, most)
 
 
 def _parsing(table: Table, sample: pl.DataFrame, requests: Sequence[Request]) -> Parsing:
@@ -87,10 +88,15 @@ def _may_be_short(table: Table, requests: Sequence[Request]) -> pl.Expr:
     return pl.lit(False) if is_needed else pl.nth(table.head.width - 1).is_null()
 
 
+def _check_height(table: Table, height: int, most: int) -> None:
+    if height > most:
+        limit = f"{most:,} rows, the limit for the columns in use"
+        raise InputError(f"{table.name} has more than {limit}. Count them in the warehouse instead.")
+
+
 def _collected(rows: pl.LazyFrame, table: Table, most: int) -> pl.DataFrame:
     frame = rows.head(most + 1).collect(engine="streaming")
-    if frame.height > most:
-        raise InputError(f"The columns in use of {table.name} have more than {MAX_CELLS:,} cells, the limit.")
+    _check_height(table, frame.height, most)
     if table.lines is not None:
         return frame.with_columns(pl.Series(LINE, table.lines))
     lines = pl.int_range(table.first_line, table.first_line + frame.height, dtype=pl.UInt32, eager=True)

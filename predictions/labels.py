@@ -31,8 +31,9 @@ def tidy(label: str) -> str:
     return text.lower() if text.lower() in ("true", "false") else text
 
 
+@lru_cache(maxsize=65536)
 def key(label: str) -> str:
-    return tidy(label).casefold()
+    return tidy(unicodedata.normalize("NFKC", label)).casefold()
 
 
 def is_number(label: str) -> bool:

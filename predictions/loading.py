@@ -42,7 +42,7 @@ def load(table: Table, sample: pl.DataFrame, requests: Sequence[Request]) -> Loa
     frame = first_pass(table, sample, requests)
     numbers = [wanted for wanted in requests if is_written_number(wanted, table)]
     unsettled = _unsettled(table, frame, requests)
-    loaded = Loaded(frame)
+    loaded = Loaded(frame, notes=list(table.scan_notes))
     if len(unsettled):
         second = _second_pass(table, unsettled, numbers)
         for wanted in numbers:

@@ -53,6 +53,8 @@ def unique_names(cells: Iterable[str | None]) -> list[str]:
     names: dict[str, None] = {}
     for place, cell in enumerate(cells, 1):
         name = base = " ".join((cell or "").replace("\ufeff", "").split()) or f"column {place}"
+        if re.fullmatch(r"\*|\^.*\$", name):  # Polars would take it for a pattern
+            name = base = f"({name})"
         repeat = 1
         while name in names:
             repeat += 1

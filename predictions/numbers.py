@@ -26,7 +26,11 @@ class Notation:
 
 
 def _bare(cells: pl.Expr) -> pl.Expr:
-    return cells.str.replace_all(rf"^[\s{known.MARKED_NUMBER}]+|[\s%]+$", "").str.replace("−", "-", literal=True)
+    return (
+        cells.str.normalize("NFKC")
+        .str.replace_all(rf"^[\s{known.MARKED_NUMBER}]+|[\s%]+$", "")
+        .str.replace("−", "-", literal=True)
+    )
 
 
 def notation_of(cells: pl.Series) -> Notation:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
 
+from .limits import MAX_CELLS, MAX_UPLOAD_CELLS
+
 
 @dataclass(frozen=True)
 class Source:
@@ -19,6 +21,10 @@ class Source:
     @property
     def size(self) -> int:
         return self.data.stat().st_size if isinstance(self.data, Path) else len(self.data)
+
+    @property
+    def max_cells(self) -> int:
+        return MAX_CELLS if isinstance(self.data, Path) else MAX_UPLOAD_CELLS
 
     def open(self) -> BinaryIO:
         return self.data.open("rb") if isinstance(self.data, Path) else io.BytesIO(self.data)

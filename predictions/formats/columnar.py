@@ -4,7 +4,7 @@ import polars as pl
 
 from metrics import InputError
 
-from ..limits import MAX_CELLS, MAX_JSON_DEPTH
+from ..limits import MAX_JSON_DEPTH
 from ..names import unique_names
 from ..sources import Source
 from ..table import SAMPLE_ROWS, Table, check_width
@@ -13,28 +13,27 @@ ARROW_STREAM = b"\xff\xff\xff\xff"
 
 
 def read_parquet(source: Source) -> Table:
-    return _table(source.name, pl.scan_parquet(source.data, glob=False, hive_partitioning=False))
+    return _table(source, pl.scan_parquet(source.data, glob=False, hive_partitioning=False))
 
 
 def read_feather(source: Source) -> Table:
     if source.start(4) == b"FEA1":
         raise InputError(f"{source.name} is in the first version of Feather. Save it as version 2, or as Parquet.")
     if source.start(4) == ARROW_STREAM:
-        return _table(source.name, pl.read_ipc_stream(source.data).lazy())
-    return _table(source.name, pl.scan_ipc(source.data, glob=False, hive_partitioning=False))
+        return _table(source, pl.read_ipc_stream(source.data).lazy())
+    return _table(source, pl.scan_ipc(source.data, glob=False, hive_partitioning=False))
 
 
-def _table(name: str, rows: pl.LazyFrame) -> Table:
+def _table(source: Source, rows: pl.LazyFrame) -> Table:
     schema = rows.collect_schema()
-    check_width(len(schema), name)
+    check_width(len(schema), source.name)
     leaves = [leaf for place, item in enumerate(schema.items()) for leaf in _leaves(pl.nth(place), *item, depth=0)]
-    check_width(len(leaves), name)
+    check_width(len(leaves), source.name)
     names = unique_names(leaf_name for leaf_name, _ in leaves)
     flat = rows.select(column.alias(alias) for alias, (_, column) in zip(names, leaves, strict=True))
     height = rows.select(pl.len()).collect().item()
-    if 2 * height > MAX_CELLS:
-        raise InputError(f"{name} has {height:,} rows; the limit is {MAX_CELLS // 2:,}. Count them in the warehouse.")
-    return Table(name, flat.head(SAMPLE_ROWS).collect(), height <= SAMPLE_ROWS, lambda _: flat)
+    head = flat.head(SAMPLE_ROWS).collect()
+    return Table(source.name, head, height <= SAMPLE_ROWS, lambda _: flat, height, source.max_cells)
 
 
 def _leaves(column: pl.Expr, name: str, dtype: pl.DataType, depth: int) -> list[tuple[str, pl.Expr]]:

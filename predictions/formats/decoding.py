@@ -1,4 +1,4 @@
-"""Any text as UTF-8 with line feeds. A file that is so already is not copied."""
+"""Any text as UTF-8 with line feeds, perhaps after a byte-order mark. A file that is so already is not copied."""
 
 import codecs
 import io
@@ -30,7 +30,7 @@ def as_utf8(source: Source, is_cut: bool = False) -> Text:
         raise InputError(f"{source.name} is not CSV, Excel, Parquet, Feather or JSON: it does not hold text.")
     encoding = codecs.lookup(found["encoding"]).name
     has_lone_returns = b"\r" in start.replace(b"\r\n", b"")[:-1]
-    if encoding in ("ascii", "utf-8") and not has_lone_returns:
+    if encoding in ("ascii", "utf-8", "utf-8-sig") and not has_lone_returns:
         return Text(source, has_quotes)
     notes = () if encoding.startswith(("utf", "ascii")) else (f"The text encoding was guessed to be {encoding}.",)
     return Text(Source(source.name, _converted(source, encoding, is_cut)), has_quotes, notes)

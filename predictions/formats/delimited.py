@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
@@ -50,10 +50,12 @@ def read_delimited(text: Text, progress: Progress) -> Table:
         is_whole,
         body.scan,
         first_line=header.first_row + 1,
+        max_cells=source.max_cells,
         is_grid=True,
         has_header=header.is_present,
         european=dialect.separator == ";",
         short_rows=body.short_rows,
+        scan_notes=body.notes,
         notes=text.notes + header.notes,
     )
 
@@ -61,9 +63,12 @@ def read_delimited(text: Text, progress: Progress) -> Table:
 def _dialect(source: Source) -> Dialect:
     import clevercsv
 
-    start = source.start(MAX_LINE_BYTES + 1).decode(errors="ignore").lstrip()
+    start = source.start(MAX_LINE_BYTES + 1).decode("utf-8-sig", errors="ignore").lstrip()
     if not start:
         raise InputError(f"{source.name} is empty.")
+    if "\0" in start:
+        line = source.start(MAX_LINE_BYTES + 1).partition(b"\0")[0].count(b"\n") + 1
+        raise InputError(f"Line {line:,} of {source.name} has a NUL byte, so the file is damaged or is not text.")
     if source.size > MAX_LINE_BYTES and "\n" not in start:
         raise InputError(f"The first line of {source.name} is longer than {MAX_LINE_BYTES:,} bytes, the limit.")
     if declared := re.match(r'"?sep=([ -~\t])"?\W*?\n', start, re.IGNORECASE):
@@ -79,12 +84,12 @@ def _dialect(source: Source) -> Dialect:
     )
 
 
-def _records(source: Source, dialect: Dialect) -> Iterator[list[str]]:
+def _records(source: Source, dialect: Dialect, notes: list[str]) -> Iterator[list[str]]:
     """One list of cells for each line. A record that spans lines is followed by empty ones."""
     csv.field_size_limit(MAX_LINE_BYTES)
     quote, separator = re.escape(dialect.quote), re.escape(dialect.separator)
     padding = re.compile(rf"(?<={quote}) +(?={separator}|\r?$)" if dialect.separator != " " else r" +(?=\r?$)")
-    with io.TextIOWrapper(source.open(), "utf-8", newline="\n") as stream:
+    with io.TextIOWrapper(source.open(), "utf-8-sig", newline="\n") as stream:
         lines = (padding.sub("", line) if " " in line else line for line in stream)
         reader = csv.reader(
             lines,
@@ -98,6 +103,11 @@ def _records(source: Source, dialect: Dialect) -> Iterator[list[str]]:
         try:
             for cells in reader:
                 spanned, done = reader.line_num - done, reader.line_num
+                if spanned > 1 and not notes and any(_holds_a_row(cell, dialect, len(cells)) for cell in cells):
+                    notes.append(
+                        f"A quoted cell runs from line {done - spanned + 1:,} to line {done:,} and holds what looks "
+                        "like rows. If its quotes are a slip, those rows are missing."
+                    )
                 yield cells if spanned == 1 else [" ".join(cell.split()) for cell in cells]
                 yield from ([] for _ in range(spanned - 1))
         except csv.Error as error:
@@ -105,10 +115,14 @@ def _records(source: Source, dialect: Dialect) -> Iterator[list[str]]:
             raise InputError(f"Line {done + 1:,} of {source.name} has {cause}.") from error
 
 
+def _holds_a_row(cell: str, dialect: Dialect, width: int) -> bool:
+    return any(line.count(dialect.separator) == width - 1 > 0 for line in cell.splitlines()[1:])
+
+
 def _first_rows(source: Source, dialect: Dialect) -> tuple[list[list[str]], bool]:
     grid: list[list[str]] = []
     cells = 0
-    for row in islice(_records(source, dialect), 100 * SAMPLE_ROWS):
+    for row in islice(_records(source, dialect, []), 100 * SAMPLE_ROWS):
         grid.append([] if len(grid) == 0 and re.match(r"(?i)\s*sep=", "".join(row[:1])) else row)
         cells += len(row)
         if cells > _SAMPLE_CELLS or (len(grid) >= SAMPLE_ROWS and cells > SAMPLE_ROWS):
@@ -132,6 +146,7 @@ class _Body:
     dialect: Dialect
     header: Header
     progress: Progress
+    notes: list[str] = field(default_factory=list)
 
     @cached_property
     def source(self) -> Source:
@@ -141,7 +156,7 @@ class _Body:
             return self.text.source
         rewritten = io.TextIOWrapper(io.BytesIO(), "utf-8", newline="")
         writer = csv.writer(rewritten, delimiter=self.dialect.separator, lineterminator="\n")
-        records = _records(self.text.source, self.dialect)
+        records = _records(self.text.source, self.dialect, self.notes)
         while batch := list(islice(records, 20_000)):
             writer.writerows(batch)
             self.progress(0.1 + 0.4 * min(1, rewritten.tell() / self.text.source.size), "Reading quoted cells")
@@ -151,7 +166,7 @@ class _Body:
     def _is_plainly_quoted(self) -> bool:
         separator = f"\\x{ord(self.dialect.separator):02x}"
         cell = f'(?:"(?:[^"]|"")*"|[^"{separator}]*)'
-        is_plain = pl.first().str.contains(f"^{cell}(?:{separator}{cell})*$").all()
+        is_plain = pl.first().str.contains(f"^\ufeff?{cell}(?:{separator}{cell})*$").all()
         return bool(
             pl.scan_lines(self.text.source.data, glob=False).select(is_plain).collect(engine="streaming").item()
         )

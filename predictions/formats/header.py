@@ -71,7 +71,7 @@ def _first_table_row(rows: dict[int, list[str]]) -> int:
     usual = fills[len(fills) * 3 // 4]
     enough = max(min(usual, 2), (usual + 1) // 2)
     wide = [place for place, row in rows.items() if _filled(row) >= enough][:_SEARCHED_ROWS]
-    named = {place: _conventional_names(rows[place], below(place)) for place in wide}
+    named = {place: _conventional_names(rows[place], [rows[at] for at in rows if at != place]) for place in wide}
     best = max(wide, key=lambda place: (named[place], _filled(rows[place])))
     above = [rows[place] for place in wide if place < best and _filled(rows[place]) >= usual]
     # With cases above it, what was found is the header of a second export.
@@ -91,7 +91,7 @@ def _has_fraction(row: Row) -> bool:
 
 
 def _recurs(row: Row, body: Sequence[Row]) -> bool:
-    """Whether a word of this row stands in the same column further down, as a label would."""
+    """Whether a word of this row stands in the same column of another, as a label would."""
     texts = {place: key(cell) for place, cell in enumerate(row[:50]) if cell and not _is_numeric(cell)}
     for other in body:
         same = [place < len(other) and key(other[place]) == text for place, text in texts.items()]

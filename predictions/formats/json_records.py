@@ -11,7 +11,7 @@ import polars as pl
 
 from metrics import InputError
 
-from ..limits import MAX_CELLS, MAX_JSON_BYTES, MAX_JSON_DEPTH
+from ..limits import MAX_JSON_BYTES, MAX_JSON_CELLS, MAX_JSON_DEPTH
 from ..names import unique_names
 from ..sources import Source
 from ..table import SAMPLE_ROWS, Progress, Table, check_width
@@ -33,7 +33,7 @@ def read_json(source: Source, progress: Progress, glance: bool) -> Table:
 
 
 def _is_json_lines(source: Source) -> bool:
-    return bool(re.match(rb"\s*\{[^\n]*\}\s*\n\s*\S", source.start(1 << 22)))
+    return bool(re.match(rb"(?:\xef\xbb\xbf)?\s*\{[^\n]*\}\s*\n\s*\S", source.start(1 << 22)))
 
 
 def _not_json(name: str, line: int, error: json.JSONDecodeError) -> InputError:
@@ -56,7 +56,7 @@ def _document(source: Source) -> Numbered:
     if source.size > MAX_JSON_BYTES:
         limit = f"{MAX_JSON_BYTES // 1024**2} MB"
         raise InputError(f"{source.name} is over {limit}, the limit for one JSON document. Save it as JSON Lines.")
-    text = source.start(source.size).decode()
+    text = source.start(source.size).decode("utf-8-sig")
     try:
         values = list(_values(text))
     except json.JSONDecodeError as error:
@@ -117,8 +117,8 @@ def _frame(records: Numbered, name: str) -> tuple[pl.DataFrame, np.ndarray]:
         rows = [_flat(record) for _, record in batch]
         keys.update(dict.fromkeys(key for row in rows for key in row))
         check_width(len(keys), name)
-        if (height := height + len(rows)) * len(keys) > MAX_CELLS // 10:
-            raise InputError(f"{name} has more than {MAX_CELLS // 10:,} cells, the limit for JSON. Save it as Parquet.")
+        if (height := height + len(rows)) * len(keys) > MAX_JSON_CELLS:
+            raise InputError(f"{name} has more than {MAX_JSON_CELLS:,} cells, the limit for JSON. Save it as Parquet.")
         columns = {key: pl.Series([row.get(key) for row in rows], dtype=pl.String) for key in keys}
         batches.append(pl.DataFrame(columns, height=len(rows)))
         lines.append(np.array([line for line, _ in batch], dtype=np.uint32))

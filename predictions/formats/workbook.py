@@ -34,7 +34,8 @@ def read_workbook(source: Source, sheet: str | None, glance: bool) -> Table:
             wanted = [_sheet_called(sheet, sheets)]
         else:
             wanted = [entry.name for entry in listing if entry.visible == SheetVisibleEnum.Visible]
-        filled = [found for name in wanted if (found := book.get_sheet_by_name(name)).height]
+        loaded = [book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted]
+    filled = [found for found in loaded if found.height]
     if not filled:
         raise InputError(f"The sheet {quoted(sheet)} is empty." if sheet else f"{source.name} is empty.")
     chosen = filled[0] if len(filled) == 1 else _likeliest(filled, source.name, glance)

@@ -9,11 +9,11 @@ import numpy as np
 
 from .. import conventions as known
 from ..columns import Column, sum_to_one
-from ..labels import key, match, tidy
+from ..labels import key, match, polarity, tidy
 from ..names import OUTPUT_WORDS, is_conventional, mentions, own_words, words
 from ..plan import Output, Shape
 
-_JOINT = re.compile(r"[\s_.:=(\[/-]|(?<=[^\W\d])(?=\d)|(?<=[a-z])(?=[A-Z])")
+_JOINT = re.compile(r"(?=-\d)|[\s_.:=(\[/-]|(?<=[^\W\d])(?=\d)|(?<=[a-z])(?=[A-Z])")
 _STEM_WORDS = OUTPUT_WORDS | {"class", "label"}
 
 
@@ -122,13 +122,22 @@ def _output(family: dict[Column, Named], others: Sequence[Column], labels: froze
     siblings = [column for column in others if column.file == file and _is_sibling(column, first)]
     if siblings and not sum_to_one(list(classes)) and sum_to_one([*classes, *siblings]):
         classes |= {column: tidy(column.own_name[len(first.prefix) :].rstrip(")]")) for column in siblings}
-    elif _are_numbered_models(list(classes), siblings, labels, first):
+    elif _are_numbered_models(list(classes), siblings, labels, first) or _is_coincidence(list(classes), others, first):
         return None
     if not first.stem and not any(column.is_fractional for column in classes):
         return None  # the truth, one-hot
     names = tuple(column.name for column in classes)
     name = names[0] if len(names) == 1 else "_".join(own_words("_".join(first.stem)) or first.stem) or "scores"
     return Output(name, Shape.NAMED, names, tuple(classes.values()))
+
+
+def _is_coincidence(family: list[Column], others: Sequence[Column], named: Named) -> bool:
+    """The 0 of `score_v0`, the "no" of `no_show_risk`, or the 1 of a `score.1` that stands beside `score`."""
+    if len(family) > 1 or not (named.label.isdigit() or polarity(named.label) is not None):
+        return False
+    if any(words(column.own_name) == named.stem for column in others):
+        return True
+    return bool(own_words("_".join(named.stem[-1:] if named.prefix else named.stem)))
 
 
 def _is_sibling(column: Column, named: Named) -> bool:

@@ -3,19 +3,18 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from metrics import InputError
 
 from .. import conventions as known
-from ..columns import Column, sum_to_one
+from ..columns import Column
 from ..errors import AmbiguousError, listed
 from ..limits import MAX_MODELS
 from ..model import Choices
-from ..names import is_called, mentions, own_words, says_id, says_output, says_truth, unique_names, words
+from ..names import is_called, mentions, says_id, says_output, says_truth, unique_names
 from ..plan import BY_NAME, CHOSEN, Output, Plan, Shape, Why
 from .class_columns import class_outputs
 from .companions import find_predicted, is_class_list, paired, with_class_list
+from .lone_scores import is_feature, is_rival, models_among, refuse_unmatched_classes, scores_by_values
 
 _NOT_OUTPUTS = known.WEIGHT_NAMES | known.POSSIBLE_WEIGHT_NAMES | known.ATTRIBUTE_NAMES | known.MODEL_NAMES
 
@@ -74,24 +73,13 @@ def _chosen(chosen: Sequence[Column], numeric: Sequence[Column], labels: frozens
             outputs.append(family)
     taken = {name for output in outputs for name in output.columns}
     singles = [column for column in chosen if column.name not in taken]
-    _refuse_unmatched_classes(singles, labels)
+    refuse_unmatched_classes(singles, labels)
     outputs += map(_single, singles)
     return sorted(outputs, key=lambda output: min(map(names.index, output.columns)))
 
 
 def _single(column: Column) -> Output:
     return Output(column.name, Shape.VECTOR if column.is_vector else Shape.ONE, (column.name,))
-
-
-def _refuse_unmatched_classes(columns: list[Column], labels: frozenset[str]) -> None:
-    if sum_to_one(columns):
-        names = [column.name for column in columns]
-        raise AmbiguousError(
-            f"{listed(names)} add up to 1, but their names do not match the classes {listed(sorted(labels))}. "
-            "Which is the score for the positive class?",
-            "scores",
-            names,
-        )
 
 
 def _recognised(plan: Plan, numeric: Sequence[Column], labels: frozenset[str], predicted: list[Column]) -> list[Output]:
@@ -107,24 +95,23 @@ def _recognised(plan: Plan, numeric: Sequence[Column], labels: frozenset[str], p
         here = {column.name for column in numeric if column.file == file}
         per_class = _without_repeats([output for output in families + vectors if output.columns[0] in here])
         singles = [column for column in named if column.file == file and not column.is_vector]
+        singles = [column for column in singles if not is_feature(column, numeric, predicted)]
         if per_class:
-            singles = [column for column in singles if _is_rival(column, per_class, labels)]
-        outputs += per_class + [_single(column) for column in (singles if per_class else _models(singles, labels))]
+            singles = [column for column in singles if is_rival(column, per_class, labels)]
+        outputs += per_class + [_single(column) for column in (singles if per_class else models_among(singles, labels))]
     plan.why |= {name: plan.why.get(name, BY_NAME) for output in outputs for name in output.columns}
     used = {name for output in outputs for name in output.columns}
-    if unused := [column.name for column in named if column.is_fractional and column.name not in used]:
+    if unused := [column.name for column in named if column.name not in used and not _is_minor(column)]:
         plan.notes.append(f"Not used as scores, though the names suggest it: {listed(unused)}.")
-    if not outputs and (outputs := _by_values(numeric, predicted)):
+    if not outputs and (outputs := list(map(_single, scores_by_values(numeric, predicted)))):
         plan.why |= {output.columns[0]: Why("It is the only column whose values fit.") for output in outputs}
     order = [column.name for column in numeric]
     return sorted(outputs, key=lambda output: order.index(output.columns[0]))
 
 
-def _is_rival(column: Column, per_class: list[Output], labels: frozenset[str]) -> bool:
-    """A second model's score, beside a first whose column happens to name a class."""
-    is_lone = all(len(output.columns) == 1 and output.shape == Shape.NAMED for output in per_class)
-    shares_a_word = any(set(words(column.own_name)) & set(words(output.columns[0])) for output in per_class)
-    return is_lone and shares_a_word and len(labels) <= 2 and column.is_probability and bool(own_words(column.own_name))
+def _is_minor(column: Column) -> bool:
+    """Such as the raw output and the type tag that Spark writes beside its probabilities."""
+    return column.is_vector or (len(column.labels) <= 2 and not column.is_fractional)
 
 
 def _without_repeats(outputs: list[Output]) -> list[Output]:
@@ -132,57 +119,6 @@ def _without_repeats(outputs: list[Output]) -> list[Output]:
     cooked = [output for output in outputs if not mentions(output.columns[0], known.LOGIT_WORDS)]
     whole = [output for output in cooked if len(output.columns) > 1 or output.shape == Shape.VECTOR]
     return whole or cooked or outputs
-
-
-def _models(named: list[Column], labels: frozenset[str]) -> list[Column]:
-    """Of the columns named like scores, those that are; or a question."""
-    named = [column for column in named if not column.is_empty] or named
-    if len(named) < 2:
-        return named
-    _refuse_unmatched_classes(named, labels)
-    plain = [column for column in named if not own_words(column.own_name)]
-    if len(plain) > 1 and all(_same_order(plain[0], column) for column in plain):
-        plain = [max(plain, key=lambda column: column.is_probability)]
-    if len(plain) == 1:
-        start = words(plain[0].own_name)
-        rivals = [column for column in named if words(column.own_name)[: len(start)] == start]
-        return [column for column in rivals if column is plain[0] or _is_like(column, plain[0])]
-    probabilities = [column for column in named if column.is_probability]
-    starts = {words(column.own_name)[0] for column in named}
-    if not plain and (len(starts) == 1 or len(probabilities) == len(named)):
-        return named
-    names = [column.name for column in named]
-    raise AmbiguousError(f"The score could be any of {listed(names)}. Which is it?", "scores", names)
-
-
-def _is_like(column: Column, plain: Column) -> bool:
-    is_copy = np.array_equal(column.numbers, plain.numbers, equal_nan=True)
-    return column.is_probability == plain.is_probability and column.is_fractional == plain.is_fractional and not is_copy
-
-
-def _same_order(one: Column, other: Column) -> bool:
-    both = ~np.isnan(one.numbers + other.numbers)
-    order = np.lexsort((other.numbers[both], one.numbers[both]))
-    return bool((np.diff(other.numbers[both][order]) >= 0).all())
-
-
-def _by_values(numeric: Sequence[Column], predicted: list[Column]) -> list[Output]:
-    fractional = [column for column in numeric if column.is_fractional]
-    likely = [column for column in fractional if column.is_probability]
-    if predicted:  # a feature may look like a probability, but would not have decided the labels
-        likely = [column for column in likely if len(column.values) >= 4 and _decides(column, predicted[0])]
-        return [_single(likely[0])] if len(likely) == 1 else []
-    likely = likely or fractional or [column for column in numeric if len(numeric) == 1 and not column.is_running]
-    if len({column.file for column in likely}) < len(likely):
-        names = [column.name for column in likely]
-        raise AmbiguousError(f"The score could be any of {listed(names)}. Which is it?", "scores", names)
-    return [_single(column) for column in likely]
-
-
-def _decides(score: Column, predicted: Column) -> bool:
-    if score.file != predicted.file:
-        return False
-    return predicted.text.gather(np.argsort(score.numbers)[: len(score.values)]).rle_id().max() == 1
 
 
 def _named_apart(outputs: list[Output], columns: Mapping[str, Column]) -> list[Output]:

@@ -27,12 +27,13 @@ def find_truth(columns: Sequence[Column]) -> tuple[str, Why]:
     """`columns` are those that the user has given no other role."""
     free = [column for column in columns if not says_output(column.name) and not column.is_list]
     named = [column for column in free if says_truth(column.name)]
-    if labelled := [column for column in named if not column.is_fractional]:
-        exact = [column for column in labelled if len(words(column.name)) == 1 or not _extra_words(column)]
-        return _only(exact or labelled, columns), BY_NAME
+    labelled = [column for column in named if not column.is_fractional and not _is_serial(column)]
+    if exact := [column for column in labelled if len(words(column.name)) == 1 or not _extra_words(column)]:
+        return _only(exact, columns), BY_NAME
     pipeline = _label_with_confidence(columns)
     free = [column for column in free if column is not pipeline]
     likely = [column for column in free if is_called(column.own_name, known.LIKELY_TRUTH_NAMES)]
+    likely += [column for column in labelled if column not in likely]  # gold_member may be only a feature
     predicted_of = {own_words(column.name) for column in columns if mentions(column.name, known.PREDICTED_WORDS)}
     if echoed := [column for column in free if column.may_be_labels and words(column.name) in predicted_of]:
         return _only(echoed, columns), Why("A prediction column is named after it.")
@@ -45,6 +46,11 @@ def find_truth(columns: Sequence[Column]) -> tuple[str, Why]:
     if pipeline:
         message += f" {quoted(pipeline.name)} looks like a predicted label, as no score beside it is under 0.5."
     raise AmbiguousError(f"{message} Which holds the true class?", "truth", (column.name for column in columns))
+
+
+def _is_serial(column: Column) -> bool:
+    """As an `obs` that numbers the observations is."""
+    return column.is_unique and len(column.cells) > 3
 
 
 def _extra_words(column: Column) -> set[str]:

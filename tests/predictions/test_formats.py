@@ -1,0 +1,128 @@
+import gzip
+import io
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from metrics import InputError
+from predictions.formats import opening
+from predictions.read import read_predictions, survey
+from predictions.sources import Source
+
+FRAME = pl.DataFrame({"actual": [True, False, True], "score": [0.3, 0.1234567890123456, 1.234]})
+EXPECTED = [("true", 0.3), ("false", 0.1234567890123456), ("true", 1.234)]
+WRITERS = ["write_parquet", "write_ipc", "write_ipc_stream", "write_json", "write_ndjson", "write_csv"]
+
+
+def written(frame, writer):
+    data = io.BytesIO()
+    getattr(frame, writer)(data)
+    return data.getvalue()
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    data = io.BytesIO()
+    book.save(data)
+    return data.getvalue()
+
+
+@pytest.mark.parametrize("writer", WRITERS)
+def test_each_format_is_known_by_its_content_and_read_exactly(writer, read, cases, tmp_path):
+    path = tmp_path / "run [1].dat"
+    path.write_bytes(written(FRAME, writer))
+    from_disk = read_predictions([Source(str(path), path)])
+    assert cases(read(path.read_bytes())) == cases(from_disk) == EXPECTED
+    assert from_disk.name == "run [1].dat"
+
+
+@pytest.mark.parametrize("orient", ["records", "columns", "index", "split", "table"])
+def test_each_json_layout_of_pandas(orient, read, cases):
+    text = pl.DataFrame({"y": [1, 0, 1], "score": [0.3, 0.1, 0.7]}).to_pandas().to_json(orient=orient, indent=1)
+    assert cases(read(text)) == [("1", 0.3), ("0", 0.1), ("1", 0.7)]
+
+
+def test_json_lines_keep_their_line_numbers(read):
+    predictions = read('{"y":1,"score":0.9}\n\n{"y":0,"score":NaN}\n{"y":0,"score":"0.2"}\n')
+    assert (predictions.lines.tolist(), predictions.left_out[0].first_lines) == ([1, 4], (3,))
+
+
+def test_float32_stays_float32(read):
+    frame = pl.DataFrame({"y": [1, 0], "score": pl.Series([0.7, 0.2], dtype=pl.Float32)})
+    assert read(written(frame, "write_parquet")).models[0].score.values.dtype == np.float32
+
+
+def test_sparks_vector_in_parquet(read, cases):
+    vectors = [{"type": 1, "values": [0.25, 0.75]}, {"type": 1, "values": [0.9, 0.1]}]
+    frame = pl.DataFrame({"label": [1.0, 0.0], "probability": vectors})
+    assert cases(read(written(frame, "write_parquet"))) == [("1", 0.75), ("0", 0.1)]
+
+
+def test_a_workbook_with_a_cover_sheet_and_a_title(read, cases):
+    table = [[], [None, "Forecast"], *([None, *row] for row in [FRAME.columns, *FRAME.rows()])]
+    predictions = read(workbook(Cover=[["Read me"]], Data=table))
+    assert cases(predictions) == EXPECTED
+    assert (predictions.choices.sheet, predictions.lines.tolist()) == ("Data", [4, 5, 6])
+
+
+def test_two_sheets_of_predictions_are_a_question(read, refusal):
+    data = workbook(Train=[FRAME.columns, *FRAME.rows()], Test=[FRAME.columns, *FRAME.rows()[:2]])
+    assert (refusal(data).field, refusal(data).candidates) == ("sheet", ("Train", "Test"))
+    assert read(data, sheet="Test").rows == 2
+    assert survey([Source("a.xlsx", data)]).sheets == ("Train", "Test")
+
+
+def test_a_survey_needs_no_roles_and_only_the_start():
+    found = survey([Source("a.csv", b"a,a,\n" + b"1,2,3\n" * 1_000_000 + b'"broken')])
+    assert (found.columns, found.preview.row(0)) == (("a", "a (2)", "column 3"), ("1", "2", "3"))
+
+
+def test_progress_runs_from_start_to_end():
+    shares = []
+    read_predictions([Source("a.csv", written(FRAME, "write_csv"))], progress=lambda share, _: shares.append(share))
+    assert (shares[0], shares[-1], shares) == (0, 1, sorted(shares))
+
+
+def test_a_thousand_classes_are_allowed(read):
+    assert len(read("actual,predicted\n" + "".join(f"c{at},c{at}\n" for at in range(1000))).classes) == 1000
+
+
+def test_each_limit_is_named(refusal, monkeypatch):
+    assert "more than 10,000 columns" in str(refusal(",".join(f"c{at}" for at in range(10_001)) + "\n1\n"))
+    assert "more than 2,000 different" in str(refusal("y,pred\n" + "".join(f"c{at},c1\n" for at in range(2001))))
+    assert "nested more than 16 deep" in str(refusal("[" * 100_000))
+    assert "nested more than 16 deep" in str(refusal('{"a":' * 20 + "1" + "}" * 20))
+    assert "more than 20,000,000 cells" in str(refusal(workbook(Far=[*([[]] * 2000), {"XFD": 1}])))
+    monkeypatch.setattr(opening, "MAX_UNPACKED_BYTES", 1024**2)
+    assert "unpacks to more than" in str(refusal(gzip.compress(b"0" * 9 * 1024**2)))
+
+
+@given(st.sampled_from(WRITERS), st.integers(0, 2000), st.binary(max_size=4), st.booleans())
+def test_a_damaged_file_is_read_or_refused_plainly(writer, place, noise, is_cut):
+    data = written(FRAME, writer)
+    place %= len(data)
+    damaged = data[:place] + noise + (b"" if is_cut else data[place + len(noise) :])
+    try:
+        outcome = str(read_predictions([Source("a", damaged)]).rows)
+    except InputError as error:
+        outcome = str(error)
+    assert outcome in ("1", "2", "3") or (len(outcome) > 10 and "\n" not in outcome)
+
+
+def test_the_reader_loads_no_heavy_library():
+    heavy = "{'pandas', 'scipy', 'sklearn', 'streamlit', 'sqlglot', 'pyarrow'}"
+    code = f"import sys, predictions.read; print({heavy} & set(sys.modules))"
+    done = subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    assert done.stdout == "set()\n"

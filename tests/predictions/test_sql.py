@@ -1,0 +1,58 @@
+import duckdb
+import numpy as np
+import polars as pl
+import pytest
+import sqlglot
+
+from metrics import InputError, sweep
+from predictions.read import read_predictions
+from predictions.sources import Source
+from predictions.sql import DIALECTS, aggregation_query
+
+TRUTH, SCORE, GROUP = "is late", 'x"; DROP TABLE t; --', "select"
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+@pytest.mark.parametrize("decimals", [None, 2])
+def test_the_counts_equal_those_of_the_raw_rows(dtype, decimals, tmp_path):
+    steps = (np.arange(101) / 100).astype(dtype)
+    scores = np.tile(np.concatenate([steps, np.nextafter(steps[1:], dtype(0)), steps[:-1] + dtype(0.006)]), 5)
+    random = np.random.default_rng(0)
+    truth = random.random(len(scores)) < scores
+    raw = pl.DataFrame({TRUTH: truth, SCORE: scores, GROUP: random.choice(["north", "south"], len(scores))})
+    raw.write_parquet(tmp_path / "raw.parquet")
+    with duckdb.connect() as database:
+        database.read_parquet(str(tmp_path / "raw.parquet")).create('"my rows"')
+        query = aggregation_query("main.my rows", TRUTH, SCORE, [GROUP], decimals=decimals)
+        database.sql(query).write_csv(str(tmp_path / "counts.csv"))
+
+    result = read_predictions([Source("counts.csv", tmp_path / "counts.csv")])
+    counted = sweep(result.truth == result.positive, result.models[0].score.values, counts=result.counts)
+    direct = sweep(truth, scores)
+    for threshold in np.arange(101) / 100:
+        ours, theirs = counted.at(threshold), direct.at(threshold)
+        assert (ours.tp, ours.fp, ours.fn, ours.tn) == (theirs.tp, theirs.fp, theirs.fn, theirs.tn)
+    assert counted.roc_auc == pytest.approx(direct.roc_auc, abs=0.01 if decimals else 1e-12)
+    assert result.groups[GROUP].names == ("north", "south")
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_names_stay_names_in_every_dialect(dialect):
+    query = aggregation_query('db."a.b"', TRUTH, SCORE, [GROUP], dialect, decimals=3)
+    (parsed,) = sqlglot.parse(query, dialect)
+    assert {column.name for column in parsed.find_all(sqlglot.exp.Column)} == {TRUTH, SCORE, GROUP}
+    assert "rounded down to a multiple of 0.001" in query
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"dialect": "oracle"}, 'no dialect "oracle"'),
+        ({"decimals": -1}, "from 0 to 12"),
+        ({"groups": ["case_count"]}, "twice"),
+        ({"groups": ["a`b"], "dialect": "bigquery"}, "cannot be the name"),
+    ],
+)
+def test_a_query_that_cannot_be_written_is_refused(options, cause):
+    with pytest.raises(InputError, match=cause):
+        aggregation_query("t", "y", "score", **options)

@@ -207,7 +207,7 @@ def _timings(truth: Mask, scores: Floats) -> dict[str, float]:
 
 def _resample_rows(truth: Mask, scores: Floats, resamples: int) -> None:
     """The usual way to the same answers: a curve to pick the threshold from, and the AUC, on each resample."""
-    from sklearn.metrics import precision_recall_curve, roc_auc_score  # type: ignore[import-untyped]
+    from sklearn.metrics import precision_recall_curve, roc_auc_score
 
     random = np.random.default_rng(1)
     for _ in range(resamples):

@@ -176,6 +176,8 @@ def _model(draft: _Draft, classes: list[str], places: dict[str, int], notes: lis
     by_class = {places[label]: column for label, column in zip(draft.scores.classes, columns, strict=True)}
     if 1 < len(by_class) < len(classes):
         by_class |= _never_predicted(by_class, classes, notes)
+    elif len(by_class) > 2 and (np.sum([column.values[:1000] for column in columns], axis=0) < 0.95).any():
+        notes.append(f"The scores in {quoted(draft.name)} add up to less than 1, so a class may lack its column.")
     return replace(model, class_scores=dict(sorted(by_class.items())))
 
 

@@ -63,7 +63,7 @@ def _labels(cells: pl.Expr, dtype: pl.DataType, name: str, rows: pl.LazyFrame) -
     if dtype in (pl.Int32, pl.Int64):  # eight bytes a label add up over a hundred million rows
         is_small = rows.select(cells.is_between(-128, 127).all()).collect(engine="streaming").item()
         return cells.cast(pl.Int8) if is_small else cells
-    if dtype.is_numeric() or dtype in (pl.Boolean, pl.Categorical):
+    if dtype.is_numeric() or isinstance(dtype, pl.Boolean | pl.Categorical):
         return cells
     return cells.cast(pl.String).cast(fresh_categories())
 

@@ -52,7 +52,8 @@ def load(table: Table, sample: pl.DataFrame, requests: Sequence[Request]) -> Loa
     elif table.is_grid:
         _remove_ragged_rows(loaded, table)
     loaded.notes += [note for wanted in numbers for note in _notation_notes(sample[wanted.column])]
-    loaded.frame = loaded.frame.select(LINE, *(wanted.alias for wanted in requests))
+    # Not by `select`, which would copy every column to line up their chunks.
+    loaded.frame = pl.DataFrame([column for column in loaded.frame if column.name not in (OVERFLOW, MAY_BE_SHORT)])
     return loaded
 
 

@@ -57,8 +57,6 @@ def usable_rows(plan: Plan, loaded: Loaded, truth: Labels, choices: Choices) -> 
     for amounts, noun in ((weights, "weight"), (counts, "count")):
         if amounts is not None:
             sieve.require(~np.isnan(amounts), f"the {noun} is missing or not a number")
-    if plan.model:
-        sieve.require(frame[Request(plan.model, Form.LABEL).alias].is_not_null().to_numpy(), "the model is not named")
     rows = sieve.finish()
     if counts is not None and rows is not None:
         notes.append(f"The rows left out stand for {counted(int(np.nansum(counts[~rows])), 'case')}.")

@@ -32,10 +32,10 @@ class Dialect:
     escape: str | None
 
 
-def read_delimited(text: Text, progress: Progress) -> Table:
+def read_delimited(text: Text, progress: Progress, is_cut: bool) -> Table:
     source = text.source
     dialect = _dialect(source)
-    grid, is_whole = _first_rows(source, dialect)
+    grid, is_whole = _first_rows(source, dialect, is_cut)
     # R leaves its row names out of the header; between commas, an unquoted extra cell may be a split decimal.
     header = find_header(grid, source.name, dialect.separator != "," or source.start(1) == b'"')
     width = len(header.names)
@@ -119,15 +119,17 @@ def _holds_a_row(cell: str, dialect: Dialect, width: int) -> bool:
     return any(line.count(dialect.separator) == width - 1 > 0 for line in cell.splitlines()[1:])
 
 
-def _first_rows(source: Source, dialect: Dialect) -> tuple[list[list[str]], bool]:
+def _first_rows(source: Source, dialect: Dialect, is_cut: bool) -> tuple[list[list[str]], bool]:
     grid: list[list[str]] = []
     cells = 0
-    for row in islice(_records(source, dialect, []), 100 * SAMPLE_ROWS):
+    # Stop well short of a cut, which may fall within quotes.
+    most = source.start(source.size // 2).count(b"\n") + 2 if is_cut else 100 * SAMPLE_ROWS
+    for row in islice(_records(source, dialect, []), most):
         grid.append([] if len(grid) == 0 and re.match(r"(?i)\s*sep=", "".join(row[:1])) else row)
         cells += len(row)
         if cells > _SAMPLE_CELLS or (len(grid) >= SAMPLE_ROWS and cells > SAMPLE_ROWS):
             return grid, False
-    return grid, len(grid) < 100 * SAMPLE_ROWS
+    return grid, len(grid) < most
 
 
 def _refuse_if_mostly_ragged(grid: list[list[str]], header: Header, name: str) -> None:

@@ -37,12 +37,14 @@ def open_table(source: Source, sheet: str | None, progress: Progress, glance: bo
         return read_feather(source)
     if start.startswith((_ZIP, _OLD_EXCEL)):
         return read_workbook(source, sheet, glance)
-    if glance and not _is_document(start := source.start(_GLANCE_BYTES)):
-        source = Source(source.name, start)
-    text = as_utf8(source, is_cut=glance)
+    start = source.start(_GLANCE_BYTES) if glance else b""
+    is_cut = len(start) == _GLANCE_BYTES and not _is_document(start)
+    if is_cut:
+        source = Source(source.name, start[: start.rfind(b"\n") + 1] or start)
+    text = as_utf8(source, is_cut)
     if _JSON.match(text.source.start(4096)):
         return read_json(text.source, progress, glance)
-    return read_delimited(text, progress)
+    return read_delimited(text, progress, is_cut)
 
 
 def _is_document(start: bytes) -> bool:

@@ -120,7 +120,7 @@ def _output(family: dict[Column, Named], others: Sequence[Column], labels: froze
         classes = {column: label for label, column in {v: k for k, v in reversed(classes.items())}.items()}
     file = next(iter(family)).file
     siblings = [column for column in others if column.file == file and _is_sibling(column, first)]
-    if siblings and not sum_to_one(list(classes)) and sum_to_one([*classes, *siblings]):
+    if siblings and _are_unseen_classes(list(classes), siblings, first):
         classes |= {column: tidy(column.own_name[len(first.prefix) :].rstrip(")]")) for column in siblings}
     elif _are_numbered_models(list(classes), siblings, labels, first) or _is_coincidence(list(classes), others, first):
         return None
@@ -144,7 +144,15 @@ def _is_sibling(column: Column, named: Named) -> bool:
     """Perhaps the column of a class that the truth happens to lack."""
     if not named.stem:
         return column.is_probability and column.is_fractional and not is_conventional(column.name)
-    return bool(named.prefix) and column.own_name.startswith(named.prefix) and column.own_name != named.prefix
+    is_alike = bool(named.prefix) and column.own_name.startswith(named.prefix)
+    return is_alike and bool(own_words(column.own_name[len(named.prefix) :]))
+
+
+def _are_unseen_classes(family: list[Column], siblings: list[Column], named: Named) -> bool:
+    if sum_to_one([*family, *siblings]):
+        return True
+    is_per_class = len(family) > 2 or (len(family) == 2 and not known.LOGIT_WORDS.isdisjoint(named.stem))
+    return is_per_class and bool(named.stem) and not sum_to_one(family)
 
 
 def _are_numbered_models(family: list[Column], siblings: list[Column], labels: frozenset[str], named: Named) -> bool:

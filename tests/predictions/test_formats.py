@@ -126,3 +126,8 @@ def test_the_reader_loads_no_heavy_library():
     code = f"import sys, predictions.read; print({heavy} & set(sys.modules))"
     done = subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], capture_output=True, text=True)
     assert done.stdout == "set()\n"
+
+
+def test_a_survey_is_not_upset_by_where_it_stops():
+    text = "text,y,score\n" + f'"{"é" * 4001}\n{"é" * 4000}\n",1,0.5\n' * 400
+    assert survey([Source("a.csv", text.encode())]).columns == ("text", "y", "score")

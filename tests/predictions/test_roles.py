@@ -204,3 +204,9 @@ def test_a_minus_sign_is_part_of_the_class(read, cases):
 def test_a_feature_that_did_not_decide_the_labels_is_no_score(read):
     (model,) = read("y,credit_score,pred\n1,700,1\n0,650,0\n0,720,0\n1,600,1\n").models
     assert (model.score, model.predicted.tolist()) == (None, [1, 0, 0, 1])
+
+
+@pytest.mark.parametrize(("stem", "row"), [("p_", "0.5,0.3,0.19,0.01"), ("logit_", "2,-1,0.5,3")])
+def test_a_class_that_is_never_the_truth_keeps_its_score(stem, row, read):
+    text = "y," + ",".join(f"{stem}{at}" for at in range(4)) + "".join(f"\n{y},{row}" for y in range(3))
+    assert list(read(text).models[0].class_scores) == [0, 1, 2, 3]

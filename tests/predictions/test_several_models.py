@@ -67,7 +67,7 @@ def test_a_long_file_without_an_id_is_unpaired(read):
 
 
 def test_a_cars_model_is_not_a_classifier(read):
-    assert by_model(read("id,model,y,score\n1,Golf,1,0.9\n2,Polo,0,0.2\n")) == {"score": [0.9, 0.2]}
+    assert by_model(read("id,model,y,score\n1,Golf,1,0.9\n2,Polo,0,0.2\n3,,0,0.1\n")) == {"score": [0.9, 0.2, 0.1]}
 
 
 def test_a_long_file_whose_truths_differ_is_refused(refusal):

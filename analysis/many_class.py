@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from metrics import Counts, InputError, Sweep, sweep
+from metrics import Counts, Sweep, sweep
 from metrics.arrays import Array, Floats, floats
 from metrics.classes import (
     against_the_rest,
@@ -36,8 +36,7 @@ class ManyClass:
         """Those for which this model made a prediction."""
         for score in self.model.class_scores.values():
             return rows_where(~np.isnan(score.values))
-        if self.model.predicted is None:
-            raise InputError(f"{self.model.name} has one score for more than two classes. Choose the class it is for.")
+        assert self.model.predicted is not None  # the reader turns a lone score into one class against the rest
         return rows_where(self.model.predicted >= 0)
 
     @property
@@ -50,11 +49,7 @@ class ManyClass:
 
     @property
     def _columns(self) -> list[Array]:
-        """A score for each class; a class with no column has no chance."""
-        scores = self.model.class_scores
-        none = np.broadcast_to(np.float32(0), len(self.truth))
-        classes = range(len(self.predictions.classes)) if scores else ()
-        return [scores[index].values[self.rows] if index in scores else none for index in classes]
+        return [score.values[self.rows] for _, score in sorted(self.model.class_scores.items())]
 
     @property
     def rule(self) -> str:

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from metrics import InputError, Sweep, sweep
+from metrics import Sweep, sweep
 from metrics.arrays import Array, Floats, Mask
 from metrics.axis import Axis, axis_for, starting_threshold
 from metrics.ranked import is_flagged
@@ -44,10 +44,9 @@ class TwoClass:
         score = score_for(model, positive, len(predictions.classes), reverse=reverse)
         if score:
             values = score.values
-        elif model.predicted is not None:
-            values = np.where(model.predicted < 0, np.float32("nan"), model.predicted == positive)
         else:
-            raise InputError(f"{model.name} has no score for the class {predictions.classes[positive]!r}.")
+            assert model.predicted is not None
+            values = np.where(model.predicted < 0, np.float32("nan"), model.predicted == positive)
         return cls(predictions, model, positive, score, values, rows_where(~np.isnan(values)))
 
     def on(self, rows: Rows) -> Self:

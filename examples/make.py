@@ -18,7 +18,7 @@ FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
 
 
 def _logistic(log_odds: Floats) -> Floats:
-    return np.reciprocal(1 + np.exp(-log_odds))
+    return np.asarray(1 / (1 + np.exp(-log_odds)), dtype=np.float64)
 
 
 def _either_side(rng: np.random.Generator, centre: float, spread: float, below: int, above: int) -> Floats:

@@ -9,7 +9,7 @@ from .counts import CELLS, Counts
 from .registry import Metric
 from .sweeps import Sweep
 
-FEWEST_TO_JUDGE = 20  # cases below the line; with fewer, a 95% interval can span over 40 points
+FEWEST_TO_JUDGE = 30  # cases below the line; with fewer, a 95% interval can span over a third of the scale
 
 
 def rows_by_group(codes: Array, groups: int) -> list[Array]:

@@ -5,26 +5,29 @@ import streamlit as st
 from components.shell import address
 from components.shell.frame import brand
 from components.shell.memory import forget
-from components.shell.messages import notice, say
+from components.shell.messages import say
 from components.shell.visit import GoneError
 from store import links
 
 # The key leaves the address bar at once, so that it is not copied or shown by accident.
 if "owner" in st.query_params:
     st.session_state["owner"] = st.query_params.pop("owner")
-link = links.owned_by(st.session_state.get("owner", ""))
+key = st.session_state.get("owner", "")
+if key == st.session_state.get("deleted"):
+    raise GoneError("The link was deleted.")
+link = links.owned_by(key)
 if link is None:
     raise GoneError("Open an owner link to manage a shared link. If you just did, it was deleted or cut short.")
 
-brand()
-page = st.empty()
-with page.container():
-    say(f"You own the link “{link.snapshot.title}”:")
-    st.code(f"{address.site()}/{link.snapshot.page}?link={link.id}", language=None)
-    st.write("Deleting it cannot be undone, and also deletes the variations that its recipients shared from it.")
-    is_confirmed = st.button("Delete this link", type="primary", icon=":material/delete:")
-if is_confirmed:
+
+def delete(link: links.Link) -> None:
     links.delete(link.id)
     forget(link.dataset)
-    with page.container():
-        notice("The link was deleted.")
+    st.session_state["deleted"] = key
+
+
+brand()
+say(f"You own the link “{link.snapshot.title}”:")
+st.code(f"{address.site()}/{link.snapshot.page}?link={link.id}", language=None)
+st.write("Deleting it cannot be undone, and also deletes the variations that its recipients shared from it.")
+st.button("Delete this link", type="primary", icon=":material/delete:", on_click=delete, args=(link,))

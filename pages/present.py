@@ -2,6 +2,6 @@
 
 from components.shell.frame import begin
 from components.shell.panels import show_panel
-from components.views.threshold import presentation
+from components.views.presenting import presentation
 
 show_panel(presentation, begin(bare=True))

@@ -29,7 +29,9 @@ say(
 if len(places):
     table = st.container()
     with st.container(horizontal=True, horizontal_alignment="distribute"):
-        page = st.pagination(-(-len(places) // ROWS_PER_PAGE), key=f"page of {truth} {predicted} {len(places)}")
+        page = st.pagination(
+            -(-len(places) // ROWS_PER_PAGE), key=f"page of {truth} {predicted} {len(places)}", width="stretch"
+        )
         download(
             "Download these rows",
             "rows.csv",

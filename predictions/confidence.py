@@ -64,6 +64,7 @@ def as_fraction(confidence: ScoreColumn, predicted: Array, notes: list[str]) -> 
     if np.nanmax(values) > 1:
         notes.append(f"The confidence in {quoted(confidence.column)} was read as a percentage.")
         values = (pl.Series(values).cast(pl.String) + "e-2").cast(pl.Float64, strict=False).to_numpy()
+        return replace(confidence, values=values, derivation="as a fraction")
     return replace(confidence, values=values)
 
 

@@ -52,6 +52,12 @@ class ScoreColumn:
     column: str
     values: Array  # float32 or float64; NaN only where this model did not score a row that another did
     element: int | None = None  # its place, where the file's cell holds a vector
+    derivation: str = ""  # how the values came from the file's, if they are not the same: "after softmax"
+
+    @property
+    def label(self) -> str:
+        place = "" if self.element is None else f"[{self.element}]"
+        return f"{self.column}{place} {self.derivation}".strip()
 
 
 @dataclass(frozen=True, eq=False)

@@ -104,4 +104,5 @@ def _softmax(columns: list[ScoreColumn]) -> list[ScoreColumn]:
         matrix -= matrix.max(axis=0)
         np.exp(matrix, out=matrix)
         matrix /= matrix.sum(axis=0)
-    return [replace(column, values=values) for column, values in zip(columns, matrix, strict=True)]
+    pairs = zip(columns, matrix, strict=True)
+    return [replace(column, values=values, derivation="after softmax") for column, values in pairs]

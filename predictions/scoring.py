@@ -11,6 +11,7 @@ from metrics.reversal import complement, has_complement
 from .model import Model, ScoreColumn
 
 Form = Literal["as is", "complement", "negated", "confidence"]
+_LABELS: dict[Form, str] = {"as is": "{}", "complement": "1 − {}", "negated": "−{}", "confidence": "chance from {}"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,11 +22,7 @@ class Score:
 
     @property
     def label(self) -> str:
-        element = self.source.element
-        column = self.source.column + ("" if element is None else f"[{element}]")
-        return {"as is": "{}", "complement": "1 − {}", "negated": "−{}", "confidence": "the chance from {}"}[
-            self.form
-        ].format(column)
+        return _LABELS[self.form].format(self.source.label)
 
 
 def score_for(model: Model, positive: int, classes: int, *, reverse: bool = False) -> Score | None:

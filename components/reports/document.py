@@ -15,7 +15,7 @@ from ..views.groups import by_group, other_groups
 from ..views.models import side_by_side
 from ..views.record import record
 from ..views.steering import heading, steering, threshold_track
-from ..views.threshold import details, overview
+from ..views.threshold import details, overview, pins
 from .summary import left_out
 
 _MOST_PANEL_BYTES = 2_000_000
@@ -24,7 +24,7 @@ _MOST_PANEL_BYTES = 2_000_000
 def html_report(analysis: Analysis, note: str = "") -> bytes:
     predictions = analysis.predictions
     panels = [] if analysis.positive is None else [_at_the_threshold(analysis)]
-    if len(predictions.classes) > 2 and (analysis.positive is None or analysis.model.score is None):
+    if len(predictions.classes) > 2:
         panels.append(all_classes(analysis))
     about = [f"{predictions.name}, {counted(analysis.rows, 'row')}.", *left_out(analysis), analysis.dated.isoformat()]
     return _page(
@@ -48,7 +48,7 @@ def _page(analysis: Analysis, **values: object) -> bytes:
 
 def _at_the_threshold(analysis: Analysis) -> Panel:
     predictions = analysis.predictions
-    sections: list[Section] = [*steering(analysis), overview(analysis), details(analysis)]
+    sections: list[Section] = [*steering(analysis), overview(analysis), pins(), details(analysis)]
     if len(predictions.models) > 1:
         sections += [heading("Models"), side_by_side(analysis)]
     if predictions.groups:

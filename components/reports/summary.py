@@ -15,7 +15,7 @@ from metrics import Point, Sweep
 from metrics.arrays import Floats
 from metrics.classes import REPORT_KEYS, averages, both_classes
 from metrics.counts import Counts
-from metrics.intervals import point_intervals, wilson, withheld
+from metrics.intervals import auc_caution, point_intervals, wilson, withheld
 from metrics.point import whole_if_possible
 from metrics.registry import CURVE_METRICS, METRICS
 
@@ -52,6 +52,7 @@ def notes(analysis: Analysis) -> list[str]:
     found = [*predictions.notes, *left_out(analysis)]
     if analysis.positive is not None:
         found += [restatement(analysis), backwards_warning(analysis), withheld(analysis.curve) or ""]
+        found.append((analysis.has_threshold and auc_caution(analysis.curve)) or "")
         if analysis.settings.is_restated and (predictions.groups or len(predictions.models) > 1):
             found.append("Groups and the comparison of models are not restated.")
     return [note for note in dict.fromkeys(found) if note]

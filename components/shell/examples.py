@@ -13,17 +13,24 @@ FIRST_EXAMPLE = "deliveries"
 @dataclass(frozen=True)
 class Example:
     title: str
-    origin: str = "synthetic"
-    choices: Choices = Choices()  # noqa: RUF009 (frozen)
+    origin: str
+    scores: tuple[str, ...]
+    positive: str | None = None
+
+    @property
+    def choices(self) -> Choices:
+        return Choices(truth="actual", scores=self.scores, positive=self.positive)
 
 
 EXAMPLES = {
-    "deliveries": Example("Late deliveries"),
-    "spam": Example("Spam filter"),
-    "fraud": Example("Rare fraud"),
-    "loans": Example("Loans: two models, five regions", choices=Choices(positive="default")),
-    "tumours": Example("Tumours: three models", "real models", Choices(positive="malignant")),
-    "digits": Example("Handwritten digits: ten classes", "real model"),
+    "deliveries": Example("Late deliveries", "synthetic", ("p_late",)),
+    "spam": Example("Spam filter", "synthetic", ("p_spam",)),
+    "fraud": Example("Rare fraud", "synthetic", ("p_fraud",)),
+    "loans": Example("Loans: two models, five regions", "synthetic", ("score_new", "score_current"), "default"),
+    "tumours": Example(
+        "Tumours: three models", "real models", ("score_logistic", "score_forest", "score_naive_bayes"), "malignant"
+    ),
+    "digits": Example("Handwritten digits: ten classes", "real model", tuple(f"prob_{digit}" for digit in range(10))),
 }
 
 

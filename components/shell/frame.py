@@ -11,7 +11,7 @@ from . import data_bar, loading
 from .exporting import export_dialog
 from .messages import notice, show_waiting_message
 from .navigation import PAGES, streamlit_pages, switch
-from .sharing import share_dialog
+from .sharing import open_share_dialog
 from .visit import GoneError, Visit, open_visit
 
 _ICON = Path(__file__).with_name("icon.svg")
@@ -73,17 +73,17 @@ def _header(visit: Visit) -> None:
                 icon=":material/undo:",
                 query_params={"link": visit.link.id},
             )
-        if PAGES["present"].applies(visit) and st.button("Present", icon=":material/slideshow:"):
+        if st.button("Present", icon=":material/slideshow:"):
             switch("present", visit.address.query)
         if st.button("Export", icon=":material/download:"):
             export_dialog(visit)
         if st.button("Share", icon=":material/link:", type="primary"):
-            share_dialog(visit)
+            open_share_dialog(visit)
 
 
 def _tabs(visit: Visit) -> None:
     analysis, address = visit.analysis, visit.address
-    if len(analysis.predictions.classes) > 2 and analysis.positive is not None and analysis.model.score is None:
+    if len(analysis.predictions.classes) > 2 and analysis.positive is not None:
         query = address.with_settings(positive="", threshold=None).query
         st.page_link(PAGES[""].script, label="All classes", query_params=query)
     for path, page in PAGES.items():

@@ -62,7 +62,7 @@ def _terms(goal: Goal) -> None:
     if goal.key == "cost":
         _costs()
     elif goal.key == "fbeta":
-        setting(st.number_input, "Beta", "beta", required=True, **_NUMBER)
+        setting(st.number_input, "Beta", "beta", **_NUMBER)
     elif goal.bound is not None:
         is_share = LIMITS[goal.key].is_share
         controlled(
@@ -70,7 +70,6 @@ def _terms(goal: Goal) -> None:
             "Limit (%)" if is_share else "Limit (cases)",
             _shifted(goal.bound, 2 * is_share),
             lambda limit: _amend(goal, bound=_shifted(limit, -2 * is_share)),
-            required=True,
             **_NUMBER,
         )
     if goal.key == "recall":
@@ -84,8 +83,8 @@ def _terms(goal: Goal) -> None:
 
 
 def _costs() -> None:
-    setting(st.number_input, "A false alarm costs", "cost_fp", required=True, **_NUMBER)
-    setting(st.number_input, "A miss costs", "cost_fn", required=True, **_NUMBER)
+    setting(st.number_input, "A false alarm costs", "cost_fp", **_NUMBER)
+    setting(st.number_input, "A miss costs", "cost_fn", **_NUMBER)
     setting(st.text_input, "Unit", "unit", max_chars=20, placeholder="USD", width=80)
 
 
@@ -115,8 +114,8 @@ def _what_if(analysis: Analysis) -> None:
             if analysis.settings.goal != "cost":
                 _costs()
         with st.container(horizontal=True):
-            setting(st.number_input, "A catch earns", "value_tp", required=True, **_NUMBER)
-            setting(st.number_input, "A correct pass earns", "value_tn", required=True, **_NUMBER)
+            setting(st.number_input, "A catch earns", "value_tp", **_NUMBER)
+            setting(st.number_input, "A correct pass earns", "value_tn", **_NUMBER)
 
 
 def _set_prevalence(percent: float | None) -> None:

@@ -22,7 +22,12 @@ from .memory import dataset_for
 from .messages import notice
 from .navigation import switch
 
-_QUESTIONS = {"truth": "Truth column", "scores": "Score column", "positive": "Positive class"}
+_QUESTIONS = {
+    "truth": "Truth column",
+    "scores": "Score column",
+    "positive": "Positive class",
+    "is_confidence": "Meaning of the score",
+}
 
 
 @dataclass(frozen=True)
@@ -148,7 +153,13 @@ def show_question() -> None:
 
     def answer() -> None:
         chosen = st.session_state.pop("answer")
-        reread(failed.files, {failed.field: (chosen,) if failed.field in {"scores", "groups"} else chosen})
+        as_choice = {
+            "scores": (chosen,),
+            "groups": (chosen,),
+            "keep": (chosen,),
+            "is_confidence": chosen == "confidence",
+        }
+        reread(failed.files, {failed.field: as_choice.get(failed.field, chosen)})
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if failed.candidates:

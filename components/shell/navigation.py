@@ -44,7 +44,7 @@ PAGES = {
         "pages/rows.py", "Rows", lambda visit: visit.shows_rows, "The author of this link did not share its rows."
     ),
     "data": Page("pages/data.py", "Data", lambda visit: visit.link is None, "A shared link's data cannot be changed."),
-    "present": Page("pages/present.py", "Present", _two_class, "Choose a positive class to present.", is_tab=False),
+    "present": Page("pages/present.py", "Present", is_tab=False),
     "manage": Page("pages/manage.py", "Manage a link", is_tab=False),
 }
 

@@ -17,25 +17,28 @@ _LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 _PRIVATE_PAGES = {"data", "rows"}
 
 
+def open_share_dialog(visit: Visit) -> None:
+    st.session_state["shared"] = None
+    _dialog(visit)
+
+
 @st.dialog("Share this view", width="medium")
-def share_dialog(visit: Visit) -> None:
-    place = st.empty()
-    with place.form("share", border=False):
+def _dialog(visit: Visit) -> None:
+    if st.session_state["shared"]:
+        _show(*st.session_state["shared"])
+        return
+    with st.form("share", border=False):
         title = st.text_input("Title", visit.analysis.title or visit.analysis.predictions.name, max_chars=120)
         note = st.text_area("Note", max_chars=2000, placeholder="What should people look at?")
         shows_rows = visit.shows_rows and st.checkbox("Let people with the link see and download the rows")
         if visit.link:
             st.caption("This makes a link of your own. It lasts as long as the link that it was made from.")
-        is_submitted = st.form_submit_button("Create link", type="primary")
-    if not is_submitted:
-        return
-    try:
-        link = _share(visit, title.strip(), note.strip(), shows_rows)
-    except InputError as error:
-        notice(str(error))
-        return
-    with place.container():
-        _show(*link)
+        if st.form_submit_button("Create link", type="primary"):
+            try:
+                st.session_state["shared"] = _share(visit, title.strip(), note.strip(), shows_rows)
+                st.rerun(scope="fragment")
+            except InputError as error:
+                notice(str(error))
 
 
 def _share(visit: Visit, title: str, note: str, shows_rows: bool) -> tuple[links.NewLink, str]:

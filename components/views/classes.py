@@ -59,7 +59,7 @@ def _summary(analysis: Analysis) -> Section:
         counted_as_zero=counted_as_zero(by_class),
         confusions=[
             (*cell, judged.matrix[cell], row_shares[cell])
-            for cell in worst_confusions(judged.matrix, 10 if is_drawn else 50)
+            for cell in worst_confusions(judged.matrix, 12 if is_drawn else 50)
         ],
         bases=BASES if is_drawn else (),
         rivals=[analysis.dataset.many_class(model) for model in models] if len(models) > 1 else [],

@@ -41,7 +41,7 @@ def heatmap(matrix: Floats, classes: Sequence[str], base: str, captions: list[li
         | ({"text": captions, "texttemplate": f"<b>{number}</b><br>%{{text}}"} if captions else {})
         for cells, colour in ((is_right, "--cl-right-fill"), (is_mistake, "--cl-mistake-fill"))
     ]
-    categories = {"type": "category", "showgrid": False, "ticklabeloverflow": "allow"}
+    categories = {"type": "category", "showgrid": False, "ticks": "", "ticklabeloverflow": "allow"}
     drawn = figure(
         traces,
         figure_axis("Predicted", side="top", **categories),

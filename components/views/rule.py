@@ -24,8 +24,7 @@ def rule(analysis: Analysis) -> Rule:
     source, form = judged.score.source, judged.score.form
     column, caveat = source.column, ""
     if source.element is not None or source.derivation:
-        origin = column if source.element is None else f"element {source.element} (from 0) of {column}"
-        column, caveat = "score", f"Here score is {origin}{source.derivation and ', ' + source.derivation}."
+        column, caveat = "score", f"Here score is {source.label}."
     original = source.values[judged.rows]
 
     def test(sign: str, bound: float) -> Rule:

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable
 
 import numpy as np
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from analysis.core import Analysis
 from analysis.rows import OUTCOMES
 from metrics.arrays import Floats
 from metrics.classes import REPORT_KEYS, averages, both_classes, counted_as_zero, shares
 from metrics.counts import CELLS
-from metrics.intervals import threshold_intervals, withheld
+from metrics.intervals import auc_caution, threshold_intervals, withheld
 from metrics.registry import METRICS
 
 from ..formatting import by_key, coordinates, percents, score_text, scores
@@ -26,17 +26,7 @@ _LOPSIDED = 0.6
 
 
 def dashboard(analysis: Analysis) -> Panel:
-    return Panel([*steering(analysis), overview(analysis), details(analysis)], threshold_track(analysis))
-
-
-def presentation(analysis: Analysis) -> Panel:
-    def slots(resting: Analysis) -> dict[str, Markup]:
-        return {"title": escape(resting.title or resting.predictions.name)}
-
-    stage = Section(render("presenting"), slots=slots)
-    pinned = Section(Markup('<div data-slot="pins"></div>'), slots=_pins)
-    sections = [stage, *steering(analysis), overview(analysis, is_presenting=True), pinned]
-    return Panel(sections, threshold_track(analysis), style="is-presenting")
+    return Panel([*steering(analysis), overview(analysis), pins(), details(analysis)], threshold_track(analysis))
 
 
 def score_columns(analysis: Analysis, stops: Floats, keys: Iterable[str]) -> Columns:
@@ -83,6 +73,7 @@ def overview(analysis: Analysis, *, is_presenting: bool = False) -> Section:
         is_rare=0 < curve.prevalence < _RARE,
         is_restated=analysis.settings.is_restated,
         is_presenting=is_presenting,
+        auc_caution=auc_caution(curve),
         **_shared_values(analysis),
     )
 
@@ -120,18 +111,24 @@ def details(analysis: Analysis) -> Section:
         return each | means | {"counted_as_zero": counted_as_zero(by_class), "@f1": coordinates(METRICS["f1"](counts))}
 
     if not analysis.has_threshold:
-        return Section(html, columns, slots=_pins)
+        return Section(html, columns)
     traces = [
         line(METRICS[key].name, index, f"{METRICS[key].name} %{{y:.3f}}", columns=("position", f"@{key}"))
         for index, key in enumerate(REPORT_KEYS)
     ]
     dots = [marker("position", f"@{key}", index) for index, key in enumerate(REPORT_KEYS)]
     chart = figure(traces, threshold_axis(analysis.two_class.axis), unit_axis("Score"), [marker("position"), *dots])
-    return Section(html, columns, {"by_threshold": chart}, slots=_pins)
+    return Section(html, columns, {"by_threshold": chart})
 
 
-def _pins(analysis: Analysis) -> dict[str, Markup]:
+def pins() -> Section:
+    return Section(Markup('<div data-slot="pins"></div>'), slots=_pin_table)
+
+
+def _pin_table(analysis: Analysis) -> dict[str, Markup]:
     settings = analysis.settings
-    pins = [(name, at, analysis.curve.at(at, settings.stakes)) for name, at in settings.pins if analysis.has_threshold]
+    pinned = [
+        (name, at, analysis.curve.at(at, settings.stakes)) for name, at in settings.pins if analysis.has_threshold
+    ]
     keys = dict.fromkeys([*settings.presented, *(["cost"] if settings.has_costs else [])])
-    return {"pins": render("pins", pins=pins, keys=keys)}
+    return {"pins": render("pins", pins=pinned, keys=keys)}

@@ -71,6 +71,6 @@ export class Chart {
 
 /** Null for a value that is undefined, or outside the zoomed range. */
 function pixels(axis, value) {
-  const along = value === null ? Number.NaN : axis.l2p(value);
+  const along = value === null ? Number.NaN : axis.c2p(value);
   return along >= -1 && along <= axis._length + 1 ? axis._offset + along : null;
 }

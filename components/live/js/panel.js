@@ -27,7 +27,7 @@ export class Panel {
     for (const control of host.send ? [] : this.root.querySelectorAll("[data-rows], [data-needs-server]")) {
       control.disabled = true;
     }
-    this.stopPresenting = payload.style === "is-presenting" ? present(this) : null;
+    this.stopPresenting = this.root.matches(".is-presenting") ? present(this) : null;
   }
 
   /** Take Python's word for where the slider rests. */

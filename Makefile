@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+BIOME := @biomejs/biome@2.6.12
+PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+
+.PHONY: run test lint benchmark pins browser
+
+run: .venv/run.done
+	$(BIN)/python cli.py $(ARGS)
+
+test: browser
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/dev.done
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	npx --yes $(BIOME) lint --error-on-warnings components
+
+benchmark: browser
+	$(BIN)/python -m benchmarks $(ARGS)
+
+pins: .venv/dev.done
+	$(PIN) --group dev --output-file requirements-dev.txt
+	$(PIN) --constraints requirements-dev.txt --output-file requirements.txt
+
+browser: .venv/dev.done
+	@test -n "$$CUTLINE_CHROMIUM" || command -v chromium || command -v chromium-browser || command -v google-chrome \
+	|| { test "$$(id -u)" = 0 && apt-get update -qq && apt-get install -y -qq chromium; } \
+	|| $(BIN)/python -m playwright install chromium
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Cutline needs Python 3.11 or newer.")'
+	$(PYTHON) -m venv .venv
+
+.venv/run.done: requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --requirement $<
+	touch $@
+
+.venv/dev.done: requirements-dev.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --requirement $<
+	touch $@

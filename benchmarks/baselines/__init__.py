@@ -1,0 +1,1 @@
+"""The same jobs written plainly with pandas, scikit-learn and stock Streamlit."""

@@ -1,0 +1,42 @@
+"""`cutline report` beside the plain script, each a whole process."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from .driving import ROOT
+from .inputs import csv_file
+from .measuring import Figure, heading, median_of, memory_mb, row
+
+_SHAPES = ("10% positives", "text labels", "heavy ties", "0.1% positives", "weights", "100 classes", "200 groups")
+_BULKY = ("100 columns", "5 models")  # measured up to a million rows
+_REPORT = (sys.executable, ROOT / "cli.py", "report")
+
+
+def run(sizes: Sequence[int], folder: Path) -> None:
+    heading("Command line", "Plain script")
+    for rows in sizes:
+        for shape in (*_SHAPES, *(_BULKY if rows <= 1_000_000 else ())):
+            path = csv_file(folder, shape, rows)
+            ours = median_of(partial(_process, *_REPORT, path, "--format", "json"))
+            baseline = median_of(partial(_process, sys.executable, ROOT / "benchmarks/baselines/script.py", path))
+            row(f"report, {shape}", rows, ours, baseline)
+        path = csv_file(folder, _SHAPES[0], rows)
+        row("HTML report with a goal", rows, _process(*_REPORT, path, "--goal", "f1", "--format", "html"))
+
+
+def _process(*command: str | Path) -> Figure:
+    start, peak = time.perf_counter(), 0.0
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        # Polled, since the peak that the system reports at exit includes this process's own, from before the fork.
+        while process.poll() is None:
+            with suppress(AssertionError):  # it has just ended
+                peak = memory_mb(process.pid, "VmHWM")
+            time.sleep(0.005)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return Figure(time.perf_counter() - start, peak_mb=peak)

@@ -1,0 +1,79 @@
+"""What a user does in the browser, with a clock on it."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page
+
+from .measuring import Figure
+
+_DRAG_MOVES = 180
+_CHARTS = ".js-plotly-plot .scatterlayer .js-line"
+_WATCH_FRAMES = """selector => {
+    window.watched = { updates: 0, longest: 0 };
+    let shown, last = performance.now();
+    const watch = now => {
+        const text = [...document.querySelectorAll(selector)].map(each => each.value ?? each.textContent).join();
+        if (shown !== undefined && text !== shown) watched.updates += 1;
+        watched.longest = Math.max(watched.longest, now - last);
+        [shown, last] = [text, now];
+        requestAnimationFrame(watch);
+    };
+    requestAnimationFrame(watch);
+}"""
+
+
+def open_page(browser: Browser, url: str) -> Page:
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    page.set_default_timeout(300_000)
+    page.goto(url)
+    return page
+
+
+def until(page: Page, condition: str) -> None:
+    """Checked on every frame. Playwright's own waits back off to half a second, which would blur a timing."""
+    page.wait_for_function(condition)
+
+
+def showing(text: str, charts: int = 0) -> str:
+    has_text = f"document.querySelector('[data-testid=stMain]')?.textContent.includes({text!r})"
+    return f"{has_text} && document.querySelectorAll({_CHARTS!r}).length >= {charts}"
+
+
+def settle(page: Page) -> None:
+    until(page, "document.querySelector('[data-test-script-state=notRunning]')")
+    page.wait_for_timeout(400)
+
+
+def clocked(page: Page, action: Callable[[], object], done: str) -> Figure:
+    start = time.perf_counter()
+    action()
+    until(page, done)
+    return Figure(time.perf_counter() - start)
+
+
+def upload(page: Page, path: Path, done: str) -> Figure:
+    field = page.locator("input[type=file]").first
+    field.wait_for(state="attached")
+    settle(page)
+    return clocked(page, lambda: field.set_input_files(path), done)
+
+
+def drag(page: Page, track: str = "[role=slider]") -> tuple[Figure, Figure]:
+    """Frames a second in which the numbers changed while the mouse was down, and the longest frame after release."""
+    settle(page)
+    box = page.locator(track).first.bounding_box()
+    assert box
+    y = box["y"] + box["height"] / 2
+    page.mouse.move(box["x"] + box["width"] * 0.03, y)
+    page.mouse.down()
+    page.wait_for_timeout(500)
+    page.evaluate(_WATCH_FRAMES, "[data-metric=tp], [data-col=tp], [data-col=fp]")
+    start = time.perf_counter()
+    page.mouse.move(box["x"] + box["width"] * 0.7, y, steps=_DRAG_MOVES)
+    rate = page.evaluate("watched.updates") / (time.perf_counter() - start)
+    page.evaluate("watched.longest = 0")
+    page.mouse.up()
+    page.wait_for_timeout(1000)
+    return Figure(rate, "a second"), Figure(page.evaluate("watched.longest") / 1000)

@@ -1,0 +1,41 @@
+"""Seeded predictions of several shapes, as arrays and as files."""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+_PREVALENCE = {"0.1% positives": 0.001, "50% positives": 0.5}
+
+
+def table(shape: str, rows: int) -> pl.DataFrame:
+    rng = np.random.default_rng(rows)
+    if shape == "100 classes":
+        actual = rng.integers(0, 100, rows)
+        guesses = np.where(rng.random(rows) < 0.8, actual, rng.integers(0, 100, rows))
+        return pl.DataFrame({"actual": actual, "predicted": guesses})
+    truth = rng.random(rows) < _PREVALENCE.get(shape, 0.1)
+    truth[:2] = True, False
+
+    def scores() -> pl.Series:
+        return pl.Series(1 / (1 + np.exp(2 - rng.normal(2.0 * truth, 1.2)))).round(2 if shape == "heavy ties" else 16)
+
+    columns = {"actual": pl.Series(truth).cast(pl.Int8), "score": scores()}
+    if shape == "text labels":
+        columns["actual"] = pl.Series(["on time", "late"]).gather(columns["actual"])
+    elif shape == "weights":
+        columns["sample_weight"] = pl.Series(rng.uniform(0.5, 2, rows).round(3))
+    elif shape == "100 columns":
+        columns |= {f"feature_{index}": pl.Series(rng.integers(0, 1000, rows, np.int16)) for index in range(98)}
+    elif shape.endswith("groups"):
+        columns["region"] = "r" + pl.Series(rng.integers(0, int(shape.split()[0]), rows)).cast(pl.String)
+    elif shape == "5 models":
+        columns = {"actual": columns["actual"]} | {f"score_{name}": scores() for name in "abcde"}
+    return pl.DataFrame(columns)
+
+
+def csv_file(folder: Path, shape: str, rows: int) -> Path:
+    path = folder / f"{shape.replace('%', '').replace(' ', '-')}-{rows}.csv"
+    if not path.exists():
+        table(shape, rows).write_csv(path)
+    return path

@@ -1,0 +1,154 @@
+import io
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from benchmarks.driving import Server
+from tests.browser import actions as do
+from tests.support import SMALL
+
+TWO_TRUTHS = "sold,returned,score\n1,0,.9\n1,1,.7\n0,0,.2\n0,1,.6\n1,0,.3\n"
+
+
+def test_an_upload_opens_with_no_further_click_and_a_changed_one_gives_new_numbers(visit):
+    page = visit()
+    do.upload(page, SMALL)
+    do.expect_counts(page, [4, 3, 1, 2])
+    expect(page.get_by_text("Example · synthetic")).to_have_count(0)
+    do.upload(page, SMALL.replace("0,.8", "1,.8"))
+    do.expect_counts(page, [4, 2, 1, 3])
+
+
+def test_a_bad_file_leaves_the_data_and_settings(visit):
+    page = visit()
+    do.upload(page, SMALL)
+    do.expect_counts(page, [4, 3, 1, 2])
+    do.type_threshold(page, "0.25")
+    do.expect_address(page, "threshold=0.25")
+    do.upload(page, b"PAR1 not really", "broken.parquet")
+    expect(page.get_by_role("alert")).to_contain_text("broken.parquet was not loaded")
+    do.expect_counts(page, [2, 5, 0, 3])
+    expect(page.get_by_text("Traceback")).to_have_count(0)
+
+
+def test_a_messy_csv_and_its_rows_left_out(visit):
+    page = visit()
+    text = (
+        "Export\r\n\r\nActual ;Score\r\nLate;0,91\r\non time;0,12\r\n;\r\n late ;0,3\r\nOn Time;0,62\r\nlate;#N/A\r\n"
+    )
+    do.upload(page, text.encode("utf-16"))
+    do.expect_counts(page, [1, 1, 1, 1])
+    expect(page.get_by_text("1 row left out")).to_be_visible()
+    do.open_tab(page, "Data")
+    expect(page.get_by_text("(line 9)")).to_be_visible()
+
+
+def test_a_workbook_with_a_wrong_guess_corrected(visit):
+    workbook = io.BytesIO()
+    first = {"label": [1, 1, 0, 0], "audited": [1, 0, 0, 0], "score": [0.9, 0.8, 0.6, 0.1]}
+    with pd.ExcelWriter(workbook) as writer:
+        pd.DataFrame(first).to_excel(writer, sheet_name="Spring", index=False)
+        pd.read_csv(io.StringIO(SMALL)).to_excel(writer, sheet_name="Autumn", index=False)
+    page = visit()
+    do.upload(page, workbook.getvalue(), "scores.xlsx")
+    do.choose(page, "Sheet in the new file", "Spring")
+    do.expect_counts(page, [1, 1, 0, 2])
+    do.choose(page, "Truth column", "audited")
+    do.expect_counts(page, [1, 2, 0, 1])
+    do.open_tab(page, "Data")
+    do.choose(page, "Sheet", "Autumn")
+    expect(page.get_by_text("10 rows in use")).to_be_visible()
+
+
+def test_the_page_asks_between_equal_readings(visit):
+    page = visit()
+    do.upload(page, TWO_TRUTHS)
+    expect(page.get_by_role("alert")).to_contain_text("returned")
+    do.expect_counts(page, [162, 13, 33, 17])
+    do.choose(page, "Truth column in the new file", "returned")
+    do.expect_counts(page, [2, 1, 0, 2])
+
+
+def test_roles_are_set_on_the_data_page(visit):
+    page = visit("data")
+    do.upload(page, "actual,score,size\n0,.9,5\n1,.8,3\n0,.1,2\n1,.3,1\n")
+    do.expect_counts(page, [1, 1, 1, 1])
+    do.open_tab(page, "Data")
+    do.choose(page, "Count of cases", "size")
+    page.get_by_role("button", name="Apply").click()
+    expect(page.get_by_text("counted by size")).to_be_visible()
+    do.open_tab(page, "Threshold")
+    do.expect_counts(page, [2, 5, 1, 3])
+
+
+def test_the_score_follows_the_positive_class(visit):
+    page = visit()
+    do.upload(page, "actual,p_fraud,p_ok\nfraud,.9,.1\nfraud,.4,.6\nok,.6,.4\nok,.2,.8\nok,.1,.9\n")
+    do.expect_counts(page, [2, 1, 1, 1])
+    do.choose(page, "Positive class", "ok")
+    do.expect_counts(page, [1, 1, 1, 2])
+    expect(page.locator(".cl-rule")).to_contain_text("p_ok")
+
+
+def test_pasted_cells_and_typed_counts(visit):
+    page = visit("data")
+    page.get_by_label("Cells copied from a spreadsheet").fill(SMALL.replace(",", "\t"))
+    page.get_by_role("button", name="Read the cells").click()
+    do.expect_counts(page, [4, 3, 1, 2])
+    do.open_tab(page, "Data")
+    page.get_by_role("tab", name="Type four counts").click()
+    for name, count in {"TN": "955", "FP": "10", "FN": "11", "TP": "139"}.items():
+        page.get_by_role("spinbutton", name=name).fill(count)
+    page.get_by_role("button", name="Show the scores").click()
+    do.expect_counts(page, [955, 10, 11, 139])
+    expect(do.metric(page, "precision")).to_have_text("0.933")
+    expect(page.get_by_text("labels only")).to_be_visible()
+    expect(do.slider(page)).to_have_count(0)
+
+
+def test_a_second_file_is_joined_on_the_id(visit):
+    page = visit("data")
+    do.upload(page, "id,score\na,.9\nb,.2\nc,.7\nd,.4\n", "scores.csv")
+    expect(page.get_by_role("alert")).to_contain_text("truth")
+    page.get_by_role("tab", name="Join another file").click()
+    truth = {"name": "truth.csv", "mimeType": "text/csv", "buffer": b"id,actual\nd,0\nc,0\nb,0\na,1\n"}
+    page.locator("input[type=file]").last.set_input_files(truth)
+    do.expect_counts(page, [2, 1, 0, 1])
+
+
+def test_names_from_the_file_stay_text(visit):
+    image, tag = "![a](http://127.0.0.1:1/a.png)", "<img src=x onerror=throw(1)>"
+    rows = "".join(f"{label},{score},{tag}\n" for label, score in [(image, 0.9), (tag, 0.2), (tag, 0.6), (image, 0.7)])
+    page = visit()
+    do.upload(page, f"actual,score,region\n{rows}", "**bold** <b>.csv")
+    do.expect_counts(page, [1, 1, 0, 2])
+    expect(page.get_by_text("**bold** <b>.csv")).to_be_visible()
+    page.get_by_role("combobox", name="Positive class").click()
+    expect(page.get_by_role("option", name=image)).to_be_visible()
+    assert page.locator("img").count() == 0
+    page.keyboard.press("Escape")
+    for tab, sign in {
+        "Groups": "By region",
+        "Calibration": "Flagging the top",
+        "Rows": "1 row:",
+        "Data": "understood",
+    }.items():
+        do.open_tab(page, tab)
+        expect(page.get_by_text(sign)).to_be_visible()
+        expect(page.get_by_text(tag).first).to_be_visible()
+        assert page.locator("img").count() == 0
+
+
+def test_a_file_named_on_the_command_line(new_page, tmp_path):
+    (tmp_path / "plain.csv").write_text(SMALL)
+    with Server.cutline(tmp_path, tmp_path / "plain.csv") as server:
+        do.expect_counts(new_page(server.printed_address), [4, 3, 1, 2])
+        for key in ("data", "open", "example"):
+            page = new_page(f"{server.url}/?{key}={tmp_path / 'plain.csv'}")
+            expect(page.get_by_role("alert").or_(page.get_by_text("deliveries.csv"))).to_be_visible()
+            expect(page.get_by_text("10 rows")).to_have_count(0)
+    (tmp_path / "unclear.csv").write_text(TWO_TRUTHS)
+    with Server.cutline(tmp_path, tmp_path / "unclear.csv") as server:
+        page = new_page(server.printed_address)
+        do.choose(page, "Truth column in the new file", "sold")
+        do.expect_counts(page, [1, 1, 1, 2])

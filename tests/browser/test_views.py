@@ -1,0 +1,111 @@
+import io
+
+import pandas as pd
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+from sklearn.metrics import f1_score, roc_auc_score
+
+from tests.browser import actions as do
+
+
+def test_many_classes(visit):
+    page, rows = visit("?example=digits"), do.example("digits")
+    chances = rows.filter(like="prob_").to_numpy()
+    predicted = chances.argmax(axis=1)
+    expect(do.metric(page, "macro_f1")).to_have_text(f"{f1_score(rows.actual, predicted, average='macro'):.3f}")
+    weakest = f1_score(rows.actual, predicted, average=None).argmin()
+    expect(page.get_by_text(f"The weakest class is “{weakest}”")).to_be_visible()
+    for _ in do.drag(page, [0.8], "Least confidence"):
+        accepted = chances.max(axis=1) >= float(do.metric(page, "confidence").input_value())
+        expect(page.locator("[data-col=accepted]")).to_have_text(str(accepted.sum()))
+        expect(page.locator("[data-col=accepted_wrong]")).to_have_text(str((predicted != rows.actual)[accepted].sum()))
+    do.expect_address(page, "confidence=0.8")
+
+    page.get_by_role("region", name="Classification report").get_by_role("button", name="3").click()
+    do.expect_counts(page, do.true_counts(rows.actual == 3, rows.prob_3 >= 0.5))
+    do.open_tab(page, "All classes")
+    page.locator("[data-figure=matrix_count]").scroll_into_view_if_needed()
+    page.mouse.click(*do.plot_point(page, "matrix_count", 8, 9), delay=50)
+    confused = ((rows.actual == 9) & (predicted == 8)).sum()
+    expect(page.get_by_text(f"{confused} rows: actually “9”, predicted “8”")).to_be_visible()
+
+
+def test_models_follow_to_equal_recall(visit):
+    page, rows = visit("models?example=loans"), do.example("loans")
+    truth = rows.actual == "default"
+    gap = roc_auc_score(truth, rows.score_new) - roc_auc_score(truth, rows.score_current)
+    expect(page.locator(".cl-verdict")).to_contain_text(f"score_new is ahead by {gap:.3f}")
+
+    def standing(model):
+        threshold, flagged, caught = page.locator(f"[data-model={model}] td").all_text_contents()[:3]
+        assert [int(flagged), int(caught)] == [
+            (picked := rows[model] >= float(threshold)).sum(),
+            (picked & truth).sum(),
+        ]
+        return float(threshold), int(caught)
+
+    for _ in do.drag(page, [0.2, 0.7]):
+        assert 0 <= standing("score_current")[1] - standing("score_new")[1] <= 2
+    expect(page.locator(".cl-verdict")).to_contain_text("At thresholds 0.7 and")
+    page.get_by_text("Each at its own threshold").click()
+    do.choose(page, "On the slider", "score_current")
+    expect(page.get_by_text("The slider moves score_current")).to_be_visible()
+    assert (standing("score_new")[0], standing("score_current")[0]) == (0.7, 0.5)
+
+
+def test_groups_are_live_and_a_small_one_is_not_ranked(visit):
+    page, rows = visit("groups?example=loans"), do.example("loans")
+    for _ in do.drag(page, [0.25, 0.6]):
+        for name, group in rows.groupby("region"):
+            shown = page.locator(f"[data-group={name}] td").all_text_contents()[:4]
+            assert list(map(int, shown)) == do.true_counts(
+                group.actual == "default", group.score_new >= do.threshold(page)
+            )
+        expect(page.locator("[data-group=islands] .cl-few:visible")).to_have_count(4)
+        assert "islands" not in page.locator(".cl-facts").inner_text()
+
+
+def test_calibration_and_gains(visit):
+    page, rows = visit("calibration?example=spam"), do.example("spam")
+    top = rows[rows.p_spam >= 0.9]
+    wanted = [str(len(top)), f"{top.p_spam.mean():.3f}", f"{(top.actual == 'spam').mean():.3f}"]
+    expect(page.locator("tbody tr").last.locator("td")).to_contain_text(wanted)
+    expect(page.get_by_text("Flagging the top 13.4% of cases catches 92.7%")).to_be_visible()
+
+
+def test_a_cell_lists_its_rows_most_confidently_wrong_first(visit):
+    page, rows = visit("?example=loans"), do.example("loans")
+    page.locator("[data-cell=fn]").click()
+    missed = rows[(rows.actual == "default") & (rows.score_new < 0.5)].sort_values("score_new", kind="stable")
+    expect(page.get_by_text(f"{len(missed)} rows: actually “default”, predicted “repaid”")).to_be_visible()
+    expect(page.locator("tbody tr").first).to_contain_text(str(missed.loan_id.iloc[0]))
+    page.get_by_role("button", name="Next page").click()
+    expect(page.locator("tbody tr").first).to_contain_text(str(missed.loan_id.iloc[100]))
+    assert pd.read_csv(io.BytesIO(do.download(page, "Download these rows"))).loan_id.tolist() == missed.loan_id.tolist()
+
+
+PAGES = [
+    "",
+    "decide?goal=f1",
+    "models?example=loans",
+    "groups?example=loans",
+    "calibration",
+    "?example=digits",
+    "present",
+    "rows",
+    "data",
+]
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_accessible_in_both_themes_and_fits_a_phone(visit, path):
+    for scheme, width in (("light", 1366), ("dark", 390)):
+        page = visit(path, color_scheme=scheme, viewport={"width": width, "height": 768})
+        expect(page.locator(".cl-card").first).to_be_visible()
+        if page.locator(".cl-chart").count():
+            expect(page.locator(".main-svg").first).to_be_attached()
+        do.settle(page)
+        violations = Axe().run(page, context=".cl").response["violations"]
+        assert [(v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")] == []
+        assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")

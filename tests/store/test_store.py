@@ -1,0 +1,138 @@
+import os
+import shutil
+import sqlite3
+import stat
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from analysis.rows import Outcomes
+from analysis.settings import DEFAULTS
+from components.reports.summary import json_report, summary
+from store import datasets, links, working_copies
+from store.database import StoreError, home, rows_folder
+from tests.support import analyse, read
+
+SNAPSHOT = links.Snapshot("Title", "Note", {"threshold": "0.3"})
+SHAPES = [
+    (
+        "id,actual,score_a,score_b,region,w,0,secret\n007,1,.9,,n,2,x,a\n8,0,.2,.3,,1,y,b\n9,,.2,.1,s,1,z,c\n",
+        {"weight": "w", "keep": ("0",)},
+    ),
+    ('actual,probability\n0,"[.7,.2,.1]"\n1,"[.2,.7,.1]"\n2,"[.5,.1,.4]"\n', {}),
+    ("target,prediction_label,prediction_score\n1,1,.9\n1,0,.6\n0,0,.95\n0,1,.7\n", {}),
+    ("actual,predicted,n\nyes,yes,5\nno,yes,2\nno,no,9\n", {"count": "n"}),
+]
+
+
+def stored_files():
+    return sorted(path.name for path in rows_folder().iterdir())
+
+
+@pytest.mark.parametrize(("text", "choices"), SHAPES)
+def test_every_shape_comes_back_whole(text, choices):
+    before = read(text, **choices)
+    after = datasets.load(working_copies.keep(before).dataset)
+    assert json_report(analyse(after)) == json_report(analyse(before))
+    assert Outcomes(analyse(after)).table().equals(Outcomes(analyse(before)).table())
+    assert (after.choices, after.roles, after.left_out) == (before.choices, before.roles, before.left_out)
+
+
+def test_only_columns_with_a_role_are_kept_and_only_their_user_can_read_them():
+    copy = working_copies.keep(read("actual,score,salary\n1,.9,PRIVATE-A\n0,.1,PRIVATE-B\n"))
+    assert len(bytes.fromhex(copy.id)) == 16
+    for path in [home(), *home().rglob("*")]:
+        assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0
+        assert path.is_dir() or b"PRIVATE" not in path.read_bytes()
+
+
+def test_a_copy_expires_without_visits_and_its_link_does_not(monkeypatch):
+    start = time.time()
+    visited, forgotten, shared = (working_copies.keep(read()) for _ in range(3))
+    link = links.share(shared.dataset, SNAPSHOT)
+    monkeypatch.setattr(time, "time", lambda: start + 6 * 86400)
+    assert working_copies.visit(visited.id) == visited
+    monkeypatch.setattr(time, "time", lambda: start + 8 * 86400)
+    assert [working_copies.visit(copy.id) for copy in (visited, forgotten, shared)] == [visited, None, None]
+    datasets.tidy()
+    assert stored_files() == sorted(f"{copy.dataset}.parquet" for copy in (visited, shared))
+    assert datasets.load(links.find(link.id).dataset).rows == 10
+
+
+def test_a_corrected_reading_replaces_the_first():
+    first = working_copies.keep(read())
+    second = working_copies.keep(read(positive="0"), replacing=first.id)
+    assert (second.id, stored_files()) == (first.id, [f"{second.dataset}.parquet"])
+
+
+def test_a_variation_gains_no_rows_and_goes_with_its_original():
+    original = links.share(read(), SNAPSHOT)
+    variation = links.share(links.find(original.id), links.Snapshot("Mine", "", {}, shows_rows=True))
+    assert not links.find(variation.id).snapshot.shows_rows
+    assert links.owned_by(variation.owner_key).id == variation.id
+    assert links.owned_by(original.id) is None
+    assert links.delete(original.id)
+    assert (links.listing(), stored_files()) == ([], [])
+
+
+def test_at_the_cap_new_data_is_refused_and_links_stay(monkeypatch):
+    link = links.share(read(), SNAPSHOT)
+    files = stored_files()
+    monkeypatch.setenv("CUTLINE_MAX_GB", "0.000003")
+    with pytest.raises(StoreError, match="storage is full"):
+        working_copies.keep(read())
+    assert stored_files() == files
+    assert datasets.load(links.find(link.id).dataset).rows == 10
+
+
+def test_saves_and_deletions_at_once():
+    def save(extra):
+        working_copies.delete(working_copies.keep(read()).id)
+        return links.share(read("actual,score\n0,.1\n" + "1,.9\n" * extra), SNAPSHOT)
+
+    with ThreadPoolExecutor(8) as pool:
+        made = list(pool.map(save, range(1, 25)))
+    assert [datasets.load(links.find(link.id).dataset).rows for link in made] == list(range(2, 26))
+    assert len(stored_files()) == 24
+
+
+def test_a_newer_format_is_refused_untouched():
+    working_copies.keep(read())
+    with closing(sqlite3.connect(home() / "cutline.sqlite")) as database:
+        database.execute("PRAGMA user_version = 999")
+    with pytest.raises(StoreError, match="newer Cutline"):
+        datasets.tidy()
+    assert len(stored_files()) == 1
+
+
+def test_a_stale_draft_is_removed_and_a_stranger_s_file_is_not():
+    datasets.tidy()
+    for name in (f"{'a' * 32}.draft", "mine.parquet"):
+        (rows_folder() / name).touch()
+        os.utime(rows_folder() / name, (0, 0))
+    (rows_folder() / f"{'b' * 32}.draft").touch()
+    datasets.tidy()
+    assert stored_files() == [f"{'b' * 32}.draft", "mine.parquet"]
+
+
+def test_format_1_opens():
+    """Never write this fixture again: it stands for what users have stored."""
+    shutil.copytree(Path(__file__).with_name("format_1"), home())
+    opened = {}
+    for link in links.listing():
+        settings = DEFAULTS.updated(link.snapshot.settings)
+        opened[link.snapshot.title] = analyse(datasets.load(link.dataset), **vars(settings))
+    matrices = {title: summary(analysis)["matrix"] for title, analysis in opened.items()}
+    assert matrices.pop("Three classes").tolist() == [[1, 0, 0], [0, 1, 0], [1, 0, 0]]
+    assert matrices == {
+        "Two models": [[1, 3], [0, 2.5]],
+        "Confidence": [[1, 1], [1, 1]],
+        "Counted labels": [[9, 2], [0, 5]],
+    }
+    models = opened["Two models"]
+    assert (models.settings.pins, models.settings.goal, models.dropped) == ((("Strict", 0.8),), "recall>=0.9", 1)
+    assert Outcomes(models).table().select("id", "region", "comment").row(0) == ("007", "north", "first")
+    assert links.owned_by("0" * 32).snapshot.note == "A note"

@@ -1,0 +1,17 @@
+from analysis.core import Analysis
+from analysis.dataset import Dataset
+from analysis.settings import Settings
+from predictions.model import Choices
+from predictions.read import read_predictions
+from predictions.sources import Source
+
+SMALL = "actual,score\n0,.1\n0,.2\n0,.3\n0,.4\n0,.6\n0,.7\n0,.8\n1,.45\n1,.65\n1,.9\n"  # [[4, 3], [1, 2]] at 0.5
+
+
+def read(content=SMALL, **choices):
+    data = content.encode() if isinstance(content, str) else content
+    return read_predictions([Source("predictions.csv", data)], Choices(**choices))
+
+
+def analyse(predictions, **settings):
+    return Analysis(Dataset(predictions), Settings(**settings))

@@ -1,6 +1,6 @@
 """The dashboard in Chromium, beside a stock Streamlit page. Each upload gets a freshly started server."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -67,7 +67,7 @@ def _clicks(browser: Browser, folder: Path, rows: int) -> dict[str, Figure]:
             page.locator("[data-metric=threshold]").fill("0.31415")
             page.keyboard.press("Enter")
 
-        steps = {
+        steps: dict[str, tuple[Callable[[], object], str]] = {
             "type a threshold": (type_threshold, "document.querySelector('[aria-valuenow=\"0.31415\"]')"),
             "open Decide": (partial(press, "Decide"), showing("Cautious lender")),
             "choose a goal": (partial(press, "Cautious lender"), showing("Decision record", charts=3)),

@@ -8,7 +8,7 @@ from playwright.sync_api import Browser, Page
 
 from .measuring import Figure
 
-_DRAG_MOVES = 180
+_DRAG_MOVES = 120
 _CHARTS = ".js-plotly-plot .scatterlayer .js-line"
 _WATCH_FRAMES = """selector => {
     window.watched = { updates: 0, longest: 0 };
@@ -26,7 +26,7 @@ _WATCH_FRAMES = """selector => {
 
 def open_page(browser: Browser, url: str) -> Page:
     page = browser.new_page(viewport={"width": 1366, "height": 768})
-    page.set_default_timeout(300_000)
+    page.set_default_timeout(60_000)
     page.goto(url)
     return page
 
@@ -69,9 +69,9 @@ def drag(page: Page, track: str = "[role=slider]") -> tuple[Figure, Figure]:
     page.mouse.move(box["x"] + box["width"] * 0.03, y)
     page.mouse.down()
     page.wait_for_timeout(500)
-    page.evaluate(_WATCH_FRAMES, "[data-metric=tp], [data-col=tp], [data-col=fp]")
+    page.evaluate(_WATCH_FRAMES, "[data-metric=threshold], [data-metric=tp], [data-col=tp]")
     start = time.perf_counter()
-    page.mouse.move(box["x"] + box["width"] * 0.7, y, steps=_DRAG_MOVES)
+    page.mouse.move(box["x"] + box["width"] * 0.9, y, steps=_DRAG_MOVES)
     rate = page.evaluate("watched.updates") / (time.perf_counter() - start)
     page.evaluate("watched.longest = 0")
     page.mouse.up()

@@ -84,40 +84,42 @@ def _stretched(knots: Floats, linear: Axis, measure: Callable[[Floats], Floats])
 
 def slider_stops(curve: Sweep, axis: Axis, limit: int) -> Floats:
     """Up to about `limit` ascending thresholds: round numbers, and every distinct score if there are few enough."""
-    sides = (curve.positives, curve.negatives)
-    few = [_distinct_if_few(side, limit * 9 // 10) for side in sides]
-    if all(scores is not None for scores in few):
-        scores = np.unique(np.concatenate([scores for scores in few if scores is not None]))
-        if len(scores) <= limit * 9 // 10:
-            return _merged(curve, axis, axis.round_values(min(100, limit // 10)), scores)
-    top = 1 - np.geomspace(1e-7, 0.02, limit // 12)  # where false alarms begin, and a review queue lies
+    distinct = _distinct_if_few(curve, limit * 4 // 5)
+    if distinct is not None:
+        written = floats([as_written(score) for score in distinct])
+        short = _shortened(written, reach=1)
+        # In float32 a shorter decimal can round down onto the score below.
+        own = np.where(curve.counts(short).flagged == curve.counts(written).flagged, short, written)
+        return _merged(curve, axis, axis.round_values(min(100, limit // 5)), own)
+    rounds = axis.round_values(limit * 3 // 5)
+    spare = limit - len(rounds)
+    top = 1 - np.geomspace(1e-7, 0.02, spare // 8)  # where false alarms begin, and a review queue lies
     quantiles = [
-        curve.positives.quantiles(np.append(np.linspace(0, 1, limit * 2 // 5), top)),
-        curve.negatives.quantiles(np.append(np.linspace(0, 1, limit // 8), top)),
+        curve.positives.quantiles(np.append(np.linspace(0, 1, spare * 5 // 8), top)),
+        curve.negatives.quantiles(np.append(np.linspace(0, 1, spare // 8), top)),
     ]
-    return _merged(curve, axis, axis.round_values(limit // 3), np.unique(np.concatenate(quantiles)), coarse=True)
+    written = floats([as_written(score) for score in np.unique(np.concatenate(quantiles))])
+    return _merged(curve, axis, rounds, _shortened(written, reach=0.5))
 
 
-def _distinct_if_few(side: Ranked, limit: int) -> Array | None:
-    sample = side.scores[:: max(1, len(side.scores) // (4 * limit))]
-    if len(run_starts(sample)) > limit:
-        return None
-    return side.scores[run_starts(side.scores)]
+def _distinct_if_few(curve: Sweep, limit: int) -> Array | None:
+    sides = (curve.positives.scores, curve.negatives.scores)
+    if any(len(run_starts(scores[:: max(1, len(scores) // (4 * limit))])) > limit for scores in sides):
+        return None  # a sample is enough to show that
+    distinct = np.unique(np.concatenate([scores[run_starts(scores)] for scores in sides]))
+    return distinct if len(distinct) <= limit else None
 
 
-def _merged(curve: Sweep, axis: Axis, rounds: Floats, scores: Array, *, coarse: bool = False) -> Floats:
-    """The round numbers, plus a short decimal for each score that none of them already stands for."""
-    written = [as_written(score) for score in scores]
-    if coarse:  # stay near the quantile, so that the stops keep their density
-        floors = [score - (score - lower) / 2 for lower, score in pairwise([written[0], *written])]
-    else:
-        floors = [written[0], *written[:-1]]
-    ends = [axis.values[0], axis.values[-1], *([1.0] if curve.is_probability else [])]
-    rounds = np.union1d(rounds, ends)
-    own = floats([shortest_between(floor, score) for floor, score in zip(floors, written, strict=True)])
-    own = np.where(curve.counts(own).flagged == curve.counts(floats(written)).flagged, own, own if coarse else written)
-    is_new = ~np.isin(curve.counts(own).flagged, curve.counts(rounds).flagged)
-    return np.union1d(rounds, own[is_new])
+def _shortened(scores: Floats, reach: float) -> Floats:
+    """For each ascending score, a short decimal at most `reach` of the way down to the one before."""
+    floors = np.append(scores[0], scores[:-1] * reach + scores[1:] * (1 - reach))
+    return floats(list(map(shortest_between, floors.tolist(), scores.tolist())))
+
+
+def _merged(curve: Sweep, axis: Axis, rounds: Floats, others: Floats) -> Floats:
+    """The round numbers, and those of the others that give a matrix of their own."""
+    rounds = np.union1d(rounds, [axis.values[0], axis.values[-1], *([1.0] if curve.is_probability else [])])
+    return np.union1d(rounds, others[~np.isin(curve.counts(others).flagged, curve.counts(rounds).flagged)])
 
 
 def distribution(curve: Sweep, axis: Axis, bins: int) -> tuple[Floats, Floats]:

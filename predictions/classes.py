@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import reduce
 
+import numpy as np
 import polars as pl
 
 from metrics import InputError
@@ -23,7 +25,8 @@ class Labels:
     names: dict[str, str]  # by key
 
     def present(self) -> Mask:
-        return recode(self.spelled.codes, [int(bool(text)) for text in self.spelled.texts]).view(bool)
+        empty = (code for code, text in enumerate(self.spelled.texts) if not text)
+        return reduce(np.logical_and, (self.spelled.codes != code for code in empty))
 
     def among(self, rows: Mask | None) -> "Labels":
         return self if rows is None else _labels(self.column, Spellings(self.spelled.texts, self.spelled.codes[rows]))

@@ -27,6 +27,7 @@ if upload := st.file_uploader("Predictions"):
     matrix = metrics.confusion_matrix(truth, flagged)
     st.html(f"<p data-metric='tp'>{matrix[1, 1]}</p>")
     st.write(f"{upload.name}: recall {matrix[1, 1] / np.sum(truth):.3f}, AUC {auc:.3f}, AP {average_precision:.3f}")
-    figures = [px.imshow(matrix, text_auto=True), px.line(x=curves[0], y=curves[1]), px.line(x=curves[2], y=curves[3])]
+    lines = [px.line(x=x, y=y, render_mode="svg") for x, y in (curves[:2], curves[2:])]
+    figures = [px.imshow(matrix, text_auto=True), *lines]
     for column, figure in zip(st.columns(3), figures, strict=True):
         column.plotly_chart(figure)

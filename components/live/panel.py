@@ -20,10 +20,10 @@ from ..formatting import coordinates
 
 Columns = dict[str, Array]
 Figure = dict[str, Any]
-MOST_STOPS = 1200
+MOST_STOPS = 1300
 MOST_BYTES = 850_000
 _FEWEST_STOPS = 60
-_BYTES_PER_NUMBER = 6
+_BYTES_PER_NUMBER = 5
 
 
 def _nothing(_: object) -> dict[str, Any]:
@@ -71,7 +71,7 @@ class Panel:
         width = len(self._columns(floats(self.track.marks[:1]), at_rest=at_rest))
         limit = min(MOST_STOPS, most_bytes // (width * _BYTES_PER_NUMBER))
         while len(payload := self._encoded(self.track.stops(limit), at_rest)) > most_bytes and limit > _FEWEST_STOPS:
-            limit = limit * 3 // 4
+            limit = limit * 7 // 8
         return payload
 
     def _encoded(self, stops: Floats, at_rest: bool) -> bytes:

@@ -18,5 +18,6 @@ def scored_rows(draw, min_size=1, max_size=40):
 def weighted_rows(draw):
     truth, scores = draw(scored_rows())
     weight = draw(st.sampled_from([None, st.floats(0.01, 100), st.integers(1, 9_000_000_000)]))
-    weights = weight and np.array(draw(st.lists(weight, min_size=len(truth), max_size=len(truth))), dtype=float)
-    return truth, scores, weights
+    if weight is None:
+        return truth, scores, None
+    return truth, scores, np.array(draw(st.lists(weight, min_size=len(truth), max_size=len(truth))), dtype=float)

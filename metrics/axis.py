@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from .arrays import Array, Floats, floats
 from .decimals import as_written, flag_nothing, shortest_between
-from .ranked import Ranked, run_starts
+from .ranked import run_starts
 from .sweeps import Sweep
 
 _KNOTS = np.linspace(0, 1, 401)

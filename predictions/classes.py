@@ -26,7 +26,7 @@ class Labels:
 
     def present(self) -> Mask:
         empty = (code for code, text in enumerate(self.spelled.texts) if not text)
-        return reduce(np.logical_and, (self.spelled.codes != code for code in empty))
+        return np.asarray(reduce(np.logical_and, (self.spelled.codes != code for code in empty)))
 
     def among(self, rows: Mask | None) -> "Labels":
         return self if rows is None else _labels(self.column, Spellings(self.spelled.texts, self.spelled.codes[rows]))

@@ -26,7 +26,8 @@ def html_report(analysis: Analysis, note: str = "") -> bytes:
     panels = [] if analysis.positive is None else [_at_the_threshold(analysis)]
     if len(predictions.classes) > 2:
         panels.append(all_classes(analysis))
-    about = [f"{predictions.name}, {counted(analysis.rows, 'row')}.", *left_out(analysis), analysis.dated.isoformat()]
+    source = f" from {predictions.name}" if analysis.title else ""
+    about = [f"{counted(analysis.rows, 'row')}{source}, as of {analysis.dated.isoformat()}.", *left_out(analysis)]
     return _page(
         analysis,
         note=note,

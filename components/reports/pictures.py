@@ -56,7 +56,12 @@ def _titled(figure: Figure, key: str, analysis: Analysis) -> Figure:
     subtitle = plain(" · ".join([analysis.title or analysis.predictions.name, *facts]))
     figure["layout"] |= {
         "title": {"text": f"<b>{PICTURES[key]}</b>", "subtitle": {"text": subtitle}, "x": 0.03, "y": 0.95},
-        "margin": {"l": 80, "r": 30, "t": 150 if key == "matrix" else 100, "b": 30 if key == "matrix" else 70},
+        "margin": {
+            "l": 130 if key == "matrix" else 80,
+            "r": 30,
+            "t": 170 if key == "matrix" else 115,
+            "b": 30 if key == "matrix" else 70,
+        },
         "paper_bgcolor": "white",
     }
     return figure

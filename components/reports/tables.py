@@ -37,4 +37,5 @@ def thresholds_csv(analysis: Analysis) -> bytes:
     if all((column == column.round()).all() for column in cells.values()):
         cells = {cell: column.cast(pl.Int64) for cell, column in cells.items()}
     scores = {key: metric(counts, analysis.settings.stakes) for key, metric in METRICS.items()}
-    return csv_of(pl.DataFrame({"threshold": stops, **cells, **scores}, nan_to_null=True))
+    table = pl.DataFrame({"threshold": stops, **cells, **scores}, nan_to_null=True)
+    return csv_of(table.with_columns(restated=True) if analysis.settings.is_restated else table)

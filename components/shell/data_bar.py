@@ -29,7 +29,7 @@ def show(visit: Visit) -> None:
         _source(visit)
         _columns(visit)
         _positive_class(visit.analysis)
-        loading.uploader("Your predictions", _load_new, label_visibility="collapsed", width=250)
+        loading.uploader("Your predictions", _load_new, label_visibility="collapsed", width=275)
         chosen = st.menu_button(
             "Examples", list(EXAMPLES), format_func=lambda name: EXAMPLES[name].title, type="tertiary"
         )

@@ -63,8 +63,8 @@ def begin(*, bare: bool = False) -> Visit:
 def _header(visit: Visit) -> None:
     with st.container(key="header", horizontal=True, vertical_alignment="center", gap="xsmall"):
         brand()
-        _tabs(visit)
-        st.space("stretch")
+        with st.container(key="tabs", horizontal=True, gap="xsmall"):
+            _tabs(visit)
         if visit.link and visit.address.settings != visit.address.base:
             label = "Back to the shared view"
             st.page_link(

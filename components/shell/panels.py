@@ -37,6 +37,7 @@ def show_panel(build: Callable[[Analysis], Panel], visit: Visit) -> None:
         panel = panel_for(build, visit.analysis)
         cursor = panel.cursor(visit.analysis)
     cursor |= {"confirmed": st.session_state.get("confirmed", 0), "plotly": plotly_url(address.site())}
+    cursor["has_rows"] = visit.shows_rows
     component("cursor")(data=encode(cursor), key="cursor")
     component("panel")(data=panel.payload, key="panel", on_changes_change=_take_changes)
 

@@ -14,7 +14,6 @@ from .messages import notice
 from .visit import Visit
 
 _LOOPBACK = {"localhost", "127.0.0.1", "::1"}
-_PRIVATE_PAGES = {"data", "rows"}
 
 
 def open_share_dialog(visit: Visit) -> None:
@@ -43,7 +42,7 @@ def _dialog(visit: Visit) -> None:
 
 def _share(visit: Visit, title: str, note: str, shows_rows: bool) -> tuple[links.NewLink, str]:
     analysis, page = visit.analysis, st.session_state["page"]
-    page = "" if page in _PRIVATE_PAGES else page
+    page = "" if page == "data" or (page == "rows" and not shows_rows) else page
     settings = replace(analysis.settings, threshold=analysis.threshold) if analysis.has_threshold else analysis.settings
     snapshot = links.Snapshot(title or analysis.predictions.name, note, settings.spelled(), page, shows_rows)
     return links.share(visit.link or visit.stored or analysis.predictions, snapshot), page

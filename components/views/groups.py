@@ -53,6 +53,7 @@ def by_group(analysis: Analysis) -> Section:
         "groups",
         column=group_column(analysis),
         groups=groups,
+        total=analysis.two_class.curve.total,
         shown=shown,
         page=page,
         pages=page_count(analysis),

@@ -35,7 +35,7 @@ def heatmap(matrix: Floats, classes: Sequence[str], base: str, captions: list[li
             "showscale": False,
             "hoverongaps": False,
             "hovertemplate": f"Actual %{{y}}<br>Predicted %{{x}}<br>%{{z:,}}{BASES[base]}<extra></extra>",
-            "textfont": {"color": "--cl-text"},
+            "textfont": {"color": "--cl-text"} | ({"size": 26} if captions else {}),
         }
         | ({"texttemplate": number, "xgap": 2, "ygap": 2} if len(names) <= _MOST_WITH_NUMBERS else {})
         | ({"text": captions, "texttemplate": f"<b>{number}</b><br>%{{text}}"} if captions else {})

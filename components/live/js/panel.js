@@ -24,9 +24,8 @@ export class Panel {
       (element) => new Chart(element, payload.figures[element.dataset.figure], this),
     );
     wireControls(this);
-    for (const control of host.send ? [] : this.root.querySelectorAll("[data-rows], [data-needs-server]")) {
-      control.disabled = true;
-    }
+    for (const control of this.root.querySelectorAll("[data-needs-server]")) control.disabled = !host.send;
+    for (const control of this.root.querySelectorAll("[data-rows]")) control.disabled = !host.hasRows;
     this.stopPresenting = this.root.matches(".is-presenting") ? present(this) : null;
   }
 
@@ -79,7 +78,7 @@ export class Panel {
   }
 
   listRows(cell) {
-    this.host.send?.({ cell, page: "rows" });
+    if (this.host.hasRows) this.host.send({ cell, page: "rows" });
   }
 
   redraw() {

@@ -33,7 +33,7 @@ class Connection {
 
   rebuild(cursor) {
     const old = this.panel;
-    const host = { send: this.send.bind(this), plotly: () => loadPlotly(cursor.plotly) };
+    const host = { send: this.send.bind(this), plotly: () => loadPlotly(cursor.plotly), hasRows: cursor.has_rows };
     this.panel = new Panel(this.parent, this.payload, host);
     this.panel.rest(cursor);
     old?.destroy();

@@ -56,6 +56,14 @@ def is_confidence(score: ScoreColumn, predicted: Array, class_count: int) -> boo
     raise AmbiguousError(f"{question} Its values could be either.", "is_confidence", ("confidence", "score"))
 
 
+def is_high_for_every_class(score: ScoreColumn, labels: Array, class_count: int) -> bool:
+    """As the likeliest class's probability is: never under an even share, and with no threshold between two classes."""
+    if not 0.99 / class_count <= score.values.min() <= score.values.max() <= 1:
+        return False
+    (first_low, first_high), (second_low, second_high) = (_span(score.values, labels == code) for code in (0, 1))
+    return class_count > 2 or (first_high > second_low and second_high > first_low)
+
+
 def as_fraction(confidence: ScoreColumn, predicted: Array, notes: list[str]) -> ScoreColumn:
     """Confidence has to be a share of 1 for the rest of it to go to the other class."""
     values = confidence.values if predicted.min() >= 0 else np.where(predicted < 0, np.nan, confidence.values)

@@ -9,15 +9,18 @@ import polars as pl
 from metrics import InputError
 
 from . import account
+from . import conventions as known
 from .assemble import assemble
 from .classes import Labels, check_truth, is_fraction, read_labels, stand_ins
+from .confidence import is_high_for_every_class
 from .dataset import Dataset
-from .errors import AmbiguousError
+from .errors import AmbiguousError, quoted
 from .formats.opening import open_table
 from .groups import as_groups
 from .loading import Loaded
 from .long_files import split_by_model
 from .model import Choices, Predictions
+from .names import is_called
 from .plan import Plan, Shape
 from .positive import chosen_class, likely_positive
 from .requests import Form, Request
@@ -120,7 +123,24 @@ def _read_rows(dataset: Dataset, choices: Choices, report: Progress) -> tuple[Pl
     report(0.7, "Checking the rows")
     rows = usable_rows(plan, loaded, truth, choices)
     check_truth(rows.truth, dataset.columns)
+    if not choices.truth and _may_be_a_model_s_own_label(rows):
+        message = (
+            f"{quoted(plan.truth)} looks like a model's predicted label, since the score beside it is high for every "
+            "class, as confidence is. Which column holds the truth?"
+        )
+        raise AmbiguousError(message, "truth", dataset.columns)
     return plan, rows
+
+
+def _may_be_a_model_s_own_label(rows: Usable) -> bool:
+    """A pipeline's output is `label, score`, and so is a file of truths and scores."""
+    if not is_called(rows.truth.column, known.EITHER_SIDE_NAMES) or any(rows.predicted) or len(rows.scores) != 1:
+        return False
+    (scores,), classes = rows.scores, len(rows.truth.names)
+    if not scores or len(scores.columns) > 1 or scores.classes or classes < 2:
+        return False
+    codes = rows.truth.codes({label: place for place, label in enumerate(rows.truth.names)})
+    return is_high_for_every_class(scores.columns[0], codes, classes)
 
 
 def _truth(dataset: Dataset, plan: Plan, loaded: Loaded) -> Labels:

@@ -19,7 +19,7 @@ from metrics.intervals import auc_caution, point_intervals, wilson, withheld
 from metrics.point import whole_if_possible
 from metrics.registry import CURVE_METRICS, METRICS
 
-from ..formatting import counted
+from ..formatting import counted, exact_text
 from ..live.panel import encode
 from ..views.calibration import bands_of
 from ..views.groups import GROUP_SCORES
@@ -53,6 +53,10 @@ def notes(analysis: Analysis) -> list[str]:
     if analysis.positive is not None:
         found += [restatement(analysis), backwards_warning(analysis), withheld(analysis.curve) or ""]
         found.append((analysis.has_threshold and auc_caution(analysis.curve)) or "")
+        if analysis.has_threshold and analysis.settings.threshold is None and not analysis.curve.is_probability:
+            found.append(
+                f"The scores are not probabilities, so {exact_text(analysis.threshold)} is only a first threshold."
+            )
         if analysis.settings.is_restated and (predictions.groups or len(predictions.models) > 1):
             found.append("Groups and the comparison of models are not restated.")
     return [note for note in dict.fromkeys(found) if note]

@@ -102,15 +102,17 @@ def _columns(visit: Visit) -> None:
 
 
 def _positive_class(analysis: Analysis) -> None:
-    classes = analysis.predictions.classes
+    predictions, classes = analysis.predictions, analysis.predictions.classes
+    is_guess = not analysis.settings.positive and predictions.positive_reason.startswith("A guess")
     controlled(
         st.selectbox,
-        "Positive class",
+        "Positive class" + " (a guess)" * is_guess,
         _ALL_CLASSES if analysis.positive is None else classes[analysis.positive],
         lambda name: address.change({"positive": name, "threshold": None, "reverse": False, "own_thresholds": ()}),
         options=classes if len(classes) == 2 else (_ALL_CLASSES, *classes),
         format_func=lambda name: name or "All classes",
-        width=150,
+        key="Positive class",
+        width=165,
     )
 
 

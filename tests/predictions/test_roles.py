@@ -210,3 +210,14 @@ def test_a_feature_that_did_not_decide_the_labels_is_no_score(read):
 def test_a_class_that_is_never_the_truth_keeps_its_score(stem, row, read):
     text = "y," + ",".join(f"{stem}{at}" for at in range(4)) + "".join(f"\n{y},{row}" for y in range(3))
     assert list(read(text).models[0].class_scores) == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize("labels", ["abab", "abcc"])
+def test_a_pipeline_s_own_label_is_not_taken_for_the_truth(read, refusal, labels):
+    text = "label,score\n" + "".join(
+        f"{label},{score}\n" for label, score in zip(labels, (0.99, 0.98, 0.6, 0.7), strict=True)
+    )
+    error = refusal(text)
+    assert (error.field, "looks like a model's predicted label" in str(error)) == ("truth", True)
+    assert read(text, truth="label", positive="a").rows == 4
+    assert read(text.replace("0.6", "0.1"), positive="a").rows == 4

@@ -116,7 +116,7 @@ def _write(table: pl.DataFrame, path: Path) -> int:
         try:
             table.write_parquet(file, compression="lz4", statistics=False)
         except pl.exceptions.PolarsError as error:  # how Polars reports a full disk
-            raise OSError(str(error)) from error
+            raise OSError(str(error).rpartition(": ")[2]) from error
         file.flush()
         os.fsync(file.fileno())
     return path.stat().st_size

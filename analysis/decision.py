@@ -1,6 +1,8 @@
 """How far the best threshold can be trusted."""
 
 from metrics import InputError
+from metrics.goals import goal_values
+from metrics.intervals import threshold_intervals
 from metrics.stability import Stability, stability
 from metrics.whatif import cost_ratio_range
 
@@ -35,3 +37,17 @@ def is_at_best(analysis: Analysis) -> bool:
     if best.threshold is None or best.shortfall:
         return False
     return analysis.curve.at(best.threshold).matrix == analysis.point.matrix
+
+
+def value_past_limit(analysis: Analysis) -> float | None:
+    """The goal's quantity at the threshold in force, if that breaks the goal's limit."""
+    goal = analysis.goal
+    if goal is None or goal.bound is None:
+        return None
+    value = goal_values(goal, analysis.point.counts, analysis.settings.stakes)
+    return None if goal.is_kept_by(value) else float(value)
+
+
+def flagged_interval(analysis: Analysis, threshold: float) -> tuple[float, float]:
+    low, high = threshold_intervals(analysis.curve, threshold, keys=["flagged"])["flagged"]
+    return float(low), float(high)

@@ -11,6 +11,7 @@ import click
 from analysis.core import Analysis
 from analysis.dataset import Dataset
 from analysis.settings import DEFAULTS
+from components.formatting import exact_text
 from components.reports.document import html_report
 from components.reports.summary import json_report
 from components.reports.text import text_report
@@ -63,6 +64,13 @@ def _refuse_what_cannot_apply(analysis: Analysis, given: dict[str, Any]) -> None
         raise InputError(f"There are more than two classes, so --{flag} needs --positive to name one.")
     if needs_scores and not analysis.has_threshold:
         raise InputError(f"--{needs_scores[0]} needs scores, and this file has labels only.")
+    if "threshold" in given and (score := analysis.two_class.score) and score.form == "negated":
+        (lowest, highest), threshold = analysis.curve.span, analysis.threshold
+        if lowest <= -threshold <= highest and not lowest <= threshold <= highest:
+            raise InputError(
+                f"The score is turned round to {score.label}, so to flag {score.source.label} <= "
+                f"{exact_text(threshold)}, give --threshold {exact_text(-threshold)}."
+            )
     if analysis.best.shortfall:
         raise InputError(analysis.best.shortfall)
 

@@ -32,7 +32,7 @@ def percents(shares: ArrayLike) -> Floats:
 
 def amounts(values: ArrayLike) -> Floats:
     """Counts and costs, which weights or restating can make fractional."""
-    return np.where(abs(floats(values)) >= 1000, np.round(floats(values)), _rounded(values, 1))
+    return np.where(abs(floats(values)) >= 100, np.round(floats(values)), _rounded(values, 1))
 
 
 def by_key(key: str, values: ArrayLike) -> Floats:

@@ -4,12 +4,13 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array, Floats, floats
-from .decimals import as_written, flag_nothing, shortest_between
+from .decimals import as_written, flag_nothing, shortened, shortest_between
 from .ranked import run_starts
 from .sweeps import Sweep
 
@@ -86,11 +87,7 @@ def slider_stops(curve: Sweep, axis: Axis, limit: int) -> Floats:
     """Up to about `limit` ascending thresholds: round numbers, and every distinct score if there are few enough."""
     distinct = _distinct_if_few(curve, limit * 4 // 5)
     if distinct is not None:
-        written = floats([as_written(score) for score in distinct])
-        short = _shortened(written, reach=1)
-        # In float32 a shorter decimal can round down onto the score below.
-        own = np.where(curve.counts(short).flagged == curve.counts(written).flagged, short, written)
-        return _merged(curve, axis, axis.round_values(min(100, limit // 5)), own)
+        return _merged(curve, axis, axis.round_values(min(100, limit // 5)), shortened(curve, distinct))
     rounds = axis.round_values(limit * 3 // 5)
     spare = limit - len(rounds)
     top = 1 - np.geomspace(1e-7, 0.02, spare // 8)  # where false alarms begin, and a review queue lies
@@ -99,7 +96,7 @@ def slider_stops(curve: Sweep, axis: Axis, limit: int) -> Floats:
         curve.negatives.quantiles(np.append(np.linspace(0, 1, spare // 8), top)),
     ]
     written = floats([as_written(score) for score in np.unique(np.concatenate(quantiles))])
-    return _merged(curve, axis, rounds, _shortened(written, reach=0.5))
+    return _merged(curve, axis, rounds, _near(written))
 
 
 def _distinct_if_few(curve: Sweep, limit: int) -> Array | None:
@@ -110,10 +107,10 @@ def _distinct_if_few(curve: Sweep, limit: int) -> Array | None:
     return distinct if len(distinct) <= limit else None
 
 
-def _shortened(scores: Floats, reach: float) -> Floats:
-    """For each ascending score, a short decimal at most `reach` of the way down to the one before."""
-    floors = np.append(scores[0], scores[:-1] * reach + scores[1:] * (1 - reach))
-    return floats(list(map(shortest_between, floors.tolist(), scores.tolist())))
+def _near(quantiles: Floats) -> Floats:
+    """For each ascending quantile, a short decimal at most half way down to the one before."""
+    floors = np.append(quantiles[0], quantiles[:-1] / 2 + quantiles[1:] / 2)
+    return floats(list(map(shortest_between, floors.tolist(), quantiles.tolist())))
 
 
 def _merged(curve: Sweep, axis: Axis, rounds: Floats, others: Floats) -> Floats:
@@ -122,12 +119,29 @@ def _merged(curve: Sweep, axis: Axis, rounds: Floats, others: Floats) -> Floats:
     return np.union1d(rounds, others[~np.isin(curve.counts(others).flagged, curve.counts(rounds).flagged)])
 
 
-def distribution(curve: Sweep, axis: Axis, bins: int) -> tuple[Floats, Floats]:
-    """The positives and the negatives in each of `bins` equal stretches of the track."""
-    starts = axis.value(np.arange(bins) / bins)
-    starts[0] = -np.inf
-    positives, negatives = (-np.diff(side.at_least(starts), append=0.0) for side in (curve.positives, curve.negatives))
-    return positives, negatives
+class Bars(NamedTuple):
+    """Each bar starts at a position on the track, and all its cases score at least the threshold there."""
+
+    starts: Floats
+    width: float
+    positives: Floats
+    negatives: Floats
+
+
+def distribution(curve: Sweep, axis: Axis) -> Bars:
+    """A bar for each score where scores recur, as deciles do; else equal stretches of the track."""
+    scores = _distinct_if_few(curve, 200)
+    if scores is not None and len(scores) <= max(_FEW_SCORES, curve.total / 3):
+        thresholds = floats([as_written(score) for score in scores])
+        starts = axis.position(thresholds)
+        width = float(np.clip(np.diff(starts).min(initial=1), 0.004, 0.012))
+    else:
+        bins = 50 if curve.total < 2000 else 100
+        starts, width = np.arange(bins) / bins, 1 / bins
+        # Without float noise, which would put a score of 0.35 in the bar before.
+        thresholds = floats([-np.inf, *(float(f"{value:.15g}") for value in axis.value(starts[1:]))])
+    counts = curve.counts(thresholds)
+    return Bars(starts, width, -np.diff(counts.tp, append=0.0), -np.diff(counts.fp, append=0.0))
 
 
 def starting_threshold(curve: Sweep) -> float:

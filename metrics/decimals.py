@@ -5,6 +5,7 @@ from decimal import ROUND_FLOOR, Decimal
 
 import numpy as np
 
+from .arrays import Array, Floats, floats
 from .sweeps import Sweep
 
 
@@ -24,6 +25,19 @@ def shortest_between(above: float, at_most: float) -> float:
         if candidate > above:
             return candidate
     return at_most
+
+
+def shortened(curve: Sweep, scores: Array) -> Floats:
+    """For each score, the shortest decimal that flags the same cases."""
+    below = np.full(len(scores), -np.inf, dtype=scores.dtype)
+    for side in (curve.positives, curve.negatives):
+        ranks = side.ranks(scores)
+        below[ranks > 0] = np.maximum(below[ranks > 0], side.scores[ranks[ranks > 0] - 1])
+    floors = np.where(np.isfinite(below), below, scores)
+    written = [as_written(score) for score in scores]
+    short = list(map(shortest_between, map(as_written, floors), written))
+    # In float32 a shorter decimal can round down onto the score below.
+    return floats(np.where(curve.counts(short).flagged == curve.counts(written).flagged, short, written))
 
 
 def flag_nothing(curve: Sweep) -> float:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from .arrays import Floats, floats
-from .decimals import as_written, flag_nothing
+from .arrays import Array, Floats
+from .decimals import flag_nothing, shortened
+from .ranked import Ranked
 from .registry import METRICS
 from .sweeps import Sweep
 
@@ -11,17 +12,20 @@ _SLACK = 1 - 1e-12  # sums of the same weights in another order differ in their 
 
 
 def matching_thresholds(curve: Sweep, key: str, targets: Floats) -> Floats:
-    """The highest thresholds at which `key` ("recall" or "flagged_share") reaches each target. Ties are not split."""
-    best = np.full(len(targets), -np.inf)
-    for side in (curve.positives, curve.negatives):
-        if not len(side.scores):
-            continue
-        # Bisect every target at once for the last score that still reaches it.
-        low, high = np.full(len(targets), -1), np.full(len(targets), len(side.scores))
-        while (high - low > 1).any():
-            middle = np.maximum((low + high) // 2, 0)
-            reaches = METRICS[key](curve.counts(side.scores[middle])) >= targets * _SLACK
-            low, high = np.where(reaches, middle, low), np.where(reaches, high, middle)
-        found = floats([as_written(score) for score in side.scores[low]])
-        best = np.where(low >= 0, np.maximum(best, found), best)
-    return np.where(targets > 0, best, flag_nothing(curve))
+    """Thresholds that flag the fewest cases with which `key` ("recall" or "flagged_share") reaches each target."""
+    sides = [side for side in (curve.positives, curve.negatives) if len(side.scores)]
+    highest = np.max([_highest_reaching(curve, side, key, targets) for side in sides], axis=0)
+    is_found = (targets > 0) & np.isfinite(highest)
+    thresholds = np.full(len(targets), flag_nothing(curve))
+    thresholds[is_found] = shortened(curve, highest[is_found])
+    return thresholds
+
+
+def _highest_reaching(curve: Sweep, side: Ranked, key: str, targets: Floats) -> Array:
+    """Bisects for every target at once; -inf where no score of this class reaches it."""
+    low, high = np.full(len(targets), -1), np.full(len(targets), len(side.scores))
+    while (high - low > 1).any():
+        middle = np.maximum((low + high) // 2, 0)
+        reaches = METRICS[key](curve.counts(side.scores[middle])) >= targets * _SLACK
+        low, high = np.where(reaches, middle, low), np.where(reaches, high, middle)
+    return np.where(low >= 0, side.scores[low], -np.inf)

@@ -13,7 +13,8 @@ from components.shell.tables import show_table
 
 ROWS_PER_PAGE = 100
 
-analysis = begin().analysis
+visit = begin()
+analysis = visit.analysis
 truth, predicted = pick_cell(analysis)
 with st.spinner("Finding the rows…", show_time=True):
     outcomes = Outcomes(analysis)
@@ -40,3 +41,7 @@ if len(places):
     with table, st.spinner("Sorting the rows…", show_time=True):
         shown = outcomes.most_confident(places, page * ROWS_PER_PAGE)[(page - 1) * ROWS_PER_PAGE :]
         show_table(outcomes.table(shown), "The rows in this cell")
+    if visit.link is None:
+        st.caption(
+            "To see other columns of your file here, choose them on the Data page, under “Keep beside each row”."
+        )

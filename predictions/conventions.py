@@ -48,5 +48,6 @@ MISSING = _set(r"#n/a #na #nv #value! #div/0! #ref! #num! #name? #null! <na> \n"
 MISSING_BESIDE_TWO_CLASSES = _set("nan null n/a ? - -- . – —")
 MISSING_OR_CLASS = _set("na none")
 TOTAL_FILLERS = _set("grand sub overall all of the row rows record records case cases n general")
+PLACEHOLDER_SCORES = (-1, -9, -99, -999, -9999, 99, 999, 9999)  # among probabilities, a row that was not scored
 MARKED_NUMBER = "'*"  # Excel's mark for text, and Weka's for the predicted class
 TOTAL_WORDS = _set("total totals subtotal sum average avg mean count summe gesamt gesamtergebnis totaal totale somme")

@@ -96,6 +96,7 @@ class Dataset:
         }
         part = load(self.tables[file], self.samples[file], list(own))
         part.frame = part.frame.rename({mine.alias: wanted.alias for mine, wanted in own.items()})
+        part.percentages = {wanted.alias for mine, wanted in own.items() if mine.alias in part.percentages}
         part.frame = part.frame.with_columns(id_text(part.frame[Request(id_column, Form.AS_IS).alias]).alias(_KEY))
         part.leave_out(part.frame[_KEY].is_null(), "the id is missing")
         part.leave_out(part.frame[_KEY].is_duplicated(), "the id is repeated")
@@ -149,7 +150,8 @@ def _joined(parts: list[Loaded], names: list[str], truth: Request, id_column: st
         frame = _merged(frame, part.frame, truth)
     note = f"Joined {listed(names)} on {quoted(id_column)}. Line numbers are those of the first that has the row."
     notes = [note, *(sentence for part in parts for sentence in part.notes)]
-    return Loaded(frame.drop(_KEY), [entry for part in parts for entry in part.left_out], notes)
+    percentages = {alias for part in parts for alias in part.percentages}
+    return Loaded(frame.drop(_KEY), [entry for part in parts for entry in part.left_out], notes, percentages)
 
 
 def _has_outputs(part: Loaded) -> bool:

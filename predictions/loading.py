@@ -26,6 +26,7 @@ class Loaded:
     frame: pl.DataFrame  # a column for each request, by its alias, and LINE
     left_out: list[LeftOut] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    percentages: set[str] = field(default_factory=set)  # the aliases of columns that were written as 91%
 
     def leave_out(self, rows: pl.Series, reason: str) -> None:
         """`rows` is a mask."""
@@ -51,7 +52,10 @@ def load(table: Table, sample: pl.DataFrame, requests: Sequence[Request]) -> Loa
             _remove_stray_rows(loaded, table, sample, second)
     elif table.is_grid:
         _remove_ragged_rows(loaded, table)
-    loaded.notes += [note for wanted in numbers for note in _notation_notes(sample[wanted.column])]
+    for wanted in numbers:
+        if notation_of(sample[wanted.column]).percent:
+            loaded.percentages.add(wanted.alias)
+            loaded.notes.append(f"The percentages in {quoted(wanted.column)} were read as fractions: 50% is 0.5.")
     # Not by `select`, which would copy every column to line up their chunks.
     loaded.frame = pl.DataFrame([column for column in loaded.frame if column.name not in (OVERFLOW, MAY_BE_SHORT)])
     return loaded
@@ -118,11 +122,6 @@ def _settle_numbers(loaded: Loaded, wanted: Request, second: pl.DataFrame, sampl
         )
     if exact.null_count() < len(exact):
         loaded.frame = loaded.frame.with_columns(values.scatter(rows, exact))
-
-
-def _notation_notes(sample: pl.Series) -> list[str]:
-    is_percent = notation_of(sample).percent
-    return [f"The percentages in {quoted(sample.name)} were read as fractions: 50% is 0.5."] if is_percent else []
 
 
 def _remove_stray_rows(loaded: Loaded, table: Table, sample: pl.DataFrame, second: pl.DataFrame) -> None:

@@ -12,9 +12,12 @@ from . import conventions as known
 from .errors import listed, quoted
 from .labels import key, natural_order, recode, spellings
 from .limits import MAX_CLASSES
+from .loading import Loaded
 from .model import ScoreColumn
 from .names import mentions
 from .plan import Output, Shape
+
+_FEW_SCORES = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,11 +44,14 @@ class Scores:
         return replace(self, columns=[replace(column, values=kept(column.values)) for column in self.columns])
 
 
-def read_scores(output: Output, frame: pl.DataFrame, notes: list[str]) -> Scores:
-    cells = [frame[wanted.alias] for wanted in output.requests]
+def read_scores(output: Output, loaded: Loaded, notes: list[str]) -> Scores:
+    cells = [loaded.frame[wanted.alias] for wanted in output.requests]
     if output.shape != Shape.VECTOR:
-        columns = [ScoreColumn(name, cells[place].to_numpy()) for place, name in enumerate(output.columns)]
-        scores = Scores(columns, output.classes)
+        columns = [
+            ScoreColumn(name, values.to_numpy(), derivation="as a fraction" * (values.name in loaded.percentages))
+            for name, values in zip(output.columns, cells, strict=False)  # a predicted label may follow
+        ]
+        scores = Scores([_without_placeholder(column, notes) for column in columns], output.classes)
     else:
         scores = _from_vectors(output.columns[0], cells[0], cells[1] if output.class_list else None)
     if len(scores.columns) > 1 and _are_logits(scores.columns):
@@ -54,6 +60,19 @@ def read_scores(output: Output, frame: pl.DataFrame, notes: list[str]) -> Scores
         )
         return replace(scores, columns=_softmax(scores.columns))
     return scores
+
+
+def _without_placeholder(column: ScoreColumn, notes: list[str]) -> ScoreColumn:
+    ends = (np.fmin.reduce(column.values, initial=0), np.fmax.reduce(column.values, initial=0))
+    outside = [end for end in ends if not 0 <= end <= 1]
+    if len(outside) != 1 or outside[0] not in known.PLACEHOLDER_SCORES:
+        return column
+    values = np.where(column.values == outside[0], np.nan, column.values)
+    rest = values[~np.isnan(values)]
+    if len(np.unique(rest[:10_000])) <= _FEW_SCORES or rest.min() < 0 or rest.max() > 1:
+        return column
+    notes.append(f"{quoted(column.column)} holds probabilities, so {outside[0]:g} there was read as a missing score.")
+    return replace(column, values=values)
 
 
 def _from_vectors(name: str, vectors: pl.Series, class_lists: pl.Series | None) -> Scores:

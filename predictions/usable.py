@@ -36,7 +36,7 @@ class Usable:
 def usable_rows(plan: Plan, loaded: Loaded, truth: Labels, choices: Choices) -> Usable:
     frame, notes = loaded.frame, list(loaded.notes)
     lines = frame[LINE].to_numpy()
-    scores = [None if output.shape == Shape.LABELS else read_scores(output, frame, notes) for output in plan.outputs]
+    scores = [None if output.shape == Shape.LABELS else read_scores(output, loaded, notes) for output in plan.outputs]
     predicted = [_predicted(output, frame) for output in plan.outputs]
     has_one_score = all(each and len(each.columns) <= 2 for each in scores)
     named = {key(label) for each in scores if each for label in each.classes}

@@ -47,6 +47,7 @@ def test_a_goal_sets_the_threshold_of_each_model(cutline):
         ("report FILE --goal precision>=0.9", "actual,score\n0,.9\n1,.7\n", "The nearest is 0.5"),
         ("report FILE --threshold 0.3", "actual,predicted\n1,1\n0,1\n", "labels only"),
         ("report FILE --goal f1", "actual,predicted\na,b\nb,c\nc,c\n", "--goal needs --positive"),
+        ("report FILE --reverse --threshold 650", "actual,score\n1,500\n0,700\n", "give --threshold -650"),
         ("FILE", "", "is empty"),
         ("delete nothing", "", "Nothing is stored"),
     ],

@@ -24,7 +24,7 @@ from ..live.panel import encode
 from ..views.calibration import bands_of
 from ..views.groups import GROUP_SCORES
 from ..views.models import area_verdicts, threshold_verdict
-from ..views.record import assumptions
+from ..views.record import assumptions, band_words, broken_limit
 from ..views.rule import rule
 from ..views.steering import backwards_warning, restatement
 
@@ -124,6 +124,7 @@ def _decision(analysis: Analysis) -> Summary:
         "reason": analysis.settings.reason,
         "best_threshold": best.threshold,
         "is_at_best": is_at_best(analysis),
+        "verdicts": [sentence for sentence in (band_words(analysis), broken_limit(analysis)) if sentence],
         "band": None if isinstance(stability, str) else stability.band,
         "expected": None if isinstance(stability, str) else stability.expected,
         "withheld": stability if isinstance(stability, str) else None,

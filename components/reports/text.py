@@ -27,7 +27,7 @@ def _blocks(report: Summary) -> Iterator[list[str]]:
         yield table([["Actual \\ predicted", *classes], *cells])
     yield _scores(report)
     yield _by_name("Class", report["per_class"], list(report["per_class"][classes[0]]))
-    yield _decision(report["decision"]) if report.get("decision") else []
+    yield _decision(report["decision"], report["notes"]) if report.get("decision") else []
     shown = ["accuracy", "macro_f1", "mcc"] if report["positive"] is None else list(GROUP_SCORES)
     areas = [] if report["positive"] is None else ["roc_auc", "average_precision"]
     yield _by_name(report["group_column"], {name: group["scores"] for name, group in report["groups"].items()}, shown)
@@ -70,17 +70,11 @@ def _by_name(heading: str, entries: Summary, keys: list[str]) -> list[str]:
     return table([[heading, *map(_name, keys)], *rows]) if rows else []
 
 
-def _decision(decision: Summary) -> list[str]:
+def _decision(decision: Summary, notes: list[str]) -> list[str]:
     lines = [f"Goal: {decision['words']}.", f"Best threshold: {exact_text(decision['best_threshold'])}"]
+    lines += decision["verdicts"]
     if expected := decision["expected"]:
-        low, high = map(exact_text, decision["band"])
-        lines.append(f"The data cannot tell thresholds from {low} to {high} from it.")
         recall, precision = percent_text(expected["recall"]), percent_text(expected["precision"])
-        lines.append(f"Expected on new data: recall {recall}, precision {precision}.")
-    lines += [
-        decision["withheld"],
-        *decision["assumptions"],
-        f"Python: {decision['python']}",
-        f"SQL: {decision['sql']}",
-    ]
-    return [line for line in (*lines, decision["caveat"]) if line]
+        lines.append(f"Expected of the best on new data: recall {recall}, precision {precision}.")
+    lines += [*decision["assumptions"], f"Python: {decision['python']}", f"SQL: {decision['sql']}", decision["caveat"]]
+    return [line for line in lines if line and line not in notes]

@@ -1,5 +1,7 @@
 """The line under the header: which data this is, its main columns, and the way to load more."""
 
+from datetime import date
+
 import streamlit as st
 
 from analysis.core import Analysis
@@ -47,7 +49,7 @@ def _source(visit: Visit) -> None:
     facts += [f"weighted by {predictions.choices.weight}"] if predictions.weights is not None else []
     facts += [f"counted by {predictions.choices.count}"] if predictions.choices.count else []
     if visit.link:
-        facts = [predictions.name, *facts, f"shared on {analysis.dated.isoformat()}"]
+        facts = [predictions.name, *facts, f"shared on {date.fromtimestamp(visit.link.created)}"]
     elif visit.stored:
         facts.append(f"kept {EXPIRY_DAYS} days from the last visit")
     html = render(
@@ -104,11 +106,12 @@ def _columns(visit: Visit) -> None:
 def _positive_class(analysis: Analysis) -> None:
     predictions, classes = analysis.predictions, analysis.predictions.classes
     is_guess = not analysis.settings.positive and predictions.positive_reason.startswith("A guess")
+    restart = {} if analysis.has_threshold and analysis.two_class.curve.is_probability else {"threshold": None}
     controlled(
         st.selectbox,
         "Positive class" + " (a guess)" * is_guess,
         _ALL_CLASSES if analysis.positive is None else classes[analysis.positive],
-        lambda name: address.change({"positive": name, "threshold": None, "reverse": False, "own_thresholds": ()}),
+        lambda name: address.change({"positive": name, "reverse": False, "own_thresholds": (), **restart}),
         options=classes if len(classes) == 2 else (_ALL_CLASSES, *classes),
         format_func=lambda name: name or "All classes",
         key="Positive class",

@@ -138,7 +138,9 @@ def _starting_points() -> None:
 
 
 def _start_from(name: str) -> None:
-    address.change({**SCENARIOS[name].settings, "reason": SCENARIOS[name].reason})
+    reason = address.current().settings.reason
+    is_own = reason and all(reason != scenario.reason for scenario in SCENARIOS.values())
+    address.change({**SCENARIOS[name].settings, "reason": reason if is_own else SCENARIOS[name].reason})
 
 
 def _amend(goal: Goal, **changes: Any) -> None:

@@ -7,6 +7,7 @@ from typing import Any, cast
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from analysis.carry_over import carried_over
 from analysis.settings import DEFAULTS, Settings
 from metrics import InputError
 from predictions.errors import AmbiguousError
@@ -21,10 +22,11 @@ from .examples import EXAMPLES, example_source
 from .memory import dataset_for
 from .messages import notice
 from .navigation import switch
+from .visit import GoneError, open_visit
 
 _QUESTIONS = {
     "truth": "Truth column",
-    "scores": "Score column",
+    "scores": "Score columns",
     "positive": "Positive class",
     "is_confidence": "Meaning of the score",
 }
@@ -37,7 +39,6 @@ class Files:
     sources: tuple[Source, ...]
     choices: Choices = Choices()  # noqa: RUF009 (frozen)
     copy: str | None = None  # the working copy that they were read into
-    settings: Settings = DEFAULTS
 
 
 @dataclass(frozen=True)
@@ -82,12 +83,9 @@ def load(files: Files) -> None:
 
 
 def reread(files: Files, changes: dict[str, Any]) -> None:
-    settings = address.current().settings if files.copy == address.current().id else files.settings
-    if changes.keys() & {"sheet", "truth", "scores", "is_confidence"}:
-        settings = replace(settings, threshold=None, reverse=False, model="", positive="")
     if "truth" in changes:
         changes = {"positive": None, **changes}
-    load(replace(files, choices=replace(files.choices, **changes), settings=settings))
+    load(replace(files, choices=replace(files.choices, **changes)))
 
 
 def keep(predictions: Predictions, settings: Settings = DEFAULTS, replacing: str | None = None) -> Address:
@@ -121,7 +119,7 @@ def finish_waiting_load() -> None:
     try:
         predictions = read_predictions(files.sources, files.choices, lambda done, _: _advance(bar, done))
         bar.progress(0.9, "Keeping it for this address…")
-        there = keep(predictions, files.settings, files.copy)
+        there = keep(predictions, _settings_for(predictions, files), files.copy)
     except AmbiguousError as error:
         st.session_state["failure"] = Failure(files, str(error), error.field, error.candidates)
     except InputError as error:
@@ -138,6 +136,17 @@ def finish_waiting_load() -> None:
     bar.empty()
 
 
+def _settings_for(predictions: Predictions, files: Files) -> Settings:
+    try:
+        before = open_visit()
+    except GoneError:
+        return DEFAULTS
+    is_reread = files.sources == (files_of(before.address) or Files(())).sources
+    if is_reread or (before.address.kind == "data" and before.analysis.predictions.name == predictions.name):
+        return carried_over(before.analysis, predictions, keep_goal=is_reread)
+    return DEFAULTS
+
+
 def _advance(bar: Any, done: float) -> None:
     bar.progress(0.9 * done, "Reading…")
 
@@ -151,20 +160,22 @@ def show_question() -> None:
         f"{names} is not loaded yet. {failed.message}" if failed.field else f"{names} was not loaded. {failed.message}"
     )
 
+    label = _QUESTIONS.get(failed.field, failed.field.capitalize()) + " in the new file"
+
     def answer() -> None:
         chosen = st.session_state.pop("answer")
-        as_choice = {
-            "scores": (chosen,),
-            "groups": (chosen,),
-            "keep": (chosen,),
-            "is_confidence": chosen == "confidence",
-        }
-        reread(failed.files, {failed.field: as_choice.get(failed.field, chosen)})
+        is_list = isinstance(chosen, list)
+        value = chosen == "confidence" if failed.field == "is_confidence" else tuple(chosen) if is_list else chosen
+        reread(failed.files, {failed.field: value})
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if failed.candidates:
-            label = _QUESTIONS.get(failed.field, failed.field.capitalize()) + " in the new file"
-            st.selectbox(label, failed.candidates, None, key="answer", on_change=answer, width=280)
+        if failed.field in {"scores", "groups", "keep"}:
+            chosen = st.multiselect(label, failed.candidates, key="answer", placeholder="One, or several", width=480)
+            st.button("Use these", on_click=answer, type="primary", disabled=not chosen)
+        elif failed.candidates:
+            st.selectbox(
+                label, failed.candidates, None, lambda name: name or "None", "answer", on_change=answer, width=280
+            )
         if st.session_state["page"] != "data" and st.button("Set its columns on the Data page"):
             switch("data", address.current().query)
         st.button("Dismiss", on_click=lambda: st.session_state.pop("failure"), type="tertiary")

@@ -1,6 +1,6 @@
 """From the address to the data and settings that it names, and what this visitor may do with them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import streamlit as st
@@ -61,11 +61,12 @@ def open_visit() -> Visit:
         tell_next_run(f"The settings in this address were ignored. {error}")
     here = Address(kind, identifier, settings, base)
     address.remember(here)
-    if link:
-        return Visit(
-            here, Analysis(dataset, settings, link.snapshot.title, date.fromtimestamp(link.created)), stored, link
-        )
-    return Visit(here, Analysis(dataset, settings), stored, None)
+    analysis = Analysis(dataset, settings)
+    if link and settings == base:
+        analysis = replace(analysis, title=link.snapshot.title, dated=date.fromtimestamp(link.created))
+    elif link:  # an export must not pass a recipient's changes off as the author's
+        analysis = replace(analysis, title=f"{link.snapshot.title} (changed)")
+    return Visit(here, analysis, stored, link)
 
 
 def example_dataset(name: str) -> Dataset:

@@ -15,7 +15,7 @@ from ..live.figures import figure, figure_axis, guide, line, marker, star, thres
 from ..live.panel import Columns, Figure, Panel, Section
 from ..markup import render
 from .curves import curve_figures, curve_lines
-from .record import cost_sensitivity, key_results, record
+from .record import band_words, cost_sensitivity, key_results, record, thin_evidence
 from .steering import period, steering, threshold_track
 from .threshold import interval_columns, score_columns
 
@@ -36,7 +36,8 @@ def answer(analysis: Analysis) -> Section:
         point=None if best.threshold is None else curve.at(best.threshold, stakes),
         positive=analysis.two_class.names[1],
         period=period(analysis),
-        stability=stability_of(analysis),
+        band=band_words(analysis),
+        caution="" if best.threshold is None else thin_evidence(analysis, best.threshold),
     )
 
     def columns(stops: Floats) -> Columns:

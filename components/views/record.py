@@ -5,12 +5,20 @@ import math
 from markupsafe import Markup
 
 from analysis.core import Analysis
-from analysis.decision import COST_TOLERANCE, is_at_best, safe_cost_ratios, stability_of
+from analysis.decision import (
+    COST_TOLERANCE,
+    flagged_interval,
+    is_at_best,
+    safe_cost_ratios,
+    stability_of,
+    value_past_limit,
+)
 from analysis.rows import OUTCOMES
+from metrics.groups import FEWEST_TO_JUDGE
 from metrics.intervals import withheld
 from metrics.registry import METRICS
 
-from ..formatting import amount_text, counted, exact_text, percent_text
+from ..formatting import amount_text, counted, exact_text, interval_text, percent_text, text_by_key
 from ..markup import render
 from .rule import rule
 from .steering import period, restatement
@@ -34,6 +42,9 @@ def record(analysis: Analysis) -> Markup:
         keys=key_results(analysis),
         intervals=analysis.intervals,
         is_at_best=at_best,
+        band=band_words(analysis),
+        broken_limit=broken_limit(analysis),
+        flagged_interval=flagged_interval(analysis, analysis.threshold),
         stability=stability if at_best and not isinstance(stability, str) else None,
         assumptions=assumptions(analysis),
         rule=rule(analysis),
@@ -55,8 +66,43 @@ def assumptions(analysis: Analysis) -> list[str]:
         found.append(f"Each time, {'; '.join(amounts)}.")
     if settings.goal == "fbeta":
         found.append(f"Recall counts {exact_text(settings.beta)} times as much as precision.")
-    found += [cost_sensitivity(analysis), withheld(seen) or ""]
+    found += [thin_evidence(analysis, analysis.threshold), withheld(seen) or ""]
+    found += [cost_sensitivity(analysis)] if settings.has_costs else []
     return [sentence for sentence in found if sentence]
+
+
+def thin_evidence(analysis: Analysis, threshold: float) -> str:
+    """Restating can blow a handful of rows up into thousands of cases."""
+    seen, stated = analysis.two_class.curve, analysis.curve
+    false_alarms = seen.at(threshold).fp
+    if seen.weighted or false_alarms >= FEWEST_TO_JUDGE or stated.negatives.scale <= 1:
+        return ""
+    return (
+        f"The false alarms are estimated from just {amount_text(false_alarms)} in the data, where each "
+        f"“{analysis.two_class.names[0]}” case stands for {amount_text(stated.negatives.scale)}. The number "
+        f"flagged{period(analysis)} could be {interval_text(flagged_interval(analysis, threshold), 'flagged')}."
+    )
+
+
+def band_words(analysis: Analysis) -> str:
+    """Or why there is no band."""
+    stability, goal = stability_of(analysis), analysis.goal
+    if isinstance(stability, str):
+        return "" if analysis.best.shortfall else stability
+    low, high = map(exact_text, stability.band)
+    if low == high:
+        return ""
+    if goal and goal.bound is not None:
+        return f"With more data, the threshold that just keeps the limit could lie from {low} to {high}."
+    return f"The data cannot tell thresholds from {low} to {high} from the best."
+
+
+def broken_limit(analysis: Analysis) -> str:
+    goal, value = analysis.goal, value_past_limit(analysis)
+    if goal is None or goal.bound is None or value is None:
+        return ""
+    shown, limit = (text_by_key(number, goal.key) for number in (value, goal.bound))
+    return f"It breaks the goal's limit: {shown} against {limit}."
 
 
 def cost_sensitivity(analysis: Analysis) -> str:

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from analysis.core import Analysis
 from analysis.decision import stability_of
 from metrics.arrays import Floats
-from metrics.axis import distribution
+from metrics.axis import Bars, distribution
 from metrics.counts import CELLS
 
 from ..formatting import amount_text, amounts, exact_text, percent_text
@@ -49,14 +49,13 @@ def slider(
     track: Track, words: SliderWords, best: float | None = None, band: tuple[float, float] | None = None
 ) -> Section:
     axis = track.axis
-    bins = 50 if track.curve.total < 2000 else 100
+    bars = distribution(track.curve, axis)
     ticks = axis.round_values(8 if axis.is_stretched else 10)
     html = render(
         "slider",
         words=words,
         setting=track.setting,
-        bins=bins,
-        bars=[_bars(cases, up) for cases, up in zip(distribution(track.curve, axis, bins), (-1, 1), strict=True)],
+        bars=[_path(bars, bars.positives, -1), _path(bars, bars.negatives, 1)],
         ticks=_spaced([(exact_text(tick), float(axis.position(tick))) for tick in ticks]),
         is_stretched=axis.is_stretched,
         best=None if best is None else float(axis.position(best)),
@@ -71,11 +70,12 @@ def slider(
     return Section(html, slots=slots)
 
 
-def _bars(cases: Floats, direction: int) -> str:
+def _path(bars: Bars, cases: Floats, direction: int) -> str:
     """An SVG path. Each class is scaled to its own tallest bar, so that a rare class is seen."""
     heights = direction * np.maximum(cases / (cases.max() or 1), 0.04) * 0.9
-    start = 1 + direction * 0.1
-    return "".join(f"M{at + 0.08:.2f} {start}h.84v{heights[at]:.3f}h-.84z" for at in np.flatnonzero(cases > 0))
+    base, width = 1 + direction * 0.1, round(84 * bars.width, 3)
+    shapes = zip(100 * bars.starts[cases > 0], heights[cases > 0], strict=True)
+    return "".join(f"M{left:.3f} {base}h{width}v{height:.3f}h{-width}z" for left, height in shapes)
 
 
 def _spaced(ticks: list[tuple[str, float]]) -> list[tuple[str, float]]:
@@ -112,6 +112,7 @@ def _sentence(analysis: Analysis) -> Section:
         backwards="" if is_reversed else backwards_warning(analysis),
         can_reverse=score and score.form != "confidence",
         is_reversed=is_reversed,
+        is_negated=score and score.form == "negated",
     )
 
     def columns(stops: Floats) -> Columns:

@@ -13,7 +13,7 @@ from metrics.counts import CELLS
 from metrics.intervals import auc_caution, threshold_intervals, withheld
 from metrics.registry import METRICS
 
-from ..formatting import by_key, coordinates, percents, score_text, scores
+from ..formatting import by_key, coordinates, percents, scores
 from ..live.figures import figure, line, marker, threshold_axis, unit_axis
 from ..live.panel import Columns, Panel, Section
 from ..markup import render
@@ -61,14 +61,14 @@ def overview(analysis: Analysis, *, is_presenting: bool = False) -> Section:
     lazy_name, lazy_accuracy = max(
         (negative, curve.at(np.inf).accuracy), (positive, curve.at(-np.inf).accuracy), key=lambda pair: pair[1]
     )
-    baseline = f"Always “{lazy_name}” scores {score_text(lazy_accuracy)}"
     html = render(
         "overview",
         negative=negative,
         positive=positive,
         outcomes=OUTCOMES,
         tiles=METRICS if is_presenting else MAIN_SCORES,
-        asides={"accuracy": baseline} if lazy_accuracy >= _LOPSIDED else {},
+        lazy_name=lazy_name,
+        lazy_accuracy=lazy_accuracy if lazy_accuracy >= _LOPSIDED else None,
         prevalence=curve.prevalence,
         is_rare=0 < curve.prevalence < _RARE,
         is_restated=analysis.settings.is_restated,

@@ -6,7 +6,7 @@ import polars as pl
 
 from .. import conventions as known
 from ..columns import Column
-from ..errors import quoted
+from ..errors import AmbiguousError, quoted
 from ..groups import is_continuous
 from ..limits import MAX_MODELS
 from ..model import Choices
@@ -49,6 +49,8 @@ def add_extras(plan: Plan, columns: dict[str, Column], choices: Choices) -> None
     plan.groups = [Request(column.name, Form.NUMBER if is_continuous(column) else Form.LABEL) for column in groups]
     if choices.count is None and not plan.count:
         _consider_count(plan, called(known.POSSIBLE_COUNT_NAMES), columns)
+    if choices.count is None and not plan.count and not plan.id:
+        _ask_about_tally(plan, free(bool), columns)
     if choices.weight is None and not plan.weight:
         for column in called(known.POSSIBLE_WEIGHT_NAMES):
             plan.notes.append(f"{quoted(column.name)} was not used as a weight. If it is one, choose it as the weight.")
@@ -68,6 +70,21 @@ def _consider_count(plan: Plan, candidates: Sequence[Column], columns: dict[str,
             plan.why[column.name] = Why("Its name says so, and no two rows are otherwise alike.")
         else:
             plan.notes.append(f"{quoted(column.name)} was not used as a count. If it is one, choose it as the count.")
+
+
+def _ask_about_tally(plan: Plan, spare: Sequence[Column], columns: dict[str, Column]) -> None:
+    """Counts go by any name. Their sign is that values recur in every other column, yet no row does."""
+    if len(spare) != 1 or not spare[0].is_numeric or spare[0].is_fractional or spare[0].is_running:
+        return
+    (column,) = spare
+    others = [other for other in columns.values() if other is not column]
+    values_recur = all(other.text.n_unique() <= 0.6 * len(other.text) for other in others)
+    if values_recur and len(column.cells) >= 4 and column.values.min() >= 0 and _is_tally(others, plan):
+        message = (
+            f"The rows look like a tally. Does {quoted(column.name)} say how many cases each stands for? "
+            "Name it as the count, or name none."
+        )
+        raise AmbiguousError(message, "count", (column.name, ""))
 
 
 def _is_tally(others: Sequence[Column], plan: Plan) -> bool:

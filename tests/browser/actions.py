@@ -58,7 +58,8 @@ def drag(page, positions, name="Threshold"):
 
 
 def type_threshold(page, text):
-    metric(page, "threshold").fill(text)
+    metric(page, "threshold").press("ControlOrMeta+a")
+    metric(page, "threshold").press_sequentially(text)
     metric(page, "threshold").press("Enter")
 
 

@@ -165,3 +165,21 @@ def test_streamlit_run_serves_deep_links(new_page, tmp_path):
         page = new_page(f"{server.url}/calibration?example=spam")
         expect(page.get_by_text("Catches 139 of the 150")).to_be_visible()
         expect(page.locator("[data-figure=gains] .main-svg").first).to_be_visible()
+
+
+@pytest.mark.parametrize("path", ["", "present"])
+def test_tab_reaches_every_control_of_the_panel(visit, path):
+    page = visit(f"{path}?pins=%5B%5B%22%22,0.3%5D%5D")
+    expect(page.locator(".cl-pins")).to_be_visible()
+    do.settle(page)
+    do.slider(page).focus()
+    unreached = """() => {
+        document.activeElement.dataset.reached = "";
+        const controls = document.querySelectorAll(".cl-panel :is(button, input, select, [tabindex='0'])");
+        return [...controls].filter(each => each.checkVisibility() && !each.closest(".cl-stage, .cl-plot"))
+            .filter(each => !("reached" in each.dataset)).map(each => each.outerHTML);
+    }"""
+    for _ in range(70):
+        left = page.evaluate(unreached)
+        page.keyboard.press("Tab")
+    assert left == []

@@ -152,3 +152,32 @@ def test_a_file_named_on_the_command_line(new_page, tmp_path):
         page = new_page(server.printed_address)
         do.choose(page, "Truth column in the new file", "sold")
         do.expect_counts(page, [1, 1, 1, 2])
+
+
+def test_settings_outlast_a_second_model_and_the_same_file_again(visit):
+    text = "actual,prob_tree,rating\n1,.9,80\n0,.4,30\n1,.35,20\n0,.1,10\n"
+    page = visit()
+    do.upload(page, text)
+    do.expect_counts(page, [2, 0, 1, 1])
+    do.type_threshold(page, "0.3")
+    do.expect_address(page, "threshold=0.3")
+    do.open_tab(page, "Data")
+    do.choose(page, "Scores", "rating")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Apply").click()
+    do.open_tab(page, "Models")
+    expect(do.metric(page, "threshold")).to_have_value("0.3")
+    page.reload()
+    do.upload(page, text + "0,.32,15\n")
+    do.expect_counts(page, [1, 2, 0, 2])
+
+
+def test_the_page_offers_to_compare_scores_that_it_cannot_choose_between(visit):
+    page = visit()
+    do.upload(page, "actual,alpha,beta\n1,.9,.3\n0,.4,.2\n1,.35,.8\n0,.1,.6\n")
+    for name in ("alpha", "beta"):
+        do.choose(page, "Score columns in the new file", name)
+        page.keyboard.press("Escape")
+    page.get_by_role("button", name="Use these").click()
+    do.open_tab(page, "Models")
+    expect(page.locator("[data-model]")).to_have_count(2)

@@ -20,7 +20,8 @@ def assert_every_matrix_can_be_reached(truth, scores):
     assert reached == {0} | {int((scores >= score).sum()) for score in scores}
     assert curve.counts(stops).flagged.tolist() == [(scores >= stop).sum() for stop in stops.tolist()]
     assert (np.diff(axis.position(stops)) >= 0).all()
-    assert np.sum(distribution(curve, axis, 50)) == len(scores)
+    bars = distribution(curve, axis)
+    assert (bars.positives.sum(), bars.negatives.sum()) == (truth.sum(), len(scores) - truth.sum())
 
 
 @given(scored_rows())
@@ -76,3 +77,12 @@ def test_a_complement_is_exact_for_decimals_and_refused_where_it_would_tie_score
     assert complement(np.float32([0.9, 0.7])).tolist() == [0.1, 0.3]
     assert has_complement(np.array([1e-20, 0.5]))
     assert not has_complement(np.array([1e-20, 1e-30, 0.5]))
+
+
+def test_the_bars_right_of_a_discrete_threshold_are_the_cases_flagged():
+    deciles = np.arange(1000) % 10 + 1
+    curve = sweep(deciles > 7, deciles)
+    axis = axis_for(curve)
+    bars = distribution(curve, axis)
+    assert bars.positives[bars.starts >= axis.position(9)].sum() == curve.at(9).tp == 200
+    assert (bars.starts[:-1] + bars.width <= bars.starts[1:]).all()

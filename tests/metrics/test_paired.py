@@ -69,5 +69,5 @@ def test_a_matching_threshold_is_the_highest_that_reaches_the_target(rows, key, 
     curve = sweep(truth, scores, weights=weights)
     reaching = scores[METRICS[key](curve.counts(scores)) >= target * (1 - 1e-12)]
     found, nothing = matching_thresholds(curve, key, np.array([target, 0]))
-    assert found == reaching.max()
+    assert (scores >= found).tolist() == (scores >= reaching.max()).tolist()
     assert nothing > scores.max()

@@ -221,3 +221,17 @@ def test_a_pipeline_s_own_label_is_not_taken_for_the_truth(read, refusal, labels
     assert (error.field, "looks like a model's predicted label" in str(error)) == ("truth", True)
     assert read(text, truth="label", positive="a").rows == 4
     assert read(text.replace("0.6", "0.1"), positive="a").rows == 4
+
+
+def test_a_tally_under_any_name_is_asked_about(read, refusal):
+    text = "y,score,customers\n0,0.1,900\n1,0.1,10\n0,0.8,20\n1,0.8,70\n"
+    error = refusal(text)
+    assert (error.field, error.candidates) == ("count", ("customers", ""))
+    assert (read(text, count="customers").counts.sum(), read(text, count="").counts) == (1000, None)
+    assert read("y,score,age\n0,0.1,30\n1,0.2,41\n0,0.7,25\n1,0.8,70\n").counts is None
+
+
+def test_a_placeholder_among_probabilities_is_a_missing_score(read):
+    scored = "y,score\n" + "".join(f"{row % 2},{row / 20}\n" for row in range(20))
+    assert [read(f"{scored}0,{odd}\n").dropped for odd in (-1, 999, -0.3, 2)] == [1, 1, 0, 0]
+    assert read("y,score\n0,-1\n1,1\n0,0\n").dropped == 0

@@ -45,3 +45,4 @@ def test_a_derived_score_is_not_passed_off_as_the_file_s_column():
     text = "actual,logit_a,logit_b,logit_c\na,2,-1,0\nb,-2,3,1\nc,0,-1,4\n"
     lines = rule(analyse(read(text), positive="b"))
     assert (lines.python, lines.caveat) == ('flagged = df["score"] >= 0.5', "Here score is logit_b after softmax.")
+    assert rule(analyse(read("actual,p\n1,91%\n0,12%\n"))).caveat == "Here score is p as a fraction."

@@ -83,3 +83,14 @@ def test_groups_with_missing_values_and_no_positives():
         "(missing)": [[0, 0], [1, 0]],
     }
     assert groups["s"]["scores"]["recall"] is None
+
+
+def test_a_decision_says_when_it_breaks_its_limit_or_rests_on_few_rows():
+    predictions = read("actual,score,n\n1,.9,40\n1,.4,10\n0,.4,50\n0,.1,450\n", count="n")
+    restated = {"goal": "flagged<=1000", "prevalence": 0.001, "volume": 1e6}
+    assert (
+        "It breaks the goal's limit: 100,900 against 1,000."
+        in report(predictions, threshold=0.4, **restated)["decision"]["verdicts"]
+    )
+    assumed = " ".join(report(predictions, threshold=0.9, **restated)["decision"]["assumptions"])
+    assert "estimated from just 0 in the data, where each “0” case stands for 1,998" in assumed

@@ -3,6 +3,10 @@
 const CLICKS = {
   goto: (panel, threshold) => panel.goTo(Number(threshold)),
   set: (panel, changes) => panel.change(JSON.parse(changes)),
+  open: (panel, positive) => {
+    panel.change({ positive, threshold: null });
+    panel.root.closest("[data-testid=stMain]").scrollTo(0, 0);
+  },
   rows: (panel, cell) => panel.listRows(cell),
   pin: (panel) => {
     const { pins } = panel.settings;
@@ -30,10 +34,10 @@ export function wireControls(panel) {
     }
   };
   const { root } = panel;
-  root.onclick = dispatch(CLICKS);
-  root.onchange = dispatch(EDITS);
-  root.onpointerover = (event) => explain(root, event.target);
-  root.onpointerleave = () => explain(root, null);
+  root.addEventListener("click", dispatch(CLICKS));
+  root.addEventListener("change", dispatch(EDITS));
+  root.addEventListener("pointerover", (event) => explain(root, event.target));
+  root.addEventListener("pointerleave", () => explain(root, null));
   root.addEventListener("focusin", (event) => explain(root, event.target));
   root.addEventListener("focusout", () => explain(root, null));
 }

@@ -13,15 +13,15 @@ export class Slider {
     this.problem = panel.root.querySelector(".cl-typing-problem");
     this.isHeld = false;
     this.isTyping = false;
-    this.track.onpointerdown = (event) => this.grab(event);
-    this.track.onpointermove = (event) => this.isHeld && this.follow(event);
-    this.track.onlostpointercapture = () => this.release();
-    this.track.onkeydown = (event) => this.press(event);
-    this.box.oninput = () => {
+    this.track.addEventListener("pointerdown", (event) => this.grab(event));
+    this.track.addEventListener("pointermove", (event) => this.isHeld && this.follow(event));
+    this.track.addEventListener("lostpointercapture", () => this.release());
+    this.track.addEventListener("keydown", (event) => this.press(event));
+    this.box.addEventListener("input", () => {
       this.isTyping = true;
-    };
-    this.box.onblur = () => this.enter();
-    this.box.onkeydown = (event) => event.key === "Enter" && this.enter();
+    });
+    this.box.addEventListener("blur", () => this.enter());
+    this.box.addEventListener("keydown", (event) => event.key === "Enter" && this.enter());
   }
 
   show(row) {

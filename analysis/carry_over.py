@@ -1,0 +1,25 @@
+"""Which settings still hold when a file is read again, or a newer one of the same name arrives."""
+
+from dataclasses import replace
+
+from predictions.model import Model, Predictions
+
+from .core import Analysis
+from .settings import DEFAULTS, Settings
+
+
+def carried_over(before: Analysis, after: Predictions, *, keep_goal: bool) -> Settings:
+    """All of them if the same score is judged against the same truth. Else no threshold means what it did."""
+    old = before.predictions
+    is_same_truth = (old.choices.truth, old.classes) == (after.choices.truth, after.classes)
+    same = [model for model in after.models if _columns(model) == _columns(before.model)]
+    if is_same_truth and same:
+        return replace(before.settings, model=same[0].name if len(after.models) > 1 else "")
+    if not keep_goal:
+        return DEFAULTS
+    return replace(before.settings, threshold=None, reverse=False, model="", positive="", pins=(), own_thresholds=())
+
+
+def _columns(model: Model) -> tuple[object, ...]:
+    scores = [score.label for score in (model.score, model.confidence, *model.class_scores.values()) if score]
+    return model.confidence is None, scores or model.predicted_column

@@ -87,7 +87,10 @@ def slider_stops(curve: Sweep, axis: Axis, limit: int) -> Floats:
     """Up to about `limit` ascending thresholds: round numbers, and every distinct score if there are few enough."""
     distinct = _distinct_if_few(curve, limit * 4 // 5)
     if distinct is not None:
-        return _merged(curve, axis, axis.round_values(min(100, limit // 5)), shortened(curve, distinct))
+        rounds = axis.round_values(min(100, limit // 5))
+        if not (curve.is_probability or (distinct % 1).any()):  # between deciles there is nothing to stop at
+            rounds = rounds[rounds % 1 == 0]
+        return _merged(curve, axis, rounds, shortened(curve, distinct))
     rounds = axis.round_values(limit * 3 // 5)
     spare = limit - len(rounds)
     top = 1 - np.geomspace(1e-7, 0.02, spare // 8)  # where false alarms begin, and a review queue lies

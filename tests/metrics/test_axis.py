@@ -85,4 +85,5 @@ def test_the_bars_right_of_a_discrete_threshold_are_the_cases_flagged():
     axis = axis_for(curve)
     bars = distribution(curve, axis)
     assert bars.positives[bars.starts >= axis.position(9)].sum() == curve.at(9).tp == 200
+    assert slider_stops(curve, axis, 1000)[:-1].tolist() == list(range(1, 11))
     assert (bars.starts[:-1] + bars.width <= bars.starts[1:]).all()

@@ -76,6 +76,8 @@ def _clicks(browser: Browser, folder: Path, rows: int) -> dict[str, Figure]:
             "list the correct passes": (partial(press, "Correct passes"), showing("correct pass")),
             "open Data": (partial(press, "Data"), showing("Type four counts")),
             "return to Threshold": (partial(press, "Threshold"), showing("Confusion matrix", charts=2)),
+            "open Share": (partial(press, "Share"), showing("Create link")),
+            "create a link": (partial(press, "Create link"), showing("The owner link")),
         }
         figures = {}
         for name, (action, done) in steps.items():

@@ -37,7 +37,7 @@ def until(page: Page, condition: str) -> None:
 
 
 def showing(text: str, charts: int = 0) -> str:
-    has_text = f"document.querySelector('[data-testid=stMain]')?.textContent.includes({text!r})"
+    has_text = f"document.body.textContent.includes({text!r})"
     return f"{has_text} && document.querySelectorAll({_CHARTS!r}).length >= {charts}"
 
 

@@ -56,5 +56,5 @@ def heading(title: str, baseline: str) -> None:
 
 def row(job: str, rows: int, ours: Figure, baseline: Figure | None = None) -> None:
     """The ratio is the baseline's figure over Cutline's."""
-    ratio = f"{baseline.value / ours.value:.1f}" if baseline and ours.unit != "a second" else ""
+    ratio = f"{baseline.value / ours.value:.3g}" if baseline and ours.unit != "a second" else ""
     print(f"| {job} | {rows:,} | {ours} | {baseline or ''} | {ratio} |", flush=True)

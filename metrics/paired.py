@@ -1,6 +1,7 @@
 """Is the difference between two models on the same rows real? DeLong, average precision and McNemar."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -68,8 +69,9 @@ def area_differences(
         used = counts > 0
         truth, scores_a, scores_b, counts = truth[used], scores_a[used], scores_b[used], counts[used]
     auc_variance = precision_variance = 0.0
-    pairs = zip(influences(curve_a, truth, scores_a), influences(curve_b, truth, scores_b), strict=True)
-    for rows, (a, b) in zip((truth, ~truth), pairs, strict=True):
+    with ThreadPoolExecutor(2) as pool:  # NumPy sorts without holding the interpreter's lock
+        of_a, of_b = pool.map(influences, (curve_a, curve_b), (truth, truth), (scores_a, scores_b))
+    for rows, a, b in zip((truth, ~truth), of_a, of_b, strict=True):
         weights = None if counts is None else counts[rows]
         cases = float(len(a.roc_auc) if weights is None else weights.sum())
         auc_variance += np.average((a.roc_auc - b.roc_auc - gaps["roc_auc"]) ** 2, weights=weights) / (cases - 1)

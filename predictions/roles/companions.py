@@ -1,6 +1,6 @@
 """The columns that go with a model's scores: its predicted label, and the list that names its classes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from .. import conventions as known
@@ -11,11 +11,15 @@ from ..plan import Output, Shape
 
 
 def find_predicted(free: Sequence[Column], labels: frozenset[str], truth: Column) -> list[Column]:
-    fitting = [column for column in free if _may_be_named_so(column, labels) and _fits(column, labels)]
-    named = [column for column in fitting if says_output(column.own_name)]
-    namesakes = [column for column in fitting if column.own_name.casefold() == truth.own_name.casefold()]
-    either = [column for column in fitting if is_called(column.own_name, known.EITHER_SIDE_NAMES)]
-    lone = [column for column in fitting if len(free) == 1 and (not column.is_numeric or column.labels <= labels)]
+    def fitting(is_candidate: Callable[[str], bool]) -> list[Column]:
+        """Names first, as values are slow to look at in a wide file."""
+        candidates = [column for column in free if is_candidate(column.own_name)]
+        return [column for column in candidates if _may_be_named_so(column, labels) and _fits(column, labels)]
+
+    named = fitting(says_output)
+    namesakes = fitting(lambda name: name.casefold() == truth.own_name.casefold())
+    either = fitting(lambda name: is_called(name, known.EITHER_SIDE_NAMES))
+    lone = [column for column in fitting(lambda _: len(free) == 1) if not column.is_numeric or column.labels <= labels]
     return named or namesakes or [column for column in either if not _is_copy(column, truth)][:1] or lone
 
 

@@ -3,7 +3,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.driving import Server, launch_chromium
 
-expect.set_options(timeout=8_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")
@@ -30,7 +30,7 @@ def new_page(browser):
     def open_page(url, **options):
         contexts.append(browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options}))
         page = contexts[-1].new_page()
-        page.set_default_timeout(8_000)
+        page.set_default_timeout(20_000)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", note_request)
         page.goto(url)

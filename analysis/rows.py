@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from metrics.arrays import Array
+from metrics.arrays import Array, Mask
 from metrics.counts import CELLS, Cell
 
 from .core import Analysis
 from .two_class import Rows
 
 OUTCOMES: dict[Cell, str] = {"tn": "correct pass", "fp": "false alarm", "fn": "miss", "tp": "catch"}
+_SAMPLE_ROWS = 500_000
 
 
 class Outcomes:
@@ -32,19 +33,20 @@ class Outcomes:
             self.rows, self.names = many.rows, list(self.predictions.classes)
             self.truth, self.predicted, self.scores = many.truth, many.predicted, many.confidence
 
-    def in_cell(self, truth: int, predicted: int) -> Array:
-        return np.flatnonzero((self.truth == truth) & (self.predicted == predicted))
+    def in_cell(self, truth: int, predicted: int) -> Mask:
+        return np.asarray((self.truth == truth) & (self.predicted == predicted))
 
-    def most_confident(self, places: Array, limit: int) -> Array:
+    def most_confident(self, cell: Mask, limit: int) -> Array:
         """The first `limit` of one cell's rows, those the model was surest of first; ties stay in file order."""
-        if self.scores is None or not len(places):
-            return places[:limit]
-        low_is_sure = self.is_two_class and not self.predicted[places[0]]
-        doubt = self.scores[places] if low_is_sure else -self.scores[places]
-        if limit < len(places):
-            contenders = doubt <= np.partition(doubt, limit)[limit]
-            places, doubt = places[contenders], doubt[contenders]
-        return places[np.argsort(doubt, kind="stable")[:limit]]
+        if self.scores is None:
+            return np.flatnonzero(cell)[:limit]
+        sign = 1 if self.is_two_class and not self.predicted[cell.argmax()] else -1
+        # Any rows give a bound on the doubt of the surest, which spares sorting the rest.
+        if len(sample := sign * self.scores[:_SAMPLE_ROWS][cell[:_SAMPLE_ROWS]]) > limit:
+            bound = sign * np.partition(sample, limit)[limit]
+            cell = cell & (self.scores <= bound if sign > 0 else self.scores >= bound)
+        places = np.flatnonzero(cell)
+        return places[np.argsort(sign * self.scores[places], kind="stable")[:limit]]
 
     def table(self, places: Array | None = None) -> pl.DataFrame:
         predictions = self.predictions

@@ -2,7 +2,6 @@
 
 import argparse
 import math
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -15,7 +14,6 @@ from metrics.goal_forms import quantity
 from metrics.goals import Goal, best_threshold, goal_values, merit, parse_goal
 from metrics.intervals import curve_intervals, threshold_intervals
 from metrics.stability import stability
-from metrics.whatif import cost_ratio_range
 
 STAKES = Stakes(cost_fn=10)
 THRESHOLD_KEYS = ("precision", "recall", "specificity", "accuracy", "f1", "mcc", "kappa", "youden", "lift", "cost")
@@ -182,59 +180,12 @@ def print_million(runs: int) -> None:
     _print_table("Coverage, %", {setting.name: {key: f"{share * 100:.1f}" for key, share in shares.items()}})
 
 
-def _seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
-def _timings(truth: Mask, scores: Floats) -> dict[str, float]:
-    """The least of three tries. Areas and losses are timed with the sweep, as every page needs them."""
-    curve, goal = sweep(truth, scores), Goal("f1")
-    best = best_threshold(curve, goal)
-    steps: dict[str, Callable[[], object]] = {
-        "np.sort": lambda: np.sort(scores),
-        "sweep and its curve_scores": lambda: sweep(truth, scores).curve_scores,
-        "best_threshold": lambda: best_threshold(curve, goal),
-        "stability": lambda: stability(curve, goal),
-        "curve_intervals": lambda: curve_intervals(curve),
-        "threshold_intervals, 1": lambda: threshold_intervals(curve, best),
-        "threshold_intervals, 1,000": lambda: threshold_intervals(curve, np.linspace(0, 1, 1000)),
-        "cost_ratio_range": lambda: cost_ratio_range(curve, best),
-    }
-    return {name: min(_seconds(step) for _ in range(3)) for name, step in steps.items()}
-
-
-def _resample_rows(truth: Mask, scores: Floats, resamples: int) -> None:
-    """The usual way to the same answers: a curve to pick the threshold from, and the AUC, on each resample."""
-    from sklearn.metrics import precision_recall_curve, roc_auc_score
-
-    random = np.random.default_rng(1)
-    for _ in range(resamples):
-        rows = random.integers(len(truth), size=len(truth))
-        precision_recall_curve(truth[rows], scores[rows])
-        roc_auc_score(truth[rows], scores[rows])
-
-
-def print_speed(_runs: int) -> None:
-    data = {rows: Setting("", rows, 0.5).draw(np.random.default_rng(1)) for rows in (10_000, 1_000_000, 10_000_000)}
-    timings = {f"{rows:,} rows": _timings(*columns) for rows, columns in data.items()}
-    _print_table(
-        "Milliseconds",
-        {size: {step: f"{seconds * 1000:,.1f}" for step, seconds in times.items()} for size, times in timings.items()},
-    )
-    _resample_rows(*data[10_000], resamples=1)  # so that the import is not timed
-    seconds = _seconds(partial(_resample_rows, *data[1_000_000], resamples=200))
-    print(f"\n200 row-resamples of 1,000,000 rows with scikit-learn: {seconds:.0f} s")
-
-
 def main() -> None:
     tables: dict[str, Callable[[int], None]] = {
         "intervals": print_intervals,
         "recall": print_recall,
         "choices": print_choices,
         "million": print_million,
-        "speed": print_speed,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=tables)

@@ -18,28 +18,27 @@ analysis = visit.analysis
 truth, predicted = pick_cell(analysis)
 with st.spinner("Finding the rows…", show_time=True):
     outcomes = Outcomes(analysis)
-    places = outcomes.in_cell(truth, predicted)
+    cell = outcomes.in_cell(truth, predicted)
+    count = int(cell.sum())
 
 rule = f" at threshold {exact_text(analysis.threshold)}" if analysis.has_threshold else ""
 order = "" if outcomes.scores is None else " Those that the model was surest of come first."
 say(
-    f"{counted(len(places), 'row')}: actually “{outcomes.names[truth]}”, "
+    f"{counted(count, 'row')}: actually “{outcomes.names[truth]}”, "
     f"predicted “{outcomes.names[predicted]}”{rule}.{order}"
 )
 
-if len(places):
+if count:
     table = st.container()
     with st.container(horizontal=True, horizontal_alignment="distribute"):
-        page = st.pagination(
-            -(-len(places) // ROWS_PER_PAGE), key=f"page of {truth} {predicted} {len(places)}", width="stretch"
-        )
+        page = st.pagination(-(-count // ROWS_PER_PAGE), key=f"page of {truth} {predicted} {count}", width="stretch")
         download(
             "Download these rows",
             "rows.csv",
-            lambda: csv_of(outcomes.table(outcomes.most_confident(places, len(places)))),
+            lambda: csv_of(outcomes.table(outcomes.most_confident(cell, count))),
         )
     with table, st.spinner("Sorting the rows…", show_time=True):
-        shown = outcomes.most_confident(places, page * ROWS_PER_PAGE)[(page - 1) * ROWS_PER_PAGE :]
+        shown = outcomes.most_confident(cell, page * ROWS_PER_PAGE)[(page - 1) * ROWS_PER_PAGE :]
         show_table(outcomes.table(shown), "The rows in this cell")
     if visit.link is None:
         st.caption(

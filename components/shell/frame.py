@@ -11,6 +11,7 @@ from . import data_bar, loading
 from .exporting import export_dialog
 from .messages import notice, show_waiting_message
 from .navigation import PAGES, streamlit_pages, switch
+from .question import show_question
 from .sharing import open_share_dialog
 from .visit import GoneError, Visit, open_visit
 
@@ -54,7 +55,7 @@ def begin(*, bare: bool = False) -> Visit:
             _header(visit)
             data_bar.show(visit)
         with status:
-            loading.show_question()
+            show_question()
     if not page.applies(visit):
         raise InputError(page.otherwise)
     return visit

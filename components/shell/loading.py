@@ -20,16 +20,7 @@ from . import address
 from .address import Address
 from .examples import EXAMPLES, example_source
 from .memory import dataset_for
-from .messages import notice
-from .navigation import switch
 from .visit import GoneError, open_visit
-
-_QUESTIONS = {
-    "truth": "Truth column",
-    "scores": "Score columns",
-    "positive": "Positive class",
-    "is_confidence": "Meaning of the score",
-}
 
 
 @dataclass(frozen=True)
@@ -49,7 +40,7 @@ class Failure:
     candidates: tuple[str, ...] = ()
 
 
-# Files named on the command line, by the id in the address that it printed. No browser can add to this.
+# Files named on the command line, by the id in the address that it printed. No browser can name another.
 OFFERED: dict[str, Files] = {}
 
 
@@ -128,7 +119,10 @@ def finish_waiting_load() -> None:
         del st.session_state["waiting"]  # or every later run would fail the same way
         raise
     else:
+        is_offered = any(files.sources == offer.sources for offer in OFFERED.values())
         st.session_state.update(files=replace(files, copy=there.id), failure=None)
+        if is_offered:
+            OFFERED[there.id] = st.session_state["files"]
         address.go(there)
         if files.copy is None and st.session_state["page"]:
             st.session_state["wanted_page"] = ""
@@ -149,33 +143,3 @@ def _settings_for(predictions: Predictions, files: Files) -> Settings:
 
 def _advance(bar: Any, done: float) -> None:
     bar.progress(0.9 * done, "Reading…")
-
-
-def show_question() -> None:
-    failed = failure()
-    if failed is None:
-        return
-    names = ", ".join(source.name for source in failed.files.sources)
-    notice(
-        f"{names} is not loaded yet. {failed.message}" if failed.field else f"{names} was not loaded. {failed.message}"
-    )
-
-    label = _QUESTIONS.get(failed.field, failed.field.capitalize()) + " in the new file"
-
-    def answer() -> None:
-        chosen = st.session_state.pop("answer")
-        is_list = isinstance(chosen, list)
-        value = chosen == "confidence" if failed.field == "is_confidence" else tuple(chosen) if is_list else chosen
-        reread(failed.files, {failed.field: value})
-
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        if failed.field in {"scores", "groups", "keep"}:
-            chosen = st.multiselect(label, failed.candidates, key="answer", placeholder="One, or several", width=480)
-            st.button("Use these", on_click=answer, type="primary", disabled=not chosen)
-        elif failed.candidates:
-            st.selectbox(
-                label, failed.candidates, None, lambda name: name or "None", "answer", on_change=answer, width=280
-            )
-        if st.session_state["page"] != "data" and st.button("Set its columns on the Data page"):
-            switch("data", address.current().query)
-        st.button("Dismiss", on_click=lambda: st.session_state.pop("failure"), type="tertiary")

@@ -27,6 +27,10 @@ def counts(page):
     return [int(metric(page, cell).text_content()) for cell in CELLS]
 
 
+def numbers(cells):
+    return [float(text.replace(",", "")) for text in cells.all_text_contents()]
+
+
 def true_counts(truth, flagged):
     return np.bincount(2 * np.asarray(truth) + np.asarray(flagged), minlength=4).tolist()
 

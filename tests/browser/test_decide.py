@@ -36,7 +36,7 @@ def test_a_starting_point_and_a_review_budget(visit):
     rows = do.example("fraud")
     for _ in do.drag(page, [0.5]):
         fewer = (rows.p_fraud >= do.threshold(page)).sum() - 20
-        expect(page.locator(".cl-answer")).to_contain_text(f"{fewer} fewer flagged")
+        expect(page.locator(".cl-answer")).to_contain_text(f"{fewer:,} fewer flagged")
 
 
 def test_a_negative_cost_and_a_goal_out_of_reach(visit):

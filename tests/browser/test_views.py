@@ -18,7 +18,7 @@ def test_many_classes(visit):
     expect(page.get_by_text(f"The weakest class is “{weakest}”")).to_be_visible()
     for _ in do.drag(page, [0.8], "Least confidence"):
         accepted = chances.max(axis=1) >= float(do.metric(page, "confidence").input_value())
-        expect(page.locator("[data-col=accepted]")).to_have_text(str(accepted.sum()))
+        expect(page.locator("[data-col=accepted]")).to_have_text(f"{accepted.sum():,}")
         expect(page.locator("[data-col=accepted_wrong]")).to_have_text(str((predicted != rows.actual)[accepted].sum()))
     do.expect_address(page, "confidence=0.8")
 
@@ -38,12 +38,12 @@ def test_models_follow_to_equal_recall(visit):
     expect(page.locator(".cl-verdict")).to_contain_text(f"score_new is ahead by {gap:.3f}")
 
     def standing(model):
-        threshold, flagged, caught = page.locator(f"[data-model={model}] td").all_text_contents()[:3]
-        assert [int(flagged), int(caught)] == [
-            (picked := rows[model] >= float(threshold)).sum(),
+        threshold, flagged, caught = do.numbers(page.locator(f"[data-model={model}] td:nth-of-type(-n+3)"))
+        assert [flagged, caught] == [
+            (picked := rows[model] >= threshold).sum(),
             (picked & truth).sum(),
         ]
-        return float(threshold), int(caught)
+        return threshold, caught
 
     for _ in do.drag(page, [0.2, 0.7]):
         assert 0 <= standing("score_current")[1] - standing("score_new")[1] <= 2
@@ -58,10 +58,8 @@ def test_groups_are_live_and_a_small_one_is_not_ranked(visit):
     page, rows = visit("groups?example=loans"), do.example("loans")
     for _ in do.drag(page, [0.25, 0.6]):
         for name, group in rows.groupby("region"):
-            shown = page.locator(f"[data-group={name}] td").all_text_contents()[:4]
-            assert list(map(int, shown)) == do.true_counts(
-                group.actual == "default", group.score_new >= do.threshold(page)
-            )
+            shown = do.numbers(page.locator(f"[data-group={name}] td:nth-of-type(-n+4)"))
+            assert shown == do.true_counts(group.actual == "default", group.score_new >= do.threshold(page))
         expect(page.locator("[data-group=islands] .cl-few:visible")).to_have_count(4)
         assert "islands" not in page.locator(".cl-facts").inner_text()
 

@@ -1,22 +1,23 @@
 // Elements name the column that they show. Each is touched only when its value changes.
-import { writeValue } from "./format.js";
+import { valueWriter } from "./format.js";
+
+const hiddenIf = (test) => (element) => (value) => element.toggleAttribute("hidden", test(value));
 
 const WRITERS = {
-  col: writeValue,
-  fill: (element, value) => element.style.setProperty("--fill", value ?? 0),
-  when: (element, value) => element.toggleAttribute("hidden", !value),
-  unless: (element, value) => element.toggleAttribute("hidden", Boolean(value)),
-  "when-defined": (element, value) => element.toggleAttribute("hidden", value === null),
-  "when-undefined": (element, value) => element.toggleAttribute("hidden", value !== null),
-  plural: (element, value) => element.toggleAttribute("hidden", value === 1),
+  col: valueWriter,
+  fill: (element) => (value) => element.style.setProperty("--fill", value ?? 0),
+  when: hiddenIf((value) => !value),
+  unless: hiddenIf(Boolean),
+  "when-defined": hiddenIf((value) => value === null),
+  "when-undefined": hiddenIf((value) => value !== null),
+  plural: hiddenIf((value) => value === 1),
 };
 
 /** Returns a function that shows one stop's numbers under `root`. */
 export function bindColumns(root) {
-  const bindings = Object.entries(WRITERS).flatMap(([kind, write]) =>
+  const bindings = Object.entries(WRITERS).flatMap(([kind, writerFor]) =>
     [...root.querySelectorAll(`[data-${kind}]`)].map((element) => ({
-      element,
-      write,
+      write: writerFor(element),
       column: element.getAttribute(`data-${kind}`),
       shown: Number.NaN,
     })),
@@ -26,7 +27,7 @@ export function bindColumns(root) {
       const value = row[binding.column];
       if (value === binding.shown) continue;
       binding.shown = value;
-      binding.write(binding.element, value);
+      binding.write(value);
     }
   };
 }

@@ -1,32 +1,38 @@
 // Numbers arrive rounded. These only pad and group their digits.
 
-function padding(minimumFractionDigits) {
-  return new Intl.NumberFormat("en-US", { useGrouping: false, minimumFractionDigits, maximumFractionDigits: 12 }).format;
+const THOUSANDS = /(?<=^-?\d+)(?=(?:\d{3})+(?:\.|$))/;
+
+function padded(value, leastDecimals) {
+  const text = String(value);
+  if (text.includes("e")) return Math.abs(value) < 1 ? value.toFixed(12).replace(/0+$/, "") : text;
+  return (text.split(".")[1]?.length ?? 0) < leastDecimals ? value.toFixed(leastDecimals) : text;
 }
 
-const asAmount = padding(0);
-const asPercent = padding(1);
 const FORMATS = {
-  score: padding(3),
-  amount: asAmount,
-  percent: (value) => `${asPercent(value)}%`,
-  points: asPercent,
+  score: (value) => padded(value, 3),
+  amount: (value) => padded(value, 0).split(THOUSANDS).join(","),
+  percent: (value) => `${padded(value, 1)}%`,
+  points: (value) => padded(value, 1),
   exact: String,
 };
 
-export function writeValue(element, value) {
-  const { format, choices } = element.dataset;
-  element.classList.toggle("is-undefined", value === null);
-  if (value === undefined) element.textContent = "…";
-  else if (value === null) element.textContent = "undefined";
-  else if (choices) element.textContent = JSON.parse(choices)[value];
-  else if (format === "amount" && Math.abs(value) >= 1000) element.replaceChildren(...digitGroups(asAmount(value)));
-  else element.textContent = FORMATS[format](value);
+/** Returns a function that writes a value into the element: null is undefined, and a missing one is on its way. */
+export function valueWriter(element) {
+  const { format, choices, metric } = element.dataset;
+  const names = choices && JSON.parse(choices);
+  const asText = names ? (index) => names[index] : FORMATS[format];
+  const node = element.appendChild(document.createTextNode(""));
+  return (value) => {
+    const text = value === undefined ? "…" : value === null ? "undefined" : asText(value);
+    element.classList.toggle("is-undefined", value === null);
+    if (metric) element.replaceChildren(...digitGroups(text));
+    else node.data = text;
+  };
 }
 
 // The stylesheet draws the commas, so the element's text stays a bare number that any program can read.
 function digitGroups(text) {
-  const [first, ...rest] = text.split(/(?<=^-?\d+)(?=(?:\d{3})+(?:\.|$))/);
+  const [first, ...rest] = text.split(",");
   const groups = rest.map((digits) =>
     Object.assign(document.createElement("span"), { className: "cl-thousands", textContent: digits }),
   );

@@ -27,6 +27,14 @@ with st.container(horizontal=True, key="group_choices"):
         )
     if pages > 1:
         page = min(max(analysis.settings.group_page, 1), pages)
-        setting(st.number_input, f"Page of {pages}", "group_page", page, min_value=1, max_value=pages, width=150)
+        setting(
+            st.number_input,
+            f"Page of groups (1 to {pages})",
+            "group_page",
+            page,
+            min_value=1,
+            max_value=pages,
+            width=190,
+        )
 
 show_panel(audit, visit)

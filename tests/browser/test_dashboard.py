@@ -183,3 +183,14 @@ def test_tab_reaches_every_control_of_the_panel(visit, path):
         left = page.evaluate(unreached)
         page.keyboard.press("Tab")
     assert left == []
+
+
+def test_a_move_just_before_changing_page_is_kept(visit):
+    page = visit()
+    do.expect_counts(page, DELIVERIES)
+    do.settle(page)
+    do.slider(page).press("PageDown")
+    page.get_by_role("link", name="Calibration").dispatch_event("click")
+    do.expect_address(page, "calibration?example=deliveries&threshold=0.45")
+    expect(page.get_by_text("Flagging the top")).to_be_visible()
+    assert do.threshold(page) == 0.45

@@ -9,8 +9,20 @@ class Connection {
     this.parent = parent;
     this.unconfirmed = {};
     this.sent = 0;
-    this.refresh = this.refresh.bind(this);
-    window.addEventListener("cutline-cursor", this.refresh);
+    this.listening = new AbortController();
+    const { signal } = this.listening;
+    window.addEventListener("cutline-cursor", () => this.refresh(), { signal });
+    window.addEventListener("click", (event) => this.holdBack(event), { signal, capture: true });
+  }
+
+  /** The header's links and buttons carry the settings, so a click on one waits until Python has the latest. */
+  holdBack(event) {
+    const control = event.target.closest?.(".st-key-header :is(a, button)");
+    if (!control || !this.unconfirmed.sent) return;
+    event.preventDefault();
+    event.stopPropagation();
+    this.heldBack = control;
+    this.send({});
   }
 
   /** Changes are sent again until Python confirms them, as Streamlit drops a run that a newer one overtakes. */
@@ -24,7 +36,11 @@ class Connection {
   refresh() {
     const cursor = window.cutlineCursor;
     if (cursor?.panel !== this.payload.id) return;
-    if (cursor.confirmed >= this.sent) this.unconfirmed = {};
+    if (cursor.confirmed >= this.sent) {
+      const control = this.heldBack;
+      [this.unconfirmed, this.heldBack] = [{}, null];
+      if (control) setTimeout(() => control.click());
+    }
     const isNew = this.panel?.id !== this.payload.id;
     if (isNew) keepingFocus(this.parent, () => this.rebuild(cursor));
     // An answer to an earlier move would make the slider jump back.
@@ -41,7 +57,7 @@ class Connection {
 
   close() {
     clearTimeout(this.timer);
-    window.removeEventListener("cutline-cursor", this.refresh);
+    this.listening.abort();
     this.panel?.destroy();
     this.parent.cutline = null;
   }

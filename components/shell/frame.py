@@ -39,9 +39,10 @@ def brand() -> None:
 
 def begin(*, bare: bool = False) -> Visit:
     """Draw the frame and return the visit. Raises where this page does not apply to it."""
-    # These keep their places whether or not they hold anything, so that the panel below is never mounted anew.
+    # These keep their places whether or not they hold anything, so that nothing below them is mounted anew.
     top, status = st.container(key="top", gap="xsmall"), st.container(key="status", gap="xsmall")
-    with status:
+    progress, question = status.container(gap="xsmall"), status.container(gap="xsmall")
+    with progress:
         loading.finish_waiting_load()
         with st.spinner("Opening the data…", show_time=True):
             visit = open_visit()
@@ -54,7 +55,7 @@ def begin(*, bare: bool = False) -> Visit:
         with top:
             _header(visit)
             data_bar.show(visit)
-        with status:
+        with question:
             show_question()
     if not page.applies(visit):
         raise InputError(page.otherwise)

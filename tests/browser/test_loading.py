@@ -175,9 +175,11 @@ def test_settings_outlast_a_second_model_and_the_same_file_again(visit):
 def test_the_page_offers_to_compare_scores_that_it_cannot_choose_between(visit):
     page = visit()
     do.upload(page, "actual,alpha,beta\n1,.9,.3\n0,.4,.2\n1,.35,.8\n0,.1,.6\n")
-    for name in ("alpha", "beta"):
-        do.choose(page, "Score columns in the new file", name)
-        page.keyboard.press("Escape")
+    do.choose(page, "Score columns in the new file", "alpha")
+    expect(page.get_by_role("button", name="Use these", include_hidden=True)).to_be_enabled()
+    do.settle(page)
+    page.get_by_role("option", name="beta").click()  # the list has stayed open
+    page.keyboard.press("Escape")
     page.get_by_role("button", name="Use these").click()
     do.open_tab(page, "Models")
     expect(page.locator("[data-model]")).to_have_count(2)

@@ -13,7 +13,9 @@ def test_reliability_agrees_with_scikit_learn_and_counts_act_as_rows():
     rng = np.random.default_rng(0)
     scores, counts = rng.beta(1, 3, 500), rng.integers(1, 4, 500)
     truth = rng.random(500) < scores
-    observed, mean_score = calibration_curve(np.repeat(truth, counts), np.repeat(scores, counts), n_bins=10)
+    observed, mean_score = calibration_curve(
+        np.repeat(truth, counts), np.repeat(scores, counts), n_bins=10, strategy="uniform"
+    )
     bands = reliability(sweep(truth, scores, counts=counts), TENTHS)
     assert bands.observed == pytest.approx(observed)
     assert bands.mean_score == pytest.approx(mean_score)

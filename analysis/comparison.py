@@ -93,5 +93,9 @@ def disagreement_at_rest(analysis: Analysis) -> Disagreement | None:
         return None
     first, second = models.entrants
     at_first, at_second = standings(analysis, models)
-    truth = first.truth
-    return disagreement(first.flags(at_first) == truth, second.flags(at_second) == truth, first.counts)
+
+    def count() -> Disagreement:
+        truth = first.truth
+        return disagreement(first.flags(at_first) == truth, second.flags(at_second) == truth, first.counts)
+
+    return analysis.two_class.memo(("disagreement", second.model.name, at_first, at_second), count)

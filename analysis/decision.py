@@ -26,9 +26,10 @@ def stability_of(analysis: Analysis) -> Stability | str:
     return analysis.two_class.memo(("stability", analysis.curve, goal, stakes), resample)
 
 
-def safe_cost_ratios(analysis: Analysis, threshold: float) -> tuple[float, float] | None:
-    key = ("cost ratios", analysis.curve, threshold)
-    return analysis.two_class.memo(key, lambda: cost_ratio_range(analysis.curve, threshold, COST_TOLERANCE))
+def safe_cost_ratios(analysis: Analysis) -> tuple[float, float] | None:
+    curve, threshold = analysis.curve, analysis.threshold
+    key = ("cost ratios", curve, threshold)
+    return analysis.two_class.memo(key, lambda: cost_ratio_range(curve, threshold, COST_TOLERANCE))
 
 
 def is_at_best(analysis: Analysis) -> bool:

@@ -87,5 +87,5 @@ def p_text(p_value: float) -> str:
     return "p < 0.001" if p_value < 0.001 else f"p = {score_text(p_value)}"
 
 
-def counted(number: float, one: str, many: str = "") -> str:
-    return f"{amount_text(number)} {one if number == 1 else many or one + 's'}"
+def counted(number: float, noun: str) -> str:
+    return f"{amount_text(number)} {noun}{'' if number == 1 else 's'}"

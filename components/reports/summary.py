@@ -128,7 +128,7 @@ def _decision(analysis: Analysis) -> Summary:
         "band": None if isinstance(stability, str) else stability.band,
         "expected": None if isinstance(stability, str) else stability.expected,
         "withheld": stability if isinstance(stability, str) else None,
-        "cost_ratios": safe_cost_ratios(analysis, analysis.threshold),
+        "cost_ratios": safe_cost_ratios(analysis),
         "assumptions": assumptions(analysis),
         **rule(analysis)._asdict(),
     }

@@ -106,7 +106,7 @@ def broken_limit(analysis: Analysis) -> str:
 
 
 def cost_sensitivity(analysis: Analysis) -> str:
-    ratios = safe_cost_ratios(analysis, analysis.threshold)
+    ratios = safe_cost_ratios(analysis)
     subject = f"Threshold {exact_text(analysis.threshold)}"
     margin = f"within {percent_text(COST_TOLERANCE)} of the least cost"
     if ratios is None:

@@ -64,7 +64,10 @@ def _refuse_what_cannot_apply(analysis: Analysis, given: dict[str, Any]) -> None
         raise InputError(f"There are more than two classes, so --{flag} needs --positive to name one.")
     if needs_scores and not analysis.has_threshold:
         raise InputError(f"--{needs_scores[0]} needs scores, and this file has labels only.")
-    if "threshold" in given and (score := analysis.two_class.score) and score.form == "negated":
+    score = analysis.two_class.score if needs_scores else None
+    if "reverse" in given and score and score.form == "confidence":
+        raise InputError("--reverse cannot apply to confidence in the predicted label. See --no-confidence.")
+    if "threshold" in given and score and score.form == "negated":
         (lowest, highest), threshold = analysis.curve.span, analysis.threshold
         if lowest <= -threshold <= highest and not lowest <= threshold <= highest:
             raise InputError(

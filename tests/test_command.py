@@ -48,6 +48,7 @@ def test_a_goal_sets_the_threshold_of_each_model(cutline):
         ("report FILE --threshold 0.3", "actual,predicted\n1,1\n0,1\n", "labels only"),
         ("report FILE --goal f1", "actual,predicted\na,b\nb,c\nc,c\n", "--goal needs --positive"),
         ("report FILE --reverse --threshold 650", "actual,score\n1,500\n0,700\n", "give --threshold -650"),
+        ("report FILE --reverse --confidence", "actual,predicted,score\n1,1,.9\n0,0,.8\n", "--reverse cannot apply"),
         ("FILE", "", "is empty"),
         ("delete nothing", "", "Nothing is stored"),
     ],

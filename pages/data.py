@@ -16,10 +16,13 @@ failed = loading.failure()
 files = failed.files if failed else loading.files_of(visit.address)
 choices = failed.files.choices if failed else predictions.choices
 
+# Each part keeps its place, or it would be on screen twice while the page is drawn again.
+reading, sheets, roles, preview, deletion = (st.container() for _ in range(5))
+
 if not failed:
     positive = None if analysis.positive is None else predictions.classes[analysis.positive]
     why = predictions.positive_reason if analysis.positive == predictions.positive else "You chose it."
-    st.html(
+    reading.html(
         render(
             "reading",
             predictions=predictions,
@@ -32,15 +35,20 @@ if not failed:
 
 found = files and loading.survey_of(files, choices.sheet)
 if files and found:
-    data_forms.roles_form(files, found, choices)
-    show_table(found.preview.head(8), "The first rows of the file")
+    with sheets:
+        data_forms.sheet_picker(files, found, choices)
+    with roles:
+        data_forms.roles_form(files, found, choices)
+    with preview:
+        show_table(found.preview.head(8), "The first rows of the file")
 elif not failed:
-    st.caption("To give other columns a role, load the file again. These are the first rows that were kept.")
-    outcomes = Outcomes(analysis)
-    show_table(outcomes.table(np.arange(min(8, analysis.rows))), "The first rows that were kept")
+    roles.caption("To give other columns a role, load the file again. These are the first rows that were kept.")
+    with preview:
+        show_table(Outcomes(analysis).table(np.arange(min(8, analysis.rows))), "The first rows that were kept")
 
 if visit.stored:
-    data_forms.delete_button(visit)
+    with deletion:
+        data_forms.delete_button(visit)
 
 paste, counts, *join = st.tabs(["Paste cells", "Type four counts", *(["Join another file"] if files else [])])
 with paste:

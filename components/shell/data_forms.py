@@ -32,13 +32,16 @@ _MANY_COLUMNS = {"scores": "Scores", "groups": "Groups", "keep": "Keep beside ea
 _SCORE_KINDS = {None: "Recognise it", False: "A class's chance or score", True: "Confidence in the predicted label"}
 
 
-def roles_form(files: Files, found: Survey, shown: Choices) -> None:
-    """Only what the user changes is sent back, so that the rest is still recognised."""
+def sheet_picker(files: Files, found: Survey, shown: Choices) -> None:
     if len(found.sheets) > 1:
         sheet = st.selectbox("Sheet", found.sheets, _place(found.sheets, shown.sheet), width=280)
         if sheet and sheet != shown.sheet:
             loading.reread(replace(files, choices=Choices()), {"sheet": sheet})
             st.rerun()
+
+
+def roles_form(files: Files, found: Survey, shown: Choices) -> None:
+    """Only what the user changes is sent back, so that the rest is still recognised."""
     chosen: dict[str, Any] = {}
     with st.form(f"roles {hash((shown, found.columns))}"):
         with st.container(horizontal=True):

@@ -68,14 +68,21 @@ def type_threshold(page, text):
 
 
 def settle(page):
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    """Wait until the server has answered the last action, and the page has drawn all of the answer."""
+    page.wait_for_function("isSettled()")
 
 
-def upload(page, content, name="predictions.csv"):
+def click(page, role, name, **options):
+    settle(page)
+    page.get_by_role(role, name=name, **options).click()
+
+
+def upload(page, content, name="predictions.csv", into="Your predictions"):
     expect(page.locator(".cl-panel, .cl-card").first).to_be_visible()
     settle(page)
     data = content.encode() if isinstance(content, str) else content
-    page.locator("input[type=file]").first.set_input_files({"name": name, "mimeType": "text/csv", "buffer": data})
+    field = page.get_by_test_id("stFileUploader").filter(has_text=into).locator("input")
+    field.set_input_files({"name": name, "mimeType": "text/csv", "buffer": data})
 
 
 def choose(page, label, option):
@@ -92,14 +99,13 @@ def fill(page, label, text):
 
 
 def open_tab(page, name):
-    settle(page)
-    page.get_by_role("link", name=name, exact=True).click()
+    click(page, "link", name, exact=True)
 
 
 def share(page, title="Launch review", note="", *, with_rows=False):
     """Returns the link and the owner link."""
+    click(page, "button", "Share")
     settle(page)
-    page.get_by_role("button", name="Share").click()
     dialog = page.get_by_role("dialog")
     dialog.get_by_label("Title").fill(title)
     dialog.get_by_label("Note").fill(note)
@@ -111,7 +117,7 @@ def share(page, title="Launch review", note="", *, with_rows=False):
 
 def download(page, button):
     with page.expect_download() as started:
-        page.get_by_role("button", name=button).click()
+        click(page, "button", button)
     return Path(started.value.path()).read_bytes()
 
 

@@ -1,7 +1,11 @@
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.driving import Server, launch_chromium
+
+HERE = Path(__file__).parent
 
 expect.set_options(timeout=20_000)
 
@@ -19,13 +23,16 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture
-def new_page(browser):
-    """Opens pages, each in a browser context of its own. A script error or an outside request fails the test."""
-    contexts, faults = [], []
+def new_page(browser, request):
+    """Opens pages, each in a browser context of its own.
 
-    def note_request(request):
-        if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:", "file:")):
-            faults.append(f"request to {request.url}")
+    A script error, an outside request or a control that is on screen twice fails the test.
+    """
+    contexts, faults, lag = [], [], request.config.getoption("--lag")
+
+    def note_request(asked):
+        if not asked.url.startswith(("http://127.0.0.1:", "data:", "blob:", "file:")):
+            faults.append(f"request to {asked.url}")
 
     def open_page(url, **options):
         contexts.append(browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options}))
@@ -33,13 +40,15 @@ def new_page(browser):
         page.set_default_timeout(20_000)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", note_request)
+        page.add_init_script(path=HERE / "doubles.js")
+        page.add_init_script(f"{(HERE / 'line.js').read_text()}watchLine({lag});")
         page.goto(url)
         return page
 
     yield open_page
     for context in contexts:
         context.close()
-    assert faults == []
+    assert set(faults) == set()
 
 
 @pytest.fixture

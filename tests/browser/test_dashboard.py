@@ -149,7 +149,7 @@ def test_a_backwards_score_is_reversed_only_on_request(visit):
     page = visit()
     do.upload(page, "actual,score\n1,.1\n1,.6\n0,.4\n0,.9\n")
     expect(do.metric(page, "roc_auc")).to_have_text("0.250")
-    page.get_by_role("button", name="Reverse the score").click()
+    do.click(page, "button", "Reverse the score")
     expect(do.metric(page, "roc_auc")).to_have_text("0.750")
     expect(page.get_by_text("this view uses 1 − score")).to_be_visible()
 

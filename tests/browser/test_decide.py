@@ -18,7 +18,7 @@ def test_from_costs_to_an_adopted_threshold_and_a_shared_record(visit, new_page)
     expect(page.locator(".cl-answer")).to_contain_text(f"{13 + 5 * 33 - min(costs)} saved")
     expect(page.locator(".cl-band")).to_be_visible()
 
-    page.get_by_role("button", name=f"Use {best}").click()
+    do.click(page, "button", f"Use {best}")
     expect(page.locator(".cl-record")).to_contain_text("This is the best threshold for the goal")
     expect(page.locator("[data-rule=python]")).to_have_text(f'flagged = df["p_late"] >= {best}')
     recipient = new_page(do.share(page)[0])
@@ -29,7 +29,7 @@ def test_from_costs_to_an_adopted_threshold_and_a_shared_record(visit, new_page)
 
 def test_a_starting_point_and_a_review_budget(visit):
     page = visit("decide?example=fraud")
-    page.get_by_role("button", name="Fraud review").click()
+    do.click(page, "button", "Fraud review")
     do.fill(page, "Limit (cases)", "20")
     do.expect_address(page, "flagged%3C%3D20")
     expect(page.locator(".cl-answer")).to_contain_text("It flags 20 cases")
@@ -50,7 +50,7 @@ def test_a_negative_cost_and_a_goal_out_of_reach(visit):
 
 def test_what_if_restates_and_says_so(visit):
     page = visit("decide?example=deliveries&goal=f1")
-    page.get_by_role("button", name="What if").click()
+    do.click(page, "button", "What if")
     do.fill(page, "Share of positives in real life (%)", "2")
     do.expect_address(page, "prevalence=0.02")
     do.fill(page, "Cases a month", "87500")

@@ -75,7 +75,7 @@ def test_roles_are_set_on_the_data_page(visit):
     do.expect_counts(page, [1, 1, 1, 1])
     do.open_tab(page, "Data")
     do.choose(page, "Count of cases", "size")
-    page.get_by_role("button", name="Apply").click()
+    do.click(page, "button", "Apply")
     expect(page.get_by_text("counted by size")).to_be_visible()
     do.open_tab(page, "Threshold")
     do.expect_counts(page, [2, 5, 1, 3])
@@ -93,13 +93,13 @@ def test_the_score_follows_the_positive_class(visit):
 def test_pasted_cells_and_typed_counts(visit):
     page = visit("data")
     page.get_by_label("Cells copied from a spreadsheet").fill(SMALL.replace(",", "\t"))
-    page.get_by_role("button", name="Read the cells").click()
+    do.click(page, "button", "Read the cells")
     do.expect_counts(page, [4, 3, 1, 2])
     do.open_tab(page, "Data")
-    page.get_by_role("tab", name="Type four counts").click()
+    do.click(page, "tab", "Type four counts")
     for name, count in {"TN": "955", "FP": "10", "FN": "11", "TP": "139"}.items():
         page.get_by_role("spinbutton", name=name).fill(count)
-    page.get_by_role("button", name="Show the scores").click()
+    do.click(page, "button", "Show the scores")
     do.expect_counts(page, [955, 10, 11, 139])
     expect(do.metric(page, "precision")).to_have_text("0.933")
     expect(page.get_by_text("labels only")).to_be_visible()
@@ -110,9 +110,8 @@ def test_a_second_file_is_joined_on_the_id(visit):
     page = visit("data")
     do.upload(page, "id,score\na,.9\nb,.2\nc,.7\nd,.4\n", "scores.csv")
     expect(page.get_by_role("alert")).to_contain_text("truth")
-    page.get_by_role("tab", name="Join another file").click()
-    truth = {"name": "truth.csv", "mimeType": "text/csv", "buffer": b"id,actual\nd,0\nc,0\nb,0\na,1\n"}
-    page.locator("input[type=file]").last.set_input_files(truth)
+    do.click(page, "tab", "Join another file")
+    do.upload(page, "id,actual\nd,0\nc,0\nb,0\na,1\n", "truth.csv", into="the same ids")
     do.expect_counts(page, [2, 1, 0, 1])
 
 
@@ -120,12 +119,13 @@ def test_names_from_the_file_stay_text(visit):
     image, tag = "![a](http://127.0.0.1:1/a.png)", "<img src=x onerror=throw(1)>"
     rows = "".join(f"{label},{score},{tag}\n" for label, score in [(image, 0.9), (tag, 0.2), (tag, 0.6), (image, 0.7)])
     page = visit()
+    images = page.locator("img:not([data-testid=stStatusWidget] *)")  # around New Year, Streamlit's busy sign is one
     do.upload(page, f"actual,score,region\n{rows}", "**bold** <b>.csv")
     do.expect_counts(page, [1, 1, 0, 2])
     expect(page.get_by_text("**bold** <b>.csv")).to_be_visible()
-    page.get_by_role("combobox", name="Positive class").click()
+    do.click(page, "combobox", "Positive class")
     expect(page.get_by_role("option", name=image)).to_be_visible()
-    assert page.locator("img").count() == 0
+    assert images.count() == 0
     page.keyboard.press("Escape")
     for tab, sign in {
         "Groups": "By region",
@@ -136,7 +136,7 @@ def test_names_from_the_file_stay_text(visit):
         do.open_tab(page, tab)
         expect(page.get_by_text(sign)).to_be_visible()
         expect(page.get_by_text(tag).first).to_be_visible()
-        assert page.locator("img").count() == 0
+        assert images.count() == 0
 
 
 def test_a_file_named_on_the_command_line(new_page, tmp_path):
@@ -164,7 +164,7 @@ def test_settings_outlast_a_second_model_and_the_same_file_again(visit):
     do.open_tab(page, "Data")
     do.choose(page, "Scores", "rating")
     page.keyboard.press("Escape")
-    page.get_by_role("button", name="Apply").click()
+    do.click(page, "button", "Apply")
     do.open_tab(page, "Models")
     expect(do.metric(page, "threshold")).to_have_value("0.3")
     page.reload()
@@ -177,9 +177,8 @@ def test_the_page_offers_to_compare_scores_that_it_cannot_choose_between(visit):
     do.upload(page, "actual,alpha,beta\n1,.9,.3\n0,.4,.2\n1,.35,.8\n0,.1,.6\n")
     do.choose(page, "Score columns in the new file", "alpha")
     expect(page.get_by_role("button", name="Use these", include_hidden=True)).to_be_enabled()
-    do.settle(page)
-    page.get_by_role("option", name="beta").click()  # the list has stayed open
+    do.click(page, "option", "beta")  # the list has stayed open
     page.keyboard.press("Escape")
-    page.get_by_role("button", name="Use these").click()
+    do.click(page, "button", "Use these")
     do.open_tab(page, "Models")
     expect(page.locator("[data-model]")).to_have_count(2)

@@ -26,7 +26,7 @@ def test_address_and_link_survive_a_killed_server(new_page, tmp_path):
         do.expect_counts(page, [4, 3, 1, 2])
         list(do.drag(page, [0.4, 0.25]))
         do.expect_address(page, "threshold=0.25")
-        page.get_by_role("button", name="Pin", exact=True).click()
+        do.click(page, "button", "Pin", exact=True)
         do.fill(page, "Name of pin 1", "Cautious")
         do.expect_address(page, "Cautious")
         working = page.url
@@ -67,10 +67,10 @@ def test_a_recipient_explores_but_cannot_alter_or_take_the_rows(visit, new_page,
     assert recipient.get_by_text("see and download the rows").count() == 0
     do.expect_counts(new_page(variation), [1, 1, 0, 2])
     recipient.keyboard.press("Escape")
-    recipient.get_by_role("link", name="Back to the shared view").click()
+    do.click(recipient, "link", "Back to the shared view")
     do.expect_counts(recipient, [1, 1, 1, 1])
 
-    recipient.get_by_role("button", name="Export").click()
+    do.click(recipient, "button", "Export")
     taken = do.download(recipient, "Live report") + do.download(recipient, "All numbers")
     assert recipient.get_by_role("button", name="Rows with their outcome").count() == 0
     refusals = {
@@ -102,7 +102,7 @@ def test_deleting_the_working_copy_leaves_the_link_and_its_owner_deletes_that(vi
     author.keyboard.press("Escape")
     do.open_tab(author, "Data")
     expect(author.get_by_text("leaves the links that you shared whole")).to_be_visible()
-    author.get_by_role("button", name="Delete now").click()
+    do.click(author, "button", "Delete now")
     expect(author.get_by_role("alert")).to_contain_text("Your data was deleted")
     expect(new_page(working).get_by_role("alert")).to_contain_text("This data is not here")
     do.expect_counts(new_page(link), [4, 3, 1, 2])
@@ -110,7 +110,7 @@ def test_deleting_the_working_copy_leaves_the_link_and_its_owner_deletes_that(vi
     managing = new_page(owner)
     expect(managing.get_by_text("Launch review")).to_be_visible()
     expect(managing).not_to_have_url(re.compile("owner="))
-    managing.get_by_role("button", name="Delete this link").click()
+    do.click(managing, "button", "Delete this link")
     expect(managing.get_by_role("alert")).to_have_text("The link was deleted.")
     expect(new_page(link).get_by_role("alert")).to_contain_text("This link does not open anything")
 
@@ -118,7 +118,7 @@ def test_deleting_the_working_copy_leaves_the_link_and_its_owner_deletes_that(vi
 def test_presenting_by_keyboard(visit):
     page = visit()
     do.expect_counts(page, [162, 13, 33, 17])
-    page.get_by_role("button", name="Present").click()
+    do.click(page, "button", "Present")
     expect(page.locator(".is-presenting")).to_be_visible()
     page.wait_for_function("document.fullscreenElement !== null")
     page.keyboard.press("p")
@@ -156,5 +156,5 @@ def test_behind_nginx_as_documented(new_page, tmp_path):
             expect(recipient.locator("[data-figure=gains] .main-svg").first).to_be_visible()
             do.open_tab(recipient, "Threshold")
             do.expect_counts(recipient, [4, 3, 1, 2])
-            recipient.get_by_role("button", name="Export").click()
+            do.click(recipient, "button", "Export")
             assert b'"rows": 10' in do.download(recipient, "All numbers")

@@ -78,7 +78,7 @@ def test_a_cell_lists_its_rows_most_confidently_wrong_first(visit):
     missed = rows[(rows.actual == "default") & (rows.score_new < 0.5)].sort_values("score_new", kind="stable")
     expect(page.get_by_text(f"{len(missed)} rows: actually “default”, predicted “repaid”")).to_be_visible()
     expect(page.locator("tbody tr").first).to_contain_text(str(missed.loan_id.iloc[0]))
-    page.get_by_role("button", name="Next page").click()
+    do.click(page, "button", "Next page")
     expect(page.locator("tbody tr").first).to_contain_text(str(missed.loan_id.iloc[100]))
     assert pd.read_csv(io.BytesIO(do.download(page, "Download these rows"))).loan_id.tolist() == missed.loan_id.tolist()
 

@@ -1,0 +1,8 @@
+// Streamlit keeps the last run's elements until a run ends, so one that changes place is on screen twice meanwhile.
+new MutationObserver(() => {
+  const parts = document.querySelectorAll("[role=tab], [data-testid=stWidgetLabel], .stButton, .cl-panel, .cl-notice");
+  const shown = [...parts].filter((part) => part.checkVisibility() && !part.closest("[data-retained]"));
+  const names = shown.map((part) => (part.matches(".cl-panel") ? "the panel" : part.textContent));
+  const twice = names.find((name, place) => name && names.indexOf(name) !== place);
+  if (twice) throw new Error(`On screen twice: ${twice}`);
+}).observe(document, { childList: true, subtree: true });

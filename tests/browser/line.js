@@ -1,0 +1,30 @@
+// Watches the line to the server, so that a test can wait for the answer to its last action.
+// With a lag, the messages reach the page one at a time, and every half-drawn state of a run is seen.
+function watchLine(lag) {
+  const line = { waiting: 0, isAnswered: true, lastUsed: 0 };
+  window.WebSocket = class extends WebSocket {
+    send(message) {
+      Object.assign(line, { isAnswered: false, lastUsed: performance.now() });
+      super.send(message);
+    }
+
+    addEventListener(type, listener, options) {
+      let delivered = Promise.resolve();
+      const deliver = (event) => {
+        Object.assign(line, { waiting: line.waiting + 1, isAnswered: true });
+        delivered = delivered.then(async () => {
+          if (lag) await new Promise((done) => setTimeout(done, lag));
+          Object.assign(line, { waiting: line.waiting - 1, lastUsed: performance.now() });
+          listener(event);
+        });
+      };
+      super.addEventListener(type, type === "message" ? deliver : listener, options);
+    }
+  };
+  window.isSettled = () =>
+    line.isAnswered &&
+    !line.waiting &&
+    performance.now() - line.lastUsed > 50 &&
+    document.querySelector("[data-test-script-state=notRunning]") &&
+    !document.querySelector("[data-stale=true], [data-testid=stSkeleton]");
+}

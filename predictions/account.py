@@ -1,11 +1,13 @@
 """The reader's account of itself: each column's role, the choices that would repeat it, and its guesses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from . import conventions as known
 from .assemble import Assembled
 from .confidence import implied_threshold
 from .errors import listed, quoted
-from .model import Choices, ColumnRole, Model
+from .labels import key
+from .model import Categories, Choices, ColumnRole, Model
 from .plan import Plan
 
 
@@ -55,13 +57,18 @@ def _only_named(names: set[str]) -> str | None:
     return None if len(named) > 1 else next(iter(named), "")
 
 
-def remarks(plan: Plan, built: Assembled, positive: int | None, reason: str) -> Iterator[str]:
+def remarks(
+    plan: Plan, built: Assembled, groups: Mapping[str, Categories], positive: int | None, reason: str
+) -> Iterator[str]:
     found = roles(plan, built)
     by_values = [role for role in found if role.guessed and "values fit" in role.why]
     for role in by_values:
         yield f"{quoted(role.column)} was guessed to be the {role.role}, from its values alone."
     if positive is not None and (basis := reason.removeprefix("A guess: ")) != reason:
         yield f"{quoted(built.classes[positive])} was guessed to be the positive class: {basis}"
+    for name, group in groups.items():
+        if len(group.names) > 1 and not known.TRAINING_LABELS.isdisjoint(map(key, group.names)):
+            yield f"The totals include training rows, which flatter a model. See each {quoted(name)} under Groups."
     if len(built.models) > 1 and any(role.guessed and role.role.startswith("score") for role in found):
         yield f"Taken to be different models: {listed(model.name for model in built.models)}."
     if positive is not None and len(built.classes) == 2:

@@ -11,6 +11,7 @@ from metrics.arrays import Floats
 from . import conventions as known
 from . import vectors
 from .labels import key, without_numbering
+from .names import is_called
 from .numbers import loose_numbers, says_no_value
 
 _NO_LABEL = known.MISSING | known.MISSING_BESIDE_TWO_CLASSES
@@ -63,6 +64,12 @@ class Column:
     def is_running(self) -> bool:
         return len(self.values) > 2 and bool((np.diff(self.values) == 1).all())
 
+    @property
+    def is_row_number(self) -> bool:
+        """An index says only where a row stood when its file was saved."""
+        is_unnamed = self.own_name.lower().startswith(("column ", "unnamed"))
+        return (is_unnamed or is_called(self.own_name, known.INDEX_NAMES)) and self.is_running
+
     @cached_property
     def is_unique(self) -> bool:
         return 0 < len(filled := self.text.drop_nulls()) == filled.n_unique()
@@ -76,7 +83,8 @@ class Column:
     def is_list(self) -> bool:
         if self.cells.dtype != pl.String:
             return isinstance(self.cells.dtype, pl.List)
-        return 2 * self.cells.str.contains(vectors.IS_VECTOR).sum() > self.filled
+        is_wrapped_label = self.cells.str.contains(f"^{known.WRAPPED_LABEL}$")
+        return 2 * self.cells.str.contains(vectors.IS_VECTOR).sum() > self.filled and not is_wrapped_label.all()
 
     @cached_property
     def is_vector(self) -> bool:

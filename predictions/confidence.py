@@ -48,7 +48,7 @@ def is_confidence(score: ScoreColumn, predicted: Array, class_count: int) -> boo
             return False
     elif not splits_as_it_is:
         return True
-    elif _cannot_be_chance(int(first.sum()), int(second.sum())) and lowest < highest:
+    elif cannot_be_chance(int(first.sum()), int(second.sum())) and lowest < highest:
         return False
     elif is_named or not first.any() or not second.any():
         return True
@@ -76,7 +76,8 @@ def as_fraction(confidence: ScoreColumn, predicted: Array, notes: list[str]) -> 
     return replace(confidence, values=values)
 
 
-def _cannot_be_chance(one: int, other: int) -> bool:
+def cannot_be_chance(one: int, other: int) -> bool:
+    """Whether a threshold would hardly ever part so many rows of two kinds by luck."""
     return math.comb(one + other, min(one, other, 20)) > _TOO_MANY_FOR_CHANCE
 
 

@@ -10,10 +10,14 @@ def _set(text: str) -> frozenset[str]:
 
 # Whole column names.
 TRUTH_NAMES = _set("ytrue ytest y_test y_val y_valid groundtruth gt reference references real expected")
+LOOSE_TRUTH_NAMES = _set("reference references real expected obs gt gold")  # features go by these too
 LIKELY_TRUTH_NAMES = _set("target targets label labels y class outcome label_id label_ids class_label response")
 EITHER_SIDE_NAMES = _set("label labels class response")  # the prediction, where the truth has another name
-ID_NAMES = _set("id row row_id rowid row_number row_ids index idx inst key uuid guid identifier index_level_0")
+INDEX_NAMES = _set("index idx level_0 index_level_0")
+ID_NAMES = INDEX_NAMES | _set("id row row_id rowid row_number row_ids row_index inst key uuid guid identifier")
 MODEL_NAMES = _set("model model_name model_id wflow_id algorithm classifier learner learner_id estimator")
+RUN_NAMES = _set("config epoch checkpoint")  # models, if an id pairs their rows
+SPLIT_NAMES = _set("split set subset partition dataset data_split sample")  # a group, if it holds SPLIT_LABELS
 GROUP_NAMES = _set("group subgroup segment region cohort slice fold cv_fold resample")
 ATTRIBUTE_NAMES = _set("sex gender race country site split set year month age error correct is_correct threshold")
 WEIGHT_NAMES = _set("sample_weight sample_weights case_weight case_weights case_wts instance_weight row_weight")
@@ -22,24 +26,46 @@ COUNT_NAME = "case_count"  # what the warehouse query writes
 COUNT_NAMES = _set(f"{COUNT_NAME} n_cases row_count")
 POSSIBLE_COUNT_NAMES = _set("count counts n cases freq frequency cnt")
 CONFIDENCE_NAMES = _set("confidence conf prediction_score prediction_confidence max_prob max_probability certainty")
+DIAGNOSTIC_NAMES = _set("hat p_value pvalue p_val pval positive_class")  # no output, though they sound like one
 CLASS_LIST_WORDS = _set("label labels class classes names")  # a list that names the places of a vector
 
 # Words within a column's name.
-TRUTH_WORDS = _set("actual actuals truth true obs observed gold")
-PREDICTED_WORDS = _set("pred preds predict predicted prediction predictions ypred yhat hat scored guess")
-PROBABILITY_WORDS = _set("p pr prob probs proba probas probability probabilities yprob softmax posterior distribution")
+TRUTH_WORDS = _set("actual actuals truth true obs observed gold tatsächlich réel")
+PREDICTED_WORDS = _set(
+    "pred preds predict predicted prediction predictions ypred yhat hat fitted scored guess "
+    "vorhersage prédit prédiction predicho predicción"
+)
+PROBABILITY_WORDS = _set(
+    "p pr prob probs proba probas probability probabilities yprob phat softmax posterior distribution "
+    "wahrscheinlichkeit probabilité probabilidad"
+)
 LOGIT_WORDS = _set("logit logits raw margin decision logprob logprobs")
 SCORE_WORDS = _set("score scores yscore confidence confidences conf certainty likelihood propensity risk output")
 MODEL_WORDS = _set("model")
 FILLER_WORDS = _set("y class label labels of for is value values function positive pos max ground oof test")
 ID_WORDS = _set("id uuid")
 NEGATIONS = _set("not non no")
+OUTCOME_WORDS = _set("positive positives pos negative negatives neg")  # after `true`, an outcome and not the truth
+GENERATED_PREFIX = r"^\$[A-Z]{1,4}\d*-"  # SPSS Modeler's $R-churn and $RC-churn
+
+# Last words of a name, such as `prediction_date` and `prob_lower`.
+METADATA_WORDS = _set("id uuid timestamp ts at date datetime time ms seconds latency year version tokens length count")
+GRADE_WORDS = _set("correct incorrect right wrong match matches error")
+SETTING_WORDS = _set("threshold cutoff")
+DERIVED_WORDS = _set(
+    "std sd se var variance uncertainty entropy lower upper lo hi lwr upr resid residual loss "
+    "rank percentile quantile decile band bin bucket level"
+)
 
 # Labels.
 YES = _set("1 true yes y t positive pos + ja oui si sí wahr vrai verdadero")
 NO = _set("0 false no n f negative neg - nein non falsch faux falso")
 POSITIVE_FOR = {"0": "1", "false": "true", "no": "yes", "n": "y", "f": "t", "negative": "positive", "neg": "pos"}
 SAME_IN_ONE_COLUMN = _set("1 true yes y 0 false no n")
+OUTCOME_LABELS = _set("tp fp fn tn correct incorrect right wrong hit miss")
+TRAINING_LABELS = _set("train training")
+SPLIT_LABELS = TRAINING_LABELS | _set("test testing val valid validation dev holdout")
+WRAPPED_LABEL = r"(?:tensor\(\[?|np\.u?int\d+\(|\[)(-?\d+)(?:\.0*)?\]?\)?"  # tensor(1), [1]
 LABEL_PREFIX = r"label_(?=\d+$)"  # Hugging Face's LABEL_1
 NUMBERED_LABEL = r"(\d+):(.+)"  # Weka's 2:good
 
@@ -51,3 +77,7 @@ TOTAL_FILLERS = _set("grand sub overall all of the row rows record records case 
 PLACEHOLDER_SCORES = (-1, -9, -99, -999, -9999, 99, 999, 9999)  # among probabilities, a row that was not scored
 MARKED_NUMBER = "'*"  # Excel's mark for text, and Weka's for the predicted class
 TOTAL_WORDS = _set("total totals subtotal sum average avg mean count summe gesamt gesamtergebnis totaal totale somme")
+SUMMARY_WORDS = _set(  # they too start a row under the table
+    "min minimum max maximum median std stdev sd threshold cutoff accuracy precision recall sensitivity specificity "
+    "f auc roc mcc kappa tp fp fn tn positives negatives"
+)

@@ -15,7 +15,7 @@ from .errors import AmbiguousError, listed, quoted
 from .first_pass import LINE
 from .labels import fresh_categories, key
 from .loading import Loaded, load
-from .names import is_called, says_id, says_output, unique_names
+from .names import is_called, says_id, says_output, unique_names, words
 from .requests import Form, Request
 from .stray_rows import sample_of
 from .table import Table
@@ -46,7 +46,10 @@ class Dataset:
         places: dict[str, list[Column]] = {}
         first_spelling: dict[str, str] = {}
         for column in found:
-            name = first_spelling.setdefault(column.name.casefold(), column.name)
+            spelling = "".join(words(column.name)) if says_id(column.name) else column.name.casefold()
+            name = first_spelling.setdefault(spelling, column.name)
+            if any(other.file == column.file for other in places.get(name, ())):
+                name = column.name
             if repeats[name.casefold()] > 1 and name.casefold() in outputs:
                 name = f"{column.name} ({self.file_names[column.file]})"
             places.setdefault(name, []).append(replace(column, name=name))
@@ -55,6 +58,16 @@ class Dataset:
     @cached_property
     def columns(self) -> dict[str, Column]:
         return {name: places[0] for name, places in self._places.items()}
+
+    @cached_property
+    def aside(self) -> frozenset[str]:
+        """The columns of a small table that stands beside the data, past an empty column."""
+        names: list[str] = []
+        for file in range(len(self.tables)):
+            own = [column for column in self.columns.values() if column.file == file]
+            gap = next((at for at, column in enumerate(own) if at > 1 and _is_gap(column)), len(own))
+            names += [column.name for column in own[gap:] if 2 * column.filled < len(column.cells)]
+        return frozenset(names)
 
     @property
     def preview(self) -> pl.DataFrame:
@@ -72,8 +85,9 @@ class Dataset:
         if chosen is None:
             unique = [name for name in shared if all(column.is_unique for column in self._places[name])]
             named = [name for name in shared if says_id(name)]
-            likely = [name for name in named if name in unique] or named
-            likely = likely or [name for name in unique if not _is_row_number(self._places[name][0])]
+            keys = [name for name in unique if not any(column.is_row_number for column in self._places[name])]
+            likely = [name for name in named if name in keys] or [name for name in named if name not in unique]
+            likely = likely or keys or named
             if len(likely) == 1:
                 return likely[0]
         raise AmbiguousError(f"Which id joins the files? They all have {listed(shared)}.", "id", shared)
@@ -129,9 +143,8 @@ def _looks_like_id(column: Column) -> bool:
     return column.is_unique and len(column.cells) > 2
 
 
-def _is_row_number(column: Column) -> bool:
-    """An unnamed index says only where a row stood when its file was saved."""
-    return column.own_name.lower().startswith(("column ", "unnamed")) and column.is_running
+def _is_gap(column: Column) -> bool:
+    return column.own_name.lower().startswith(("column ", "unnamed")) and column.is_empty
 
 
 def _joined(parts: list[Loaded], names: list[str], truth: Request, id_column: str) -> Loaded:

@@ -23,7 +23,7 @@ def is_written_number(wanted: Request, table: Table) -> bool:
 
 
 def first_pass(table: Table, sample: pl.DataFrame, requests: Sequence[Request]) -> pl.DataFrame:
-    most = table.max_cells // max(2, len(requests))
+    most = table.max_cells // max(2, sum(_values_per_row(sample[wanted.column]) for wanted in requests))
     _check_height(table, table.height or 0, most)
     parsing = _parsing(table, sample, requests)
     rows = table.scan(parsing)
@@ -44,6 +44,10 @@ def first_pass(table: Table, sample: pl.DataFrame, requests: Sequence[Request]) 
     if OVERFLOW in schema:
         columns += [pl.col(OVERFLOW), _may_be_short(table, requests).alias(MAY_BE_SHORT)]
     return _collected(rows.select(columns), table, most)
+
+
+def _values_per_row(cells: pl.Series) -> int:
+    return int(cells.list.len().max() or 1) if isinstance(cells.dtype, pl.List) else 1  # type: ignore[arg-type]
 
 
 def _parsing(table: Table, sample: pl.DataFrame, requests: Sequence[Request]) -> Parsing:

@@ -1,5 +1,6 @@
 """A long file has a row for each model and case. It becomes a row for each case, with a score from each model."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,9 +10,12 @@ from metrics import InputError
 from metrics.arrays import Array
 
 from .dataset import id_text
-from .errors import quoted
+from .errors import AmbiguousError, listed, quoted
+from .labels import tally
 from .limits import MAX_MODELS
 from .model import Categories, Model, Predictions, ScoreColumn
+
+_CASES_TO_TELL = 10
 
 
 def split_by_model(stacked: Predictions, models: Categories, is_guess: bool) -> Predictions:
@@ -20,6 +24,9 @@ def split_by_model(stacked: Predictions, models: Categories, is_guess: bool) -> 
         return stacked
     cases = _cases(stacked.details[id_column]) if id_column else None
     is_paired = cases is not None and cases.max() + 1 < len(cases)
+    if is_guess and not id_column and not _is_stacked(models):
+        message = f"Does {column} say which model made each prediction? Name it as the model column, or name none."
+        raise AmbiguousError(message, "model", (str(stacked.choices.model), ""))
     if is_guess and (len(models.names) > MAX_MODELS or (id_column and not is_paired)):
         note = f"{column} was not used to tell models apart. If it names them, choose it as the model column."
         roles = tuple(role for role in stacked.roles if role.role != "model")
@@ -50,6 +57,32 @@ def split_by_model(stacked: Predictions, models: Categories, is_guess: bool) -> 
         details=stacked.details[first] if stacked.details.width else stacked.details,
         notes=(*stacked.notes, note),
     )
+
+
+def _is_stacked(models: Categories) -> bool:
+    """Each model's rows come together, or all have as many. A `model` of car or phone does neither."""
+    changes = np.count_nonzero(np.diff(models.codes))
+    return int(changes) < len(models.names) or len(set(tally(models.codes, len(models.names)))) == 1
+
+
+def refuse_repeated_cases(pooled: Predictions, spare: Sequence[str]) -> None:
+    """Where every id comes as often as the next, with one truth, the file holds several runs over the same cases."""
+    ids = pooled.details[pooled.choices.id or ""]
+    if ids.dtype.is_nested() or ids.has_nulls():
+        return
+    repeats = int((ids == ids[0]).sum())
+    if repeats == 1 or pooled.rows % repeats or pooled.rows < _CASES_TO_TELL * repeats:
+        return
+    cases = _cases(ids)
+    first = np.unique(cases, return_index=True)[1]
+    if (np.bincount(cases) == repeats).all() and (pooled.truth == pooled.truth[first][cases]).all():
+        hint = f" It could be {listed(spare)}." if spare else ""
+        raise AmbiguousError(
+            f"Each {quoted(ids.name)} is on {repeats:,} rows, as when runs are stacked, or there is a row for each "
+            f"class. Which column tells them apart?{hint} Name none to count every row as a case.",
+            "model",
+            (*spare, ""),
+        )
 
 
 def _cases(ids: pl.Series) -> Array:

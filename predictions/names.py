@@ -13,6 +13,7 @@ _WORD = re.compile(r"\d+|[^\W\d_]+")
 
 @lru_cache(maxsize=65536)
 def words(name: str) -> tuple[str, ...]:
+    name = re.sub(known.GENERATED_PREFIX, "predicted ", name)
     return tuple(_WORD.findall(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
 
 
@@ -29,19 +30,25 @@ def own_words(name: str) -> tuple[str, ...]:
     return tuple(word for word in words(name) if word not in OUTPUT_WORDS and word not in known.FILLER_WORDS)
 
 
+def ends_with(name: str, vocabulary: frozenset[str]) -> bool:
+    return not vocabulary.isdisjoint(words(name)[-1:])
+
+
 def says_output(name: str) -> bool:
     found = (OUTPUT_WORDS | known.MODEL_WORDS).intersection(words(name))
     return bool(found) and (found != {"p"} or not re.search(r"(?i)\dp", name))  # the P of RAC1P is no word
 
 
 def says_truth(name: str) -> bool:
+    if "true" in words(name) and ends_with(name, known.OUTCOME_WORDS):
+        return False
     return is_called(name, known.TRUTH_NAMES) or (mentions(name, known.TRUTH_WORDS) and not says_output(name))
 
 
 def says_id(name: str) -> bool:
     if is_called(name, known.LIKELY_TRUTH_NAMES | known.MODEL_NAMES) or says_truth(name) or says_output(name):
         return False
-    return is_called(name, known.ID_NAMES) or not known.ID_WORDS.isdisjoint(words(name)[-1:])
+    return is_called(name, known.ID_NAMES) or ends_with(name, known.ID_WORDS)
 
 
 def is_conventional(name: str) -> bool:

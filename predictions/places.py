@@ -32,7 +32,7 @@ def classes_by_place(scores: Scores, truth: Labels, predicted: Labels | None, no
     if order is None:
         raise InputError(
             f"Nothing says which class each score in {column} is for, and sorted order does not fit the labels. "
-            "Give each class a column named for it, or add the predicted label."
+            "Give each class a column named for it" + ("." if predicted else ", or add the predicted label.")
         )
     columns = listed(dict.fromkeys(each.column for each in scores.columns), 3)
     taken = listed(names[label] for label in order)

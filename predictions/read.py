@@ -9,18 +9,17 @@ import polars as pl
 from metrics import InputError
 
 from . import account
-from . import conventions as known
 from .assemble import assemble
 from .classes import Labels, check_truth, is_fraction, read_labels, stand_ins
-from .confidence import is_high_for_every_class
 from .dataset import Dataset
-from .errors import AmbiguousError, quoted
+from .errors import AmbiguousError
 from .formats.opening import open_table
 from .groups import as_groups
+from .limits import MAX_MODELS
 from .loading import Loaded
-from .long_files import split_by_model
+from .long_files import refuse_repeated_cases, split_by_model
+from .misreadings import refuse_misreadings
 from .model import Choices, Predictions
-from .names import is_called
 from .plan import Plan, Shape
 from .positive import chosen_class, likely_positive
 from .requests import Form, Request
@@ -123,24 +122,8 @@ def _read_rows(dataset: Dataset, choices: Choices, report: Progress) -> tuple[Pl
     report(0.7, "Checking the rows")
     rows = usable_rows(plan, loaded, truth, choices)
     check_truth(rows.truth, dataset.columns)
-    if not choices.truth and _may_be_a_model_s_own_label(rows):
-        message = (
-            f"{quoted(plan.truth)} looks like a model's predicted label, since the score beside it is high for every "
-            "class, as confidence is. Which column holds the truth?"
-        )
-        raise AmbiguousError(message, "truth", dataset.columns)
+    refuse_misreadings(rows, choices, dataset.columns)
     return plan, rows
-
-
-def _may_be_a_model_s_own_label(rows: Usable) -> bool:
-    """A pipeline's output is `label, score`, and so is a file of truths and scores."""
-    if not is_called(rows.truth.column, known.EITHER_SIDE_NAMES) or any(rows.predicted) or len(rows.scores) != 1:
-        return False
-    (scores,), classes = rows.scores, len(rows.truth.names)
-    if not scores or len(scores.columns) > 1 or scores.classes or classes < 2:
-        return False
-    codes = rows.truth.codes({label: place for place, label in enumerate(rows.truth.names)})
-    return is_high_for_every_class(scores.columns[0], codes, classes)
 
 
 def _truth(dataset: Dataset, plan: Plan, loaded: Loaded) -> Labels:
@@ -175,8 +158,9 @@ def _predictions(dataset: Dataset, plan: Plan, rows: Usable, choices: Choices) -
         positive, reason = chosen_class(choices.positive, built.classes), "You chose it."
     elif len(built.classes) == 2:
         positive, reason = likely_positive(built.classes, built.truth, built.models, rows.counts)
+    groups = {wanted.column: as_groups(wanted, rows.others[wanted.alias]) for wanted in plan.groups}
     notes = [note for table in dataset.tables for note in table.notes]
-    notes += [*rows.notes, *plan.notes, *built.notes, *account.remarks(plan, built, positive, reason)]
+    notes += [*rows.notes, *plan.notes, *built.notes, *account.remarks(plan, built, groups, positive, reason)]
     sheets = [table.sheet for table in dataset.tables if table.sheet]
     sheets = [table.sheet for table in dataset.tables if len(table.sheets) > 1] or sheets  # type: ignore[misc]
     predictions = Predictions(
@@ -191,12 +175,19 @@ def _predictions(dataset: Dataset, plan: Plan, rows: Usable, choices: Choices) -
         roles=account.roles(plan, built),
         weights=rows.weights,
         counts=rows.counts,
-        groups={wanted.column: as_groups(wanted, rows.others[wanted.alias]) for wanted in plan.groups},
+        groups=groups,
         details=pl.DataFrame({wanted.column: rows.others[wanted.alias] for wanted in plan.details}),
         left_out=tuple(rows.left_out),
         notes=tuple(dict.fromkeys(notes)),
     )
     if not plan.model:
+        if plan.id and choices.model is None and not plan.count:
+            refuse_repeated_cases(predictions, _could_name_runs(dataset, plan))
         return predictions
     wanted = Request(plan.model, Form.LABEL)
     return split_by_model(predictions, as_groups(wanted, rows.others[wanted.alias]), is_guess=not choices.model)
+
+
+def _could_name_runs(dataset: Dataset, plan: Plan) -> list[str]:
+    used = plan.used - {wanted.column for wanted in plan.groups}
+    return [name for name, column in dataset.columns.items() if name not in used and len(column.labels) <= MAX_MODELS]

@@ -8,7 +8,7 @@ from . import conventions as known
 from .names import words
 from .table import Table
 
-LAST_ROWS = 6  # how far from the end a totals row is looked for
+LAST_ROWS = 16  # how far from the end a totals row is looked for
 
 
 def _cells(table: Table) -> list[pl.Expr]:
@@ -34,13 +34,14 @@ def is_header(table: Table, in_order: bool = True) -> pl.Expr:
 
 
 def is_total(row: Sequence[str | None], above: pl.DataFrame) -> bool:
-    """It starts with a word such as Total, and is not a case whose class has that name."""
+    """It starts with a word such as Total or Accuracy, and is not a case whose class has that name."""
     filled = [(place, cell.strip()) for place, cell in enumerate(row) if cell and cell.strip()]
     if not filled:
         return False
     place, first = filled[0]
     said = {word for word in words(first) if not word.isdigit()} - known.TOTAL_FILLERS
-    if not said or not said <= known.TOTAL_WORDS:
+    is_summary = bool(said & known.SUMMARY_WORDS) and said - {"true", "false", "score"} <= known.SUMMARY_WORDS
+    if not said or not (said <= known.TOTAL_WORDS or (is_summary and above.height > LAST_ROWS)):
         return False
 
     def is_label(cell: str, column: int) -> bool:

@@ -19,6 +19,8 @@ from .plan import Output, Plan, Shape
 from .requests import Form, Request
 from .scores import Scores, read_scores
 
+NO_TRUTH = "the truth is missing"
+
 
 @dataclass(frozen=True, eq=False)
 class Usable:
@@ -50,7 +52,7 @@ def usable_rows(plan: Plan, loaded: Loaded, truth: Labels, choices: Choices) -> 
     counts = _amounts(frame, Request(plan.count, Form.COUNT), lines)
 
     sieve = _Sieve(lines, list(loaded.left_out))
-    sieve.require(truth.present(), "the truth is missing")
+    sieve.require(truth.present(), NO_TRUTH)
     if _has_unmarked_total(truth, has_one_score):
         sieve.require(np.arange(len(lines)) < len(lines) - 1, "it is a totals row")
     _require_a_prediction(sieve, scores, usable)

@@ -41,6 +41,7 @@ def summary(analysis: Analysis) -> Summary:
         "name": predictions.name,
         "rows": analysis.rows,
         "dropped": analysis.dropped,
+        "truth": predictions.choices.truth,
         "model": analysis.model.name,
     }
     body = _many_classes(analysis) if analysis.positive is None else _two_classes(analysis)

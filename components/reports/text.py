@@ -21,7 +21,8 @@ def text_report(analysis: Analysis) -> bytes:
 
 
 def _blocks(report: Summary) -> Iterator[list[str]]:
-    yield [f"{report['name']}: {counted(report['rows'], 'row')}, {report['dropped']:,} left out", _rule(report)]
+    truth = f"; the truth is {report['truth']}" if report["truth"] else ""
+    yield [f"{report['name']}: {counted(report['rows'], 'row')}, {report['dropped']:,} left out{truth}", _rule(report)]
     if len(classes := report["classes"]) <= _WIDEST_MATRIX:
         cells = ([name, *map(amount_text, row)] for name, row in zip(classes, report["matrix"], strict=True))
         yield table([["Actual \\ predicted", *classes], *cells])

@@ -11,6 +11,8 @@ _QUESTIONS = {
     "truth": "Truth column",
     "scores": "Score columns",
     "positive": "Positive class",
+    "model": "Model column",
+    "count": "Count column",
     "is_confidence": "Meaning of the score",
 }
 

@@ -37,6 +37,8 @@ def _is_json_lines(source: Source) -> bool:
 
 
 def _not_json(name: str, line: int, error: json.JSONDecodeError) -> InputError:
+    if error.doc.startswith(("//", "/*"), error.pos):
+        return InputError(f"Line {line:,} of {name} has a comment, which JSON does not allow. Remove it.")
     return InputError(f"Line {line:,} of {name} is not valid JSON, or is cut off: {error.msg.removesuffix(' at')}.")
 
 

@@ -22,7 +22,9 @@ from .workbook import read_workbook
 _GZIP, _ZIP, _OLD_EXCEL, _PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 _FEATHER = (b"ARROW1", b"FEA1", ARROW_STREAM)
 _BINARY = (_ZIP, _OLD_EXCEL, _PARQUET, *_FEATHER)
-_JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*(\{\s*["}]|\[\s*[\[{]|\[\s*\]\s*$)')
+_JSON = re.compile(
+    rb'(?:\xef\xbb\xbf)?\s*(?:(?://[^\n]*\n|/\*[^*]*\*/)\s*)*([\[{]\s*/[/*]|\{\s*["}]|\[\s*[\[{]|\[\s*\]\s*$)'
+)
 _JSON_LINES = re.compile(rb"\s*\{[^\n]*\}\s*\n\s*\{")
 _GLANCE_BYTES = 4 * 1024**2
 

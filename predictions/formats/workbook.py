@@ -1,8 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
-import re
-import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -12,21 +10,24 @@ import polars as pl
 from metrics import InputError
 
 from ..errors import AmbiguousError, listed, quoted
-from ..limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
 from ..names import is_conventional
 from ..sources import Source
 from ..table import SAMPLE_ROWS, Table
 from .header import find_header
+from .workbook_size import check_size
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
+
+Merge = tuple[tuple[int, int], tuple[int, int]]  # the row and column of its first cell, and of its last
 
 
 def read_workbook(source: Source, sheet: str | None, glance: bool) -> Table:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     if source.start(2) == b"PK":
-        _check_size(source)
+        check_size(source)
+    has_merges = b"opendocument" not in source.start(100)  # Calamine does not read those of OpenDocument
     with source.open() as stream, CalamineWorkbook.from_filelike(stream) as book:
         listing = [entry for entry in book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
         sheets = tuple(entry.name for entry in listing)
@@ -34,12 +35,14 @@ def read_workbook(source: Source, sheet: str | None, glance: bool) -> Table:
             wanted = [_sheet_called(sheet, sheets)]
         else:
             wanted = [entry.name for entry in listing if entry.visible == SheetVisibleEnum.Visible]
-        loaded = [book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted]
+        loaded = [book.get_sheet_by_name(name, load_merged_cells=has_merges) for name in wanted]
     filled = [found for found in loaded if found.height]
     if not filled:
         raise InputError(f"The sheet {quoted(sheet)} is empty." if sheet else f"{source.name} is empty.")
     chosen = filled[0] if len(filled) == 1 else _likeliest(filled, source.name, glance)
-    table = _table(chosen, source.name, SAMPLE_ROWS if glance else None)
+    table = _table(
+        chosen, source.name, SAMPLE_ROWS if glance else None, chosen.merged_cell_ranges if has_merges else ()
+    )
     notes = (f"Read the sheet {quoted(chosen.name)}, one of {len(sheets)}.",) if len(sheets) > 1 else ()
     return replace(table, sheet=chosen.name, sheets=sheets, notes=notes + table.notes)
 
@@ -62,8 +65,12 @@ def _likeliest(sheets: list["CalamineSheet"], name: str, glance: bool) -> "Calam
     return likely[0]
 
 
-def _table(sheet: "CalamineSheet", name: str, at_most: int | None) -> Table:
+def _table(sheet: "CalamineSheet", name: str, at_most: int | None, merges: Iterable[Merge] = ()) -> Table:
     cells = sheet.to_python(skip_empty_area=False, nrows=at_most and at_most + (sheet.start or (0, 0))[0])
+    for (top, column), (bottom, right) in merges:  # as pandas and pivot tables write a value that repeats
+        if column == right and top < len(cells) and column < len(cells[top]):
+            for row in cells[top + 1 : bottom + 1]:
+                row[column] = cells[top][column]
     margin = (sheet.start or (0, 0))[1]
     rows = ([_text(cell) for cell in row[margin:]] for row in cells)
     grid = list(islice(rows, SAMPLE_ROWS))
@@ -94,30 +101,3 @@ def _text(cell: object) -> str:
     text = str(cell)
     # A fourth decimal shows that the point in a stored 1.234 is no thousands separator.
     return text + "0" if isinstance(cell, float) and text[-4:-3] == "." and abs(cell) >= 1 else text
-
-
-def _check_size(source: Source) -> None:
-    """A sheet is held as a full rectangle, so one far-off cell can cost more than a million near ones."""
-    with source.open() as stream, zipfile.ZipFile(stream) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
-            limit = f"{MAX_WORKBOOK_BYTES // 1024**2} MB"
-            raise InputError(f"{source.name} unpacks to more than {limit}, the limit for a workbook. Save it as CSV.")
-        if sum(_areas(archive)) > MAX_SHEET_CELLS:
-            raise InputError(f"{source.name} spans more than {MAX_SHEET_CELLS:,} cells, the limit. Save it as CSV.")
-
-
-def _areas(archive: zipfile.ZipFile) -> Iterator[int]:
-    for member in archive.namelist():
-        if "worksheets/" in member and member.endswith(".xml"):
-            columns, rows = 0, 0
-            with archive.open(member) as stream:
-                while block := stream.read(1 << 22):
-                    block += stream.readline(256)
-                    if cells := re.findall(rb' r="([A-Z]{1,3})(\d{1,9})"[^>]*[^/>]?(?<!/)>', block):
-                        letters, numbers = map(set, zip(*cells, strict=True))
-                        columns, rows = max(columns, *map(_column_number, letters)), max(rows, *map(int, numbers))
-            yield columns * rows
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))

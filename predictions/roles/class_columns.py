@@ -49,10 +49,10 @@ def _by_letters(labels: frozenset[str]) -> dict[str, str | None]:
     return {letters: label for letters, label in found.items() if letters and not letters.isdigit()}
 
 
-def class_in_name(name: str, labels: frozenset[str]) -> Named | None:
+def class_in_name(name: str, labels: frozenset[str], any_stem: bool = False) -> Named | None:
     for part, rest, is_last in _splits(name):
         stem = words(rest)
-        if not part or (rest and _STEM_WORDS.isdisjoint(stem)):
+        if not part or (rest and not any_stem and _STEM_WORDS.isdisjoint(stem)):
             continue
         label = match(part, labels) or _by_letters(labels).get("".join(words(part)))
         if label is None or (not rest and key(part) != label and len(part) == 1):
@@ -78,7 +78,21 @@ def class_outputs(numeric: Sequence[Column], labels: frozenset[str], truth: str)
     numbered = [output for output in _numbered(numeric) if not _is_named_by(output, families.values(), labels)]
     taken = {name for output in numbered for name in output.columns}
     named_outputs = [_output(family, others, labels) for family in families.values()]
-    return [output for output in named_outputs if output and taken.isdisjoint(output.columns)] + numbered
+    outputs = [output for output in named_outputs if output and taken.isdisjoint(output.columns)] + numbered
+    return outputs or _shares_of_classes(numeric, labels)
+
+
+def _shares_of_classes(numeric: Sequence[Column], labels: frozenset[str]) -> list[Output]:
+    """`X0` and `X1`, or `Tree (no)` and `Tree (yes)`: a column for every class, and together they make 1."""
+    families: dict[tuple[int, tuple[str, ...]], dict[str, Column]] = {}
+    for column in numeric:
+        if (named := class_in_name(column.own_name, labels, any_stem=True)) and column.is_fractional:
+            families.setdefault((column.file, named.stem), {})[named.label] = column
+    return [
+        Output("_".join(stem) or "scores", Shape.NAMED, tuple(each.name for each in family.values()), tuple(family))
+        for (_, stem), family in families.items()
+        if family.keys() == labels and sum_to_one(list(family.values()))
+    ]
 
 
 def _for_and_against(numeric: Sequence[Column], labels: frozenset[str], truth: str) -> dict[Column, Named]:

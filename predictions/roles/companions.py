@@ -6,7 +6,7 @@ from dataclasses import replace
 from .. import conventions as known
 from ..columns import Column
 from ..labels import match
-from ..names import is_called, mentions, own_words, says_output, words
+from ..names import ends_with, is_called, mentions, own_words, says_output, words
 from ..plan import Output, Shape
 
 
@@ -17,6 +17,7 @@ def find_predicted(free: Sequence[Column], labels: frozenset[str], truth: Column
         return [column for column in candidates if _may_be_named_so(column, labels) and _fits(column, labels)]
 
     named = fitting(says_output)
+    named = [column for column in named if any(match(label, labels) for label in column.labels)] or named
     namesakes = fitting(lambda name: name.casefold() == truth.own_name.casefold())
     either = fitting(lambda name: is_called(name, known.EITHER_SIDE_NAMES))
     lone = [column for column in fitting(lambda _: len(free) == 1) if not column.is_numeric or column.labels <= labels]
@@ -30,6 +31,8 @@ def _is_copy(column: Column, truth: Column) -> bool:
 def _may_be_named_so(column: Column, labels: frozenset[str]) -> bool:
     name = column.own_name
     if is_called(name, known.MODEL_NAMES) or mentions(name, known.PROBABILITY_WORDS):
+        return False
+    if ends_with(name, known.METADATA_WORDS - known.ID_WORDS | known.GRADE_WORDS):
         return False
     if not column.is_numeric:
         return True
@@ -48,7 +51,7 @@ def _fits(column: Column, labels: frozenset[str]) -> bool:
 
 
 def is_class_list(column: Column) -> bool:
-    return column.is_list and not known.CLASS_LIST_WORDS.isdisjoint(words(column.own_name)[-1:])
+    return column.is_list and ends_with(column.own_name, known.CLASS_LIST_WORDS)
 
 
 def with_class_list(output: Output, columns: Mapping[str, Column]) -> Output:

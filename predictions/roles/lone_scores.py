@@ -7,20 +7,22 @@ import numpy as np
 from .. import conventions as known
 from ..columns import Column, sum_to_one
 from ..errors import AmbiguousError, listed
-from ..names import OUTPUT_WORDS, mentions, own_words, says_output, words
+from ..names import OUTPUT_WORDS, ends_with, is_called, mentions, own_words, says_output, words
 from ..plan import Output, Shape
+from .evidence import decides, is_related, is_unrelated
 
 
 def models_among(named: list[Column], labels: frozenset[str]) -> list[Column]:
     """Of the columns named like scores, those that are; or a question."""
     named = [column for column in named if not column.is_empty] or named
+    named = [column for column in named if not ends_with(column.own_name, known.DERIVED_WORDS)] or named
     if len(named) < 2:
         return named
     refuse_unmatched_classes(named, labels)
     plain = [column for column in named if not own_words(column.own_name)]
     if len(plain) > 1 and all(_same_order(plain[0], column) for column in plain):
         plain = [max(plain, key=lambda column: column.is_probability)]
-    if len(plain) == 1:
+    if len(plain) == 1 and not any(_is_likelier(column, plain[0]) for column in named):
         start = words(plain[0].own_name)
         rivals = [column for column in named if words(column.own_name)[: len(start)] == start]
         return [column for column in rivals if column is plain[0] or _is_like(column, plain[0])]
@@ -30,6 +32,12 @@ def models_among(named: list[Column], labels: frozenset[str]) -> list[Column]:
         return named
     names = [column.name for column in named]
     raise AmbiguousError(f"The score could be any of {listed(names)}. Which is it?", "scores", names)
+
+
+def _is_likelier(column: Column, plain: Column) -> bool:
+    """A `churn_probability` may be the model's, and the `score` of 1 to 5 beside it a feature."""
+    is_named = mentions(column.own_name, known.PROBABILITY_WORDS) and column.is_probability
+    return is_named and not plain.is_probability and not _same_order(plain, column)
 
 
 def _is_like(column: Column, plain: Column) -> bool:
@@ -61,32 +69,44 @@ def is_rival(column: Column, per_class: list[Output], labels: frozenset[str]) ->
     return is_lone and shares_a_word and len(labels) <= 2 and column.is_probability and bool(own_words(column.own_name))
 
 
-def is_feature(column: Column, numeric: Sequence[Column], predicted: list[Column]) -> bool:
+def is_metadata(column: Column) -> bool:
+    """Named after the model, but no output of it: `prediction_id`, `model_version`, `decision_threshold`."""
+    if is_called(column.own_name, known.DIAGNOSTIC_NAMES) or ends_with(column.own_name, known.SETTING_WORDS):
+        return True
+    is_a_chance = column.is_probability and column.is_fractional and column.values.min() < column.values.max()
+    return ends_with(column.own_name, known.METADATA_WORDS) and not is_a_chance
+
+
+def is_feature(column: Column, numeric: Sequence[Column], predicted: list[Column], truth: Column) -> bool:
     """A `credit_score` is the model's only if it decided the predicted labels, or nothing else could be."""
+    if predicted and all(is_unrelated(column, labels) for labels in predicted) and not _may_be_confidence(column):
+        return not is_related(column, truth)
     is_loosely_named = own_words(column.own_name) and words(column.own_name)[0] not in OUTPUT_WORDS | known.MODEL_WORDS
     if not is_loosely_named or column.is_probability or column.is_empty:
         return False
     if mentions(column.own_name, known.PREDICTED_WORDS | known.PROBABILITY_WORDS | {"logit", "decision"}):
         return False
     if predicted:
-        return not any(_decides(column, labels) for labels in predicted)
+        return not any(decides(column, labels) for labels in predicted)
     return any(other.is_probability and other.is_fractional and not says_output(other.own_name) for other in numeric)
 
 
-def scores_by_values(numeric: Sequence[Column], predicted: list[Column]) -> list[Column]:
+def _may_be_confidence(column: Column) -> bool:
+    lowest, highest = column.values.min(), column.values.max()
+    is_high = 0.5 <= lowest <= highest <= 1 or 50 <= lowest <= highest <= 100
+    return bool(is_high) or is_called(column.own_name, known.CONFIDENCE_NAMES)
+
+
+def scores_by_values(numeric: Sequence[Column], predicted: list[Column], truth: Column) -> list[Column]:
+    numeric = [column for column in numeric if not is_metadata(column)]
     fractional = [column for column in numeric if column.is_fractional]
     likely = [column for column in fractional if column.is_probability]
     if predicted:  # a feature may look like a probability, but would not have decided the labels
-        likely = [column for column in likely if len(column.values) >= 4 and _decides(column, predicted[0])]
+        likely = [column for column in likely if len(column.values) >= 4 and decides(column, predicted[0])]
         return likely if len(likely) == 1 else []
     likely = likely or fractional or [column for column in numeric if len(numeric) == 1 and not column.is_running]
     if len({column.file for column in likely}) < len(likely):
         names = [column.name for column in likely]
         raise AmbiguousError(f"The score could be any of {listed(names)}. Which is it?", "scores", names)
-    return likely
-
-
-def _decides(score: Column, predicted: Column) -> bool:
-    if score.file != predicted.file:
-        return False
-    return predicted.text.gather(np.argsort(score.numbers)[: len(score.values)]).rle_id().max() == 1
+    is_only_choice = len(numeric) == 1 and numeric[0].is_probability
+    return [column for column in likely if is_only_choice or not is_unrelated(column, truth)]

@@ -8,13 +8,15 @@ from metrics import InputError
 from .. import conventions as known
 from ..columns import Column
 from ..errors import AmbiguousError, listed
+from ..labels import key
 from ..limits import MAX_MODELS
 from ..model import Choices
 from ..names import is_called, mentions, says_id, says_output, says_truth, unique_names
 from ..plan import BY_NAME, CHOSEN, Output, Plan, Shape, Why
 from .class_columns import class_outputs
 from .companions import find_predicted, is_class_list, paired, with_class_list
-from .lone_scores import is_feature, is_rival, models_among, refuse_unmatched_classes, scores_by_values
+from .evidence import grades, is_unrelated
+from .lone_scores import is_feature, is_metadata, is_rival, models_among, refuse_unmatched_classes, scores_by_values
 
 _NOT_OUTPUTS = known.WEIGHT_NAMES | known.POSSIBLE_WEIGHT_NAMES | known.ATTRIBUTE_NAMES | known.MODEL_NAMES
 
@@ -28,7 +30,7 @@ def add_outputs(plan: Plan, truth: Column, free: Sequence[Column], labels: froze
         predicted = [columns.pop(choices.predicted)] if choices.predicted else []
     numeric = [column for column in columns.values() if column not in predicted and _may_be_score(column)]
     if choices.scores is None:
-        outputs = _recognised(plan, numeric, labels, predicted)
+        outputs = _recognised(plan, truth, numeric, labels, predicted)
     else:
         outputs = _chosen([columns[name] for name in choices.scores], numeric, labels, truth.own_name)
     plan.why |= {column.name: CHOSEN if choices.predicted else BY_NAME for column in predicted}
@@ -82,8 +84,12 @@ def _single(column: Column) -> Output:
     return Output(column.name, Shape.VECTOR if column.is_vector else Shape.ONE, (column.name,))
 
 
-def _recognised(plan: Plan, numeric: Sequence[Column], labels: frozenset[str], predicted: list[Column]) -> list[Output]:
-    numeric = [column for column in numeric if not says_id(column.name) and not says_truth(column.own_name)]
+def _recognised(
+    plan: Plan, truth: Column, numeric: Sequence[Column], labels: frozenset[str], predicted: list[Column]
+) -> list[Output]:
+    numeric = [
+        column for column in numeric if not says_id(column.name) and not _is_about_truth(column, truth, predicted)
+    ]
     numeric = [column for column in numeric if not is_called(column.name, _NOT_OUTPUTS)]
     families = class_outputs([column for column in numeric if not column.is_vector], labels, plan.truth)
     taken = {name for family in families for name in family.columns}
@@ -95,7 +101,11 @@ def _recognised(plan: Plan, numeric: Sequence[Column], labels: frozenset[str], p
         here = {column.name for column in numeric if column.file == file}
         per_class = _without_repeats([output for output in families + vectors if output.columns[0] in here])
         singles = [column for column in named if column.file == file and not column.is_vector]
-        singles = [column for column in singles if not is_feature(column, numeric, predicted)]
+        singles = [
+            column
+            for column in singles
+            if not is_metadata(column) and not is_feature(column, numeric, predicted, truth)
+        ]
         if per_class:
             singles = [column for column in singles if is_rival(column, per_class, labels)]
         outputs += per_class + [_single(column) for column in (singles if per_class else models_among(singles, labels))]
@@ -103,15 +113,32 @@ def _recognised(plan: Plan, numeric: Sequence[Column], labels: frozenset[str], p
     used = {name for output in outputs for name in output.columns}
     if unused := [column.name for column in named if column.name not in used and not _is_minor(column)]:
         plan.notes.append(f"Not used as scores, though the names suggest it: {listed(unused)}.")
-    if not outputs and (outputs := list(map(_single, scores_by_values(numeric, predicted)))):
+    if not outputs and (outputs := list(map(_single, scores_by_values(numeric, predicted, truth)))):
         plan.why |= {output.columns[0]: Why("It is the only column whose values fit.") for output in outputs}
+    return _likeliest_first(outputs, numeric, truth)
+
+
+def _is_about_truth(column: Column, truth: Column, predicted: list[Column]) -> bool:
+    if says_truth(column.own_name):
+        return key(column.own_name) not in truth.labels  # a column for the class True
+    is_output = bool(predicted) and says_output(column.own_name) and not column.is_vector
+    return is_output and all(grades(column, truth, each) for each in predicted)
+
+
+def _likeliest_first(outputs: list[Output], numeric: Sequence[Column], truth: Column) -> list[Output]:
+    """In the file's order, except that noise, which may be a feature, does not lead."""
     order = [column.name for column in numeric]
-    return sorted(outputs, key=lambda output: order.index(output.columns[0]))
+
+    def place(output: Output) -> tuple[bool, int]:
+        first = order.index(output.columns[0])
+        return len(outputs) > 1 and output.shape == Shape.ONE and is_unrelated(numeric[first], truth), first
+
+    return sorted(outputs, key=place)
 
 
 def _is_minor(column: Column) -> bool:
     """Such as the raw output and the type tag that Spark writes beside its probabilities."""
-    return column.is_vector or (len(column.labels) <= 2 and not column.is_fractional)
+    return column.is_vector or is_metadata(column) or (len(column.labels) <= 2 and not column.is_fractional)
 
 
 def _without_repeats(outputs: list[Output]) -> list[Output]:

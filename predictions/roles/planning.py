@@ -12,6 +12,7 @@ from ..names import find_column
 from ..plan import CHOSEN, Plan, Why
 from .extras import add_extras
 from .outputs import add_outputs
+from .tallies import refuse_a_matrix
 from .truth import find_truth
 
 
@@ -59,7 +60,7 @@ def _with_one_role(choices: Choices) -> list[str]:
 def choose_truth(dataset: Dataset, choices: Choices) -> tuple[str, Why]:
     if choices.truth:
         return choices.truth, CHOSEN
-    taken = {*_with_one_role(choices), *(choices.groups or ())}
+    taken = {*_with_one_role(choices), *(choices.groups or ()), *dataset.aside}
     free = [column for name, column in dataset.columns.items() if name not in taken]
     if not free:
         raise InputError("There is no column left to hold the truth.")
@@ -68,6 +69,8 @@ def choose_truth(dataset: Dataset, choices: Choices) -> tuple[str, Why]:
 
 def bare_plan(dataset: Dataset, choices: Choices) -> Plan:
     """The roles that do not depend on what the classes are."""
+    if len(dataset.tables) == 1 and not (choices.scores or choices.predicted):
+        refuse_a_matrix(list(dataset.columns.values()), dataset.file_names[0])
     joined_on = dataset.join_column(choices.id) if len(dataset.tables) > 1 else choices.id
     truth, why = choose_truth(dataset, replace(choices, id=joined_on))
     plan = Plan(truth, weight=choices.weight or "", count=choices.count or "", id=joined_on or "", keep=choices.keep)
@@ -79,9 +82,10 @@ def bare_plan(dataset: Dataset, choices: Choices) -> Plan:
 
 def full_plan(bare: Plan, dataset: Dataset, choices: Choices, labels: frozenset[str]) -> Plan:
     plan = replace(bare, why=dict(bare.why), notes=[])
-    taken = {plan.truth, plan.weight, plan.count, plan.id, plan.model, *(choices.groups or ())}
+    taken = {plan.truth, plan.weight, plan.count, plan.id, plan.model, *(choices.groups or ()), *dataset.aside}
     taken -= {choices.predicted, *(choices.scores or ())}
     free = [column for name, column in dataset.columns.items() if name not in taken]
     add_outputs(plan, dataset.columns[plan.truth], free, labels, choices)
-    add_extras(plan, dataset.columns, choices)
+    unused = dataset.aside - plan.used - set(choices.groups or ())
+    add_extras(plan, {name: column for name, column in dataset.columns.items() if name not in unused}, choices)
     return plan

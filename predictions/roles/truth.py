@@ -11,11 +11,14 @@ from ..labels import polarity
 from ..names import is_called, mentions, own_words, says_id, says_output, says_truth, words
 from ..plan import BY_NAME, Why
 from .class_columns import class_in_name
+from .doubts import doubt_about, is_scored
+from .evidence import share_labels
 
 _OTHER_ROLES = (
     known.GROUP_NAMES
     | known.ATTRIBUTE_NAMES
     | known.MODEL_NAMES
+    | known.DIAGNOSTIC_NAMES
     | known.WEIGHT_NAMES
     | known.POSSIBLE_WEIGHT_NAMES
     | known.COUNT_NAMES
@@ -26,26 +29,58 @@ _OTHER_ROLES = (
 def find_truth(columns: Sequence[Column]) -> tuple[str, Why]:
     """`columns` are those that the user has given no other role."""
     free = [column for column in columns if not says_output(column.name) and not column.is_list]
-    named = [column for column in free if says_truth(column.name)]
+    by_name = [column for column in free if not _holds_outcomes(column)]
+    named = [column for column in by_name if says_truth(column.name)]
     labelled = [column for column in named if not column.is_fractional and not _is_serial(column)]
     if exact := [column for column in labelled if len(words(column.name)) == 1 or not _extra_words(column)]:
-        return _only(exact, columns), BY_NAME
+        found = _only(exact, columns)
+        return (
+            _checked(found, free, columns) if is_called(found.name, known.LOOSE_TRUTH_NAMES) else (found.name, BY_NAME)
+        )
     pipeline = _label_with_confidence(columns)
     free = [column for column in free if column is not pipeline]
-    likely = [column for column in free if is_called(column.own_name, known.LIKELY_TRUTH_NAMES)]
+    likely = [each for each in by_name if each is not pipeline and is_called(each.own_name, known.LIKELY_TRUTH_NAMES)]
     likely += [column for column in labelled if column not in likely]  # gold_member may be only a feature
     predicted_of = {own_words(column.name) for column in columns if mentions(column.name, known.PREDICTED_WORDS)}
-    if echoed := [column for column in free if column.may_be_labels and words(column.name) in predicted_of]:
-        return _only(echoed, columns), Why("A prediction column is named after it.")
-    if likely or named:
-        return _only([column for column in likely if not column.is_fractional] or likely or named, columns), BY_NAME
+    if echoed := [column for column in free if column.may_be_labels and _subject(column) in predicted_of - {()}]:
+        return _only(echoed, columns).name, Why("A prediction column is named after it.")
+    if likely := [column for column in likely if not column.is_fractional]:
+        return _checked(_only(likely, columns), free, columns)
+    soft = [column for column in by_name if column in named or is_called(column.own_name, known.LIKELY_TRUTH_NAMES)]
+    soft = [column for column in soft if column is not pipeline]
+    if soft and not any(class_in_name(soft[0].own_name, each.labels) for each in free if len(each.labels) == 2):
+        return _only(soft, columns).name, BY_NAME  # to be refused for what it holds
     fitting = _by_values(free, columns, pipeline)
     if fitting:
-        return _only(fitting, columns), Why("It is the only column whose values fit.")
+        return _only(fitting, columns).name, Why("It is the only column whose values fit.")
     message = f"No truth column was found among {listed(column.name for column in columns)}."
     if pipeline:
         message += f" {quoted(pipeline.name)} looks like a predicted label, as no score beside it is under 0.5."
     raise AmbiguousError(f"{message} Which holds the true class?", "truth", (column.name for column in columns))
+
+
+def _checked(named: Column, free: Sequence[Column], columns: Sequence[Column]) -> tuple[str, Why]:
+    doubt = doubt_about(named, lambda: [column for column in _fitting(free) if column is not named], columns)
+    if doubt is None:
+        return named.name, BY_NAME
+    scored = [column for column in doubt.rivals if is_scored(column, columns)]
+    if len(scored) == 1:
+        return scored[0].name, Why(f"The score is named after it. {doubt.reason}")
+    names = [column.name for column in (*doubt.rivals, named)]
+    raise AmbiguousError(f"{doubt.reason} Which of {listed(names)} is the truth?", "truth", names)
+
+
+def _holds_outcomes(column: Column) -> bool:
+    """As an `outcome` of TP and FN, or of right and wrong, does."""
+    return (
+        is_called(column.own_name, known.LIKELY_TRUTH_NAMES)
+        and bool(column.labels)
+        and column.labels <= known.OUTCOME_LABELS
+    )
+
+
+def _subject(column: Column) -> tuple[str, ...]:
+    return words(column.name)[words(column.name)[:1] == ("is",) :]
 
 
 def _is_serial(column: Column) -> bool:
@@ -54,10 +89,11 @@ def _is_serial(column: Column) -> bool:
 
 
 def _extra_words(column: Column) -> set[str]:
-    return set(words(column.name)) - known.TRUTH_WORDS - known.FILLER_WORDS - known.LIKELY_TRUTH_NAMES
+    fillers = known.FILLER_WORDS - {"is"}  # is_true may say whether the prediction was right
+    return set(words(column.name)) - known.TRUTH_WORDS - fillers - known.LIKELY_TRUTH_NAMES
 
 
-def _only(candidates: Sequence[Column], columns: Sequence[Column]) -> str:
+def _only(candidates: Sequence[Column], columns: Sequence[Column]) -> Column:
     with_outputs = {column.file for column in columns if says_output(column.own_name)}
     candidates = [column for column in candidates if column.file not in with_outputs] or candidates
     if len(candidates) > 1:
@@ -65,7 +101,7 @@ def _only(candidates: Sequence[Column], columns: Sequence[Column]) -> str:
     first, *others = candidates
     is_repeated_name = all(column.own_name.startswith(first.own_name + " (") for column in others)
     if (is_repeated_name or len(first.cells) > 20) and all(_is_copy(column, first) for column in others):
-        return first.name
+        return first
     names = [column.name for column in candidates]
     raise AmbiguousError(f"The truth could be any of {listed(names)}. Which is it?", "truth", names)
 
@@ -81,26 +117,26 @@ def _is_echoed(candidate: Column, columns: Sequence[Column]) -> bool:
             continue
         if other.is_fractional and class_in_name(other.own_name, candidate.labels):
             return True
-        if mentions(other.name, known.PREDICTED_WORDS) and other.may_be_labels and _share_labels(candidate, other):
+        if mentions(other.name, known.PREDICTED_WORDS) and other.may_be_labels and share_labels(candidate, other):
             return True
     return False
 
 
-def _share_labels(one: Column, other: Column) -> bool:
-    return 2 * len(one.labels & other.labels) >= max(len(one.labels), len(other.labels))
+def _fitting(free: Sequence[Column]) -> list[Column]:
+    return [
+        column
+        for column in free
+        if not says_id(column.name)
+        and not is_called(column.name, _OTHER_ROLES)
+        and column.may_be_labels
+        and not (column.is_unique and len(column.cells) > 2)
+    ]
 
 
 def _by_values(free: Sequence[Column], columns: Sequence[Column], pipeline: Column | None) -> list[Column]:
-    fitting = [
-        column
-        for column in free
-        if column.may_be_labels
-        and not says_id(column.name)
-        and not is_called(column.name, _OTHER_ROLES)
-        and not (column.is_unique and len(column.cells) > 2)
-    ]
+    fitting = _fitting(free)
     if pipeline:
-        return [column for column in fitting if _share_labels(column, pipeline)]
+        return [column for column in fitting if share_labels(column, pipeline)]
     if echoed := [column for column in fitting if _is_echoed(column, columns)]:
         return echoed
     two_valued = [column for column in fitting if len(column.labels - known.MISSING_OR_CLASS) <= 2]

@@ -2,16 +2,19 @@ import gzip
 import io
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from metrics import InputError
+from predictions import sources
 from predictions.formats import opening
 from predictions.read import read_predictions, survey
 from predictions.sources import Source
@@ -75,6 +78,80 @@ def test_a_workbook_with_a_cover_sheet_and_a_title(read, cases):
     predictions = read(workbook(Cover=[["Read me"]], Data=table))
     assert cases(predictions) == EXPECTED
     assert (predictions.choices.sheet, predictions.lines.tolist()) == ("Data", [4, 5, 6])
+
+
+CASES = [[1000 + at, ["no", "yes"][at % 2], at / 40] for at in range(40)]
+
+
+def test_a_summary_under_or_beside_the_table_holds_no_cases(read, cases):
+    header = ["id", "actual", "score"]
+    under = [[], [None, "Threshold", 0.5], [None, "TP", 10], [None, "False positives", 10]]
+    beside = [[None, None, "Predicted 0", "Predicted 1"], [None, "Actual 0", 10, 10], [None, "Actual 1", 10, 10]]
+    table = [header, *CASES]
+    wide = [row + extra for row, extra in zip(table, beside, strict=False)] + table[3:]
+    for rows, dropped in (([*table, *under], 3), (wide, 0)):
+        predictions = read(workbook(Data=rows))
+        assert (cases(predictions), predictions.dropped) == ([(label, score) for _, label, score in CASES], dropped)
+
+
+def test_a_class_named_like_a_summary_stays(read):
+    assert read("y,pred\n" + "recall,recall\nrefund,recall\n" * 20, positive="recall").rows == 40
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows(read):
+    data = io.BytesIO()
+    pd.DataFrame(CASES, columns=["id", "actual", "score"]).set_index(["actual", "id"]).sort_index().to_excel(data)
+    assert read(data.getvalue()).truth.tolist() == [0] * 20 + [1] * 20
+
+
+def open_document(*rows):
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table")
+    )
+    kind, data = "application/vnd.oasis.opendocument.spreadsheet", io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr("mimetype", kind)
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        table = f'<table:table table:name="Data">{"".join(rows)}</table:table>'
+        archive.writestr("content.xml", f"<office:document-content {spaces}>{table}</office:document-content>")
+    return data.getvalue()
+
+
+def open_document_row(*values, times=1, across=1):
+    kinds = {str: 'office:value-type="string" office:string-value', float: 'office:value-type="float" office:value'}
+    cells = (
+        f'<table:table-cell table:number-columns-repeated="{across}" '
+        + ("/>" if value is None else f'{kinds[type(value)]}="{value}"></table:table-cell>')
+        for value in values
+    )
+    return f'<table:table-row table:number-rows-repeated="{times}">{"".join(cells)}</table:table-row>'
+
+
+def test_open_document_counts_only_the_cells_that_hold_something(read, refusal, cases):
+    rows = [open_document_row(*row) for row in (("y", "score"), (1.0, 0.9), (0.0, 0.2))]
+    padding = open_document_row(None, times=1_000_000, across=1024)  # as LibreOffice writes
+    assert cases(read(open_document(*rows, padding))) == [("1", 0.9), ("0", 0.2)]
+    filled = open_document_row(1.0, times=1_000_000, across=1024)
+    assert "more than 20,000,000 cells" in str(refusal(open_document(*rows, filled)))
+
+
+def test_the_values_in_lists_count_towards_the_limit(refusal, monkeypatch):
+    monkeypatch.setattr(sources, "MAX_UPLOAD_CELLS", 1000)
+    frame = pl.DataFrame({"y": range(50), "probs": [[0.02] * 50] * 50})
+    assert "more than 19 rows" in str(refusal(written(frame, "write_parquet")))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[\n// one\n{"y":1,"p":0.9}]',
+        '// one\n[{"y":1,"p":0.9}]',
+        '[{"y":1, /* one */ "p":0.9}]',
+        '{"y":1}\n{"y":0}\n// one',
+    ],
+)
+def test_a_comment_in_json_is_named(text, refusal):
+    assert "has a comment" in str(refusal(text))
 
 
 def test_two_sheets_of_predictions_are_a_question(read, refusal):

@@ -1,0 +1,136 @@
+"""Files of real size whose column names point the wrong way. Each gives the clean file's matrix, or a question."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import confusion_matrix
+
+from analysis.core import Analysis
+from analysis.dataset import Dataset
+from analysis.settings import DEFAULTS
+
+ROWS = 400
+rng = np.random.default_rng(7)
+Y = (rng.random(ROWS) < 0.3).astype(int)
+P = (1 / (1 + np.exp(-(rng.normal(size=ROWS) + 2 * Y - 1.2)))).round(4)
+OTHER_P = (0.7 * P + 0.3 * rng.random(ROWS)).round(4)
+HAT, ID = (P >= 0.5).astype(int), 1000 + np.arange(ROWS)
+COIN, NOISE, GRADE = rng.integers(0, 2, ROWS), rng.random(ROWS).round(4), rng.integers(1, 6, ROWS)
+WORDS = np.array(["no", "yes"])
+MATRIX = confusion_matrix(Y, HAT).tolist()
+CELLS = {"actual": [0, 0, 1, 1], "predicted": [0, 1, 0, 1]}
+COUNTS = np.ravel(MATRIX)
+
+
+def csv(columns, **more):
+    return pd.DataFrame(columns | more).to_csv(index=False)
+
+
+def twice(columns, **runs):
+    return csv({name: np.tile(values, 2) for name, values in columns.items()}, score=np.r_[P, OTHER_P], **runs)
+
+
+def matrix(predictions):
+    return np.array(Analysis(Dataset(predictions), DEFAULTS).point.matrix).tolist()
+
+
+READ = {
+    "an outcome beside the label": csv({"true_positive": Y & HAT, "label": Y, "prob": P}),
+    "an outcome in words": csv({"is_fraud": Y, "score": P, "outcome": np.array(["TN", "FP", "FN", "TP"])[2 * Y + HAT]}),
+    "a mark for right answers": csv({"label": Y, "score": P, "pred": HAT, "is_true": Y == HAT}),
+    "a score named after the truth": csv({"is_fraud": Y, "response": COIN, "fraud_score": P}),
+    "a prediction called label": csv({"is_fraud": Y, "label": HAT, "fraud_score": P}),
+    "an id": csv({"actual": Y, "prediction_id": ID, "prediction": HAT}),
+    "a version": csv({"actual": Y, "model_version": 3, "prediction": HAT}),
+    "a threshold": csv({"actual": Y, "decision_threshold": 0.35, "model_score": P}),
+    "tokens": csv({"expected": WORDS[Y], "output": WORDS[HAT], "output_tokens": 10 * GRADE}),
+    "a share that is no score": csv({"actual": Y, "profit_margin": NOISE, "predicted": HAT}),
+    "a score that marks the answer": csv({"label": WORDS[Y], "prediction": WORDS[HAT], "score": 1 * (Y == HAT)}),
+    "the true class's probability": csv({"label": Y, "pred": HAT, "prob_true": np.where(Y, P, 1 - P), "prob": P}),
+    "prediction_correct": csv(
+        {"y": Y, "proba_0": 1 - P, "proba_1": P, "prediction": HAT, "prediction_correct": Y == HAT}
+    ),
+    "broom": csv({"y": Y, ".hat": NOISE / 50, ".fitted": P}),
+    "a spread": csv({"actual": Y, "pred_std": NOISE / 9, "pred_mean": P}),
+    "an interval": csv({"actual": Y, "prob_lower": 0.8 * P, "prob": P, "prob_upper": 0.8 * P + 0.2}),
+    "a percentile": csv({"actual": Y, "score_percentile": P.argsort().argsort() / ROWS, "churn_score": P}),
+    "noise does not lead": csv({"actual": Y, "score_old": NOISE, "score_new": P}),
+    "SPSS Modeler": csv({"churn": Y, "$R-churn": HAT, "$RC-churn": np.maximum(P, 1 - P)}),
+    "columns for True and False": csv({"churn": Y == 1, "False": 1 - P, "True": P}),
+    "R's X0 and X1": csv({"obs": Y, "X0": 1 - P, "X1": P}),
+    "Orange": csv({"class": WORDS[Y], "Tree (no)": 1 - P, "Tree (yes)": P}),
+    "numbers and names": csv({"label": Y, "pred": HAT, "pred_name": np.array(["ham", "spam"])[HAT]}),
+    "PyTorch": csv({"label": [f"tensor({y})" for y in Y], "prob": [f"tensor({p})" for p in P]}),
+    "German": csv({"Tatsächlich": Y, "Vorhersage": HAT, "Wahrscheinlichkeit": P}),
+    "tidymodels' runs": twice(
+        {"id": [f"Fold{at % 5}" for at in ID], ".row": ID, "truth": Y}, config=["a"] * ROWS + ["b"] * ROWS
+    ),
+    "a tally with its index": csv({"": range(4)} | CELLS, count=COUNTS),
+    "a tally with its shares": csv(CELLS, COUNT=COUNTS, PERCENT=COUNTS / 4),
+}
+
+
+@pytest.mark.parametrize("name", READ)
+def test_the_values_overrule_a_name(name, read):
+    predictions = read(READ[name])
+    assert matrix(predictions) == matrix(read(READ[name], **vars(predictions.choices))) == MATRIX
+
+
+ASKED = {
+    "a prediction called class": (csv({"Probability": P, "Class": HAT, "churn": Y}), {"truth": "churn"}),
+    "a feature called gold": (csv({"churn": Y, "gold_member": COIN, "score": P}), {"truth": "churn"}),
+    "a feature called class": (csv({"survived": Y, "class": GRADE, "prob": P}), {"truth": "survived"}),
+    "the same, with labels": (csv({"survived": Y, "class": GRADE + 1, "pred": HAT}), {"truth": "survived"}),
+    "an invoice's reference": (csv({"reference": ID // 2, "is_fraud": Y, "score": P}), {"truth": "is_fraud"}),
+    "two labels": (csv({"is_fraud": Y, "label": HAT}), {"truth": "is_fraud"}),
+    "a model of car": (csv({"label": Y, "prob": P, "model": WORDS[COIN]}), {"model": ""}),
+    "runs by a setting": (twice({"rowIndex": ID, "obs": Y}, mtry=np.repeat([2, 4], ROWS)), {"model": "mtry"}),
+    "a tally by any name": (csv(CELLS, customers=COUNTS, share=COUNTS / ROWS), {"count": "customers"}),
+}
+
+
+@pytest.mark.parametrize("name", ASKED)
+def test_a_name_that_the_values_contradict_is_a_question(name, read, refusal):
+    text, answer = ASKED[name]
+    ((field, value),), error = answer.items(), refusal(text)
+    assert (error.field, value in error.candidates) == (field, True)
+    assert matrix(read(text, **answer)) == MATRIX
+
+
+def test_scores_that_may_be_something_else_are_a_question(refusal):
+    assert refusal(csv({"actual": Y, "score": GRADE, "churn_probability": P})).field == "scores"
+    assert refusal(csv({"actual": Y, "confidence": np.maximum(P, 1 - P)})).field == "is_confidence"
+    assert refusal(csv({"actual": Y, "amount": 90 * NOISE})).field == "scores"
+
+
+def test_a_perfect_or_a_useless_model_is_still_read(read):
+    assert read(csv({"label": HAT, "score": P, "smoker": COIN})).choices.truth == "label"
+    assert read(csv({"label": Y, "score": NOISE, "smoker": COIN})).choices.truth == "label"
+    assert read(csv({"actual": COIN, "score": P, "smoker": Y})).choices.truth == "actual"
+
+
+def test_ids_that_recur_as_customers_do_are_no_question(read):
+    assert read(csv({"customer_id": ID // 2, "y": Y, "score": P})).rows == ROWS
+
+
+def test_training_rows_are_told_apart(read):
+    predictions = read(csv({"label": Y, "score": P, "split": np.array(["train", "test"])[COIN]}))
+    assert predictions.groups["split"].names == ("test", "train")
+    assert "include training rows" in predictions.notes[0]
+
+
+def test_files_are_joined_on_their_id_and_not_on_their_index(read):
+    order = np.argsort(NOISE)
+    scores = csv({"index": range(ROWS), "CustomerID": ID[order], "score": P[order]})
+    assert matrix(read(csv({"index": range(ROWS), "customer_id": ID, "label": Y}), scores)) == MATRIX
+
+
+def test_a_truth_with_blanks_for_no_is_refused(refusal):
+    assert "If an empty cell means the other class" in str(refusal(csv({"actual": np.array(["", "x"])[Y], "score": P})))
+
+
+@pytest.mark.parametrize(
+    "text", ["actual,0,1,All\n0,9,2,11\n1,3,5,8\n", ",Predicted a,Predicted b\nActual a,9,2\nActual b,3,5\n"]
+)
+def test_a_finished_matrix_is_named_as_one(text, refusal):
+    assert "looks like a confusion matrix" in str(refusal(text))

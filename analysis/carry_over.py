@@ -7,17 +7,25 @@ from predictions.model import Model, Predictions
 from .core import Analysis
 from .settings import DEFAULTS, Settings
 
+_OF_THE_SCORE = ("threshold", "reverse", "model", "pins", "shelf")
+_OF_THE_CLASS = ("positive", "prevalence", "other_prevalences", "called")
+
 
 def carried_over(before: Analysis, after: Predictions, *, keep_goal: bool) -> Settings:
     """All of them if the same score is judged against the same truth. Else no threshold means what it did."""
     old = before.predictions
-    is_same_truth = (old.choices.truth, old.classes) == (after.choices.truth, after.classes)
+    is_same_truth = _truth(old) == _truth(after)
     same = [model for model in after.models if _columns(model) == _columns(before.model)]
     if is_same_truth and same:
         return replace(before.settings, model=same[0].name if len(after.models) > 1 else "")
     if not keep_goal:
         return DEFAULTS
-    return replace(before.settings, threshold=None, reverse=False, model="", positive="", pins=(), own_thresholds=())
+    stale = _OF_THE_SCORE if is_same_truth else _OF_THE_SCORE + _OF_THE_CLASS
+    return replace(before.settings, **{name: getattr(DEFAULTS, name) for name in stale})
+
+
+def _truth(predictions: Predictions) -> tuple[object, ...]:
+    return predictions.choices.truth, predictions.classes, predictions.positive
 
 
 def _columns(model: Model) -> tuple[object, ...]:

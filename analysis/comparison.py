@@ -36,16 +36,17 @@ def lineup(analysis: Analysis, names: tuple[str, ...] | None = None) -> Lineup:
     """The model on the slider comes first."""
     leader = analysis.two_class
     others = [m for m in analysis.predictions.models if m is not leader.model and (names is None or m.name in names)]
+    reversals = {model.name: analysis.shelved(model).reverse for model in others}
 
     def line_up() -> Lineup:
-        entrants = (leader, *(analysis.dataset.two_class(model, leader.positive) for model in others))
+        entrants = (leader, *(analysis.dataset.two_class(m, leader.positive, reversals[m.name]) for m in others))
         common = reduce(np.logical_and, (~np.isnan(entrant.all_values) for entrant in entrants))
         if not common.any():
             return Lineup(entrants, is_paired=False)
         rows = rows_where(common)
         return Lineup(tuple(entrant.on(rows) for entrant in entrants), is_paired=True)
 
-    return leader.memo(("lineup", *(model.name for model in others)), line_up)
+    return leader.memo(("lineup", *reversals.items()), line_up)
 
 
 def pair(analysis: Analysis) -> Lineup:
@@ -62,7 +63,8 @@ def thresholds_for(analysis: Analysis, models: Lineup, entrant: TwoClass, leadin
     if entrant.score is None:
         return np.full(len(leading), entrant.start)
     if settings.match == "own":
-        return np.full(len(leading), dict(settings.own_thresholds).get(entrant.model.name, entrant.start))
+        own = analysis.shelved(entrant.model).threshold
+        return np.full(len(leading), entrant.start if own is None else own)
     return matching_thresholds(entrant.curve, settings.match, METRICS[settings.match](leader.curve.counts(leading)))
 
 
@@ -76,7 +78,7 @@ def differences(analysis: Analysis) -> dict[str, Difference]:
         keys = ("roc_auc", "average_precision")
         return {key: Difference(getattr(first.curve, key) - getattr(second.curve, key), np.nan) for key in keys}
     return analysis.two_class.memo(
-        ("differences", second.model.name),
+        ("differences", analysis.shelved(second.model)[:3]),
         lambda: area_differences(first.truth, (first.curve, first.values), (second.curve, second.values), first.counts),
     )
 
@@ -98,4 +100,4 @@ def disagreement_at_rest(analysis: Analysis) -> Disagreement | None:
         truth = first.truth
         return disagreement(first.flags(at_first) == truth, second.flags(at_second) == truth, first.counts)
 
-    return analysis.two_class.memo(("disagreement", second.model.name, at_first, at_second), count)
+    return analysis.two_class.memo(("disagreement", analysis.shelved(second.model)[:3], at_first, at_second), count)

@@ -14,7 +14,7 @@ from predictions.model import Model, Predictions
 
 from .dataset import Dataset
 from .many_class import ManyClass
-from .settings import Settings
+from .settings import Settings, Shelved
 from .two_class import TwoClass
 
 Intervals = dict[str, tuple[float, float]]
@@ -53,6 +53,18 @@ class Analysis:
         if self.settings.positive in classes:
             return classes.index(self.settings.positive)
         return self.predictions.positive if len(classes) == 2 else None
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """Of the two classes, negative first, as people are to read them."""
+        called = dict(self.settings.called)
+        negative, positive = (called.get(name) or name for name in self.two_class.names)
+        return self.two_class.names if negative == positive else (negative, positive)
+
+    def shelved(self, model: Model) -> Shelved:
+        """What was last set for this model and the class in view."""
+        view = ("" if self.positive is None else self.predictions.classes[self.positive], model.name)
+        return next((entry for entry in self.settings.shelf if entry[:2] == view), Shelved(*view))
 
     @property
     def many_class(self) -> ManyClass:

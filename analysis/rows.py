@@ -7,6 +7,7 @@ import polars as pl
 
 from metrics.arrays import Array, Mask
 from metrics.counts import CELLS, Cell
+from predictions.model import ScoreColumn
 
 from .core import Analysis
 from .two_class import Rows
@@ -20,14 +21,18 @@ class Outcomes:
 
     def __init__(self, analysis: Analysis) -> None:
         self.predictions = analysis.predictions
+        self.called: dict[str, str] = {}
+        self.source: ScoreColumn | None = None  # the file's column, where the score was worked out from it
         self.is_two_class = analysis.positive is not None
         self.rows: Rows
         self.scores: Array | None
         if self.is_two_class:
             judged = analysis.two_class
-            self.rows, self.names = judged.rows, list(judged.names)
+            self.rows, self.names = judged.rows, list(analysis.names)
+            self.called = dict(zip(judged.names, analysis.names, strict=True))
             self.truth, self.predicted = judged.truth.view(np.int8), judged.flags(analysis.threshold).view(np.int8)
             self.scores = judged.values if judged.score else None
+            self.source = judged.score.source if judged.score and judged.score.form != "as is" else None
         else:
             many = analysis.many_class
             self.rows, self.names = many.rows, list(self.predictions.classes)
@@ -54,7 +59,7 @@ class Outcomes:
         rows = places if isinstance(self.rows, slice) else self.rows[places]
         columns = {
             "line": pl.Series(predictions.lines[rows]),
-            "actual": _named(predictions.classes, predictions.truth[rows]),
+            "actual": _named([self.called.get(name, name) for name in predictions.classes], predictions.truth[rows]),
             "predicted": _named(self.names, self.predicted[places]),
         }
         if self.scores is not None:
@@ -65,7 +70,8 @@ class Outcomes:
         for name, values in (("weight", predictions.weights), ("count", predictions.counts)):
             if values is not None:
                 columns[name] = pl.Series(values[rows])
-        own = {name: _named(group.names, group.codes[rows]) for name, group in predictions.groups.items()}
+        own = {self.source.label: pl.Series(self.source.values[rows])} if self.source else {}
+        own |= {name: _named(group.names, group.codes[rows]) for name, group in predictions.groups.items()}
         own |= {column.name: column.gather(rows) for column in predictions.details}
         for name, column in own.items():
             while name in columns:

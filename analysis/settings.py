@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import msgspec
 
@@ -19,6 +19,16 @@ MOST_PINS = 9  # one for each digit key
 LONGEST_TEXT = 500
 
 
+class Shelved(NamedTuple):
+    """What was set for a model and a class that are not on the slider now."""
+
+    positive: str
+    model: str
+    reverse: bool = False
+    threshold: float | None = None
+    pins: NamedThresholds = ()
+
+
 @dataclass(frozen=True)
 class Settings:
     """An empty text, or None, leaves the choice to the data."""
@@ -28,6 +38,8 @@ class Settings:
     reverse: bool = False
     threshold: float | None = None
     pins: NamedThresholds = ()
+    shelf: tuple[Shelved, ...] = ()
+    called: tuple[tuple[str, str], ...] = ()  # a class as the file has it, and as people are to read it
     cells: Literal["count", "row", "column", "total"] = "count"
     positives_first: bool = False
     presented: tuple[str, ...] = ("precision", "recall", "f1")
@@ -41,11 +53,11 @@ class Settings:
     value_tn: float = Stakes.value_tn
     unit: str = ""
     prevalence: float | None = None
+    other_prevalences: tuple[tuple[str, float], ...] = ()  # by class
     volume: float | None = None
 
     rival: str = ""
     match: Literal["recall", "flagged_share", "own"] = "recall"
-    own_thresholds: NamedThresholds = ()  # of the models that are not on the slider
     group: str = ""
     group_page: int = 1
     confidence: float | None = None
@@ -56,13 +68,16 @@ class Settings:
         restating_scales(1, 1, self.prevalence, self.volume)
         if self.goal:
             parse_goal(self.goal)
-        named = (*self.pins, *self.own_thresholds)
-        if not all(math.isfinite(t or 0) for t in (self.threshold, self.confidence, *(t for _, t in named))):
+        thresholds = [self.threshold, self.confidence, *(entry.threshold for entry in self.shelf)]
+        if not all(math.isfinite(t or 0) for t in (*thresholds, *(t for _, t in self.pins))):
             raise InputError("A threshold must be a finite number.")
         if len(self.pins) > MOST_PINS:
             raise InputError(f"There is room for {MOST_PINS} pins. Remove one first.")
-        if max(map(len, (self.reason, self.unit, *(name for name, _ in self.pins)))) > LONGEST_TEXT:
-            raise InputError(f"A reason, unit or pin's name can have up to {LONGEST_TEXT} characters.")
+        if (
+            max(map(len, (self.reason, self.unit, *(name for name, _ in self.pins), *dict(self.called).values())))
+            > LONGEST_TEXT
+        ):
+            raise InputError(f"A reason, unit or name can have up to {LONGEST_TEXT} characters.")
         if unknown := set(self.presented) - set(METRICS):
             raise InputError(f"There is no score named {min(unknown)!r}.")
 

@@ -1,7 +1,7 @@
 """`cutline report`: the dashboard's numbers, without a browser."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,11 +11,13 @@ import click
 from analysis.core import Analysis
 from analysis.dataset import Dataset
 from analysis.settings import DEFAULTS
+from analysis.switching import switched
 from components.formatting import exact_text
 from components.reports.document import html_report
 from components.reports.summary import json_report
 from components.reports.text import text_report
 from metrics import InputError
+from predictions.errors import listed, quoted
 from predictions.read import read_predictions
 
 from .options import FILE, reading_options, sources_of, take_choices
@@ -27,7 +29,8 @@ _FORMATS: dict[str, Callable[[Analysis], bytes]] = {"text": text_report, "json":
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=FILE)
 @reading_options
 @click.option("--threshold", type=float, metavar="T", help="Flag when score >= T.")
-@click.option("--reverse", is_flag=True, default=None, help="Low scores mean positive.")
+@click.option("--reverse", is_flag=True, default=None, help="Low scores mean positive, in every model.")
+@click.option("--reverse-model", metavar="NAME", multiple=True, help="The same, for this model alone.")
 @click.option("--goal", help="Choose the threshold: f1, mcc, youden, cost, recall>=0.9, flagged<=100 and so on.")
 @click.option("--reason", help="Why this goal, for the decision record.")
 @click.option("--cost-fp", type=float, metavar="X", help="What a false alarm costs.  [default: 1]")
@@ -45,13 +48,16 @@ _FORMATS: dict[str, Callable[[Analysis], bytes]] = {"text": text_report, "json":
     "--least-confidence", "confidence", type=float, metavar="C", help="With many classes, accept answers from C."
 )
 @click.option("--format", "output", type=click.Choice(list(_FORMATS)), default="text", show_default=True)
-def report(files: tuple[Path, ...], output: str, **options: Any) -> None:
+def report(files: tuple[Path, ...], output: str, reverse_model: tuple[str, ...], **options: Any) -> None:
     """Print the confusion matrix and scores of FILE. Several files are joined on an id."""
     choices = take_choices(options)
     given = {name: value for name, value in options.items() if value is not None}
     settings = DEFAULTS.updated({"match": "own", **given})
     predictions = read_predictions(sources_of(files), choices)
     analysis = Analysis(Dataset(predictions), settings.with_positive_of(predictions))
+    if reverse_model or settings.reverse:
+        given["reverse"] = True
+        analysis = _with_reversals(analysis, reverse_model, is_every=settings.reverse)
     _refuse_what_cannot_apply(analysis, given)
     sys.stdout.buffer.write(_FORMATS[output](_with_thresholds(analysis)))
 
@@ -65,7 +71,7 @@ def _refuse_what_cannot_apply(analysis: Analysis, given: dict[str, Any]) -> None
     if needs_scores and not analysis.has_threshold:
         raise InputError(f"--{needs_scores[0]} needs scores, and this file has labels only.")
     score = analysis.two_class.score if needs_scores else None
-    if "reverse" in given and score and score.form == "confidence":
+    if analysis.settings.reverse and score and score.form == "confidence":
         raise InputError("--reverse cannot apply to confidence in the predicted label. See --no-confidence.")
     if "threshold" in given and score and score.form == "negated":
         (lowest, highest), threshold = analysis.curve.span, analysis.threshold
@@ -78,16 +84,21 @@ def _refuse_what_cannot_apply(analysis: Analysis, given: dict[str, Any]) -> None
         raise InputError(analysis.best.shortfall)
 
 
+def _with_reversals(analysis: Analysis, wanted: Sequence[str], *, is_every: bool) -> Analysis:
+    names = [model.name for model in analysis.predictions.models]
+    if unknown := set(wanted) - set(names):
+        raise InputError(f"There is no model {quoted(min(unknown))} to reverse. The models are {listed(names)}.")
+    return _for_each_model(analysis, lambda own: {"reverse": is_every or own.model.name in wanted})
+
+
 def _with_thresholds(analysis: Analysis) -> Analysis:
     """Every model gets the threshold given, or else its own best for the goal."""
-    settings = analysis.settings
+    given = analysis.settings.threshold
+    return _for_each_model(analysis, lambda own: {"threshold": own.best.threshold if given is None else given})
 
-    def threshold_of(model: str) -> float | None:
-        if settings.threshold is not None:
-            return settings.threshold
-        own = replace(settings, model=model, reverse=settings.reverse and model == analysis.model.name)
-        return replace(analysis, settings=own).best.threshold
 
-    (_, first), *others = ((model.name, threshold_of(model.name)) for model in analysis.predictions.models)
-    own = tuple((name, threshold) for name, threshold in others if threshold is not None)
-    return replace(analysis, settings=replace(settings, threshold=first, own_thresholds=own))
+def _for_each_model(analysis: Analysis, changes_for: Callable[[Analysis], dict[str, Any]]) -> Analysis:
+    for model in reversed(analysis.predictions.models):  # so that the first ends up in front
+        analysis = replace(analysis, settings=switched(analysis, {"model": model.name}))
+        analysis = replace(analysis, settings=analysis.settings.updated(changes_for(analysis)))
+    return analysis

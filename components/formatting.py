@@ -83,6 +83,11 @@ def exact_text(number: float) -> str:
     return repr(float(number)).removesuffix(".0")
 
 
+def apart_from(value: float, other: float) -> str:
+    """The value, with enough decimals to show on which side of the other it lies."""
+    return exact_text(round(value, math.ceil(-math.log10(abs(value - other)))))
+
+
 def p_text(p_value: float) -> str:
     return "p < 0.001" if p_value < 0.001 else f"p = {score_text(p_value)}"
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array, Floats, ratio
+from .arrays import Array, Floats, Mask, ratio
 from .counts import CELLS, Counts
 from .registry import Metric
 from .sweeps import Sweep
@@ -36,6 +36,12 @@ class Gap:
     lowest: Array
     difference: Floats
     ratio: Floats
+
+
+def could_be_chance(gap: Gap, low: Floats, high: Floats) -> Mask:
+    """Whether the intervals of the highest and the lowest group overlap."""
+    stops = np.arange(low.shape[1])
+    return np.asarray(~np.isnan(gap.difference) & (low[gap.highest, stops] <= high[gap.lowest, stops]))
 
 
 def largest_gap(scores: Floats, judged: Array) -> Gap:

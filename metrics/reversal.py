@@ -27,9 +27,14 @@ def has_complement(scores: Array) -> bool:
     return len(np.unique(complement(tiny))) == len(tiny)
 
 
+def mirrored(number: float, is_probability: bool) -> float:
+    """Where a threshold or a share stands, seen from the other class."""
+    return float(int(is_probability) - Decimal(repr(number)))
+
+
 def complement_bound(probabilities: Array, flagged: Mask, threshold: float) -> float:
     """The b for which p <= b picks out exactly the rows that were flagged as 1 − p >= threshold."""
-    bound = float(1 - Decimal(repr(threshold)))
+    bound = mirrored(threshold, is_probability=True)
     if np.array_equal(is_flagged(-probabilities, -bound), flagged):
         return bound
     return as_written(probabilities[flagged].max()) if flagged.any() else -1.0

@@ -9,6 +9,7 @@ from components.reports.summary import left_out
 from components.shell import data_forms, loading
 from components.shell.frame import begin
 from components.shell.tables import show_table
+from predictions.plan import CHOSEN
 
 visit = begin()
 analysis, predictions = visit.analysis, visit.analysis.predictions
@@ -17,11 +18,11 @@ files = failed.files if failed else loading.files_of(visit.address)
 choices = failed.files.choices if failed else predictions.choices
 
 # Each part keeps its place, or it would be on screen twice while the page is drawn again.
-reading, sheets, roles, preview, deletion = (st.container() for _ in range(5))
+reading, names, sheets, roles, preview, deletion = (st.container() for _ in range(6))
 
 if not failed:
     positive = None if analysis.positive is None else predictions.classes[analysis.positive]
-    why = predictions.positive_reason if analysis.positive == predictions.positive else "You chose it."
+    why = predictions.positive_reason if analysis.positive == predictions.positive else None
     reading.html(
         render(
             "reading",
@@ -30,8 +31,12 @@ if not failed:
             why=why,
             rows=analysis.rows,
             left_out=left_out(analysis),
+            said_instead={} if visit.stored else {CHOSEN.text: "The example sets it."},
         )
     )
+    if len(predictions.classes) == 2:
+        with names:
+            data_forms.class_names(analysis)
 
 found = files and loading.survey_of(files, choices.sheet)
 if files and found:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from analysis.comparison import pair
-from components.shell.data_bar import lead_with
+from components.shell import address
 from components.shell.frame import begin
 from components.shell.panels import show_panel
 from components.shell.widgets import controlled, setting
@@ -18,7 +18,7 @@ with st.container(horizontal=True):
         st.selectbox,
         "On the slider",
         analysis.model.name,
-        lambda name: lead_with(analysis, name),
+        lambda name: address.change({"model": name}, analysis),
         options=names,
         width=220,
     )

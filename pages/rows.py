@@ -21,7 +21,9 @@ with st.spinner("Finding the rows…", show_time=True):
     cell = outcomes.in_cell(truth, predicted)
     count = int(cell.sum())
 
-rule = f" at threshold {exact_text(analysis.threshold)}" if analysis.has_threshold else ""
+score = analysis.two_class.score if analysis.has_threshold else None
+rule = f" at threshold {exact_text(analysis.threshold)}" if score else ""
+rule += f", where the score is {score.label}" if score and outcomes.source else ""
 order = "" if outcomes.scores is None else " Those that the model was surest of come first."
 say(
     f"{counted(count, 'row')}: actually “{outcomes.names[truth]}”, "

@@ -24,7 +24,7 @@ def cutline(tmp_path, capsys):
 
 
 def test_text_and_json(cutline):
-    assert "Flag as 1 when score >= 0.45" in cutline("report FILE --threshold 0.45")[1]
+    assert "the truth is actual\nFlag as 1 when score >= 0.45" in cutline("report FILE --threshold 0.45")[1]
     report = json.loads(cutline("report FILE --format json --threshold -1e-3")[1])
     assert (report["threshold"], report["matrix"]) == (-0.001, [[0, 7], [0, 3]])
 
@@ -34,6 +34,16 @@ def test_a_goal_sets_the_threshold_of_each_model(cutline):
     report = json.loads(cutline("report FILE --score a --score b --goal cost --cost-fn 5 --format json", text)[1])
     assert {name: model["threshold"] for name, model in report["models"].items()} == {"a": 0.4, "b": 30}
     assert (report["threshold"], report["scores"]["cost"], report["comparison"]["auc_difference"]) == (0.4, 0, 0.25)
+
+
+@pytest.mark.parametrize(
+    ("options", "areas"), [("", [0, 0.25]), ("--reverse", [1, 0.75]), ("--reverse-model b", [0, 0.75])]
+)
+def test_each_model_can_be_reversed(cutline, options, areas):
+    text = "actual,a,b\n1,.1,10\n0,.4,30\n1,.3,40\n0,.8,50\n"
+    report = json.loads(cutline(f"report FILE --score a --score b --format json {options}", text)[1])
+    assert [model["scores"]["roc_auc"] for model in report["models"].values()] == areas
+    assert any("ROC AUC of b is well under" in note for note in report["notes"]) == (not options)
 
 
 @pytest.mark.parametrize(
@@ -49,6 +59,7 @@ def test_a_goal_sets_the_threshold_of_each_model(cutline):
         ("report FILE --goal f1", "actual,predicted\na,b\nb,c\nc,c\n", "--goal needs --positive"),
         ("report FILE --reverse --threshold 650", "actual,score\n1,500\n0,700\n", "give --threshold -650"),
         ("report FILE --reverse --confidence", "actual,predicted,score\n1,1,.9\n0,0,.8\n", "--reverse cannot apply"),
+        ("report FILE --reverse-model other", SMALL, 'no model "other" to reverse'),
         ("FILE", "", "is empty"),
         ("delete nothing", "", "Nothing is stored"),
     ],

@@ -26,7 +26,7 @@ def pictures(analysis: Analysis) -> dict[str, Figure]:
     order = slice(None, None, -1 if analysis.settings.positives_first else 1)
     captions = np.reshape([f"{cell.upper()} · {OUTCOMES[cell]}" for cell in CELLS], (2, 2))[order, order].tolist()
     matrix = np.array(analysis.point.matrix, dtype=float)[order, order]
-    drawn = {"matrix": heatmap(matrix, analysis.two_class.names[order], cells, captions)}
+    drawn = {"matrix": heatmap(matrix, analysis.names[order], cells, captions)}
     if analysis.has_threshold:
         drawn |= {plot: _curve(analysis, plot) for plot in PLOTS}
     return {key: _titled(figure, key, analysis) for key, figure in drawn.items()}

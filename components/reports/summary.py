@@ -23,7 +23,7 @@ from ..formatting import counted, exact_text
 from ..live.panel import encode
 from ..views.calibration import bands_of
 from ..views.groups import GROUP_SCORES
-from ..views.models import area_verdicts, threshold_verdict
+from ..views.models import area_verdicts, backwards_rivals, threshold_verdict
 from ..views.record import assumptions, band_words, broken_limit
 from ..views.rule import rule
 from ..views.steering import backwards_warning, restatement
@@ -54,6 +54,7 @@ def notes(analysis: Analysis) -> list[str]:
     if analysis.positive is not None:
         found += [restatement(analysis), backwards_warning(analysis), withheld(analysis.curve) or ""]
         found.append((analysis.has_threshold and auc_caution(analysis.curve)) or "")
+        found += backwards_rivals(analysis).values() if len(predictions.models) > 1 else ()
         if analysis.has_threshold and analysis.settings.threshold is None and not analysis.curve.is_probability:
             found.append(
                 f"The scores are not probabilities, so {exact_text(analysis.threshold)} is only a first threshold."

@@ -6,7 +6,9 @@ from typing import Any
 
 import streamlit as st
 
+from analysis.core import Analysis
 from analysis.settings import DEFAULTS, Settings
+from analysis.switching import switched
 from metrics import InputError
 
 from .messages import tell_next_run
@@ -23,8 +25,11 @@ class Address:
     def query(self) -> dict[str, str]:
         return {self.kind: self.id, **self.settings.spelled(self.base)}
 
-    def with_settings(self, **changes: Any) -> "Address":
-        return replace(self, settings=self.settings.updated(changes))
+    def changed(self, changes: Mapping[str, Any], analysis: Analysis | None = None) -> "Address":
+        """A change of model, class or direction needs the analysis."""
+        if analysis is None:
+            return replace(self, settings=self.settings.updated(changes))
+        return replace(self, settings=switched(replace(analysis, settings=self.settings), changes))
 
 
 def current() -> Address:
@@ -42,10 +47,10 @@ def go(address: Address) -> None:
         st.query_params.from_dict(address.query)
 
 
-def change(changes: Mapping[str, Any]) -> None:
+def change(changes: Mapping[str, Any], analysis: Analysis | None = None) -> None:
     """For callbacks. It starts from the last run's settings, as the browser's address can lag behind a quick hand."""
     try:
-        go(current().with_settings(**changes))
+        go(current().changed(changes, analysis))
     except InputError as error:
         tell_next_run(str(error))
 

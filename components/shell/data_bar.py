@@ -76,7 +76,7 @@ def _columns(visit: Visit) -> None:
 
     def choose_score(name: str) -> None:
         if len(models) > 1 and name in models:
-            lead_with(analysis, name)
+            address.change({"model": name}, analysis)
         elif files:
             loading.reread(files, {"scores": (name,), "is_confidence": None})
 
@@ -106,23 +106,13 @@ def _columns(visit: Visit) -> None:
 def _positive_class(analysis: Analysis) -> None:
     predictions, classes = analysis.predictions, analysis.predictions.classes
     is_guess = not analysis.settings.positive and predictions.positive_reason.startswith("A guess")
-    restart = {} if analysis.has_threshold and analysis.two_class.curve.is_probability else {"threshold": None}
     controlled(
         st.selectbox,
         "Positive class" + " (a guess)" * is_guess,
         _ALL_CLASSES if analysis.positive is None else classes[analysis.positive],
-        lambda name: address.change({"positive": name, "reverse": False, "own_thresholds": (), **restart}),
+        lambda name: address.change({"positive": name}, analysis),
         options=classes if len(classes) == 2 else (_ALL_CLASSES, *classes),
         format_func=lambda name: name or "All classes",
         key="Positive class",
         width=165,
     )
-
-
-def lead_with(analysis: Analysis, model: str) -> None:
-    """Put another model on the slider. Each keeps its own threshold."""
-    own = dict(address.current().settings.own_thresholds)
-    if analysis.has_threshold:
-        own[analysis.model.name] = analysis.threshold
-    threshold = own.pop(model, None)
-    address.change({"model": model, "threshold": threshold, "reverse": False, "own_thresholds": tuple(own.items())})

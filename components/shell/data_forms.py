@@ -1,4 +1,4 @@
-"""The Data page's forms: column roles, pasted cells, typed counts and deletion."""
+"""The Data page's forms: column roles, class names, pasted cells, typed counts and deletion."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from analysis.core import Analysis
 from metrics import InputError
 from predictions.model import Choices
 from predictions.read import Survey, from_counts
@@ -13,12 +14,13 @@ from predictions.sources import Source
 from store import working_copies
 from store.datasets import EXPIRY_DAYS
 
-from . import loading
+from . import address, loading
 from .loading import Files
 from .memory import forget
 from .messages import notice, tell_next_run
 from .navigation import switch
 from .visit import Visit
+from .widgets import controlled
 
 _ONE_COLUMN = {
     "truth": "Truth",
@@ -72,6 +74,20 @@ def _column_name(column: str | None) -> str:
     return "Recognise it" if column is None else column or "None"
 
 
+def class_names(analysis: Analysis) -> None:
+    """So that a meeting hears of “fraud” and not of “1”."""
+    called = dict(analysis.settings.called)
+    with st.container(horizontal=True):
+        for name, side in zip(reversed(analysis.two_class.names), ("positive", "negative"), strict=True):
+
+            def rename(new: str, name: str = name) -> None:
+                names = dict(address.current().settings.called) | {name: new.strip()}
+                address.change({"called": tuple(pair for pair in names.items() if pair[1])})
+
+            label = f"Call the {side} class"
+            controlled(st.text_input, label, called.get(name, ""), rename, placeholder=name, max_chars=60, width=240)
+
+
 def join_form(files: Files) -> None:
     def add(sources: tuple[Source, ...]) -> None:
         loading.load(Files((*files.sources, *sources)))
@@ -108,7 +124,9 @@ def delete_button(visit: Visit) -> None:
             f"Only the columns with a role are kept, until {EXPIRY_DAYS} days pass without a visit. "
             "Deleting them leaves the links that you shared whole; each has its own owner link."
         )
-        if st.button("Delete now", icon=":material/delete:") and visit.stored:
+        asking = st.popover("Delete now", icon=":material/delete:")
+        asking.write("This address will stop working, in every tab. It cannot be undone.")
+        if asking.button("Delete the data", type="primary") and visit.stored:
             working_copies.delete(visit.address.id)
             forget(visit.stored)
             loading.OFFERED.pop(visit.address.id, None)

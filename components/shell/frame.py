@@ -86,7 +86,7 @@ def _header(visit: Visit) -> None:
 def _tabs(visit: Visit) -> None:
     analysis, address = visit.analysis, visit.address
     if len(analysis.predictions.classes) > 2 and analysis.positive is not None:
-        query = address.with_settings(positive="", threshold=None).query
+        query = address.changed({"positive": ""}, analysis).query
         st.page_link(PAGES[""].script, label="All classes", query_params=query)
     for path, page in PAGES.items():
         if page.is_tab and page.applies(visit):

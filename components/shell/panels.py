@@ -39,11 +39,11 @@ def show_panel(build: Callable[[Analysis], Panel], visit: Visit) -> None:
     cursor |= {"confirmed": st.session_state.get("confirmed", 0), "plotly": plotly_url(address.site())}
     cursor["has_rows"] = visit.shows_rows
     component("cursor")(data=encode(cursor), key="cursor")
-    component("panel")(data=panel.payload, key="panel", on_changes_change=_take_changes)
+    component("panel")(data=panel.payload, key="panel", on_changes_change=lambda: _take_changes(visit.analysis))
 
 
-def _take_changes() -> None:
+def _take_changes(analysis: Analysis) -> None:
     changes = st.session_state["panel"].get("changes")
     if isinstance(changes, dict):
         st.session_state.update(confirmed=changes.get("sent", 0), wanted_page=changes.get("page"))
-        address.change(changes)
+        address.change(changes, analysis)

@@ -34,7 +34,7 @@ def reliability_and_gains(analysis: Analysis) -> Section:
     html = render(
         "calibration",
         bands=bands,
-        positive=analysis.two_class.names[1],
+        positive=analysis.names[1],
         is_restated=analysis.settings.is_restated,
         is_weighted=curve.weighted,
     )

@@ -34,7 +34,7 @@ def answer(analysis: Analysis) -> Section:
         analysis=analysis,
         best=best,
         point=None if best.threshold is None else curve.at(best.threshold, stakes),
-        positive=analysis.two_class.names[1],
+        positive=analysis.names[1],
         period=period(analysis),
         band=band_words(analysis),
         caution="" if best.threshold is None else thin_evidence(analysis, best.threshold),

@@ -4,7 +4,7 @@ from analysis.core import Analysis
 from analysis.grouping import group_column, groups_of
 from metrics.arrays import Floats
 from metrics.counts import CELLS
-from metrics.groups import FEWEST_TO_JUDGE, can_judge, counts_by_group, largest_gap
+from metrics.groups import FEWEST_TO_JUDGE, can_judge, could_be_chance, counts_by_group, largest_gap
 from metrics.intervals import proportion_interval, withheld
 from metrics.registry import METRICS
 
@@ -71,10 +71,11 @@ def by_group(analysis: Analysis) -> Section:
         for key in GROUP_SCORES:
             values, judged = METRICS[key](counts), can_judge(METRICS[key], observed)
             each |= {key: scores(values[shown]), f"{key}.judged": judged[shown]}
+            gap = largest_gap(values, judged)
             if not no_intervals:
                 low, high = proportion_interval(METRICS[key], counts)
                 each |= {f"{key}.low": scores(low[shown]), f"{key}.high": scores(high[shown])}
-            gap = largest_gap(values, judged)
+                found[f"{key}.chance"] = could_be_chance(gap, low, high)
             found |= {
                 f"{key}.gap": percents(gap.difference),
                 f"{key}.highest": gap.highest,

@@ -10,13 +10,14 @@ from metrics.arrays import Floats
 from metrics.axis import slider_stops
 from metrics.goal_forms import quantity
 from metrics.registry import CURVE_METRICS
+from predictions.model import Model
 
 from ..formatting import by_key, exact_text, interval_text, p_text, score_text
 from ..live.figures import series_colour, series_line
 from ..live.panel import Columns, Figure, Panel, Section
 from ..markup import render
 from .curves import PLOTS, curve_figure, curve_lines, curve_points, curve_trace, line_columns
-from .steering import steering, threshold_track
+from .steering import BACKWARDS_AUC, steering, threshold_track
 
 MATCHES = {"recall": "Equal recall", "flagged_share": "Equal number flagged", "own": "Each at its own threshold"}
 _SHOWN = ("flagged", "tp", "fp", "precision", "recall", "f1")
@@ -41,6 +42,8 @@ def side_by_side(analysis: Analysis) -> Section:
         is_restated=analysis.settings.is_restated,
         verdicts=area_verdicts(analysis),
         rivals=pair(analysis),
+        reversed={each.model.name for each in models.entrants if _is_reversed(analysis, each.model)},
+        backwards=backwards_rivals(analysis),
     )
 
     def columns(stops: Floats) -> Columns:
@@ -54,6 +57,10 @@ def side_by_side(analysis: Analysis) -> Section:
 
     figures = _overlaid(models) if analysis.has_threshold else {}
     return Section(html, columns, figures, slots=lambda at: {"mcnemar": Markup.escape(threshold_verdict(at))})
+
+
+def _is_reversed(analysis: Analysis, model: Model) -> bool:
+    return analysis.settings.reverse if model is analysis.model else analysis.shelved(model).reverse
 
 
 def _overlaid(models: Lineup) -> dict[str, Figure]:
@@ -72,6 +79,15 @@ def _overlaid(models: Lineup) -> dict[str, Figure]:
         prefixes = [f"m{index}" for index in range(len(models.entrants))]
         figures[f"models_{plot}"] = curve_figure(plot, traces, prefixes, models.entrants[0].curve.prevalence)
     return figures
+
+
+def backwards_rivals(analysis: Analysis) -> dict[str, str]:
+    """A warning for each, by its name. Any model would seem far ahead of these."""
+    return {
+        rival.model.name: f"The ROC AUC of {rival.model.name} is well under 0.5, so its score may point the other way."
+        for rival in lineup(analysis).entrants[1:]
+        if rival.score and rival.score.form != "confidence" and rival.curve.roc_auc < BACKWARDS_AUC
+    }
 
 
 def area_verdicts(analysis: Analysis) -> list[str]:

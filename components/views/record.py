@@ -18,7 +18,7 @@ from metrics.groups import FEWEST_TO_JUDGE
 from metrics.intervals import withheld
 from metrics.registry import METRICS
 
-from ..formatting import amount_text, counted, exact_text, interval_text, percent_text, text_by_key
+from ..formatting import amount_text, apart_from, counted, exact_text, interval_text, percent_text, text_by_key
 from ..markup import render
 from .rule import rule
 from .steering import period, restatement
@@ -36,7 +36,7 @@ def record(analysis: Analysis) -> Markup:
     return render(
         "record",
         analysis=analysis,
-        names=analysis.two_class.names,
+        names=analysis.names,
         outcomes=OUTCOMES,
         period=period(analysis),
         keys=key_results(analysis),
@@ -55,7 +55,7 @@ def assumptions(analysis: Analysis) -> list[str]:
     settings, seen = analysis.settings, analysis.two_class.curve
     found = ["Future cases resemble these, and the model was not trained on them.", restatement(analysis)]
     if settings.prevalence is None:
-        found.append(f"{percent_text(seen.prevalence)} of cases are “{analysis.two_class.names[1]}”, as in the data.")
+        found.append(f"{percent_text(seen.prevalence)} of cases are “{analysis.names[1]}”, as in the data.")
     if settings.has_costs:
         amounts = [
             f"a false alarm costs {_money(settings.cost_fp, settings.unit)}",
@@ -79,7 +79,7 @@ def thin_evidence(analysis: Analysis, threshold: float) -> str:
         return ""
     return (
         f"The false alarms are estimated from just {amount_text(false_alarms)} in the data, where each "
-        f"“{analysis.two_class.names[0]}” case stands for {amount_text(stated.negatives.scale)}. The number "
+        f"“{analysis.names[0]}” case stands for {amount_text(stated.negatives.scale)}. The number "
         f"flagged{period(analysis)} could be {interval_text(flagged_interval(analysis, threshold), 'flagged')}."
     )
 
@@ -102,6 +102,8 @@ def broken_limit(analysis: Analysis) -> str:
     if goal is None or goal.bound is None or value is None:
         return ""
     shown, limit = (text_by_key(number, goal.key) for number in (value, goal.bound))
+    if shown == limit:
+        shown, limit = apart_from(value, goal.bound), exact_text(goal.bound)
     return f"It breaks the goal's limit: {shown} against {limit}."
 
 

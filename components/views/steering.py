@@ -15,7 +15,7 @@ from ..formatting import amount_text, amounts, exact_text, percent_text
 from ..live.panel import Columns, Section, Track
 from ..markup import render
 
-_BACKWARDS_AUC = 0.4
+BACKWARDS_AUC = 0.4
 
 
 @dataclass(frozen=True)
@@ -63,8 +63,13 @@ def slider(
     )
 
     def slots(resting: Analysis) -> dict[str, Markup]:
-        pins = [threshold for _, threshold in resting.settings.pins if track.setting == "threshold"]
-        values = {"pin_positions": axis.position(pins), "best": best, "resting": track.resting_at(resting)}
+        pins = resting.settings.pins if track.setting == "threshold" else ()
+        values = {
+            "pins": pins,
+            "positions": axis.position([at for _, at in pins]),
+            "best": best,
+            "resting": track.resting_at(resting),
+        }
         return {part: render("slider_rest", part=part, **values) for part in ("pin-marks", "shortcuts")}
 
     return Section(html, slots=slots)
@@ -90,7 +95,7 @@ def steering(analysis: Analysis) -> list[Section]:
     judged, track = analysis.two_class, threshold_track(analysis)
     if track is None or judged.score is None:
         return [_sentence(analysis)]
-    negative, positive = judged.names
+    negative, positive = analysis.names
     words = SliderWords("Threshold", f"Flag as “{positive}” when", judged.score.label, positive, negative)
     stability = stability_of(analysis)
     band = None if isinstance(stability, str) else stability.band
@@ -103,7 +108,7 @@ def _sentence(analysis: Analysis) -> Section:
     is_reversed = bool(score and settings.reverse and score.form != "confidence")
     html = render(
         "notices",
-        positive=judged.names[1],
+        positive=analysis.names[1],
         total=curve.total,
         positives=curve.positives.total,
         period=period(analysis),
@@ -123,9 +128,9 @@ def _sentence(analysis: Analysis) -> Section:
 
 
 def backwards_warning(analysis: Analysis) -> str:
-    if not analysis.curve_scores["roc_auc"] < _BACKWARDS_AUC:
+    if not analysis.curve_scores["roc_auc"] < BACKWARDS_AUC:
         return ""
-    negative, positive = analysis.two_class.names
+    negative, positive = analysis.names
     return (
         f"The ROC AUC is well under 0.5: higher scores go with “{negative}”, not “{positive}”. "
         "The score may point the other way."
@@ -141,7 +146,7 @@ def restatement(analysis: Analysis) -> str:
     assumed = []
     if settings.prevalence is not None:
         assumed.append(
-            f"{percent_text(settings.prevalence)} of cases being “{analysis.two_class.names[1]}” "
+            f"{percent_text(settings.prevalence)} of cases being “{analysis.names[1]}” "
             f"(the data has {percent_text(seen.prevalence)})"
         )
     if settings.volume is not None:

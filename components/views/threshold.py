@@ -57,7 +57,7 @@ def _shared_values(analysis: Analysis) -> dict[str, object]:
 
 def overview(analysis: Analysis, *, is_presenting: bool = False) -> Section:
     curve = analysis.curve
-    negative, positive = analysis.two_class.names
+    negative, positive = analysis.names
     lazy_name, lazy_accuracy = max(
         (negative, curve.at(np.inf).accuracy), (positive, curve.at(-np.inf).accuracy), key=lambda pair: pair[1]
     )
@@ -97,7 +97,7 @@ def details(analysis: Analysis) -> Section:
         "details",
         others=[key for key in METRICS if key not in MAIN_SCORES and (key != "cost" or analysis.settings.has_costs)],
         report_keys=REPORT_KEYS,
-        classes=zip(analysis.two_class.names, (curve.negatives.total, curve.positives.total), strict=True),
+        classes=zip(analysis.names, (curve.negatives.total, curve.positives.total), strict=True),
         total=curve.total,
         withheld=withheld(curve),
         **_shared_values(analysis),

@@ -56,6 +56,7 @@ def test_what_if_restates_and_says_so(visit):
     do.fill(page, "Cases a month", "87500")
     do.expect_address(page, "volume=87500")
     page.keyboard.press("Escape")
+    expect(page.locator(".cl-record").get_by_role("columnheader", name="Restated")).to_be_visible()
     do.open_tab(page, "Threshold")
     do.expect_counts(page, [79380, 6370, 1155, 595])
     expect(page.get_by_role("heading", name="Confusion matrix, restated")).to_be_visible()

@@ -182,3 +182,23 @@ def test_the_page_offers_to_compare_scores_that_it_cannot_choose_between(visit):
     do.click(page, "button", "Use these")
     do.open_tab(page, "Models")
     expect(page.locator("[data-model]")).to_have_count(2)
+
+
+def test_the_classes_can_be_given_names(visit, new_page):
+    page = visit()
+    do.upload(page, SMALL)
+    do.expect_counts(page, [4, 3, 1, 2])
+    do.open_tab(page, "Data")
+    do.fill(page, "Call the positive class", "fraud")
+    do.expect_address(page, "fraud")
+    recipient = new_page(do.share(page)[0])
+    expect(recipient.locator(".cl-sentence")).to_contain_text("of the 3 “fraud” cases")
+    expect(recipient.locator(".cl-row-positive")).to_have_text("fraud")
+
+
+def test_stacked_runs_are_told_apart_on_request(visit):
+    rows = "".join(f"{case},{case % 2},{run},{(case % 2 + run) / 10}\n" for run in (4, 6) for case in range(12))
+    page = visit()
+    do.upload(page, f"id,actual,depth,score\n{rows}")
+    do.choose(page, "Model column in the new file", "depth")
+    do.expect_counts(page, [6, 0, 0, 6])

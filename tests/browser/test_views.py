@@ -24,7 +24,10 @@ def test_many_classes(visit):
 
     page.get_by_role("region", name="Classification report").get_by_role("button", name="3").click()
     do.expect_counts(page, do.true_counts(rows.actual == 3, rows.prob_3 >= 0.5))
+    do.click(page, "button", "Pin", exact=True)
+    do.expect_address(page, "pins=")
     do.open_tab(page, "All classes")
+    do.expect_address(page, "shelf=")
     page.locator("[data-figure=matrix_count]").scroll_into_view_if_needed()
     page.mouse.click(*do.plot_point(page, "matrix_count", 8, 9), delay=50)
     confused = ((rows.actual == 9) & (predicted == 8)).sum()
@@ -52,6 +55,30 @@ def test_models_follow_to_equal_recall(visit):
     do.choose(page, "On the slider", "score_current")
     expect(page.get_by_text("The slider moves score_current")).to_be_visible()
     assert (standing("score_new")[0], standing("score_current")[0]) == (0.7, 0.5)
+
+
+def test_each_model_keeps_its_direction_threshold_and_pins(visit):
+    rows = do.example("loans")[["actual", "score_new", "score_current"]]
+    rows["score_current"] = (850 - 500 * rows.score_current).round()
+    truth, page = rows.actual == "default", visit()
+    do.upload(page, rows.to_csv(index=False))
+    do.expect_address(page, "data=")
+    do.choose(page, "Positive class", "default")
+    do.click(page, "button", "Pin", exact=True)
+    do.open_tab(page, "Models")
+    do.click(page, "button", "Turn it round")
+    expect(page.get_by_text("this view uses −score_current")).to_be_visible()
+    expect(page.locator(".cl-pin-mark")).to_have_count(0)
+    do.type_threshold(page, "-640")
+    do.expect_address(page, "threshold=-640")
+    do.choose(page, "On the slider", "score_new")
+    do.settle(page)
+    page.get_by_text("Each at its own threshold").click()
+    gap = roc_auc_score(truth, rows.score_new) - roc_auc_score(truth, -rows.score_current)
+    expect(page.locator(".cl-verdict")).to_contain_text(f"score_new is ahead by {gap:.3f}")
+    wanted = ["-640", f"{(rows.score_current <= 640).sum():,}"]
+    expect(page.locator("[data-model=score_current] td:nth-of-type(-n+2)")).to_have_text(wanted)
+    expect(page.locator(".cl-pin-mark")).to_have_count(1)
 
 
 def test_groups_are_live_and_a_small_one_is_not_ranked(visit):

@@ -4,7 +4,7 @@ const CLICKS = {
   goto: (panel, threshold) => panel.goTo(Number(threshold)),
   set: (panel, changes) => panel.change(JSON.parse(changes)),
   open: (panel, positive) => {
-    panel.change({ positive, threshold: null });
+    panel.change({ positive });
     panel.root.closest("[data-testid=stMain]").scrollTo(0, 0);
   },
   rows: (panel, cell) => panel.listRows(cell),
@@ -36,10 +36,19 @@ export function wireControls(panel) {
   const { root } = panel;
   root.addEventListener("click", dispatch(CLICKS));
   root.addEventListener("change", dispatch(EDITS));
+  root.addEventListener("keydown", (event) => leaveName(root, event));
   root.addEventListener("pointerover", (event) => explain(root, event.target));
   root.addEventListener("pointerleave", () => explain(root, null));
   root.addEventListener("focusin", (event) => explain(root, event.target));
   root.addEventListener("focusout", () => explain(root, null));
+}
+
+/** Enter keeps a pin's name and Escape drops the edit. Either way the next keys move the slider. */
+function leaveName(root, event) {
+  if (!event.target.matches("[data-rename]") || !["Enter", "Escape"].includes(event.key)) return;
+  event.preventDefault();
+  if (event.key === "Escape") event.target.value = event.target.defaultValue;
+  root.querySelector("[role=slider]").focus({ preventScroll: true });
 }
 
 /** Open the explanation of the score under the pointer, else the focused one, and light its cells. */

@@ -39,6 +39,7 @@ export class Panel {
       this.slots.set(slot, html);
     }
     this.settings = cursor.settings;
+    this.pinned = this.root.querySelectorAll("[data-pinned]");
     showSettings(this);
     this.show(rows[0]);
     if (hasNewStop) this.redraw();
@@ -48,6 +49,7 @@ export class Panel {
     this.row = row;
     this.showColumns(row);
     this.slider?.show(row);
+    for (const part of this.pinned) part.classList.toggle("is-here", Number(part.dataset.pinned) === row.threshold);
     for (const chart of this.charts) chart.show();
   }
 

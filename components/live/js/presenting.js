@@ -1,5 +1,10 @@
 // Full screen, and keys that work wherever the focus is.
 
+function goToPin(panel, threshold) {
+  panel.goTo(threshold);
+  panel.root.querySelector("tr.is-here")?.scrollIntoView({ block: "nearest" });
+}
+
 /** Returns a function that ends it. */
 export function present(panel) {
   const page = document.documentElement;
@@ -10,7 +15,7 @@ export function present(panel) {
     if (event.key === "Escape") panel.change({ page: "" });
     if (event.target.matches("input[type=text], select")) return;
     const pin = panel.settings.pins[Number(event.key) - 1];
-    if (pin) panel.goTo(pin[1]);
+    if (pin) goToPin(panel, pin[1]);
     else if (event.key === "p") panel.root.querySelector("[data-pin]")?.click();
     else if (event.key === "f") document.fullscreenElement ? document.exitFullscreen() : fillScreen();
     else panel.slider?.press(event);

@@ -3,6 +3,7 @@ import { keepingFocus, Panel } from "./panel.js";
 import { loadPlotly } from "./plotly-loader.js";
 
 const KEY_PAUSE_MS = 150;
+const SCALE = ["positive", "model", "reverse"];
 
 class Connection {
   constructor(parent) {
@@ -28,7 +29,9 @@ class Connection {
   /** Changes are sent again until Python confirms them, as Streamlit drops a run that a newer one overtakes. */
   send(changes, soon) {
     this.sent = Math.max(Date.now(), this.sent + 1);
-    this.unconfirmed = { ...this.unconfirmed, ...changes, sent: this.sent };
+    // A threshold that is still on its way belongs to the old scale.
+    const stale = SCALE.some((name) => name in changes) ? { threshold: undefined, pins: undefined } : {};
+    this.unconfirmed = { ...this.unconfirmed, ...stale, ...changes, sent: this.sent };
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.trigger("changes", this.unconfirmed), soon ? KEY_PAUSE_MS : 0);
   }

@@ -1,0 +1,59 @@
+"""Changing the model, the class or the score's direction. A threshold means something on one scale only."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from metrics.reversal import mirrored
+
+from .core import Analysis
+from .settings import Settings, Shelved
+
+_SCALE = ("positive", "model", "reverse")
+
+
+def switched(analysis: Analysis, changes: Mapping[str, Any]) -> Settings:
+    """The settings after these changes. Applying the same changes again alters nothing."""
+    wanted = analysis.settings.updated({name: changes[name] for name in _SCALE if name in changes})
+    after = replace(analysis, settings=wanted)
+    if after.positive != analysis.positive or after.model is not analysis.model:
+        after = replace(after, settings=_swapped(analysis, after))
+    else:
+        after = replace(after, settings=replace(wanted, reverse=analysis.settings.reverse))
+    if "reverse" in changes and wanted.reverse != after.settings.reverse:
+        after = replace(after, settings=_turned_round(after))
+    return after.settings.updated({name: value for name, value in changes.items() if name not in _SCALE})
+
+
+def _swapped(before: Analysis, after: Analysis) -> Settings:
+    settings, taken = before.settings, after.shelved(after.model)
+    put = Shelved(*before.shelved(before.model)[:2], settings.reverse, settings.threshold, settings.pins)
+    shelf = [entry for entry in settings.shelf if entry[:2] not in (put[:2], taken[:2])]
+    shelf += [put] if put != Shelved(*put[:2]) else []
+    shares = dict(settings.other_prevalences)
+    prevalence = settings.prevalence
+    if after.positive != before.positive and len(before.predictions.classes) == 2:
+        prevalence = prevalence and mirrored(prevalence, is_probability=True)
+    elif after.positive != before.positive:
+        shares |= {put.positive: prevalence} if prevalence else {}
+        prevalence = shares.pop(taken.positive, None)
+    return replace(
+        after.settings,
+        reverse=taken.reverse,
+        threshold=taken.threshold,
+        pins=taken.pins,
+        shelf=tuple(shelf),
+        prevalence=prevalence,
+        other_prevalences=tuple(shares.items()),
+    )
+
+
+def _turned_round(analysis: Analysis) -> Settings:
+    """Each pin stays at the same place among the file's own scores."""
+    settings = replace(analysis.settings, reverse=not analysis.settings.reverse, threshold=None)
+    if not analysis.has_threshold:
+        return settings
+    forms = {score.form for view in (analysis, replace(analysis, settings=settings)) if (score := view.two_class.score)}
+    if "confidence" in forms:  # which is never reversed
+        return settings
+    return replace(settings, pins=tuple((name, mirrored(at, "negated" not in forms)) for name, at in settings.pins))

@@ -43,8 +43,21 @@ def remember(address: Address) -> None:
 
 def go(address: Address) -> None:
     remember(address)
-    if st.query_params.to_dict() != address.query:
+    if (before := st.query_params.to_dict()) != address.query:
+        st.session_state.setdefault("outdated", []).append(before)
         st.query_params.from_dict(address.query)
+
+
+def asked_for() -> dict[str, str]:
+    """The address bar's query. A run that overtakes a change still carries the old one, and must not undo it."""
+    if st.query_params.to_dict() in st.session_state.get("outdated", ()):
+        go(current())
+    return st.query_params.to_dict()
+
+
+def trust_the_browser() -> None:
+    """Once the browser has been told, an earlier address means that the user went back."""
+    st.session_state.pop("outdated", None)
 
 
 def change(changes: Mapping[str, Any], analysis: Analysis | None = None) -> None:

@@ -8,6 +8,7 @@ from metrics import InputError
 
 from ..markup import stylesheet
 from . import data_bar, loading
+from .address import trust_the_browser
 from .exporting import export_dialog
 from .messages import notice, show_waiting_message
 from .navigation import PAGES, streamlit_pages, switch
@@ -31,6 +32,7 @@ def run_page() -> None:
         st.page_link(PAGES[""].script, label="Start again", icon=":material/arrow_forward:")
     except InputError as error:
         notice(str(error))
+    trust_the_browser()
 
 
 def brand() -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from . import address
 from .visit import Visit
 
 
@@ -56,4 +57,5 @@ def streamlit_pages() -> list[st.Page]:
 
 
 def switch(path: str, query: dict[str, str]) -> None:
+    address.trust_the_browser()
     st.switch_page(PAGES[path].script, query_params=query)

@@ -38,6 +38,7 @@ def show_panel(build: Callable[[Analysis], Panel], visit: Visit) -> None:
         cursor = panel.cursor(visit.analysis)
     cursor |= {"confirmed": st.session_state.get("confirmed", 0), "plotly": plotly_url(address.site())}
     cursor["has_rows"] = visit.shows_rows
+    address.trust_the_browser()  # the cursor releases a held click, which may lead back
     component("cursor")(data=encode(cursor), key="cursor")
     component("panel")(data=panel.payload, key="panel", on_changes_change=lambda: _take_changes(visit.analysis))
 

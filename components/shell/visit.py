@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
-import streamlit as st
-
 from analysis.core import Analysis
 from analysis.dataset import Dataset
 from analysis.settings import DEFAULTS
@@ -37,7 +35,7 @@ class Visit:
 
 def open_visit() -> Visit:
     """The store is asked on every run, so that what is deleted stops opening at once."""
-    query = st.query_params.to_dict()
+    query = address.asked_for()
     kind = next((kind for kind in ("link", "data") if kind in query), "example")
     identifier, link, stored = query.get(kind, FIRST_EXAMPLE), None, None
     if kind == "link":

@@ -185,6 +185,16 @@ def test_tab_reaches_every_control_of_the_panel(visit, path):
     assert left == []
 
 
+def test_back_and_forward_retrace_the_thresholds(visit):
+    page = visit("?example=deliveries")
+    do.type_threshold(page, "0.3")
+    do.expect_address(page, "threshold=0.3")
+    for step, shown in ((page.go_back, "0.5"), (page.go_forward, "0.3")):
+        do.settle(page)
+        step()
+        expect(do.metric(page, "threshold")).to_have_value(shown)
+
+
 def test_a_move_just_before_changing_page_is_kept(visit):
     page = visit()
     do.expect_counts(page, DELIVERIES)

@@ -32,14 +32,6 @@ def change(current: Counts, proposed: Counts, stakes: Stakes = EVEN_STAKES) -> C
     )
 
 
-def cost_ratio(stakes: Stakes) -> float:
-    """How many false alarms one miss is worth, counting the value that each forgoes. NaN if nothing is at stake."""
-    miss, alarm = stakes.cost_fn + stakes.value_tp, stakes.cost_fp + stakes.value_tn
-    if alarm:
-        return miss / alarm
-    return math.inf if miss else math.nan
-
-
 def cost_ratio_range(curve: Sweep, threshold: float, tolerance: float = 0.05) -> tuple[float, float] | None:
     """The cost ratios at which this threshold's mistakes cost at most `tolerance` more than the best one's.
 

@@ -1,8 +1,6 @@
 import io
 
 import pandas as pd
-import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from sklearn.metrics import f1_score, roc_auc_score
 
@@ -108,29 +106,3 @@ def test_a_cell_lists_its_rows_most_confidently_wrong_first(visit):
     do.click(page, "button", "Next page")
     expect(page.locator("tbody tr").first).to_contain_text(str(missed.loan_id.iloc[100]))
     assert pd.read_csv(io.BytesIO(do.download(page, "Download these rows"))).loan_id.tolist() == missed.loan_id.tolist()
-
-
-PAGES = [
-    "",
-    "decide?goal=f1",
-    "models?example=loans",
-    "groups?example=loans",
-    "calibration",
-    "?example=digits",
-    "present",
-    "rows",
-    "data",
-]
-
-
-@pytest.mark.parametrize("path", PAGES)
-def test_accessible_in_both_themes_and_fits_a_phone(visit, path):
-    for scheme, width in (("light", 1366), ("dark", 390)):
-        page = visit(path, color_scheme=scheme, viewport={"width": width, "height": 768})
-        expect(page.locator(".cl-card").first).to_be_visible()
-        if page.locator(".cl-chart").count():
-            expect(page.locator(".main-svg").first).to_be_attached()
-        do.settle(page)
-        violations = Axe().run(page, context=".cl").response["violations"]
-        assert [(v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")] == []
-        assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")

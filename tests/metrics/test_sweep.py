@@ -63,6 +63,15 @@ def test_every_score_agrees_with_scikit_learn(key, rows, data):
     assert math.isnan(score) or low - 1e-12 <= score <= high + 1e-12
 
 
+@pytest.mark.parametrize("key", [key for key, metric in METRICS.items() if metric.higher_is_better is not None])
+def test_fewer_mistakes_move_a_score_the_way_it_says_is_better(key):
+    worse, better = (
+        getattr(sweep([0, 0, 1, 1], [0, 1, 0, 1], counts=counts).at(1, STAKES), key)
+        for counts in ([162, 13, 33, 17], [170, 5, 10, 40])
+    )
+    assert (better > worse) == METRICS[key].higher_is_better
+
+
 @pytest.mark.parametrize("key", METRICS)
 def test_the_formula_on_show_is_the_one_computed(key):
     point = sweep([0, 0, 1, 1], [0, 1, 0, 1], counts=[162, 13, 33, 17]).at(1, STAKES)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from metrics import InputError, Stakes, search, sweep
-from metrics.whatif import change, cost_ratio, cost_ratio_range
+from metrics.whatif import change, cost_ratio_range
 from tests.metrics.strategies import scored_rows
 
 CURVE = sweep([0, 1, 0, 0, 1, 0, 1], [0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.9])
@@ -37,12 +37,6 @@ def test_ranges_can_be_open_ended_or_absent():
     assert cost_ratio_range(CURVE, 0.1) is None
     with pytest.raises(InputError, match="tolerance"):
         cost_ratio_range(CURVE, 0.5, -0.1)
-
-
-def test_the_cost_ratio_counts_the_value_forgone():
-    assert cost_ratio(Stakes(cost_fp=1, cost_fn=10, value_tp=2, value_tn=3)) == 3
-    assert cost_ratio(Stakes(cost_fp=0)) == math.inf
-    assert math.isnan(cost_ratio(Stakes(cost_fp=0, cost_fn=0)))
 
 
 def test_a_change_is_proposed_less_current():

@@ -11,7 +11,7 @@ from metrics.arrays import Floats
 from . import conventions as known
 from . import vectors
 from .labels import key, without_numbering
-from .names import is_called
+from .names import NUMBER_WORDS, is_called, mentions
 from .numbers import loose_numbers, says_no_value
 
 _NO_LABEL = known.MISSING | known.MISSING_BESIDE_TWO_CLASSES
@@ -83,8 +83,10 @@ class Column:
     def is_list(self) -> bool:
         if self.cells.dtype != pl.String:
             return isinstance(self.cells.dtype, pl.List)
-        is_wrapped_label = self.cells.str.contains(f"^{known.WRAPPED_LABEL}$")
-        return 2 * self.cells.str.contains(vectors.IS_VECTOR).sum() > self.filled and not is_wrapped_label.all()
+        lists = self.cells.str.contains(vectors.IS_VECTOR).sum()
+        if not lists or 2 * lists <= self.filled:
+            return False
+        return mentions(self.name, NUMBER_WORDS) or not self.cells.str.contains(f"^{known.WRAPPED_LABEL}$").all()
 
     @cached_property
     def is_vector(self) -> bool:

@@ -16,7 +16,6 @@ EITHER_SIDE_NAMES = _set("label labels class response")  # the prediction, where
 INDEX_NAMES = _set("index idx level_0 index_level_0")
 ID_NAMES = INDEX_NAMES | _set("id row row_id rowid row_number row_ids row_index inst key uuid guid identifier")
 MODEL_NAMES = _set("model model_name model_id wflow_id algorithm classifier learner learner_id estimator")
-RUN_NAMES = _set("config epoch checkpoint")  # models, if an id pairs their rows
 SPLIT_NAMES = _set("split set subset partition dataset data_split sample")  # a group, if it holds SPLIT_LABELS
 GROUP_NAMES = _set("group subgroup segment region cohort slice fold cv_fold resample")
 ATTRIBUTE_NAMES = _set("sex gender race country site split set year month age error correct is_correct threshold")
@@ -26,13 +25,13 @@ COUNT_NAME = "case_count"  # what the warehouse query writes
 COUNT_NAMES = _set(f"{COUNT_NAME} n_cases row_count")
 POSSIBLE_COUNT_NAMES = _set("count counts n cases freq frequency cnt")
 CONFIDENCE_NAMES = _set("confidence conf prediction_score prediction_confidence max_prob max_probability certainty")
-DIAGNOSTIC_NAMES = _set("hat p_value pvalue p_val pval positive_class")  # no output, though they sound like one
+DIAGNOSTIC_NAMES = _set("hat p_value pvalue positive_class")  # no output, though they sound like one
 CLASS_LIST_WORDS = _set("label labels class classes names")  # a list that names the places of a vector
 
 # Words within a column's name.
 TRUTH_WORDS = _set("actual actuals truth true obs observed gold tatsächlich réel")
 PREDICTED_WORDS = _set(
-    "pred preds predict predicted prediction predictions ypred yhat hat fitted scored guess "
+    "pred preds predict predicted prediction predictions ypred yhat hat scored guess "
     "vorhersage prédit prédiction predicho predicción"
 )
 PROBABILITY_WORDS = _set(
@@ -46,14 +45,15 @@ FILLER_WORDS = _set("y class label labels of for is value values function positi
 ID_WORDS = _set("id uuid")
 NEGATIONS = _set("not non no")
 OUTCOME_WORDS = _set("positive positives pos negative negatives neg")  # after `true`, an outcome and not the truth
-GENERATED_PREFIX = r"^\$[A-Z]{1,4}\d*-"  # SPSS Modeler's $R-churn and $RC-churn
+GENERATED_PREFIX = r"^\$[A-Z]{1,4}\d*-|^\.?[Ff]itted"  # for "predicted": SPSS Modeler's $R-churn, R's .fitted
 
 # Last words of a name, such as `prediction_date` and `prob_lower`.
-METADATA_WORDS = _set("id uuid timestamp ts at date datetime time ms seconds latency year version tokens length count")
-GRADE_WORDS = _set("correct incorrect right wrong match matches error")
-SETTING_WORDS = _set("threshold cutoff")
+METADATA_WORDS = _set(
+    "id uuid timestamp ts at date datetime time ms seconds latency year version tokens length count threshold cutoff"
+)
+GRADE_WORDS = _set("correct incorrect right wrong")
 DERIVED_WORDS = _set(
-    "std sd se var variance uncertainty entropy lower upper lo hi lwr upr resid residual loss "
+    "std sd se var variance uncertainty entropy lower upper lo hi lwr upr resid residual "
     "rank percentile quantile decile band bin bucket level"
 )
 
@@ -62,7 +62,8 @@ YES = _set("1 true yes y t positive pos + ja oui si sí wahr vrai verdadero")
 NO = _set("0 false no n f negative neg - nein non falsch faux falso")
 POSITIVE_FOR = {"0": "1", "false": "true", "no": "yes", "n": "y", "f": "t", "negative": "positive", "neg": "pos"}
 SAME_IN_ONE_COLUMN = _set("1 true yes y 0 false no n")
-OUTCOME_LABELS = _set("tp fp fn tn correct incorrect right wrong hit miss")
+OUTCOME_LABELS = _set("tp fp fn tn")
+FOLD_LABEL = r"(fold|resample|bootstrap|repeat|slice)\W*\d.*"
 TRAINING_LABELS = _set("train training")
 SPLIT_LABELS = TRAINING_LABELS | _set("test testing val valid validation dev holdout")
 WRAPPED_LABEL = r"(?:tensor\(\[?|np\.u?int\d+\(|\[)(-?\d+)(?:\.0*)?\]?\)?"  # tensor(1), [1]
@@ -79,5 +80,5 @@ MARKED_NUMBER = "'*"  # Excel's mark for text, and Weka's for the predicted clas
 TOTAL_WORDS = _set("total totals subtotal sum average avg mean count summe gesamt gesamtergebnis totaal totale somme")
 SUMMARY_WORDS = _set(  # they too start a row under the table
     "min minimum max maximum median std stdev sd threshold cutoff accuracy precision recall sensitivity specificity "
-    "f auc roc mcc kappa tp fp fn tn positives negatives"
+    "f1 auc roc mcc kappa tp fp fn tn positives negatives"
 )

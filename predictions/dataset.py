@@ -21,6 +21,7 @@ from .stray_rows import sample_of
 from .table import Table
 
 _KEY = "\0key"
+_SMALL_TABLE = 20  # rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +67,7 @@ class Dataset:
         for file in range(len(self.tables)):
             own = [column for column in self.columns.values() if column.file == file]
             gap = next((at for at, column in enumerate(own) if at > 1 and _is_gap(column)), len(own))
-            names += [column.name for column in own[gap:] if 2 * column.filled < len(column.cells)]
+            names += [column.name for column in own[gap:] if column.filled <= min(_SMALL_TABLE, len(column.cells) // 2)]
         return frozenset(names)
 
     @property
@@ -86,8 +87,8 @@ class Dataset:
             unique = [name for name in shared if all(column.is_unique for column in self._places[name])]
             named = [name for name in shared if says_id(name)]
             keys = [name for name in unique if not any(column.is_row_number for column in self._places[name])]
-            likely = [name for name in named if name in keys] or [name for name in named if name not in unique]
-            likely = likely or keys or named
+            ids = [name for name in named if name in keys or name not in unique]
+            likely = [name for name in ids if name in keys] or (named if ids else keys or named)
             if len(likely) == 1:
                 return likely[0]
         raise AmbiguousError(f"Which id joins the files? They all have {listed(shared)}.", "id", shared)

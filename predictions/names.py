@@ -7,7 +7,8 @@ from functools import lru_cache
 from . import conventions as known
 from .errors import AmbiguousError, listed, quoted
 
-OUTPUT_WORDS = known.PREDICTED_WORDS | known.PROBABILITY_WORDS | known.LOGIT_WORDS | known.SCORE_WORDS
+NUMBER_WORDS = known.PROBABILITY_WORDS | known.LOGIT_WORDS | known.SCORE_WORDS  # of outputs that are never labels
+OUTPUT_WORDS = known.PREDICTED_WORDS | NUMBER_WORDS
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 
 
@@ -40,7 +41,7 @@ def says_output(name: str) -> bool:
 
 
 def says_truth(name: str) -> bool:
-    if "true" in words(name) and ends_with(name, known.OUTCOME_WORDS):
+    if "true" in words(name) and "y" not in words(name) and ends_with(name, known.OUTCOME_WORDS):
         return False
     return is_called(name, known.TRUTH_NAMES) or (mentions(name, known.TRUTH_WORDS) and not says_output(name))
 

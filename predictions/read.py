@@ -181,11 +181,19 @@ def _predictions(dataset: Dataset, plan: Plan, rows: Usable, choices: Choices) -
         notes=tuple(dict.fromkeys(notes)),
     )
     if not plan.model:
-        if plan.id and choices.model is None and not plan.count:
+        if plan.id and choices.model is None and not plan.count and not _has_finer_id(dataset, plan):
             refuse_repeated_cases(predictions, _could_name_runs(dataset, plan))
         return predictions
     wanted = Request(plan.model, Form.LABEL)
     return split_by_model(predictions, as_groups(wanted, rows.others[wanted.alias]), is_guess=not choices.model)
+
+
+def _has_finer_id(dataset: Dataset, plan: Plan) -> bool:
+    """Such as the file name of each of a patient's images."""
+    if dataset.columns[plan.id].is_unique:
+        return False
+    spare = (column for name, column in dataset.columns.items() if name not in plan.used)
+    return any(column.is_unique and not column.is_numeric and not column.is_list for column in spare)
 
 
 def _could_name_runs(dataset: Dataset, plan: Plan) -> list[str]:

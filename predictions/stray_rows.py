@@ -1,6 +1,7 @@
 """Rows of a spreadsheet that are not cases: blank rows, a repeated header, and totals."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import polars as pl
 
@@ -9,6 +10,10 @@ from .names import words
 from .table import Table
 
 LAST_ROWS = 16  # how far from the end a totals row is looked for
+_TELLING_COLUMNS = 4
+_NOTES_BELOW = 5  # other rows that may follow it
+_FEW_LABELS = 4
+_SUMMARY_FILLERS = {"true", "false", "score"}
 
 
 def _cells(table: Table) -> list[pl.Expr]:
@@ -23,14 +28,19 @@ def is_header(table: Table, in_order: bool = True) -> pl.Expr:
     """Without `in_order`, also a header that has the same names in other places."""
     if not table.has_header:
         return pl.lit(False)
-    names = [name.lower() for name in table.columns]
-    cells = [cell.str.to_lowercase() for cell in _cells(table)]
-    if in_order:
-        pairs = zip(cells, names, strict=True)
-        fits = [cell.is_null() | (cell == name) | pl.lit(name).str.starts_with(cell + " (") for cell, name in pairs]
-    else:
-        fits = [cell.is_null() | cell.is_in(names) for cell in cells]
-    return pl.all_horizontal(fits) & (pl.sum_horizontal(cell.is_not_null() for cell in cells) >= min(2, len(names)))
+    cells, names = _cells(table), [name.lower() for name in table.columns]
+    is_named = (cell.is_null() | cell.str.to_lowercase().is_in(names) for cell in cells)
+    fits = _fits_header(table) if in_order else pl.all_horizontal(is_named)
+    return fits & (pl.sum_horizontal(cell.is_not_null() for cell in cells) >= min(2, len(names)))
+
+
+def _fits_header(table: Table) -> pl.Expr:
+    pairs = ((cell.str.to_lowercase(), name.lower()) for cell, name in zip(_cells(table), table.columns, strict=True))
+    return pl.all_horizontal(_may_be_called(cell, name) for cell, name in pairs)
+
+
+def _may_be_called(cell: pl.Expr, name: str) -> pl.Expr:
+    return cell.is_null() | cell.is_in([name, name.rpartition(" (")[0]])  # a repeated name was given a number
 
 
 def is_total(row: Sequence[str | None], above: pl.DataFrame) -> bool:
@@ -40,8 +50,7 @@ def is_total(row: Sequence[str | None], above: pl.DataFrame) -> bool:
         return False
     place, first = filled[0]
     said = {word for word in words(first) if not word.isdigit()} - known.TOTAL_FILLERS
-    is_summary = bool(said & known.SUMMARY_WORDS) and said - {"true", "false", "score"} <= known.SUMMARY_WORDS
-    if not said or not (said <= known.TOTAL_WORDS or (is_summary and above.height > LAST_ROWS)):
+    if not (said and said <= known.TOTAL_WORDS) and not _is_summary(first, row, place, above):
         return False
 
     def is_label(cell: str, column: int) -> bool:
@@ -52,19 +61,33 @@ def is_total(row: Sequence[str | None], above: pl.DataFrame) -> bool:
     return not is_repeated and not any(is_label(cell, place) or is_label(cell, own) for own, cell in filled)
 
 
+def _is_summary(caption: str, row: Sequence[str | None], place: int, above: pl.DataFrame) -> bool:
+    """In a column of names or codes, Max and TN are cases, unless the row lacks a cell that all others have."""
+    said = set(caption.casefold().replace(":", " ").replace("-", " ").replace("_", " ").split())
+    if above.height <= LAST_ROWS or not said & known.SUMMARY_WORDS or said - _SUMMARY_FILLERS - known.SUMMARY_WORDS:
+        return False
+    cases = above.head(-LAST_ROWS)
+    column = cases.to_series(place)
+    has_gap = any(cell is None and not each.has_nulls() for cell, each in zip(row, cases, strict=True))
+    return has_gap or column.n_unique() <= _FEW_LABELS or not column.str.contains(r"\p{L}").any()
+
+
 def totals_among(last: pl.DataFrame, above: pl.DataFrame) -> list[int]:
     """Which of a table's last rows, none of them blank, are totals."""
     others = (pl.concat([above, last[:place]]) for place in range(last.height))
-    return [place for place, rows in enumerate(others) if is_total(last.row(place), rows)]
+    found = [place for place, rows in enumerate(others) if is_total(last.row(place), rows)]
+    return [place for index, place in enumerate(found) if last.height - place - len(found[index:]) <= _NOTES_BELOW]
 
 
 def sample_of(table: Table) -> pl.DataFrame:
     """The table's first cases."""
     if not table.is_grid or table.head.is_empty():
         return table.head
-    rows = table.head.filter(~is_blank(table) & ~is_header(table))
+    rows, start = table.head, replace(table, head=table.head[:, :_TELLING_COLUMNS])
+    if rows.select((is_blank(start) | _fits_header(start)).any()).item():  # spares a look at every column
+        rows = rows.filter(~is_blank(table) & ~is_header(table))
     if not table.is_whole:
         return rows
-    start = max(0, rows.height - LAST_ROWS)
-    totals = [start + place for place in totals_among(rows[start:], rows[:start])]
+    last = max(0, rows.height - LAST_ROWS)
+    totals = [last + place for place in totals_among(rows[last:], rows[:last])]
     return rows.filter(~pl.int_range(pl.len()).is_in(totals))

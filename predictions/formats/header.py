@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from metrics import InputError
 
@@ -27,8 +27,8 @@ class Header:
 
 
 def find_header(grid: Sequence[Row], name: str, may_have_row_names: bool = False) -> Header:
-    filled = {place: row for place, row in enumerate(grid) if _filled(row)}
-    rows = {place: [cell.strip() for cell in filled[place]] for place in list(filled)[: 3 * _SEARCHED_ROWS]}
+    filled = islice(((place, row) for place, row in enumerate(grid) if _filled(row)), 3 * _SEARCHED_ROWS)
+    rows = {place: [cell.strip() for cell in row] for place, row in filled}
     if not rows:
         raise InputError(f"{name} is empty.")
     check_width(max(map(len, rows.values())), name)

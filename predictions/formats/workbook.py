@@ -14,7 +14,7 @@ from ..names import is_conventional
 from ..sources import Source
 from ..table import SAMPLE_ROWS, Table
 from .header import find_header
-from .workbook_size import check_size
+from .workbook_size import check_size, is_open_document
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -25,9 +25,10 @@ Merge = tuple[tuple[int, int], tuple[int, int]]  # the row and column of its fir
 def read_workbook(source: Source, sheet: str | None, glance: bool) -> Table:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    if source.start(2) == b"PK":
+    is_zipped = source.start(2) == b"PK"
+    if is_zipped:
         check_size(source)
-    has_merges = b"opendocument" not in source.start(100)  # Calamine does not read those of OpenDocument
+    has_merges = not (is_zipped and is_open_document(source))  # Calamine does not read OpenDocument's
     with source.open() as stream, CalamineWorkbook.from_filelike(stream) as book:
         listing = [entry for entry in book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
         sheets = tuple(entry.name for entry in listing)

@@ -11,6 +11,13 @@ from metrics import InputError
 from ..limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
 from ..sources import Source
 
+_OPEN_DOCUMENT_CELLS = "content.xml"
+
+
+def is_open_document(source: Source) -> bool:
+    with source.open() as stream, zipfile.ZipFile(stream) as archive:
+        return _OPEN_DOCUMENT_CELLS in archive.namelist()
+
 
 def check_size(source: Source) -> None:
     """A sheet is held as a full rectangle, so one far-off cell can cost more than a million near ones."""
@@ -24,7 +31,7 @@ def check_size(source: Source) -> None:
 
 def _areas(archive: zipfile.ZipFile) -> Iterator[int]:
     for member in archive.namelist():
-        if member == "content.xml":
+        if member == _OPEN_DOCUMENT_CELLS:
             with archive.open(member) as stream:
                 yield _open_document_area(stream)
         if "worksheets/" in member and member.endswith(".xml"):

@@ -16,12 +16,20 @@ def find_predicted(free: Sequence[Column], labels: frozenset[str], truth: Column
         candidates = [column for column in free if is_candidate(column.own_name)]
         return [column for column in candidates if _may_be_named_so(column, labels) and _fits(column, labels)]
 
-    named = fitting(says_output)
+    named = fitting(lambda name: says_output(name) and not _is_about_the_prediction(name, truth))
     named = [column for column in named if any(match(label, labels) for label in column.labels)] or named
     namesakes = fitting(lambda name: name.casefold() == truth.own_name.casefold())
     either = fitting(lambda name: is_called(name, known.EITHER_SIDE_NAMES))
     lone = [column for column in fitting(lambda _: len(free) == 1) if not column.is_numeric or column.labels <= labels]
     return named or namesakes or [column for column in either if not _is_copy(column, truth)][:1] or lone
+
+
+def _is_about_the_prediction(name: str, truth: Column) -> bool:
+    """As `prediction_correct` and `model_version` are, and `predicted_year` is not."""
+    if "predicted" in words(name) or words(name)[-1] in words(truth.own_name):
+        return False
+    is_metadata = ends_with(name, known.METADATA_WORDS) and not mentions(name, known.PREDICTED_WORDS)
+    return is_metadata or ends_with(name, known.GRADE_WORDS)
 
 
 def _is_copy(column: Column, truth: Column) -> bool:
@@ -31,8 +39,6 @@ def _is_copy(column: Column, truth: Column) -> bool:
 def _may_be_named_so(column: Column, labels: frozenset[str]) -> bool:
     name = column.own_name
     if is_called(name, known.MODEL_NAMES) or mentions(name, known.PROBABILITY_WORDS):
-        return False
-    if ends_with(name, known.METADATA_WORDS - known.ID_WORDS | known.GRADE_WORDS):
         return False
     if not column.is_numeric:
         return True

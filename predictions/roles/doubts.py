@@ -27,26 +27,27 @@ def doubt_about(named: Column, others: Others, columns: Sequence[Column]) -> Dou
     found = (
         _as_a_prediction(named, others, scores),
         _as_a_feature(named, others, scores, predicted),
+        _as_a_grade(named, others, scores),
         _beside_other_labels(named, others, predicted),
         _on_either_side(named, others, columns) if not outputs else None,
     )
     return next((doubt for doubt in found if doubt and doubt.rivals), None)
 
 
-def is_scored(candidate: Column, columns: Sequence[Column]) -> bool:
-    """Whether an output is named after it, as `fraud_score` is after `is_fraud`."""
-    subject = own_words(candidate.own_name)
-    return bool(subject) and any(says_output(each.own_name) and own_words(each.own_name) == subject for each in columns)
+def _is_scored(candidate: Column, score: Column) -> bool:
+    """Whether the score is named after it, as `fraud_score` is after `is_fraud`."""
+    return own_words(candidate.own_name) == own_words(score.own_name) != ()
 
 
 def _as_a_prediction(named: Column, others: Others, scores: Sequence[Column]) -> Doubt | None:
     for score in scores:
         if decides(score, named):
+            is_sure = surely_decides(score, named)
             rivals = [
                 other
                 for other in others()
-                if len(other.labels) == 2 and not is_unrelated(score, other) and not decides(score, other)
-                if surely_decides(score, named) or is_scored(other, [score])
+                if len(other.labels) == 2 and not decides(score, other)
+                if _is_scored(other, score) or (is_sure and (other.file != score.file or is_related(score, other)))
             ]
             reason = f"{quoted(named.name)} looks like a prediction: a threshold on {quoted(score.name)} gives it."
             return Doubt(reason, rivals)
@@ -62,6 +63,13 @@ def _as_a_feature(named: Column, others: Others, scores: Sequence[Column], predi
         return None
     rivals = [other for other in others() if any(is_related(score, other) for score in scores)]
     return Doubt(f"The scores do not seem to be about {quoted(named.name)}.", rivals)
+
+
+def _as_a_grade(named: Column, others: Others, scores: Sequence[Column]) -> Doubt | None:
+    if not named.labels <= known.GRADE_WORDS:
+        return None
+    rivals = [other for other in others() if any(is_related(score, other) for score in scores)]
+    return Doubt(f"{quoted(named.name)} may say whether each prediction was right.", rivals)
 
 
 def _beside_other_labels(named: Column, others: Others, predicted: Sequence[Column]) -> Doubt | None:

@@ -12,8 +12,9 @@ from ..columns import Column
 from ..confidence import cannot_be_chance
 from ..labels import key, match
 
-_ROWS_TO_RULE_OUT = 25  # of each label: with fewer, even a fair model can look like noise
-_UNRELATED_BELOW, _RELATED_ABOVE = 3.0, 4.0  # standard errors of ROC AUC from a half
+_ROWS_TO_RULE_OUT = 50  # of each label: with fewer, even a fair model can look like noise
+_NO_BETTER_THAN_CHANCE = 0.06  # of ROC AUC from a half
+_STANDARD_ERRORS = 3
 
 
 def share_labels(one: Column, other: Column) -> bool:
@@ -29,30 +30,41 @@ def decides(score: Column, labels: Column) -> bool:
 
 def surely_decides(score: Column, labels: Column) -> bool:
     sides = _sides(score, labels)
-    return sides is not None and _is_split(*sides)
+    return (
+        sides is not None and cannot_be_chance(int(sides[1].sum()), int((~sides[1]).sum())) and decides(score, labels)
+    )
 
 
 def is_related(score: Column, labels: Column) -> bool:
     sides = _sides(score, labels)
-    return sides is not None and _distance_from_chance(*sides) > _RELATED_ABOVE
+    return sides is not None and _lead(*sides) > _by_chance(sides[1])
+
+
+def shows_no_lead(score: Column, labels: Column) -> bool:
+    """Not the opposite of `is_related`: a few rows show neither."""
+    return _lead_in_enough_rows(score, labels) < math.inf and not is_related(score, labels)
 
 
 def is_unrelated(score: Column, labels: Column) -> bool:
-    """Not the opposite of `is_related`: a few rows show neither."""
+    return _lead_in_enough_rows(score, labels) < _NO_BETTER_THAN_CHANCE and not is_related(score, labels)
+
+
+def _lead_in_enough_rows(score: Column, labels: Column) -> float:
     sides = _sides(score, labels)
-    if sides is None or min(sides[1].sum(), (~sides[1]).sum()) < _ROWS_TO_RULE_OUT:
-        return False
-    return _distance_from_chance(*sides) < _UNRELATED_BELOW
+    return math.inf if sides is None or min(sides[1].sum(), (~sides[1]).sum()) < _ROWS_TO_RULE_OUT else _lead(*sides)
 
 
 def grades(score: Column, truth: Column, predicted: Column) -> bool:
     """Whether it says if the prediction was right, as the probability of the true class does."""
-    if not score.file == truth.file == predicted.file or not len(score.values) or score.values.min() >= 0.5:
+    if not score.file == truth.file == predicted.file or not score.is_probability:
+        return False
+    if score.is_fractional and len(truth.labels) > 2:  # a confidence under a half is often wrong
         return False
     pairs = zip(truth.text.fill_null(""), predicted.text.fill_null(""), strict=True)
     is_right = np.array([key(actual) == match(said, truth.labels) for actual, said in pairs])
-    rows = ~np.isnan(score.numbers)
-    return _is_split(score.numbers[rows], is_right[rows]) and not decides(score, predicted)
+    right, wrong = (score.numbers[rows & ~np.isnan(score.numbers)] for rows in (is_right, ~is_right))
+    is_split = cannot_be_chance(len(right), len(wrong)) and wrong.max() <= 0.5 <= right.min() and wrong.min() < 0.5
+    return bool(is_split) and not decides(score, predicted) and len(predicted.labels) > 1
 
 
 def _sides(score: Column, labels: Column) -> tuple[Floats, Mask] | None:
@@ -66,11 +78,10 @@ def _sides(score: Column, labels: Column) -> tuple[Floats, Mask] | None:
     return (score.numbers[rows], first[rows]) if first[rows].any() and second[rows].any() else None
 
 
-def _is_split(scores: Floats, side: Mask) -> bool:
-    one, other = scores[side], scores[~side]
-    return cannot_be_chance(len(one), len(other)) and bool(one.min() > other.max() or other.min() > one.max())
+def _lead(scores: Floats, side: Mask) -> float:
+    return abs(sweep(side, scores).roc_auc - 0.5)
 
 
-def _distance_from_chance(scores: Floats, side: Mask) -> float:
-    spread_by_chance = math.sqrt((len(side) + 1) / (12 * side.sum() * (~side).sum()))
-    return abs(sweep(side, scores).roc_auc - 0.5) / spread_by_chance
+def _by_chance(side: Mask) -> float:
+    """The largest lead that noise is likely to have."""
+    return _STANDARD_ERRORS * math.sqrt((len(side) + 1) / (12 * side.sum() * (~side).sum()))

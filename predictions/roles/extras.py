@@ -1,5 +1,6 @@
 """The optional roles: id, model, groups, weight and count."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from .. import conventions as known
@@ -26,11 +27,10 @@ def add_extras(plan: Plan, columns: dict[str, Column], choices: Choices) -> None
         plan.why |= {column.name: BY_NAME for column in found[:1]}
         return found[0].name if found else ""
 
-    ids = [column for column in free(says_id) if not column.is_fractional]
     if choices.model is None and len(plan.outputs) == 1:
-        named = called(known.MODEL_NAMES) + (called(known.RUN_NAMES) if ids or plan.id else [])
-        plan.model = guess([column for column in named if len(column.labels) <= MAX_MODELS])
+        plan.model = guess([column for column in called(known.MODEL_NAMES) if len(column.labels) <= MAX_MODELS])
     if choices.id is None and not plan.id:
+        ids = [column for column in free(says_id) if not column.is_fractional]
         plan.id = guess(sorted(ids, key=lambda column: _unfitness_as_id(column, is_long=bool(plan.model))))
     if choices.weight is None:
         plan.weight = guess([column for column in called(known.WEIGHT_NAMES) if column.is_numeric])
@@ -57,5 +57,5 @@ def add_extras(plan: Plan, columns: dict[str, Column], choices: Choices) -> None
 
 def _unfitness_as_id(column: Column, is_long: bool) -> tuple[bool, ...]:
     """In a long file an id recurs, and a row number, though it is unique, ties no rows together."""
-    is_fold = 20 * column.text.n_unique() <= len(column.text)
+    is_fold = all(re.fullmatch(known.FOLD_LABEL, label) for label in column.labels)
     return is_fold, not (is_long or column.is_unique), column.is_row_number or (column.is_running and is_long)

@@ -15,7 +15,7 @@ from .evidence import decides, is_related, is_unrelated
 def models_among(named: list[Column], labels: frozenset[str]) -> list[Column]:
     """Of the columns named like scores, those that are; or a question."""
     named = [column for column in named if not column.is_empty] or named
-    named = [column for column in named if not ends_with(column.own_name, known.DERIVED_WORDS)] or named
+    named = [column for column in named if not _is_derived(column, named)]
     if len(named) < 2:
         return named
     refuse_unmatched_classes(named, labels)
@@ -32,6 +32,22 @@ def models_among(named: list[Column], labels: frozenset[str]) -> list[Column]:
         return named
     names = [column.name for column in named]
     raise AmbiguousError(f"The score could be any of {listed(names)}. Which is it?", "scores", names)
+
+
+def _is_derived(column: Column, named: list[Column]) -> bool:
+    """As `pred_std` is from the `pred_mean` beside it, and `.hat` from `.fitted`."""
+
+    def may_be_derived(name: str) -> bool:
+        return ends_with(name, known.DERIVED_WORDS) or is_called(name, known.DIAGNOSTIC_NAMES)
+
+    sources = (other for other in named if not may_be_derived(other.own_name) and not _is_loosely_named(other))
+    return may_be_derived(column.own_name) and any(sources)
+
+
+def _is_loosely_named(column: Column) -> bool:
+    """Like `credit_score`: named for something else first, and no probability."""
+    is_output_first = words(column.own_name)[0] in OUTPUT_WORDS | known.MODEL_WORDS
+    return bool(own_words(column.own_name)) and not is_output_first and not column.is_probability
 
 
 def _is_likelier(column: Column, plain: Column) -> bool:
@@ -69,20 +85,19 @@ def is_rival(column: Column, per_class: list[Output], labels: frozenset[str]) ->
     return is_lone and shares_a_word and len(labels) <= 2 and column.is_probability and bool(own_words(column.own_name))
 
 
-def is_metadata(column: Column) -> bool:
+def is_metadata(column: Column, truth: Column) -> bool:
     """Named after the model, but no output of it: `prediction_id`, `model_version`, `decision_threshold`."""
-    if is_called(column.own_name, known.DIAGNOSTIC_NAMES) or ends_with(column.own_name, known.SETTING_WORDS):
-        return True
-    is_a_chance = column.is_probability and column.is_fractional and column.values.min() < column.values.max()
-    return ends_with(column.own_name, known.METADATA_WORDS) and not is_a_chance
+    if not ends_with(column.own_name, known.METADATA_WORDS):
+        return False
+    varies = column.is_fractional and column.values.min() < column.values.max()
+    return not (varies and (column.is_probability or is_related(column, truth)))
 
 
 def is_feature(column: Column, numeric: Sequence[Column], predicted: list[Column], truth: Column) -> bool:
     """A `credit_score` is the model's only if it decided the predicted labels, or nothing else could be."""
     if predicted and all(is_unrelated(column, labels) for labels in predicted) and not _may_be_confidence(column):
         return not is_related(column, truth)
-    is_loosely_named = own_words(column.own_name) and words(column.own_name)[0] not in OUTPUT_WORDS | known.MODEL_WORDS
-    if not is_loosely_named or column.is_probability or column.is_empty:
+    if not _is_loosely_named(column) or column.is_empty:
         return False
     if mentions(column.own_name, known.PREDICTED_WORDS | known.PROBABILITY_WORDS | {"logit", "decision"}):
         return False
@@ -98,7 +113,7 @@ def _may_be_confidence(column: Column) -> bool:
 
 
 def scores_by_values(numeric: Sequence[Column], predicted: list[Column], truth: Column) -> list[Column]:
-    numeric = [column for column in numeric if not is_metadata(column)]
+    numeric = [column for column in numeric if not is_metadata(column, truth)]
     fractional = [column for column in numeric if column.is_fractional]
     likely = [column for column in fractional if column.is_probability]
     if predicted:  # a feature may look like a probability, but would not have decided the labels
@@ -108,5 +123,5 @@ def scores_by_values(numeric: Sequence[Column], predicted: list[Column], truth: 
     if len({column.file for column in likely}) < len(likely):
         names = [column.name for column in likely]
         raise AmbiguousError(f"The score could be any of {listed(names)}. Which is it?", "scores", names)
-    is_only_choice = len(numeric) == 1 and numeric[0].is_probability
+    is_only_choice = len(numeric) == 1
     return [column for column in likely if is_only_choice or not is_unrelated(column, truth)]

@@ -15,7 +15,7 @@ from ..names import is_called, mentions, says_id, says_output, says_truth, uniqu
 from ..plan import BY_NAME, CHOSEN, Output, Plan, Shape, Why
 from .class_columns import class_outputs
 from .companions import find_predicted, is_class_list, paired, with_class_list
-from .evidence import grades, is_unrelated
+from .evidence import grades, is_unrelated, shows_no_lead
 from .lone_scores import is_feature, is_metadata, is_rival, models_among, refuse_unmatched_classes, scores_by_values
 
 _NOT_OUTPUTS = known.WEIGHT_NAMES | known.POSSIBLE_WEIGHT_NAMES | known.ATTRIBUTE_NAMES | known.MODEL_NAMES
@@ -104,7 +104,7 @@ def _recognised(
         singles = [
             column
             for column in singles
-            if not is_metadata(column) and not is_feature(column, numeric, predicted, truth)
+            if not is_metadata(column, truth) and not is_feature(column, numeric, predicted, truth)
         ]
         if per_class:
             singles = [column for column in singles if is_rival(column, per_class, labels)]
@@ -131,14 +131,18 @@ def _likeliest_first(outputs: list[Output], numeric: Sequence[Column], truth: Co
 
     def place(output: Output) -> tuple[bool, int]:
         first = order.index(output.columns[0])
-        return len(outputs) > 1 and output.shape == Shape.ONE and is_unrelated(numeric[first], truth), first
+        column = numeric[first]
+        if len(outputs) == 1 or output.shape != Shape.ONE:
+            return False, first
+        is_among_features = column.file == truth.file and any(other.file != truth.file for other in numeric)
+        return is_unrelated(column, truth) or (is_among_features and shows_no_lead(column, truth)), first
 
     return sorted(outputs, key=place)
 
 
 def _is_minor(column: Column) -> bool:
     """Such as the raw output and the type tag that Spark writes beside its probabilities."""
-    return column.is_vector or is_metadata(column) or (len(column.labels) <= 2 and not column.is_fractional)
+    return column.is_vector or (len(column.labels) <= 2 and not column.is_fractional)
 
 
 def _without_repeats(outputs: list[Output]) -> list[Output]:

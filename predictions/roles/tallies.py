@@ -11,10 +11,10 @@ from .. import conventions as known
 from ..columns import Column
 from ..errors import AmbiguousError, listed, quoted
 from ..labels import key
-from ..names import OUTPUT_WORDS, is_called, mentions, words
+from ..names import NUMBER_WORDS, is_called, mentions, words
 from ..plan import Plan, Why
 
-_SCORE_WORDS = OUTPUT_WORDS - known.PREDICTED_WORDS
+_ROWS_TO_TELL = 20
 
 
 def settle_count(plan: Plan, columns: Sequence[Column]) -> None:
@@ -28,6 +28,8 @@ def settle_count(plan: Plan, columns: Sequence[Column]) -> None:
     for column in named:
         is_alone = all(other is column or _is_share_of(other, column) for other in spare)
         if is_tally and is_alone and not column.is_fractional:
+            if any(_is_all_but_unique(other) for other in with_role):  # then no row could have come twice
+                _ask([column.name])
             plan.count = column.name
             plan.why[column.name] = Why("Its name says so, and no two rows are otherwise alike.")
             return
@@ -38,7 +40,11 @@ def settle_count(plan: Plan, columns: Sequence[Column]) -> None:
 
 
 def _may_count(column: Column) -> bool:
-    return column.is_numeric and not column.is_running and column.values.min() >= 0
+    return column.is_numeric and column.values.min() >= 0 and not (column.is_running and column.values[0] <= 1)
+
+
+def _is_all_but_unique(column: Column) -> bool:
+    return len(column.text) >= _ROWS_TO_TELL and column.text.n_unique() > 0.9 * len(column.text)
 
 
 def _is_share_of(column: Column, count: Column) -> bool:
@@ -62,7 +68,7 @@ def _ask(candidates: Sequence[str]) -> None:
     if candidates:
         subject = quoted(candidates[0]) if len(candidates) == 1 else f"one of {listed(candidates)}"
         message = (
-            f"The rows look like a tally. Does {subject} say how many cases each stands for? "
+            f"The rows may be a tally. Does {subject} say how many cases each stands for? "
             "Name it as the count, or name none."
         )
         raise AmbiguousError(message, "count", (*candidates, ""))
@@ -75,7 +81,7 @@ def refuse_a_matrix(columns: Sequence[Column], file_name: str) -> None:
         return
     down = [words(key(text))[-1:] for text in first.text.fill_null("")]
     across = [words(column.own_name)[-1:] for column in rest]
-    if down != across[: len(down)] or any(mentions(column.own_name, _SCORE_WORDS) for column in rest):
+    if down != across[: len(down)] or any(mentions(column.own_name, NUMBER_WORDS) for column in rest):
         return
     are_counts = all(column.is_numeric and not column.is_fractional and column.values.min() >= 0 for column in rest)
     if are_counts and max(column.values.max() for column in rest) > 1:

@@ -11,7 +11,7 @@ from ..labels import polarity
 from ..names import is_called, mentions, own_words, says_id, says_output, says_truth, words
 from ..plan import BY_NAME, Why
 from .class_columns import class_in_name
-from .doubts import doubt_about, is_scored
+from .doubts import doubt_about
 from .evidence import share_labels
 
 _OTHER_ROLES = (
@@ -63,15 +63,12 @@ def _checked(named: Column, free: Sequence[Column], columns: Sequence[Column]) -
     doubt = doubt_about(named, lambda: [column for column in _fitting(free) if column is not named], columns)
     if doubt is None:
         return named.name, BY_NAME
-    scored = [column for column in doubt.rivals if is_scored(column, columns)]
-    if len(scored) == 1:
-        return scored[0].name, Why(f"The score is named after it. {doubt.reason}")
     names = [column.name for column in (*doubt.rivals, named)]
     raise AmbiguousError(f"{doubt.reason} Which of {listed(names)} is the truth?", "truth", names)
 
 
 def _holds_outcomes(column: Column) -> bool:
-    """As an `outcome` of TP and FN, or of right and wrong, does."""
+    """As an `outcome` of TP and FN does."""
     return (
         is_called(column.own_name, known.LIKELY_TRUTH_NAMES)
         and bool(column.labels)

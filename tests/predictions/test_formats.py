@@ -109,7 +109,7 @@ def open_document(*rows):
         f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table")
     )
     kind, data = "application/vnd.oasis.opendocument.spreadsheet", io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("mimetype", kind)
         archive.writestr("META-INF/manifest.xml", "<manifest/>")
         table = f'<table:table table:name="Data">{"".join(rows)}</table:table>'

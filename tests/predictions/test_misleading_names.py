@@ -38,8 +38,6 @@ READ = {
     "an outcome beside the label": csv({"true_positive": Y & HAT, "label": Y, "prob": P}),
     "an outcome in words": csv({"is_fraud": Y, "score": P, "outcome": np.array(["TN", "FP", "FN", "TP"])[2 * Y + HAT]}),
     "a mark for right answers": csv({"label": Y, "score": P, "pred": HAT, "is_true": Y == HAT}),
-    "a score named after the truth": csv({"is_fraud": Y, "response": COIN, "fraud_score": P}),
-    "a prediction called label": csv({"is_fraud": Y, "label": HAT, "fraud_score": P}),
     "an id": csv({"actual": Y, "prediction_id": ID, "prediction": HAT}),
     "a version": csv({"actual": Y, "model_version": 3, "prediction": HAT}),
     "a threshold": csv({"actual": Y, "decision_threshold": 0.35, "model_score": P}),
@@ -62,9 +60,13 @@ READ = {
     "numbers and names": csv({"label": Y, "pred": HAT, "pred_name": np.array(["ham", "spam"])[HAT]}),
     "PyTorch": csv({"label": [f"tensor({y})" for y in Y], "prob": [f"tensor({p})" for p in P]}),
     "German": csv({"Tatsächlich": Y, "Vorhersage": HAT, "Wahrscheinlichkeit": P}),
-    "tidymodels' runs": twice(
-        {"id": [f"Fold{at % 5}" for at in ID], ".row": ID, "truth": Y}, config=["a"] * ROWS + ["b"] * ROWS
+    "a label named for its subject": csv({"is_match": Y, "predicted_match": HAT, "probability": np.maximum(P, 1 - P)}),
+    "a truth of hits and misses": csv({"home": COIN, "label": np.array(["miss", "hit"])[Y], "score": P}),
+    "ids that read like a summary": csv(
+        {"id": [f"F{at:04}" for at in range(ROWS - 2)] + ["Max", "TN"], "y": Y, "score": P}
     ),
+    "a risk of loss": csv({"actual": Y, "prob_loss": P, "prob_loss_rank": P.argsort().argsort()}),
+    "a p-value beside a feature": csv({"actual": Y, "p_value": P, "credit_score": 700 + GRADE}),
     "a tally with its index": csv({"": range(4)} | CELLS, count=COUNTS),
     "a tally with its shares": csv(CELLS, COUNT=COUNTS, PERCENT=COUNTS / 4),
 }
@@ -78,6 +80,17 @@ def test_the_values_overrule_a_name(name, read):
 
 ASKED = {
     "a prediction called class": (csv({"Probability": P, "Class": HAT, "churn": Y}), {"truth": "churn"}),
+    "a prediction called label": (csv({"is_fraud": Y, "label": HAT, "fraud_score": P}), {"truth": "is_fraud"}),
+    "a feature called response": (csv({"is_fraud": Y, "response": COIN, "fraud_score": P}), {"truth": "is_fraud"}),
+    "a grade called outcome": (
+        csv({"sick": Y, "prob": P, "outcome": np.array(["wrong", "correct"])[1 * (Y == HAT)]}),
+        {"truth": "sick"},
+    ),
+    "a feature called frequency": (csv({"actual": Y, "score": P + ID / 1e9, "frequency": GRADE}), {"count": ""}),
+    "tidymodels' runs": (
+        twice({"id": [f"Fold{at % 5}" for at in ID], ".row": ID, "truth": Y}, config=np.repeat(["a", "b"], ROWS)),
+        {"model": "config"},
+    ),
     "a feature called gold": (csv({"churn": Y, "gold_member": COIN, "score": P}), {"truth": "churn"}),
     "a feature called class": (csv({"survived": Y, "class": GRADE, "prob": P}), {"truth": "survived"}),
     "the same, with labels": (csv({"survived": Y, "class": GRADE + 1, "pred": HAT}), {"truth": "survived"}),
@@ -100,7 +113,7 @@ def test_a_name_that_the_values_contradict_is_a_question(name, read, refusal):
 def test_scores_that_may_be_something_else_are_a_question(refusal):
     assert refusal(csv({"actual": Y, "score": GRADE, "churn_probability": P})).field == "scores"
     assert refusal(csv({"actual": Y, "confidence": np.maximum(P, 1 - P)})).field == "is_confidence"
-    assert refusal(csv({"actual": Y, "amount": 90 * NOISE})).field == "scores"
+    assert refusal(csv({"actual": Y, "amount": 90 * NOISE, "visits": GRADE})).field == "scores"
 
 
 def test_a_perfect_or_a_useless_model_is_still_read(read):
@@ -109,8 +122,30 @@ def test_a_perfect_or_a_useless_model_is_still_read(read):
     assert read(csv({"actual": COIN, "score": P, "smoker": Y})).choices.truth == "actual"
 
 
+def test_a_score_that_flags_nothing_is_kept(read):
+    predictions = read(csv({"actual": HAT, "prob": P / 3, "pred": 0}))
+    assert predictions.models[0].score.column == "prob"
+
+
+def test_counts_that_happen_to_run_on_are_counts(read):
+    assert matrix(read(csv(CELLS, n=[4, 5, 6, 7]))) == [[4, 5], [6, 7]]
+
+
+def test_many_interleaved_models_are_paired_on_their_cases(read):
+    case, model = np.divmod(np.arange(ROWS), 25)
+    predictions = read(csv({"row": range(ROWS), "case_id": case, "model": model, "y": case % 2, "score": P}))
+    assert (predictions.rows, len(predictions.models)) == (16, 25)
+
+
+def test_a_partly_labelled_truth_past_an_empty_column_is_the_truth(read):
+    text = csv({"id": ID, "score": P, "": None, "actual": np.where(ID % 3, None, Y), "smoker": COIN})
+    assert read(text).choices.truth == "actual"
+
+
 def test_ids_that_recur_as_customers_do_are_no_question(read):
     assert read(csv({"customer_id": ID // 2, "y": Y, "score": P})).rows == ROWS
+    images = {"patient_id": ID // 4, "image": [f"{at}.png" for at in ID], "y": ID // 4 % 2, "score": P}
+    assert read(csv(images)).rows == ROWS
 
 
 def test_training_rows_are_told_apart(read):

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from analysis.carry_over import carried_over
 from analysis.settings import DEFAULTS, Settings
@@ -89,7 +90,9 @@ def uploader(label: str, on_upload: Callable[[tuple[Source, ...]], None], **opti
     key = f"{label} {st.session_state.get('uploads', 0)}"
 
     def take() -> None:
-        uploads, context = st.session_state[key], get_script_run_ctx()
+        # Until a run has ended, the browser sends the old uploader's files again, though they were taken and freed.
+        uploads = [upload for upload in st.session_state[key] or () if isinstance(upload, UploadedFile)]
+        context = get_script_run_ctx()
         if uploads and context:
             on_upload(tuple(Source(upload.name, upload.getvalue()) for upload in uploads))
             st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1  # a new, empty uploader

@@ -29,7 +29,9 @@ def show_question() -> None:
     label = _QUESTIONS.get(failed.field, failed.field.capitalize()) + " in the new file"
 
     def answer() -> None:
-        chosen = st.session_state.pop("answer")
+        chosen = st.session_state.pop("answer", None)
+        if chosen is None:  # a second click
+            return
         is_list = isinstance(chosen, list)
         value = chosen == "confidence" if failed.field == "is_confidence" else tuple(chosen) if is_list else chosen
         reread(failed.files, {failed.field: value})
@@ -44,4 +46,4 @@ def show_question() -> None:
             )
         if st.session_state["page"] != "data" and st.button("Set its columns on the Data page"):
             switch("data", address.current().query)
-        st.button("Dismiss", on_click=lambda: st.session_state.pop("failure"), type="tertiary")
+        st.button("Dismiss", on_click=lambda: st.session_state.pop("failure", None), type="tertiary")

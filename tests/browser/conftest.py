@@ -26,21 +26,21 @@ def server(tmp_path_factory):
 def new_page(browser, request):
     """Opens pages, each in a browser context of its own.
 
-    A script error, an outside request or a control that is on screen twice fails the test.
+    An error in the page or the server, an outside request or a control drawn twice fails the test.
     """
-    contexts, faults, lag = [], [], request.config.getoption("--lag")
+    contexts, faults, usual_lag = [], [], request.config.getoption("--lag")
 
     def note_request(asked):
         if not asked.url.startswith(("http://127.0.0.1:", "data:", "blob:", "file:")):
             faults.append(f"request to {asked.url}")
 
-    def open_page(url, **options):
+    def open_page(url, lag=usual_lag, **options):
         contexts.append(browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options}))
         page = contexts[-1].new_page()
         page.set_default_timeout(20_000)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", note_request)
-        page.add_init_script(path=HERE / "doubles.js")
+        page.add_init_script(path=HERE / "screen.js")
         page.add_init_script(f"{(HERE / 'line.js').read_text()}watchLine({lag});")
         page.goto(url)
         return page

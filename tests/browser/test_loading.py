@@ -202,3 +202,12 @@ def test_stacked_runs_are_told_apart_on_request(visit):
     do.upload(page, f"id,actual,depth,score\n{rows}")
     do.choose(page, "Model column in the new file", "depth")
     do.expect_counts(page, [6, 0, 0, 6])
+
+
+def test_a_quick_hand_on_a_slow_line(visit):
+    page = visit(lag=60)
+    do.upload(page, TWO_TRUTHS)
+    page.get_by_role("button", name="Dismiss").dblclick(delay=80)  # before the rest of the page has arrived
+    expect(page.get_by_role("alert")).to_have_count(0)
+    do.settle(page)
+    do.expect_counts(page, [162, 13, 33, 17])

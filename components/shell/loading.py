@@ -91,7 +91,7 @@ def uploader(label: str, on_upload: Callable[[tuple[Source, ...]], None], **opti
 
     def take() -> None:
         # Until a run has ended, the browser sends the old uploader's files again, though they were taken and freed.
-        uploads = [upload for upload in st.session_state[key] or () if isinstance(upload, UploadedFile)]
+        uploads = [upload for upload in st.session_state.get(key) or () if isinstance(upload, UploadedFile)]
         context = get_script_run_ctx()
         if uploads and context:
             on_upload(tuple(Source(upload.name, upload.getvalue()) for upload in uploads))

@@ -44,7 +44,7 @@ def show_panel(build: Callable[[Analysis], Panel], visit: Visit) -> None:
 
 
 def _take_changes(analysis: Analysis) -> None:
-    changes = st.session_state["panel"].get("changes")
+    changes = st.session_state.get("panel", {}).get("changes")  # absent, if the page has changed meanwhile
     if isinstance(changes, dict):
         st.session_state.update(confirmed=changes.get("sent", 0), wanted_page=changes.get("page"))
         address.change(changes, analysis)

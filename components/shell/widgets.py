@@ -13,7 +13,12 @@ def controlled(
 ) -> None:
     key = options.pop("key", label)
     st.session_state[key] = value
-    widget(label, key=key, on_change=lambda: on_change(st.session_state[key]), **options)
+
+    def report() -> None:
+        if key in st.session_state:  # not if the page has changed meanwhile
+            on_change(st.session_state[key])
+
+    widget(label, key=key, on_change=report, **options)
 
 
 def setting(widget: Callable[..., Any], label: str, name: str, value: Any = ..., /, **options: Any) -> None:

@@ -14,7 +14,7 @@ from predictions.plan import CHOSEN
 visit = begin()
 analysis, predictions = visit.analysis, visit.analysis.predictions
 failed = loading.failure()
-files = failed.files if failed else loading.files_of(visit.address)
+files = loading.files_in_hand(visit.address)
 choices = failed.files.choices if failed else predictions.choices
 
 # Each part keeps its place, or it would be on screen twice while the page is drawn again.
@@ -62,4 +62,4 @@ with counts:
     data_forms.counts_form()
 if files:
     with join[0]:
-        data_forms.join_form(files)
+        data_forms.join_form()

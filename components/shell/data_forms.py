@@ -88,11 +88,13 @@ def class_names(analysis: Analysis) -> None:
             controlled(st.text_input, label, called.get(name, ""), rename, placeholder=name, max_chars=60, width=240)
 
 
-def join_form(files: Files) -> None:
-    def add(sources: tuple[Source, ...]) -> None:
-        loading.load(Files((*files.sources, *sources)))
+def join_form() -> None:
+    loading.uploader("A file with the truth, or another model's scores, and the same ids", _join)
 
-    loading.uploader("A file with the truth, or another model's scores, and the same ids", add)
+
+def _join(sources: tuple[Source, ...]) -> None:
+    if files := loading.files_in_hand(address.current()):
+        loading.load(Files((*files.sources, *sources)))
 
 
 def paste_form() -> None:

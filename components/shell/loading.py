@@ -52,6 +52,12 @@ def files_of(here: Address) -> Files | None:
     return own if own and own.copy == here.id else OFFERED.get(here.id)
 
 
+def files_in_hand(here: Address) -> Files | None:
+    """Those that failed to load, if any did. Callbacks look files up: Streamlit would keep any that they held."""
+    failed = failure()
+    return failed.files if failed else files_of(here)
+
+
 def survey_of(files: Files, sheet: str | None) -> Survey | None:
     """None where the files cannot be opened at all. It is asked for on every run, so the latest answer is kept."""
     surveyed, found = st.session_state.get("survey", (None, None))

@@ -27,23 +27,23 @@ def show_question() -> None:
     )
 
     label = _QUESTIONS.get(failed.field, failed.field.capitalize()) + " in the new file"
-
-    def answer() -> None:
-        chosen = st.session_state.pop("answer", None)
-        if chosen is None:  # a second click
-            return
-        is_list = isinstance(chosen, list)
-        value = chosen == "confidence" if failed.field == "is_confidence" else tuple(chosen) if is_list else chosen
-        reread(failed.files, {failed.field: value})
-
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if failed.field in {"scores", "groups", "keep"}:
             chosen = st.multiselect(label, failed.candidates, key="answer", placeholder="One, or several", width=480)
-            st.button("Use these", on_click=answer, type="primary", disabled=not chosen)
+            st.button("Use these", on_click=_answer, type="primary", disabled=not chosen)
         elif failed.candidates:
             st.selectbox(
-                label, failed.candidates, None, lambda name: name or "None", "answer", on_change=answer, width=280
+                label, failed.candidates, None, lambda name: name or "None", "answer", on_change=_answer, width=280
             )
         if st.session_state["page"] != "data" and st.button("Set its columns on the Data page"):
             switch("data", address.current().query)
         st.button("Dismiss", on_click=lambda: st.session_state.pop("failure", None), type="tertiary")
+
+
+def _answer() -> None:
+    failed, chosen = failure(), st.session_state.pop("answer", None)
+    if failed is None or chosen is None:  # a second click
+        return
+    is_list = isinstance(chosen, list)
+    value = chosen == "confidence" if failed.field == "is_confidence" else tuple(chosen) if is_list else chosen
+    reread(failed.files, {failed.field: value})

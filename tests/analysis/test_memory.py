@@ -1,13 +1,20 @@
+import gc
 import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
+from streamlit.testing.v1 import AppTest
+
 from analysis.core import Analysis
 from analysis.settings import Settings
+from benchmarks.driving import ROOT
+from components.shell import frame
+from components.shell.loading import Files
 from components.shell.memory import MOST_DATASETS, dataset_for
 from components.shell.panels import panel_for
 from components.views.threshold import dashboard
-from tests.support import read
+from predictions.sources import Source
+from tests.support import SMALL, read
 
 
 def test_thirty_viewers_share_one_load_and_one_panel():
@@ -33,3 +40,18 @@ def test_old_datasets_leave_memory():
         held.append(weakref.ref(dataset.predictions))
     assert held[-1]() is not None
     assert sum(reference() is not None for reference in held) <= MOST_DATASETS
+
+
+def test_a_tab_lets_go_of_its_earlier_uploads(monkeypatch):
+    monkeypatch.setattr(frame, "_tabs", lambda visit: None)  # links need the whole app
+    script = f"import runpy; runpy.run_path({str(ROOT / 'pages/data.py')!r})"
+    tab, held = AppTest.from_string(script, default_timeout=30), []
+    tab.session_state["page"] = "data"
+    for upload in range(4):
+        source = Source(f"{upload}.csv", SMALL.replace("actual", "predicted").encode())
+        held.append(weakref.ref(source))
+        tab.session_state["waiting"], tab.session_state["uploads"] = Files((source,)), upload
+        tab.run().run()  # the state of the run before lasts for one more
+    assert ([each.label for each in tab.tabs][-1], list(tab.exception)) == ("Join another file", [])
+    gc.collect()
+    assert [reference() is not None for reference in held] == [False, False, False, True]

@@ -42,3 +42,4 @@ def dataset_for(_key: str, load: Callable[[], Predictions]) -> Dataset:
 def forget(key: str) -> None:
     with _changing:
         _datasets.pop(key, None)
+    gc.collect()

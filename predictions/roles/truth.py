@@ -29,25 +29,24 @@ _OTHER_ROLES = (
 def find_truth(columns: Sequence[Column]) -> tuple[str, Why]:
     """`columns` are those that the user has given no other role."""
     free = [column for column in columns if not says_output(column.name) and not column.is_list]
-    by_name = [column for column in free if not _holds_outcomes(column)]
-    named = [column for column in by_name if says_truth(column.name)]
-    labelled = [column for column in named if not column.is_fractional and not _is_serial(column)]
+    labelled = [column for column in free if says_truth(column.name) and _may_be_classes(column)]
     if exact := [column for column in labelled if len(words(column.name)) == 1 or not _extra_words(column)]:
         found = _only(exact, columns)
-        return (
-            _checked(found, free, columns) if is_called(found.name, known.LOOSE_TRUTH_NAMES) else (found.name, BY_NAME)
-        )
+        if is_called(found.name, known.LOOSE_TRUTH_NAMES):
+            _ask_if_in_doubt(found, free, columns)
+        return found.name, BY_NAME
     pipeline = _label_with_confidence(columns)
     free = [column for column in free if column is not pipeline]
-    likely = [each for each in by_name if each is not pipeline and is_called(each.own_name, known.LIKELY_TRUTH_NAMES)]
-    likely += [column for column in labelled if column not in likely]  # gold_member may be only a feature
     predicted_of = {own_words(column.name) for column in columns if mentions(column.name, known.PREDICTED_WORDS)}
-    if echoed := [column for column in free if column.may_be_labels and _subject(column) in predicted_of - {()}]:
+    if echoed := [column for column in free if _subject(column) in predicted_of - {()} and column.may_be_labels]:
         return _only(echoed, columns).name, Why("A prediction column is named after it.")
-    if likely := [column for column in likely if not column.is_fractional]:
-        return _checked(_only(likely, columns), free, columns)
-    soft = [column for column in by_name if column in named or is_called(column.own_name, known.LIKELY_TRUTH_NAMES)]
-    soft = [column for column in soft if column is not pipeline]
+    likely = [each for each in free if is_called(each.own_name, known.LIKELY_TRUTH_NAMES) and not _holds_outcomes(each)]
+    likely += [column for column in labelled if column not in likely]  # gold_member may be only a feature
+    if classes := [column for column in likely if not column.is_fractional]:
+        found = _only(classes, columns)
+        _ask_if_in_doubt(found, free, columns)
+        return found.name, BY_NAME
+    soft = likely or [column for column in free if says_truth(column.name)]
     if soft and not any(class_in_name(soft[0].own_name, each.labels) for each in free if len(each.labels) == 2):
         return _only(soft, columns).name, BY_NAME  # to be refused for what it holds
     fitting = _by_values(free, columns, pipeline)
@@ -59,30 +58,25 @@ def find_truth(columns: Sequence[Column]) -> tuple[str, Why]:
     raise AmbiguousError(f"{message} Which holds the true class?", "truth", (column.name for column in columns))
 
 
-def _checked(named: Column, free: Sequence[Column], columns: Sequence[Column]) -> tuple[str, Why]:
-    doubt = doubt_about(named, lambda: [column for column in _fitting(free) if column is not named], columns)
-    if doubt is None:
-        return named.name, BY_NAME
-    names = [column.name for column in (*doubt.rivals, named)]
-    raise AmbiguousError(f"{doubt.reason} Which of {listed(names)} is the truth?", "truth", names)
+def _ask_if_in_doubt(named: Column, free: Sequence[Column], columns: Sequence[Column]) -> None:
+    if doubt := doubt_about(named, lambda: [column for column in _fitting(free) if column is not named], columns):
+        names = [column.name for column in (*doubt.rivals, named)]
+        raise AmbiguousError(f"{doubt.reason} Which of {listed(names)} is the truth?", "truth", names)
 
 
 def _holds_outcomes(column: Column) -> bool:
     """As an `outcome` of TP and FN does."""
-    return (
-        is_called(column.own_name, known.LIKELY_TRUTH_NAMES)
-        and bool(column.labels)
-        and column.labels <= known.OUTCOME_LABELS
-    )
+    return bool(column.labels) and column.labels <= known.OUTCOME_LABELS
 
 
 def _subject(column: Column) -> tuple[str, ...]:
-    return words(column.name)[words(column.name)[:1] == ("is",) :]
+    said = words(column.name)
+    return said[1:] if said[:1] == ("is",) else said
 
 
-def _is_serial(column: Column) -> bool:
-    """As an `obs` that numbers the observations is."""
-    return column.is_unique and len(column.cells) > 3
+def _may_be_classes(column: Column) -> bool:
+    """Unlike an `obs` that numbers the observations."""
+    return not column.is_fractional and not (column.is_unique and len(column.cells) > 3)
 
 
 def _extra_words(column: Column) -> set[str]:

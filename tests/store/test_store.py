@@ -136,3 +136,21 @@ def test_format_1_opens():
     assert (models.settings.pins, models.settings.goal, models.dropped) == ((("Strict", 0.8),), "recall>=0.9", 1)
     assert Outcomes(models).table().select("id", "region", "comment").row(0) == ("007", "north", "first")
     assert links.owned_by("0" * 32).snapshot.note == "A note"
+
+
+def test_the_lists_in_format_1_s_settings_open():
+    """As links hold them. Like the fixture, these texts never change."""
+    stored = {
+        "shelf": '[["late","old",true,-640.0,[["Today",-620.0]]]]',
+        "called": '[["1","fraud"]]',
+        "other_prevalences": '[["lost",0.002]]',
+    }
+    settings = DEFAULTS.updated(stored)
+    assert settings.shelf[0]._asdict() == {
+        "positive": "late",
+        "model": "old",
+        "reverse": True,
+        "threshold": -640,
+        "pins": (("Today", -620),),
+    }
+    assert (settings.called, settings.other_prevalences) == ((("1", "fraud"),), (("lost", 0.002),))

@@ -65,10 +65,13 @@ class Column:
         return len(self.values) > 2 and bool((np.diff(self.values) == 1).all())
 
     @property
+    def is_unnamed(self) -> bool:
+        return self.own_name.lower().startswith(("column ", "unnamed"))
+
+    @property
     def is_row_number(self) -> bool:
         """An index says only where a row stood when its file was saved."""
-        is_unnamed = self.own_name.lower().startswith(("column ", "unnamed"))
-        return (is_unnamed or is_called(self.own_name, known.INDEX_NAMES)) and self.is_running
+        return (self.is_unnamed or is_called(self.own_name, known.INDEX_NAMES)) and self.is_running
 
     @cached_property
     def is_unique(self) -> bool:

@@ -66,7 +66,9 @@ class Dataset:
         names: list[str] = []
         for file in range(len(self.tables)):
             own = [column for column in self.columns.values() if column.file == file]
-            gap = next((at for at, column in enumerate(own) if at > 1 and _is_gap(column)), len(own))
+            gap = next(
+                (at for at, column in enumerate(own) if at > 1 and column.is_unnamed and column.is_empty), len(own)
+            )
             names += [column.name for column in own[gap:] if column.filled <= min(_SMALL_TABLE, len(column.cells) // 2)]
         return frozenset(names)
 
@@ -142,10 +144,6 @@ def _possible_outputs(columns: list[Column]) -> list[Column]:
 
 def _looks_like_id(column: Column) -> bool:
     return column.is_unique and len(column.cells) > 2
-
-
-def _is_gap(column: Column) -> bool:
-    return column.own_name.lower().startswith(("column ", "unnamed")) and column.is_empty
 
 
 def _joined(parts: list[Loaded], names: list[str], truth: Request, id_column: str) -> Loaded:

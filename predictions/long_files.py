@@ -1,6 +1,5 @@
 """A long file has a row for each model and case. It becomes a row for each case, with a score from each model."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,11 +8,12 @@ import polars as pl
 from metrics import InputError
 from metrics.arrays import Array
 
-from .dataset import id_text
+from .dataset import Dataset, id_text
 from .errors import AmbiguousError, listed, quoted
 from .labels import tally
 from .limits import MAX_MODELS
 from .model import Categories, Model, Predictions, ScoreColumn
+from .plan import Plan
 
 _CASES_TO_TELL = 10
 
@@ -65,9 +65,9 @@ def _is_stacked(models: Categories) -> bool:
     return int(changes) < len(models.names) or len(set(tally(models.codes, len(models.names)))) == 1
 
 
-def refuse_repeated_cases(pooled: Predictions, spare: Sequence[str]) -> None:
+def refuse_repeated_cases(pooled: Predictions, dataset: Dataset, plan: Plan) -> None:
     """Where every id comes as often as the next, with one truth, the file holds several runs over the same cases."""
-    ids = pooled.details[pooled.choices.id or ""]
+    ids = pooled.details[plan.id]
     if ids.dtype.is_nested() or ids.has_nulls():
         return
     repeats = int((ids == ids[0]).sum())
@@ -75,7 +75,9 @@ def refuse_repeated_cases(pooled: Predictions, spare: Sequence[str]) -> None:
         return
     cases = _cases(ids)
     first = np.unique(cases, return_index=True)[1]
-    if (np.bincount(cases) == repeats).all() and (pooled.truth == pooled.truth[first][cases]).all():
+    is_repeated = (np.bincount(cases) == repeats).all() and (pooled.truth == pooled.truth[first][cases]).all()
+    if is_repeated and not _has_finer_id(dataset, plan):
+        spare = _could_name_runs(dataset, plan)
         hint = f" It could be {listed(spare)}." if spare else ""
         raise AmbiguousError(
             f"Each {quoted(ids.name)} is on {repeats:,} rows, as when runs are stacked, or there is a row for each "
@@ -83,6 +85,19 @@ def refuse_repeated_cases(pooled: Predictions, spare: Sequence[str]) -> None:
             "model",
             (*spare, ""),
         )
+
+
+def _has_finer_id(dataset: Dataset, plan: Plan) -> bool:
+    """Such as the file name of each of a patient's images."""
+    if dataset.columns[plan.id].is_unique:
+        return False
+    spare = (column for name, column in dataset.columns.items() if name not in plan.used)
+    return any(column.is_unique and not column.is_numeric and not column.is_list for column in spare)
+
+
+def _could_name_runs(dataset: Dataset, plan: Plan) -> list[str]:
+    used = plan.used - {wanted.column for wanted in plan.groups}
+    return [name for name, column in dataset.columns.items() if name not in used and len(column.labels) <= MAX_MODELS]
 
 
 def _cases(ids: pl.Series) -> Array:

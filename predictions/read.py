@@ -15,12 +15,11 @@ from .dataset import Dataset
 from .errors import AmbiguousError
 from .formats.opening import open_table
 from .groups import as_groups
-from .limits import MAX_MODELS
 from .loading import Loaded
 from .long_files import refuse_repeated_cases, split_by_model
 from .misreadings import refuse_misreadings
 from .model import Choices, Predictions
-from .plan import Plan, Shape
+from .plan import CHOSEN, Plan, Shape
 from .positive import chosen_class, likely_positive
 from .requests import Form, Request
 from .roles.planning import bare_plan, full_plan, spelled_as_in
@@ -155,7 +154,7 @@ def _predictions(dataset: Dataset, plan: Plan, rows: Usable, choices: Choices) -
     built = assemble(plan, rows, choices)
     positive, reason = None, "There are more than two classes."
     if choices.positive:
-        positive, reason = chosen_class(choices.positive, built.classes), "You chose it."
+        positive, reason = chosen_class(choices.positive, built.classes), CHOSEN.text
     elif len(built.classes) == 2:
         positive, reason = likely_positive(built.classes, built.truth, built.models, rows.counts)
     groups = {wanted.column: as_groups(wanted, rows.others[wanted.alias]) for wanted in plan.groups}
@@ -181,21 +180,8 @@ def _predictions(dataset: Dataset, plan: Plan, rows: Usable, choices: Choices) -
         notes=tuple(dict.fromkeys(notes)),
     )
     if not plan.model:
-        if plan.id and choices.model is None and not plan.count and not _has_finer_id(dataset, plan):
-            refuse_repeated_cases(predictions, _could_name_runs(dataset, plan))
+        if plan.id and choices.model is None and not plan.count:
+            refuse_repeated_cases(predictions, dataset, plan)
         return predictions
     wanted = Request(plan.model, Form.LABEL)
     return split_by_model(predictions, as_groups(wanted, rows.others[wanted.alias]), is_guess=not choices.model)
-
-
-def _has_finer_id(dataset: Dataset, plan: Plan) -> bool:
-    """Such as the file name of each of a patient's images."""
-    if dataset.columns[plan.id].is_unique:
-        return False
-    spare = (column for name, column in dataset.columns.items() if name not in plan.used)
-    return any(column.is_unique and not column.is_numeric and not column.is_list for column in spare)
-
-
-def _could_name_runs(dataset: Dataset, plan: Plan) -> list[str]:
-    used = plan.used - {wanted.column for wanted in plan.groups}
-    return [name for name, column in dataset.columns.items() if name not in used and len(column.labels) <= MAX_MODELS]

@@ -39,6 +39,10 @@ def _is_scored(candidate: Column, score: Column) -> bool:
     return own_words(candidate.own_name) == own_words(score.own_name) != ()
 
 
+def _related(others: Others, scores: Sequence[Column]) -> list[Column]:
+    return [other for other in others() if any(is_related(score, other) for score in scores)]
+
+
 def _as_a_prediction(named: Column, others: Others, scores: Sequence[Column]) -> Doubt | None:
     for score in scores:
         if decides(score, named):
@@ -61,15 +65,13 @@ def _as_a_feature(named: Column, others: Others, scores: Sequence[Column], predi
             return None
     elif not scores or not all(is_unrelated(score, named) for score in scores):
         return None
-    rivals = [other for other in others() if any(is_related(score, other) for score in scores)]
-    return Doubt(f"The scores do not seem to be about {quoted(named.name)}.", rivals)
+    return Doubt(f"The scores do not seem to be about {quoted(named.name)}.", _related(others, scores))
 
 
 def _as_a_grade(named: Column, others: Others, scores: Sequence[Column]) -> Doubt | None:
     if not named.labels <= known.GRADE_WORDS:
         return None
-    rivals = [other for other in others() if any(is_related(score, other) for score in scores)]
-    return Doubt(f"{quoted(named.name)} may say whether each prediction was right.", rivals)
+    return Doubt(f"{quoted(named.name)} may say whether each prediction was right.", _related(others, scores))
 
 
 def _beside_other_labels(named: Column, others: Others, predicted: Sequence[Column]) -> Doubt | None:

@@ -1,6 +1,7 @@
 """What the first rows say about two columns together, as a check on what their names suggest."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -17,6 +18,12 @@ _NO_BETTER_THAN_CHANCE = 0.06  # of ROC AUC from a half
 _STANDARD_ERRORS = 3
 
 
+class _Lead(NamedTuple):
+    size: float  # of ROC AUC from a half
+    is_real: bool  # more than noise is likely to have
+    is_ruled_out: bool
+
+
 def share_labels(one: Column, other: Column) -> bool:
     return 2 * len(one.labels & other.labels) >= max(len(one.labels), len(other.labels))
 
@@ -30,28 +37,26 @@ def decides(score: Column, labels: Column) -> bool:
 
 def surely_decides(score: Column, labels: Column) -> bool:
     sides = _sides(score, labels)
-    return (
-        sides is not None and cannot_be_chance(int(sides[1].sum()), int((~sides[1]).sum())) and decides(score, labels)
-    )
+    if sides is None:
+        return False
+    _, is_first = sides
+    return cannot_be_chance(int(is_first.sum()), int((~is_first).sum())) and decides(score, labels)
 
 
 def is_related(score: Column, labels: Column) -> bool:
-    sides = _sides(score, labels)
-    return sides is not None and _lead(*sides) > _by_chance(sides[1])
+    lead = _lead(score, labels)
+    return lead is not None and lead.is_real
 
 
 def shows_no_lead(score: Column, labels: Column) -> bool:
     """Not the opposite of `is_related`: a few rows show neither."""
-    return _lead_in_enough_rows(score, labels) < math.inf and not is_related(score, labels)
+    lead = _lead(score, labels)
+    return lead is not None and lead.is_ruled_out
 
 
 def is_unrelated(score: Column, labels: Column) -> bool:
-    return _lead_in_enough_rows(score, labels) < _NO_BETTER_THAN_CHANCE and not is_related(score, labels)
-
-
-def _lead_in_enough_rows(score: Column, labels: Column) -> float:
-    sides = _sides(score, labels)
-    return math.inf if sides is None or min(sides[1].sum(), (~sides[1]).sum()) < _ROWS_TO_RULE_OUT else _lead(*sides)
+    lead = _lead(score, labels)
+    return lead is not None and lead.is_ruled_out and lead.size < _NO_BETTER_THAN_CHANCE
 
 
 def grades(score: Column, truth: Column, predicted: Column) -> bool:
@@ -78,10 +83,12 @@ def _sides(score: Column, labels: Column) -> tuple[Floats, Mask] | None:
     return (score.numbers[rows], first[rows]) if first[rows].any() and second[rows].any() else None
 
 
-def _lead(scores: Floats, side: Mask) -> float:
-    return abs(sweep(side, scores).roc_auc - 0.5)
-
-
-def _by_chance(side: Mask) -> float:
-    """The largest lead that noise is likely to have."""
-    return _STANDARD_ERRORS * math.sqrt((len(side) + 1) / (12 * side.sum() * (~side).sum()))
+def _lead(score: Column, labels: Column) -> _Lead | None:
+    sides = _sides(score, labels)
+    if sides is None:
+        return None
+    scores, is_first = sides
+    first, second = int(is_first.sum()), int((~is_first).sum())
+    size = abs(sweep(is_first, scores).roc_auc - 0.5)
+    is_real = size > _STANDARD_ERRORS * math.sqrt((first + second + 1) / (12 * first * second))
+    return _Lead(size, is_real, is_ruled_out=not is_real and min(first, second) >= _ROWS_TO_RULE_OUT)

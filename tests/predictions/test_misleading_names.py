@@ -5,9 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import confusion_matrix
 
-from analysis.core import Analysis
-from analysis.dataset import Dataset
-from analysis.settings import DEFAULTS
+from tests.support import analyse
 
 ROWS = 400
 rng = np.random.default_rng(7)
@@ -31,7 +29,7 @@ def twice(columns, **runs):
 
 
 def matrix(predictions):
-    return np.array(Analysis(Dataset(predictions), DEFAULTS).point.matrix).tolist()
+    return np.array(analyse(predictions).point.matrix).tolist()
 
 
 READ = {

@@ -20,8 +20,7 @@ def carried_over(before: Analysis, after: Predictions, *, keep_goal: bool) -> Se
         return replace(before.settings, model=same[0].name if len(after.models) > 1 else "")
     if not keep_goal:
         return DEFAULTS
-    stale = _OF_THE_SCORE if is_same_truth else _OF_THE_SCORE + _OF_THE_CLASS
-    return replace(before.settings, **{name: getattr(DEFAULTS, name) for name in stale})
+    return before.settings.without(_OF_THE_SCORE if is_same_truth else _OF_THE_SCORE + _OF_THE_CLASS)
 
 
 def _truth(predictions: Predictions) -> tuple[object, ...]:

@@ -36,7 +36,7 @@ def lineup(analysis: Analysis, names: tuple[str, ...] | None = None) -> Lineup:
     """The model on the slider comes first."""
     leader = analysis.two_class
     others = [m for m in analysis.predictions.models if m is not leader.model and (names is None or m.name in names)]
-    reversals = {model.name: analysis.shelved(model).reverse for model in others}
+    reversals = {model.name: analysis.reverses(model) for model in others}
 
     def line_up() -> Lineup:
         entrants = (leader, *(analysis.dataset.two_class(m, leader.positive, reversals[m.name]) for m in others))
@@ -78,7 +78,7 @@ def differences(analysis: Analysis) -> dict[str, Difference]:
         keys = ("roc_auc", "average_precision")
         return {key: Difference(getattr(first.curve, key) - getattr(second.curve, key), np.nan) for key in keys}
     return analysis.two_class.memo(
-        ("differences", analysis.shelved(second.model)[:3]),
+        ("differences", second.model.name, analysis.reverses(second.model)),
         lambda: area_differences(first.truth, (first.curve, first.values), (second.curve, second.values), first.counts),
     )
 
@@ -100,4 +100,6 @@ def disagreement_at_rest(analysis: Analysis) -> Disagreement | None:
         truth = first.truth
         return disagreement(first.flags(at_first) == truth, second.flags(at_second) == truth, first.counts)
 
-    return analysis.two_class.memo(("disagreement", analysis.shelved(second.model)[:3], at_first, at_second), count)
+    return analysis.two_class.memo(
+        ("disagreement", second.model.name, analysis.reverses(second.model), at_first, at_second), count
+    )

@@ -64,7 +64,10 @@ class Analysis:
     def shelved(self, model: Model) -> Shelved:
         """What was last set for this model and the class in view."""
         view = ("" if self.positive is None else self.predictions.classes[self.positive], model.name)
-        return next((entry for entry in self.settings.shelf if entry[:2] == view), Shelved(*view))
+        return next((entry for entry in self.settings.shelf if entry.view == view), Shelved(*view))
+
+    def reverses(self, model: Model) -> bool:
+        return self.settings.reverse if model is self.model else self.shelved(model).reverse
 
     @property
     def many_class(self) -> ManyClass:

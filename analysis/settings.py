@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, NamedTuple, Self
 
@@ -27,6 +27,10 @@ class Shelved(NamedTuple):
     reverse: bool = False
     threshold: float | None = None
     pins: NamedThresholds = ()
+
+    @property
+    def view(self) -> tuple[str, str]:
+        return self.positive, self.model
 
 
 @dataclass(frozen=True)
@@ -73,10 +77,8 @@ class Settings:
             raise InputError("A threshold must be a finite number.")
         if len(self.pins) > MOST_PINS:
             raise InputError(f"There is room for {MOST_PINS} pins. Remove one first.")
-        if (
-            max(map(len, (self.reason, self.unit, *(name for name, _ in self.pins), *dict(self.called).values())))
-            > LONGEST_TEXT
-        ):
+        texts = (self.reason, self.unit, *(name for name, _ in self.pins), *dict(self.called).values())
+        if max(map(len, texts)) > LONGEST_TEXT:
             raise InputError(f"A reason, unit or name can have up to {LONGEST_TEXT} characters.")
         if unknown := set(self.presented) - set(METRICS):
             raise InputError(f"There is no score named {min(unknown)!r}.")
@@ -97,7 +99,11 @@ class Settings:
     def steady(self) -> Self:
         """Without what changes from moment to moment: the key under which slow work is cached."""
         passing = ("threshold", "confidence", "pins", "cells", "positives_first", "presented", "reason", "cell")
-        return replace(self, **{name: getattr(DEFAULTS, name) for name in passing})
+        return self.without(passing)
+
+    def without(self, names: Iterable[str]) -> Self:
+        """With these fields back at their defaults."""
+        return replace(self, **{name: getattr(DEFAULTS, name) for name in names})
 
     def with_positive_of(self, predictions: Predictions) -> Self:
         """Among many classes, one that was named when the file was read opens against the rest."""

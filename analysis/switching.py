@@ -27,9 +27,9 @@ def switched(analysis: Analysis, changes: Mapping[str, Any]) -> Settings:
 
 def _swapped(before: Analysis, after: Analysis) -> Settings:
     settings, taken = before.settings, after.shelved(after.model)
-    put = Shelved(*before.shelved(before.model)[:2], settings.reverse, settings.threshold, settings.pins)
-    shelf = [entry for entry in settings.shelf if entry[:2] not in (put[:2], taken[:2])]
-    shelf += [put] if put != Shelved(*put[:2]) else []
+    put = Shelved(*before.shelved(before.model).view, settings.reverse, settings.threshold, settings.pins)
+    shelf = [entry for entry in settings.shelf if entry.view not in (put.view, taken.view)]
+    shelf += [put] if put != Shelved(*put.view) else []
     shares = dict(settings.other_prevalences)
     prevalence = settings.prevalence
     if after.positive != before.positive and len(before.predictions.classes) == 2:

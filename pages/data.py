@@ -22,7 +22,9 @@ reading, names, sheets, roles, preview, deletion = (st.container() for _ in rang
 
 if not failed:
     positive = None if analysis.positive is None else predictions.classes[analysis.positive]
-    why = predictions.positive_reason if analysis.positive == predictions.positive else None
+    said_instead = {} if visit.stored else {CHOSEN.text: "The example sets it."}
+    reason = predictions.positive_reason
+    why = said_instead.get(reason, reason) if analysis.positive == predictions.positive else CHOSEN.text
     reading.html(
         render(
             "reading",
@@ -31,7 +33,7 @@ if not failed:
             why=why,
             rows=analysis.rows,
             left_out=left_out(analysis),
-            said_instead={} if visit.stored else {CHOSEN.text: "The example sets it."},
+            said_instead=said_instead,
         )
     )
     if len(predictions.classes) == 2:

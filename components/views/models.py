@@ -10,7 +10,6 @@ from metrics.arrays import Floats
 from metrics.axis import slider_stops
 from metrics.goal_forms import quantity
 from metrics.registry import CURVE_METRICS
-from predictions.model import Model
 
 from ..formatting import by_key, exact_text, interval_text, p_text, score_text
 from ..live.figures import series_colour, series_line
@@ -42,7 +41,7 @@ def side_by_side(analysis: Analysis) -> Section:
         is_restated=analysis.settings.is_restated,
         verdicts=area_verdicts(analysis),
         rivals=pair(analysis),
-        reversed={each.model.name for each in models.entrants if _is_reversed(analysis, each.model)},
+        reversed={each.model.name for each in models.entrants if analysis.reverses(each.model)},
         backwards=backwards_rivals(analysis),
     )
 
@@ -57,10 +56,6 @@ def side_by_side(analysis: Analysis) -> Section:
 
     figures = _overlaid(models) if analysis.has_threshold else {}
     return Section(html, columns, figures, slots=lambda at: {"mcnemar": Markup.escape(threshold_verdict(at))})
-
-
-def _is_reversed(analysis: Analysis, model: Model) -> bool:
-    return analysis.settings.reverse if model is analysis.model else analysis.shelved(model).reverse
 
 
 def _overlaid(models: Lineup) -> dict[str, Figure]:

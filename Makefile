@@ -14,6 +14,7 @@ test: browser
 lint: .venv/dev.done
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	mkdir -p .venv/mypy && ln -sfn ../.. .venv/mypy/cutline
 	$(BIN)/mypy
 	npx --yes $(BIOME) lint --error-on-warnings components
 
@@ -21,8 +22,10 @@ benchmark: browser
 	$(BIN)/python -m benchmarks $(ARGS)
 
 pins: .venv/dev.done
+	sed -i.old '/^-e /d' requirements-dev.txt && rm requirements-dev.txt.old
 	$(PIN) --group dev --output-file requirements-dev.txt
 	$(PIN) --constraints requirements-dev.txt --output-file requirements.txt
+	for file in requirements.txt requirements-dev.txt; do echo '-e .' >> $$file; done
 
 browser: .venv/dev.done
 	@test -n "$$CUTLINE_CHROMIUM" || command -v chromium || command -v chromium-browser || command -v google-chrome \

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from components.shell.frame import run_page
-from components.shell.server import ROUTES, lifespan
+from cutline.components.shell.frame import run_page
+from cutline.components.shell.server import ROUTES, lifespan
 
 
 def main() -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from predictions.model import Model, Predictions
+from cutline.predictions.model import Model, Predictions
 
 from .core import Analysis
 from .settings import DEFAULTS, Settings

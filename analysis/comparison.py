@@ -5,10 +5,10 @@ from functools import reduce
 
 import numpy as np
 
-from metrics.arrays import Floats
-from metrics.matching import matching_thresholds
-from metrics.paired import Difference, Disagreement, area_differences, disagreement
-from metrics.registry import METRICS
+from cutline.metrics.arrays import Floats
+from cutline.metrics.matching import matching_thresholds
+from cutline.metrics.paired import Difference, Disagreement, area_differences, disagreement
+from cutline.metrics.registry import METRICS
 
 from .core import Analysis
 from .two_class import TwoClass, rows_where

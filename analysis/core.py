@@ -5,12 +5,12 @@ from datetime import date
 from functools import cached_property
 from typing import Self
 
-from metrics import InputError, Point, Sweep
-from metrics.axis import starting_threshold
-from metrics.goals import Goal, OutOfReachError, best_threshold, parse_goal
-from metrics.intervals import curve_intervals, threshold_intervals
-from metrics.registry import CURVE_METRICS
-from predictions.model import Model, Predictions
+from cutline.metrics import InputError, Point, Sweep
+from cutline.metrics.axis import starting_threshold
+from cutline.metrics.goals import Goal, OutOfReachError, best_threshold, parse_goal
+from cutline.metrics.intervals import curve_intervals, threshold_intervals
+from cutline.metrics.registry import CURVE_METRICS
+from cutline.predictions.model import Model, Predictions
 
 from .dataset import Dataset
 from .many_class import ManyClass

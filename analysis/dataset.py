@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from predictions.model import Model, Predictions
+from cutline.predictions.model import Model, Predictions
 
 from .many_class import ManyClass
 from .memo import Memo

@@ -1,10 +1,10 @@
 """How far the best threshold can be trusted."""
 
-from metrics import InputError
-from metrics.goals import goal_values
-from metrics.intervals import threshold_intervals
-from metrics.stability import Stability, stability
-from metrics.whatif import cost_ratio_range
+from cutline.metrics import InputError
+from cutline.metrics.goals import goal_values
+from cutline.metrics.intervals import threshold_intervals
+from cutline.metrics.stability import Stability, stability
+from cutline.metrics.whatif import cost_ratio_range
 
 from .core import Analysis
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from metrics import Sweep, sweep
-from metrics.arrays import Array, Floats
-from metrics.classes import against_the_rest, confusion, overall_scores
-from metrics.groups import rows_by_group
-from metrics.sweeps import case_weights
+from cutline.metrics import Sweep, sweep
+from cutline.metrics.arrays import Array, Floats
+from cutline.metrics.classes import against_the_rest, confusion, overall_scores
+from cutline.metrics.groups import rows_by_group
+from cutline.metrics.sweeps import case_weights
 
 from .core import Analysis
 from .two_class import Rows, among

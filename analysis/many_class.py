@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from metrics import Counts, Sweep, sweep
-from metrics.arrays import Array, Floats, floats
-from metrics.classes import (
+from cutline.metrics import Counts, Sweep, sweep
+from cutline.metrics.arrays import Array, Floats, floats
+from cutline.metrics.classes import (
     against_the_rest,
     confusion,
     curve_averages,
@@ -16,8 +16,8 @@ from metrics.classes import (
     score_of,
     top_k_accuracy,
 )
-from metrics.sweeps import case_weights
-from predictions.model import Model, Predictions
+from cutline.metrics.sweeps import case_weights
+from cutline.predictions.model import Model, Predictions
 
 from .memo import Memo
 from .two_class import Rows, among, rows_where

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from metrics.arrays import Array, Mask
-from metrics.counts import CELLS, Cell
-from predictions.model import ScoreColumn
+from cutline.metrics.arrays import Array, Mask
+from cutline.metrics.counts import CELLS, Cell
+from cutline.predictions.model import ScoreColumn
 
 from .core import Analysis
 from .two_class import Rows
@@ -72,7 +72,7 @@ class Outcomes:
                 columns[name] = pl.Series(values[rows])
         own = {self.source.label: pl.Series(self.source.values[rows])} if self.source else {}
         own |= {name: _named(group.names, group.codes[rows]) for name, group in predictions.groups.items()}
-        own |= {column.name: column.gather(rows) for column in predictions.details}
+        own |= {column.name: column.gather(rows) for column in predictions.table.frame(predictions.table.columns)}
         for name, column in own.items():
             while name in columns:
                 name += " (file)"

@@ -8,11 +8,11 @@ from typing import Any, Literal, NamedTuple, Self
 
 import msgspec
 
-from metrics import InputError, Stakes
-from metrics.goals import parse_goal
-from metrics.registry import METRICS
-from metrics.sweeps import restating_scales
-from predictions.model import Predictions
+from cutline.metrics import InputError, Stakes
+from cutline.metrics.goals import parse_goal
+from cutline.metrics.registry import METRICS
+from cutline.metrics.sweeps import restating_scales
+from cutline.predictions.model import Predictions
 
 NamedThresholds = tuple[tuple[str, float], ...]
 MOST_PINS = 9  # one for each digit key

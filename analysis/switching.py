@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from metrics.reversal import mirrored
+from cutline.metrics.reversal import mirrored
 
 from .core import Analysis
 from .settings import Settings, Shelved

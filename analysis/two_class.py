@@ -6,14 +6,14 @@ from typing import Self
 
 import numpy as np
 
-from metrics import Sweep, sweep
-from metrics.arrays import Array, Floats, Mask
-from metrics.axis import Axis, axis_for, starting_threshold
-from metrics.ranked import is_flagged
-from predictions.model import Model, Predictions
-from predictions.scoring import Score, score_for
+from cutline.metrics import Sweep, sweep
+from cutline.metrics.arrays import Array, Floats, Mask
+from cutline.metrics.axis import Axis, axis_for, starting_threshold
+from cutline.metrics.ranked import is_flagged
+from cutline.predictions.model import Model, Predictions
 
 from .memo import Memo
+from .score import Score, score_for
 
 Rows = Array | slice
 EVERY_ROW = slice(None)

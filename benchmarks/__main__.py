@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from . import browser, command, load, python_api
+from benchmarks import browser, command, load, python_api
 
 _PARTS = {"python": python_api.run, "command": command.run, "browser": browser.run, "load": load.run}
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from .driving import ROOT, Server, launch_chromium
-from .gestures import clocked, drag, open_page, settle, showing, until, upload
-from .inputs import csv_file
-from .measuring import Figure, heading, memory_mb, row
+from benchmarks.gestures import clocked, drag, open_page, settle, showing, until, upload
+from benchmarks.inputs import csv_file
+from benchmarks.measuring import Figure, heading, memory_mb, row
+from tests.driving import ROOT, Server, launch_chromium
 
 _STOCK_OPTIONS = ("--server.address=127.0.0.1", "--server.headless=true", "--browser.gatherUsageStats=false")
 _PLAIN = "10% positives"

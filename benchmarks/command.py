@@ -8,9 +8,9 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from .driving import ROOT
-from .inputs import csv_file
-from .measuring import Figure, heading, median_of, memory_mb, row
+from benchmarks.inputs import csv_file
+from benchmarks.measuring import Figure, heading, median_of, memory_mb, row
+from tests.driving import ROOT
 
 _SHAPES = ("10% positives", "text labels", "heavy ties", "0.1% positives", "weights", "100 classes", "200 groups")
 _BULKY = ("100 columns", "5 models")  # measured up to a million rows

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page
 
-from .measuring import Figure
+from benchmarks.measuring import Figure
 
 _DRAG_MOVES = 120
 _CHARTS = ".js-plotly-plot .scatterlayer .js-line"

@@ -9,11 +9,11 @@ from pathlib import Path
 import polars as pl
 from playwright.sync_api import Browser, sync_playwright
 
-from .browser import loaded
-from .driving import Server, launch_chromium
-from .gestures import drag, open_page, settle, showing, until, upload
-from .inputs import csv_file, table
-from .measuring import Figure, heading, memory_mb, row
+from benchmarks.browser import loaded
+from benchmarks.gestures import drag, open_page, settle, showing, until, upload
+from benchmarks.inputs import csv_file, table
+from benchmarks.measuring import Figure, heading, memory_mb, row
+from tests.driving import Server, launch_chromium
 
 _PLAIN = "10% positives"
 _VIEWERS, _UPLOADS = 30, 200

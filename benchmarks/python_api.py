@@ -8,20 +8,19 @@ import numpy as np
 import pandas as pd
 from sklearn import metrics as sk
 
-from analysis.core import Analysis
-from analysis.dataset import Dataset
-from analysis.settings import Settings
-from components.views.decide import decision
-from metrics import sweep
-from metrics.arrays import Array
-from metrics.classes import against_the_rest, confusion, overall_scores
-from metrics.goals import best_threshold, parse_goal
-from metrics.paired import area_differences
-from predictions.read import read_predictions
-from predictions.sources import Source
-
-from .inputs import csv_file, table
-from .measuring import heading, row, timed
+from benchmarks.inputs import csv_file, table
+from benchmarks.measuring import heading, row, timed
+from cutline.analysis.core import Analysis
+from cutline.analysis.dataset import Dataset
+from cutline.analysis.settings import Settings
+from cutline.components.views.decide import decision
+from cutline.metrics import sweep
+from cutline.metrics.arrays import Array
+from cutline.metrics.classes import against_the_rest, confusion, overall_scores
+from cutline.metrics.goals import best_threshold, parse_goal
+from cutline.metrics.paired import area_differences
+from cutline.predictions.read import read_predictions
+from cutline.predictions.sources import Source
 
 _SHAPES = ("10% positives", "50% positives", "0.1% positives", "heavy ties", "weights")
 _MOST_ROWS_TO_RESAMPLE = 1_000_000

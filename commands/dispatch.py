@@ -5,9 +5,9 @@ from importlib import import_module
 
 import click
 
-from components.reports.terminal import printable
-from metrics import InputError
-from predictions.errors import AmbiguousError
+from cutline.components.reports.terminal import printable
+from cutline.metrics import InputError
+from cutline.predictions.errors import AmbiguousError
 
 from .options import FLAG_FOR
 

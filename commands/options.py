@@ -7,25 +7,16 @@ from typing import Any, TypeVar
 
 import click
 
-from predictions.model import Choices
-from predictions.sources import Source
+from cutline.predictions.schema import ROLES, Choices
+from cutline.predictions.sources import Source
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
-_COLUMNS = {
-    "truth": ("--truth", "The column of true labels."),
-    "scores": ("--score", "The column of scores. Repeat it to compare models."),
-    "predicted": ("--predicted", "The column of predicted labels."),
-    "weight": ("--weight", "The column of sampling weights."),
-    "count": ("--count", "The column that says how many cases each row stands for."),
-    "groups": ("--group", "A column to split the results by."),
-    "id": ("--id", "The column of row ids, on which files are joined."),
-    "model": ("--model", "In a long file, the column that names the model."),
-    "keep": ("--keep", "A further column to show beside each row."),
-}
-_REPEATED = {"scores", "groups", "keep"}
-FLAG_FOR = {field: flag for field, (flag, _) in _COLUMNS.items()} | {
+FLAG_FOR = {role.field: f"--{role.option}" for role in ROLES.values()} | {
+    "header_row": "--header-row",
+    "encoding": "--encoding",
+    "day_first": "--day-first or --month-first",
     "positive": "--positive",
     "sheet": "--sheet",
     "is_confidence": "--confidence or --no-confidence",
@@ -35,11 +26,14 @@ FLAG_FOR = {field: flag for field, (flag, _) in _COLUMNS.items()} | {
 def reading_options(command: Command) -> Command:
     options = [
         *(
-            click.option(flag, field, metavar="COL", multiple=field in _REPEATED, help=text)
-            for field, (flag, text) in _COLUMNS.items()
+            click.option(f"--{role.option}", role.field, metavar="COL", multiple=role.is_repeated, help=role.meaning)
+            for role in ROLES.values()
         ),
         click.option("--positive", metavar="LABEL", help="The class to flag."),
         click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+        click.option("--header-row", type=click.IntRange(0), metavar="N", help="The header's line; 0 for none."),
+        click.option("--encoding", metavar="NAME", help="The text's encoding, such as shift_jis or gbk."),
+        click.option("--day-first/--month-first", default=None, help="Whether 01/02/2026 is in February or January."),
         click.option(
             "--confidence/--no-confidence",
             "is_confidence",

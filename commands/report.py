@@ -8,17 +8,17 @@ from typing import Any
 
 import click
 
-from analysis.core import Analysis
-from analysis.dataset import Dataset
-from analysis.settings import DEFAULTS
-from analysis.switching import switched
-from components.formatting import exact_text
-from components.reports.document import html_report
-from components.reports.summary import json_report
-from components.reports.text import text_report
-from metrics import InputError
-from predictions.errors import listed, quoted
-from predictions.read import read_predictions
+from cutline.analysis.core import Analysis
+from cutline.analysis.dataset import Dataset
+from cutline.analysis.settings import DEFAULTS
+from cutline.analysis.switching import switched
+from cutline.components.formatting import exact_text
+from cutline.components.reports.document import html_report
+from cutline.components.reports.summary import json_report
+from cutline.components.reports.text import text_report
+from cutline.metrics import InputError
+from cutline.predictions.errors import listed, quoted
+from cutline.predictions.read import read_predictions
 
 from .options import FILE, reading_options, sources_of, take_choices
 

@@ -9,10 +9,10 @@ from urllib.parse import urlencode
 
 import click
 
-from metrics import InputError
-from predictions.errors import AmbiguousError
-from predictions.read import read_predictions
-from store.datasets import new_id
+from cutline.metrics import InputError
+from cutline.predictions.errors import AmbiguousError
+from cutline.predictions.read import read_predictions
+from cutline.store.datasets import new_id
 
 from .options import FILE, reading_options, sources_of, take_choices
 
@@ -30,8 +30,8 @@ _MORE = "Other commands, each with its own --help: cutline report, cutline sql, 
 def serve(files: tuple[Path, ...], host: str, port: int, prefix: str, **options: Any) -> None:
     """Serve the dashboard. With FILE, print the address that opens it."""
     _check_free(host, port)
-    import app
-    from components.shell.loading import OFFERED, Files, keep
+    from cutline import app
+    from cutline.components.shell.loading import OFFERED, Files, keep
 
     query = {}
     if files:

@@ -2,7 +2,7 @@
 
 import click
 
-from predictions.sql import DIALECTS, aggregation_query
+from cutline.predictions.sql import DIALECTS, aggregation_query
 
 
 @click.command()

@@ -4,9 +4,9 @@ from datetime import date
 
 import click
 
-from components.reports.terminal import printable, table
-from metrics import InputError
-from store import links, working_copies
+from cutline.components.reports.terminal import printable, table
+from cutline.metrics import InputError
+from cutline.store import links, working_copies
 
 
 @click.command()

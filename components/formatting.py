@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from metrics.arrays import Floats, floats
+from cutline.metrics.arrays import Floats, floats
 
 UNDEFINED = "undefined"
 _MOST_DECIMALS = 12

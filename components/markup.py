@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from metrics.registry import CURVE_METRICS, METRICS
+from cutline.metrics.registry import CURVE_METRICS, METRICS
 
 from . import formatting
 

@@ -9,7 +9,7 @@ from .goal_forms import LIMITS, Goal
 from .goals import merit
 from .intervals import threshold_intervals
 from .ranked import in_units_of
-from .resampling import Scale, Table
+from .resampling import Histogram, Scale
 from .search import NOISE
 from .sweeps import Sweep
 
@@ -17,7 +17,7 @@ from .sweeps import Sweep
 _CLEARLY_WORSE = 1.8
 
 
-def band(curve: Sweep, table: Table, best: float, goal: Goal, stakes: Stakes) -> tuple[float, float]:
+def band(curve: Sweep, table: Histogram, best: float, goal: Goal, stakes: Stakes) -> tuple[float, float]:
     """`table` holds the cases seen, and `curve` says how they are restated."""
     at_best = int(np.searchsorted(table.thresholds, in_units_of(table.thresholds, best)))
     if goal.bound is None:
@@ -54,7 +54,7 @@ def _slopes(at: Counts, goal: Goal, stakes: Stakes) -> tuple[Floats, Floats]:
     return ratio(moved(step, 0) - moved(-step, 0), 2 * step), ratio(moved(0, -step) - moved(0, step), 2 * step)
 
 
-def _near_the_limit(curve: Sweep, table: Table, goal: Goal) -> Mask:
+def _near_the_limit(curve: Sweep, table: Histogram, goal: Goal) -> Mask:
     """From the boldest threshold that may keep the limit to the first that surely does."""
     low, high = threshold_intervals(curve, table.thresholds, keys=[goal.key])[goal.key]
     at_worst, at_most = (low, high) if LIMITS[goal.key].sign == ">=" else (high, low)
@@ -65,12 +65,12 @@ def _near_the_limit(curve: Sweep, table: Table, goal: Goal) -> Mask:
     return plausible[boldest_first]
 
 
-def _lower_end(curve: Sweep, table: Table, first: int) -> float:
+def _lower_end(curve: Sweep, table: Histogram, first: int) -> float:
     lowest = min(as_written(table.thresholds[first]), flag_nothing(curve))
     return _short(table, first - 1, lowest) if first else lowest
 
 
-def _upper_end(curve: Sweep, table: Table, first: int, last: int) -> float:
+def _upper_end(curve: Sweep, table: Histogram, first: int, last: int) -> float:
     """Rounded up to a short decimal, unless that would step over a tie of some size."""
     if last == len(table.thresholds) - 1:
         return flag_nothing(curve)
@@ -82,7 +82,7 @@ def _upper_end(curve: Sweep, table: Table, first: int, last: int) -> float:
     return 0.0 - shortest_between(-following, -highest)
 
 
-def _short(table: Table, below: int, threshold: float) -> float:
+def _short(table: Histogram, below: int, threshold: float) -> float:
     """The fewest digits that still leave out the scores at `below`, at their own precision."""
     short = shortest_between(as_written(table.thresholds[below]), threshold)
     return short if in_units_of(table.thresholds, short) > table.thresholds[below] else threshold

@@ -13,12 +13,12 @@ from .registry import CURVE_METRICS, METRICS
 from .resampling import (
     JEFFREYS,
     SEED,
+    Histogram,
     Scale,
-    Table,
     graded_ranks,
     just_above,
-    landmarks,
     observed,
+    quantile_scores,
     scores_at,
     withheld,
 )
@@ -46,7 +46,7 @@ def curve_intervals(curve: Sweep) -> dict[str, tuple[float, float]]:
     if curve.is_probability and seen.total >= 2:
         classes = _redrawn_chances(seen)
         found["brier"] = _loss_interval(classes, scale, lambda chance: (1 - chance) ** 2, curve.brier)
-        found["log_loss"] = _loss_interval(classes, scale, curve.surprise, curve.log_loss)
+        found["log_loss"] = _loss_interval(classes, scale, curve.log_loss_of, curve.log_loss)
     return found
 
 
@@ -61,8 +61,8 @@ def auc_caution(curve: Sweep) -> str | None:
 
 def delong_variance(seen: Sweep) -> float:
     """The variance of ROC AUC. Negatives between two neighbouring positives all rank alike, so they share a bin."""
-    cuts = landmarks(seen.positives, _DELONG_SCORES)
-    table = Table.of(seen, cuts, just_above(cuts))
+    cuts = quantile_scores(seen.positives, _DELONG_SCORES)
+    table = Histogram.of(seen, cuts, just_above(cuts))
     at = table.counts
     of_positives = _variance_of_mean((at.fp - table.negatives / 2) / seen.negatives.total, table.positives)
     of_negatives = _variance_of_mean((at.tp - table.positives / 2) / seen.positives.total, table.negatives)
@@ -88,19 +88,19 @@ def _middle_95(draws: Floats, estimate: float, most: float = math.inf) -> tuple[
     return min(low, estimate), max(high, estimate)
 
 
-def _average_precision(table: Table, scale: Scale) -> Floats:
+def _average_precision(table: Histogram, scale: Scale) -> Floats:
     precision = np.nan_to_num(METRICS["precision"](scale(table.counts)))
     return ratio((table.positives * precision).sum(axis=-1), table.positives.sum(axis=-1))
 
 
 def _precision_interval(seen: Sweep, scale: Scale, estimate: float) -> tuple[float, float]:
-    table = Table.of(seen, landmarks(seen.positives, _PRECISION_BINS))
+    table = Histogram.of(seen, quantile_scores(seen.positives, _PRECISION_BINS))
     lost_to_bins = estimate - _average_precision(table, scale)
     # Half a case at each end, for the surprises that a sample can miss: a negative on top, a positive at the bottom.
     positives, negatives = table.positives.copy(), table.negatives.copy()
     positives[0] += JEFFREYS
     negatives[-2] += JEFFREYS
-    draws = _average_precision(Table(table.thresholds, positives, negatives).redrawn(_DRAWS), scale)
+    draws = _average_precision(Histogram(table.thresholds, positives, negatives).redrawn(_DRAWS), scale)
     return _middle_95(draws + lost_to_bins, estimate, most=1)
 
 

@@ -9,13 +9,13 @@ from .counts import CELLS, Counts, Stakes
 from .goal_forms import Goal
 from .goals import catches_needed, merit
 from .registry import METRICS
-from .resampling import Scale, Table
+from .resampling import Histogram, Scale
 from .search import NOISE
 
 _FOLDS, _REPEATS = 10, 20
 
 
-def expected_counts(table: Table, scale: Scale, goal: Goal, stakes: Stakes) -> Counts:
+def expected_counts(table: Histogram, scale: Scale, goal: Goal, stakes: Stakes) -> Counts:
     """Repeated cross-validation: choose without a fold, count on the fold, and pool the counts."""
     kept, held_out = (part.counts for part in table.folds(_FOLDS, _REPEATS))
     stated = scale(kept)

@@ -107,7 +107,7 @@ def from_each_bin(cases: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Histogram:
     """The cases from each threshold up to the next. The last is inf, with none. Resamples add a leading axis."""
 
     thresholds: Array
@@ -175,7 +175,7 @@ def scores_at(side: Ranked, ranks: Floats) -> Array:
     return side.scores[low]
 
 
-def landmarks(side: Ranked, size: int) -> Array:
+def quantile_scores(side: Ranked, size: int) -> Array:
     """About `size` scores spread over a class, or all of them if they fit."""
     return side.scores if len(side.scores) <= size else scores_at(side, graded_ranks(side.total, size))
 

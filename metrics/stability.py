@@ -14,7 +14,7 @@ from .intervals import COUNT_KEYS
 from .new_data import expected_counts
 from .ranked import Ranked, in_units_of
 from .registry import METRICS
-from .resampling import Scale, Table, landmarks, observed, scores_at, withheld
+from .resampling import Histogram, Scale, observed, quantile_scores, scores_at, withheld
 from .sweeps import Sweep
 
 _SPREAD = 200  # thresholds taken from all over the positives
@@ -42,11 +42,11 @@ def stability(curve: Sweep, goal: Goal, stakes: Stakes = EVEN_STAKES) -> Stabili
     )
 
 
-def _table_around(seen: Sweep, best: float) -> Table:
+def _table_around(seen: Sweep, best: float) -> Histogram:
     """Finest near the best threshold, where its rivals are. Optima lie at positives' scores, so they get most."""
-    cuts = [landmarks(seen.positives, _SPREAD), _nearby(seen.positives, best, _NEARBY)]
-    cuts += [landmarks(seen.negatives, _SPREAD // 4), _nearby(seen.negatives, best, _NEARBY // 4)]
-    return Table.of(seen, *cuts, in_units_of(seen.span, [best if best <= seen.span[1] else np.inf]))
+    cuts = [quantile_scores(seen.positives, _SPREAD), _nearby(seen.positives, best, _NEARBY)]
+    cuts += [quantile_scores(seen.negatives, _SPREAD // 4), _nearby(seen.negatives, best, _NEARBY // 4)]
+    return Histogram.of(seen, *cuts, in_units_of(seen.span, [best if best <= seen.span[1] else np.inf]))
 
 
 def _nearby(side: Ranked, threshold: float, size: int) -> Array:

@@ -34,6 +34,7 @@ class Sweep:
     positives: Ranked
     negatives: Ranked
     weighted: bool = False  # sampling weights: totals are not numbers of observations, as they are with counts
+    is_raw: bool = False  # known not to be probabilities, as logits are, or a few rows of a wider scale
 
     def counts(self, thresholds: ArrayLike) -> Counts:
         return self._counts(self.positives.at_least(thresholds), self.negatives.at_least(thresholds))
@@ -67,7 +68,7 @@ class Sweep:
 
     @property
     def is_probability(self) -> bool:
-        return bool(self.span[0] >= 0 and self.span[1] <= 1)
+        return not self.is_raw and bool(self.span[0] >= 0 and self.span[1] <= 1)
 
     def catches(self) -> Catches:
         thresholds, tp = self.positives.distinct()
@@ -103,10 +104,10 @@ class Sweep:
         if not self.is_probability:
             return math.nan
         return (
-            self.positives.sum_of(self.surprise) + self.negatives.sum_of(lambda p: self.surprise(1 - p))
+            self.positives.sum_of(self.log_loss_of) + self.negatives.sum_of(lambda p: self.log_loss_of(1 - p))
         ) / self.total
 
-    def surprise(self, chance: Floats) -> Floats:
+    def log_loss_of(self, chance: Floats) -> Floats:
         """The log loss of giving the true outcome this chance, clipped as scikit-learn clips it."""
         smallest = float(np.finfo(self.span.dtype).eps)
         return -np.log(np.clip(chance, smallest, 1 - smallest))

@@ -1,7 +1,7 @@
 """Can the scores be read as probabilities?"""
 
-from components.shell.frame import begin
-from components.shell.panels import show_panel
-from components.views.calibration import probabilities
+from cutline.components.shell.frame import begin
+from cutline.components.shell.panels import show_panel
+from cutline.components.views.calibration import probabilities
 
 show_panel(probabilities, begin())

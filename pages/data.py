@@ -3,13 +3,13 @@
 import numpy as np
 import streamlit as st
 
-from analysis.rows import Outcomes
-from components.markup import render
-from components.reports.summary import left_out
-from components.shell import data_forms, loading
-from components.shell.frame import begin
-from components.shell.tables import show_table
-from predictions.plan import CHOSEN
+from cutline.analysis.rows import Outcomes
+from cutline.components.markup import render
+from cutline.components.reports.summary import left_out
+from cutline.components.shell import data_forms, loading
+from cutline.components.shell.frame import begin
+from cutline.components.shell.tables import show_table
+from cutline.predictions.plan import CHOSEN
 
 visit = begin()
 analysis, predictions = visit.analysis, visit.analysis.predictions

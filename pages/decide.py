@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from components.shell import goal_form
-from components.shell.frame import begin
-from components.shell.panels import show_panel
-from components.views.decide import decision
+from cutline.components.shell import goal_form
+from cutline.components.shell.frame import begin
+from cutline.components.shell.panels import show_panel
+from cutline.components.views.decide import decision
 
 visit = begin()
 with st.container():

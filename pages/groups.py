@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from analysis.grouping import group_column
-from components.shell import address
-from components.shell.frame import begin
-from components.shell.panels import show_panel
-from components.shell.widgets import controlled, setting
-from components.views.groups import audit, page_count
+from cutline.analysis.grouping import group_column
+from cutline.components.shell import address
+from cutline.components.shell.frame import begin
+from cutline.components.shell.panels import show_panel
+from cutline.components.shell.widgets import controlled, setting
+from cutline.components.views.groups import audit, page_count
 
 visit = begin()
 analysis = visit.analysis

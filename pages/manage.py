@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from components.shell import address
-from components.shell.frame import brand
-from components.shell.memory import forget
-from components.shell.messages import say
-from components.shell.visit import GoneError
-from store import links
+from cutline.components.shell import address
+from cutline.components.shell.frame import brand
+from cutline.components.shell.memory import forget
+from cutline.components.shell.messages import say
+from cutline.components.shell.visit import GoneError
+from cutline.store import links
 
 # The key leaves the address bar at once, so that it is not copied or shown by accident.
 if "owner" in st.query_params:

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from analysis.comparison import pair
-from components.shell import address
-from components.shell.frame import begin
-from components.shell.panels import show_panel
-from components.shell.widgets import controlled, setting
-from components.views.models import MATCHES, comparison
+from cutline.analysis.comparison import pair
+from cutline.components.shell import address
+from cutline.components.shell.frame import begin
+from cutline.components.shell.panels import show_panel
+from cutline.components.shell.widgets import controlled, setting
+from cutline.components.views.models import MATCHES, comparison
 
 visit = begin()
 analysis = visit.analysis

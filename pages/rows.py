@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from analysis.rows import Outcomes
-from components.formatting import counted, exact_text
-from components.reports.tables import csv_of
-from components.shell.cell_picker import pick_cell
-from components.shell.exporting import download
-from components.shell.frame import begin
-from components.shell.messages import say
-from components.shell.tables import show_table
+from cutline.analysis.rows import Outcomes
+from cutline.components.formatting import counted, exact_text
+from cutline.components.reports.tables import csv_of
+from cutline.components.shell.cell_picker import pick_cell
+from cutline.components.shell.exporting import download
+from cutline.components.shell.frame import begin
+from cutline.components.shell.messages import say
+from cutline.components.shell.tables import show_table
 
 ROWS_PER_PAGE = 100
 

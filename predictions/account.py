@@ -7,8 +7,9 @@ from .assemble import Assembled
 from .confidence import implied_threshold
 from .errors import listed, quoted
 from .labels import key
-from .model import Categories, Choices, ColumnRole, Model
+from .model import Categories, ColumnRole, Model
 from .plan import Plan
+from .schema import Choices
 
 
 def roles(plan: Plan, built: Assembled) -> tuple[ColumnRole, ...]:

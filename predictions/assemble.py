@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from metrics import InputError
-from metrics.arrays import Array
+from cutline.metrics import InputError
+from cutline.metrics.arrays import Array
 
 from . import conventions as known
 from .classes import Labels, in_terms_of, is_fraction, mismatch, other_class
@@ -14,11 +14,12 @@ from .confidence import as_fraction, is_confidence
 from .errors import AmbiguousError, listed, quoted
 from .labels import code_type, key, match, natural_order, polarity, tidy
 from .limits import MAX_CLASSES
-from .model import Choices, Model, ScoreColumn
+from .model import Model, ScoreColumn
 from .names import is_called
 from .places import classes_by_place
 from .plan import Plan
 from .positive import chosen_class
+from .schema import Choices
 from .scores import Scores
 from .usable import Usable
 

@@ -7,8 +7,8 @@ from functools import reduce
 import numpy as np
 import polars as pl
 
-from metrics import InputError
-from metrics.arrays import Array, Mask
+from cutline.metrics import InputError
+from cutline.metrics.arrays import Array, Mask
 
 from . import conventions as known
 from .errors import AmbiguousError, listed, quoted

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from metrics.arrays import Floats
+from cutline.metrics.arrays import Floats
 
 from . import conventions as known
-from . import vectors
+from .formats import vectors
+from .formats.numbers import loose_numbers, says_no_value
 from .labels import key, without_numbering
 from .names import NUMBER_WORDS, is_called, mentions
-from .numbers import loose_numbers, says_no_value
 
 _NO_LABEL = known.MISSING | known.MISSING_BESIDE_TWO_CLASSES
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from metrics import InputError
-from metrics.arrays import Array, Mask
-from metrics.decimals import as_written, shortest_between
+from cutline.metrics import InputError
+from cutline.metrics.arrays import Array, Mask
+from cutline.metrics.decimals import as_written, shortest_between
 
 from . import conventions as known
 from .errors import AmbiguousError, quoted

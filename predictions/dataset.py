@@ -7,18 +7,18 @@ from functools import cached_property
 
 import polars as pl
 
-from metrics import InputError
+from cutline.metrics import InputError
 
 from . import conventions as known
 from .columns import Column, describe
 from .errors import AmbiguousError, listed, quoted
-from .first_pass import LINE
+from .formats.extraction import Loaded, load
+from .formats.file_table import FileTable
+from .formats.first_pass import LINE
+from .formats.requests import Form, Request
+from .formats.stray_rows import sample_of
 from .labels import fresh_categories, key
-from .loading import Loaded, load
 from .names import is_called, says_id, says_output, unique_names, words
-from .requests import Form, Request
-from .stray_rows import sample_of
-from .table import Table
 
 _KEY = "\0key"
 _SMALL_TABLE = 20  # rows
@@ -26,7 +26,7 @@ _SMALL_TABLE = 20  # rows
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    tables: Sequence[Table]
+    tables: Sequence[FileTable]
 
     @cached_property
     def samples(self) -> list[pl.DataFrame]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from metrics import InputError
+from cutline.metrics import InputError
 
 
 class AmbiguousError(InputError):

@@ -3,18 +3,18 @@
 import numpy as np
 import polars as pl
 
-from metrics import InputError
-from metrics.arrays import Array
+from cutline.metrics import InputError
+from cutline.metrics.arrays import Array
 
 from . import conventions as known
 from .columns import Column
 from .errors import quoted
+from .formats.numbers import loose_numbers
+from .formats.requests import Form, Request
 from .labels import code_type, key, natural_order, recode, spellings
 from .limits import MAX_GROUPS
 from .model import Categories
 from .names import is_called, mentions
-from .numbers import loose_numbers
-from .requests import Form, Request
 
 MISSING_GROUP = "(missing)"
 BANDS = 4

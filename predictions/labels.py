@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 from natsort import natsort_keygen
 
-from metrics.arrays import Array
+from cutline.metrics.arrays import Array
 
 from . import conventions as known
 

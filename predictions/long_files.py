@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from metrics import InputError
-from metrics.arrays import Array
+from cutline.metrics import InputError
+from cutline.metrics.arrays import Array
 
 from .dataset import Dataset, id_text
 from .errors import AmbiguousError, listed, quoted
@@ -22,7 +22,7 @@ def split_by_model(stacked: Predictions, models: Categories, is_guess: bool) -> 
     column, id_column = quoted(stacked.choices.model), stacked.choices.id
     if len(models.names) == 1:
         return stacked
-    cases = _cases(stacked.details[id_column]) if id_column else None
+    cases = _cases(stacked.table[id_column]) if id_column else None
     is_paired = cases is not None and cases.max() + 1 < len(cases)
     if is_guess and not id_column and not _is_stacked(models):
         message = f"Does {column} say which model made each prediction? Name it as the model column, or name none."
@@ -54,7 +54,7 @@ def split_by_model(stacked: Predictions, models: Categories, is_guess: bool) -> 
         weights=None if stacked.weights is None else stacked.weights[first],
         counts=None if stacked.counts is None else stacked.counts[first],
         groups={name: replace(group, codes=group.codes[first]) for name, group in stacked.groups.items()},
-        details=stacked.details[first] if stacked.details.width else stacked.details,
+        table=stacked.table.take(first),
         notes=(*stacked.notes, note),
     )
 
@@ -67,7 +67,7 @@ def _is_stacked(models: Categories) -> bool:
 
 def refuse_repeated_cases(pooled: Predictions, dataset: Dataset, plan: Plan) -> None:
     """Where every id comes as often as the next, with one truth, the file holds several runs over the same cases."""
-    ids = pooled.details[plan.id]
+    ids = pooled.table[plan.id]
     if ids.dtype.is_nested() or ids.has_nulls():
         return
     repeats = int((ids == ids[0]).sum())

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from metrics import InputError
+from cutline.metrics import InputError
 
 from . import conventions as known
 from .confidence import is_high_for_every_class
 from .errors import AmbiguousError, counted, listed, quoted
-from .model import Choices, ScoreColumn
+from .model import ScoreColumn
 from .names import is_called
+from .schema import Choices
 from .usable import NO_TRUTH, Usable
 
 _ROWS_TO_TELL = 20

@@ -3,27 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-import polars as pl
+from cutline.metrics.arrays import Array, Floats
 
-from metrics.arrays import Array, Floats
-
-
-@dataclass(frozen=True)
-class Choices:
-    """What the user has said about a file. None leaves it to recognition; "" or () says there is no such column."""
-
-    sheet: str | None = None
-    truth: str | None = None
-    scores: tuple[str, ...] | None = None  # one a model, or the columns of one model's classes
-    predicted: str | None = None
-    is_confidence: bool | None = None  # the score is confidence in the predicted label
-    positive: str | None = None
-    weight: str | None = None
-    count: str | None = None
-    id: str | None = None
-    model: str | None = None  # in a long file, the column that names the model
-    groups: tuple[str, ...] | None = None
-    keep: tuple[str, ...] = ()  # further columns to show beside each row
+from .schema import Choices
+from .table import NO_COLUMNS, Table
 
 
 @dataclass(frozen=True)
@@ -45,6 +28,18 @@ class LeftOut:
 class Categories:
     names: tuple[str, ...]
     codes: Array  # for each row, an index into names
+    bounds: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # for bands of numbers, both ends included
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """Which rows are for training, validation and test. A part's name is its value as the file has it."""
+
+    column: str
+    parts: Categories
+    training: tuple[str, ...] = ()
+    validation: str | None = None
+    test: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +48,7 @@ class ScoreColumn:
     values: Array  # float32 or float64; NaN only where this model did not score a row that another did
     element: int | None = None  # its place, where the file's cell holds a vector
     derivation: str = ""  # how the values came from the file's, if they are not the same: "after softmax"
+    is_logit: bool = False  # so it is no probability, even where every value lies between 0 and 1
 
     @property
     def label(self) -> str:
@@ -73,6 +69,14 @@ class Model:
 
 
 @dataclass(frozen=True, eq=False)
+class Label:
+    """One of several labels that a case can have at once. Its classes are "not NAME" (0) and NAME (1)."""
+
+    truth: Array
+    models: tuple[Model, ...]
+
+
+@dataclass(frozen=True, eq=False)
 class Predictions:
     """All arrays have one entry for each row in use."""
 
@@ -88,9 +92,14 @@ class Predictions:
     weights: Floats | None = None
     counts: Floats | None = None
     groups: Mapping[str, Categories] = field(default_factory=dict)  # by column
-    details: pl.DataFrame = field(default_factory=pl.DataFrame)  # the id and the kept columns
+    amounts: Floats | None = None  # what each case is worth: finite, and zero or more
+    times: Array | None = None  # datetime64[D]; NaT where there is no date
+    split: Split | None = None
+    labels: Mapping[str, Label] = field(default_factory=dict)  # if any, classes, truth and models are the first one's
+    table: Table = NO_COLUMNS
+    unlabelled: "Predictions | None" = None  # with a time column, the scored rows that have no truth yet; theirs is -1
     left_out: tuple[LeftOut, ...] = ()
-    notes: tuple[str, ...] = ()  # sentences on what was guessed or converted; they quote no id or kept column's value
+    notes: tuple[str, ...] = ()  # sentences on what was guessed or converted; they quote no spare column's value
 
     @property
     def rows(self) -> int:

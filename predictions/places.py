@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from metrics import InputError
-from metrics.arrays import Array
+from cutline.metrics import InputError
+from cutline.metrics.arrays import Array
 
 from .classes import Labels, other_class
 from .errors import listed, quoted

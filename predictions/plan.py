@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from enum import Enum
 
+from .formats.requests import Form, Request
 from .model import ColumnRole
-from .requests import Form, Request
 
 # ONE names no class; NAMED has a class for each column; NUMBERED has columns p0, p1 for classes with other names.
 Shape = Enum("Shape", "ONE NAMED NUMBERED VECTOR LABELS")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from metrics.arrays import Array, Floats
+from cutline.metrics.arrays import Array, Floats
 
 from . import conventions as known
 from .errors import AmbiguousError, listed, quoted

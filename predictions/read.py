@@ -6,25 +6,27 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from metrics import InputError
+from cutline.metrics import InputError
 
 from . import account
 from .assemble import assemble
 from .classes import Labels, check_truth, is_fraction, read_labels, stand_ins
 from .dataset import Dataset
 from .errors import AmbiguousError
+from .formats.extraction import Loaded
+from .formats.file_table import Progress
 from .formats.opening import open_table
+from .formats.requests import Form, Request
 from .groups import as_groups
-from .loading import Loaded
 from .long_files import refuse_repeated_cases, split_by_model
 from .misreadings import refuse_misreadings
-from .model import Choices, Predictions
+from .model import Predictions
 from .plan import CHOSEN, Plan, Shape
 from .positive import chosen_class, likely_positive
-from .requests import Form, Request
 from .roles.planning import bare_plan, full_plan, spelled_as_in
+from .schema import Choices
 from .sources import Source
-from .table import Progress
+from .table import Table
 from .typed_counts import from_counts
 from .usable import Usable, usable_rows
 
@@ -175,7 +177,7 @@ def _predictions(dataset: Dataset, plan: Plan, rows: Usable, choices: Choices) -
         weights=rows.weights,
         counts=rows.counts,
         groups=groups,
-        details=pl.DataFrame({wanted.column: rows.others[wanted.alias] for wanted in plan.details}),
+        table=Table.of(pl.DataFrame({wanted.column: rows.others[wanted.alias] for wanted in plan.details})),
         left_out=tuple(rows.left_out),
         notes=tuple(dict.fromkeys(notes)),
     )

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from metrics import InputError
-from metrics.arrays import Array, Mask
+from cutline.metrics import InputError
+from cutline.metrics.arrays import Array, Mask
 
 from . import conventions as known
 from .errors import listed, quoted
+from .formats.extraction import Loaded
 from .labels import key, natural_order, recode, spellings
 from .limits import MAX_CLASSES
-from .loading import Loaded
 from .model import ScoreColumn
 from .names import mentions
 from .plan import Output, Shape

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from metrics import InputError
+from cutline.metrics import InputError
 
 from .conventions import COUNT_NAME
 from .errors import listed, quoted

@@ -1,52 +1,55 @@
-"""A file's rows and columns, whatever its format, before any column has a role."""
+"""Every column of the user's file or frame, each read when it is first needed."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from threading import Lock
+from typing import Self
 
 import polars as pl
 
-from metrics import InputError
-from metrics.arrays import Array
+from cutline.metrics import InputError
+from cutline.metrics.arrays import Array
 
-from .limits import MAX_CELLS, MAX_COLUMNS
-
-Progress = Callable[[float, str], None]
-SAMPLE_ROWS = 1_000
-OVERFLOW = "\0overflow"  # in a scan of text: whether the row has cells past the last column
-
-
-@dataclass(frozen=True)
-class Parsing:
-    """Types that text may be parsed straight into. A cell that does not fit comes out null."""
-
-    types: Mapping[str, pl.DataType] = field(default_factory=dict)
-    decimal_comma: bool = False
+from .errors import listed, quoted
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    name: str
-    head: pl.DataFrame  # the first rows, at most SAMPLE_ROWS
-    is_whole: bool  # the head is all there is
-    scan: Callable[[Parsing], pl.LazyFrame]
-    height: int | None = None  # where it is known without a scan
-    max_cells: int = MAX_CELLS
-    first_line: int = 1
-    lines: Array | None = None  # where rows are not on consecutive lines
-    is_grid: bool = False  # made of typed cells, so it may hold blank rows, repeated headers and totals
-    has_header: bool = True
-    european: bool = False  # its separator or its other columns point to decimal commas
-    short_rows: Callable[[], tuple[Array, bool]] | None = None  # rows with cells missing; is the last one cut off?
-    scan_notes: Sequence[str] = ()  # filled in by the first scan
-    sheet: str | None = None
-    sheets: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
+    """A column has a cell for each row in use, and is numbers, dates or booleans where all its filled cells are."""
+
+    columns: tuple[str, ...]
+    read: Callable[[Sequence[str]], pl.DataFrame] = field(repr=False)  # these columns, in one pass over the file
+    _held: dict[str, pl.Series] = field(default_factory=dict, repr=False)
+    _lock: Lock = field(default_factory=Lock, repr=False)
+
+    @classmethod
+    def of(cls, frame: pl.DataFrame) -> Self:
+        return cls(tuple(frame.columns), lambda _: frame, _held=frame.to_dict())
+
+    def __getitem__(self, name: str) -> pl.Series:
+        return self.frame([name]).to_series()
+
+    def frame(self, names: Iterable[str]) -> pl.DataFrame:
+        names = list(dict.fromkeys(names))
+        if unknown := set(names) - set(self.columns):
+            others = f" The columns are {listed(self.columns)}." if self.columns else ""
+            raise InputError(f"There is no column {quoted(min(unknown))}.{others}")
+        with self._lock:
+            if wanted := [name for name in names if name not in self._held]:
+                self._held.update(self.read(wanted).to_dict())
+        return pl.DataFrame([self._held[name] for name in names])
+
+    def take(self, rows: Array) -> "Table":
+        return Table(self.columns, lambda names: self.frame(names)[rows])
+
+    def only(self, names: Iterable[str]) -> "Table":
+        """The other columns cannot be reached through the result."""
+        kept = set(names)
+        return Table(tuple(name for name in self.columns if name in kept), self.frame)
 
     @property
-    def columns(self) -> list[str]:
-        return self.head.columns
+    def held_bytes(self) -> int:
+        return sum(int(column.estimated_size()) for column in list(self._held.values()))
 
 
-def check_width(columns: int, name: str) -> None:
-    if columns > MAX_COLUMNS:
-        raise InputError(f"{name} has more than {MAX_COLUMNS:,} columns, which is the limit.")
+NO_COLUMNS = Table.of(pl.DataFrame())

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from metrics import InputError
+from cutline.metrics import InputError
 
 from .labels import key, natural_order, tidy
-from .model import Choices, Model, Predictions
+from .model import Model, Predictions
+from .schema import Choices
 
 
 def from_counts(

@@ -5,18 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from metrics import InputError
-from metrics.arrays import Array, Floats, Mask
+from cutline.metrics import InputError
+from cutline.metrics.arrays import Array, Floats, Mask
 
 from .classes import Labels, in_terms_of, read_labels, with_synonyms_merged, without_stand_ins
 from .confidence import is_confidence
 from .errors import counted, quoted
-from .first_pass import LINE
+from .formats.extraction import Loaded, left_out
+from .formats.first_pass import LINE
+from .formats.requests import Form, Request
 from .labels import key
-from .loading import Loaded, left_out
-from .model import Choices, LeftOut
+from .model import LeftOut
 from .plan import Output, Plan, Shape
-from .requests import Form, Request
+from .schema import Choices
 from .scores import Scores, read_scores
 
 NO_TRUTH = "the truth is missing"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from metrics import InputError
+from cutline.metrics import InputError
 
 FORMAT_VERSION = 1
 

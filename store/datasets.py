@@ -11,7 +11,7 @@ from pathlib import Path
 
 import polars as pl
 
-from predictions.model import Predictions
+from cutline.predictions.model import Predictions
 
 from .database import StoreError, reading, rows_folder, storage_errors, writing
 from .packing import pack, unpack

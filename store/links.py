@@ -7,7 +7,7 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from predictions.model import Predictions
+from cutline.predictions.model import Predictions
 
 from .database import StoreError, reading, writing
 from .datasets import adding, check_room, new_id, tidy

@@ -5,8 +5,10 @@ from typing import Any
 
 import polars as pl
 
-from metrics.arrays import Array
-from predictions.model import Categories, Choices, ColumnRole, LeftOut, Model, Predictions, ScoreColumn
+from cutline.metrics.arrays import Array
+from cutline.predictions.model import Categories, ColumnRole, LeftOut, Model, Predictions, ScoreColumn
+from cutline.predictions.schema import Choices
+from cutline.predictions.table import Table
 
 Description = dict[str, Any]
 
@@ -34,13 +36,13 @@ def pack(predictions: Predictions) -> tuple[pl.DataFrame, Description]:
         }
 
     description = {
-        **vars(predictions),
+        **{name: value for name, value in vars(predictions).items() if name != "table"},
         **{field: put(getattr(predictions, field)) for field in _ARRAYS},
         "models": [put_model(model) for model in predictions.models],
         "choices": asdict(predictions.choices),
         "roles": [asdict(role) for role in predictions.roles],
         "groups": {name: {"names": g.names, "codes": put(g.codes)} for name, g in predictions.groups.items()},
-        "details": {column.name: put(column) for column in predictions.details},
+        "details": {column.name: put(column) for column in predictions.table.frame(predictions.table.columns)},
         "left_out": [asdict(entry) for entry in predictions.left_out],
     }
     return pl.DataFrame(columns), description
@@ -69,7 +71,9 @@ def unpack(table: pl.DataFrame, description: Description) -> Predictions:
         "choices": Choices(**_with_tuples(description["choices"])),
         "roles": tuple(ColumnRole(**role) for role in description["roles"]),
         "groups": {name: Categories(tuple(g["names"]), get(g["codes"])) for name, g in description["groups"].items()},
-        "details": pl.DataFrame([table[column].alias(name) for name, column in description["details"].items()]),
+        "table": Table.of(
+            pl.DataFrame([table[column].alias(name) for name, column in description.pop("details").items()])
+        ),
         "left_out": tuple(LeftOut(**_with_tuples(entry)) for entry in description["left_out"]),
     }
     return Predictions(**{**_with_tuples(description), **parts})

@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 
-from predictions.model import Predictions
+from cutline.predictions.model import Predictions
 
 from .database import StoreError, reading, writing
 from .datasets import adding, new_id, oldest_live_visit, tidy

@@ -1,9 +1,9 @@
-from analysis.core import Analysis
-from analysis.dataset import Dataset
-from analysis.settings import Settings
-from predictions.model import Choices
-from predictions.read import read_predictions
-from predictions.sources import Source
+from cutline.analysis.core import Analysis
+from cutline.analysis.dataset import Dataset
+from cutline.analysis.settings import Settings
+from cutline.predictions.read import read_predictions
+from cutline.predictions.schema import Choices
+from cutline.predictions.sources import Source
 
 SMALL = "actual,score\n0,.1\n0,.2\n0,.3\n0,.4\n0,.6\n0,.7\n0,.8\n1,.45\n1,.65\n1,.9\n"  # [[4, 3], [1, 2]] at 0.5
 

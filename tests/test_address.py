@@ -1,8 +1,8 @@
 import pytest
 import streamlit as st
 
-from components.shell import address
-from components.shell.address import Address
+from cutline.components.shell import address
+from cutline.components.shell.address import Address
 
 
 class Query(dict):

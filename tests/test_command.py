@@ -5,9 +5,9 @@ import sys
 import duckdb
 import pytest
 
-from benchmarks.driving import ROOT
-from commands.dispatch import run
-from store import links, working_copies
+from cutline.commands.dispatch import run
+from cutline.store import links, working_copies
+from tests.driving import ROOT
 from tests.support import SMALL, read
 
 
@@ -96,5 +96,5 @@ def test_a_warehouse_s_counts_give_the_same_report_as_its_rows(cutline, tmp_path
 
 
 def test_a_report_loads_no_dashboard_library():
-    script = "import sys, commands.report; print({'streamlit', 'pandas', 'scipy', 'plotly'} & set(sys.modules))"
+    script = "import sys, cutline.commands.report; print({'streamlit', 'pandas', 'scipy', 'plotly'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "set()\n"

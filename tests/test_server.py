@@ -3,8 +3,8 @@ import socket
 import pytest
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
-import app  # noqa: F401 (sets the server up)
-from components.shell.sharing import public_site
+from cutline import app  # noqa: F401 (sets the server up)
+from cutline.components.shell.sharing import public_site
 
 
 def test_a_foreign_origin_sets_off_no_outside_look_up(monkeypatch):

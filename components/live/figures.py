@@ -9,7 +9,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from metrics.axis import Axis
+from cutline.metrics.axis import Axis
 
 from ..formatting import coordinates, exact_text
 from .panel import Figure

@@ -10,11 +10,11 @@ import msgspec
 import numpy as np
 from markupsafe import Markup
 
-from analysis.core import Analysis
-from analysis.two_class import LABEL_THRESHOLD
-from metrics import Sweep
-from metrics.arrays import Array, Floats, floats
-from metrics.axis import Axis, slider_stops
+from cutline.analysis.core import Analysis
+from cutline.analysis.two_class import LABEL_THRESHOLD
+from cutline.metrics import Sweep
+from cutline.metrics.arrays import Array, Floats, floats
+from cutline.metrics.axis import Axis, slider_stops
 
 from ..formatting import coordinates
 

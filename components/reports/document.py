@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from analysis.core import Analysis
+from cutline.analysis.core import Analysis
 
 from ..formatting import counted
 from ..live.panel import Panel, Section, encode

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from analysis.core import Analysis
-from analysis.rows import OUTCOMES
-from metrics.counts import CELLS
+from cutline.analysis.core import Analysis
+from cutline.analysis.rows import OUTCOMES
+from cutline.metrics.counts import CELLS
 
 from ..formatting import exact_text, score_text
 from ..live.figures import plain, series_colour

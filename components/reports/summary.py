@@ -7,17 +7,17 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from analysis.comparison import differences, disagreement_at_rest, lineup, pair, standings
-from analysis.core import Analysis
-from analysis.decision import is_at_best, safe_cost_ratios, stability_of
-from analysis.grouping import group_column, groups_of, many_class_groups
-from metrics import Point, Sweep
-from metrics.arrays import Floats
-from metrics.classes import REPORT_KEYS, averages, both_classes
-from metrics.counts import Counts
-from metrics.intervals import auc_caution, point_intervals, wilson, withheld
-from metrics.point import whole_if_possible
-from metrics.registry import CURVE_METRICS, METRICS
+from cutline.analysis.comparison import differences, disagreement_at_rest, lineup, pair, standings
+from cutline.analysis.core import Analysis
+from cutline.analysis.decision import is_at_best, safe_cost_ratios, stability_of
+from cutline.analysis.grouping import group_column, groups_of, many_class_groups
+from cutline.metrics import Point, Sweep
+from cutline.metrics.arrays import Floats
+from cutline.metrics.classes import REPORT_KEYS, averages, both_classes
+from cutline.metrics.counts import Counts
+from cutline.metrics.intervals import auc_caution, point_intervals, wilson, withheld
+from cutline.metrics.point import whole_if_possible
+from cutline.metrics.registry import CURVE_METRICS, METRICS
 
 from ..formatting import counted, exact_text
 from ..live.panel import encode

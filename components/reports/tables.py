@@ -4,9 +4,9 @@ import io
 
 import polars as pl
 
-from analysis.core import Analysis
-from metrics.counts import CELLS
-from metrics.registry import METRICS
+from cutline.analysis.core import Analysis
+from cutline.metrics.counts import CELLS
+from cutline.metrics.registry import METRICS
 
 from ..views.steering import all_stops
 

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from analysis.core import Analysis
-from metrics.registry import CURVE_METRICS, METRICS
+from cutline.analysis.core import Analysis
+from cutline.metrics.registry import CURVE_METRICS, METRICS
 
 from ..formatting import amount_text, counted, exact_text, interval_text, percent_text, text_by_key
 from ..views.groups import GROUP_SCORES

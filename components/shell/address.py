@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from analysis.core import Analysis
-from analysis.settings import DEFAULTS, Settings
-from analysis.switching import switched
-from metrics import InputError
+from cutline.analysis.core import Analysis
+from cutline.analysis.settings import DEFAULTS, Settings
+from cutline.analysis.switching import switched
+from cutline.metrics import InputError
 
 from .messages import tell_next_run
 

@@ -4,9 +4,9 @@ import re
 
 import streamlit as st
 
-from analysis.core import Analysis
-from metrics.classes import worst_confusions
-from metrics.counts import CELLS
+from cutline.analysis.core import Analysis
+from cutline.metrics.classes import worst_confusions
+from cutline.metrics.counts import CELLS
 
 from . import address
 from .widgets import controlled, setting

@@ -4,9 +4,9 @@ from datetime import date
 
 import streamlit as st
 
-from analysis.core import Analysis
-from predictions.sources import Source
-from store.datasets import EXPIRY_DAYS
+from cutline.analysis.core import Analysis
+from cutline.predictions.sources import Source
+from cutline.store.datasets import EXPIRY_DAYS
 
 from ..formatting import counted
 from ..markup import render

@@ -6,13 +6,13 @@ from typing import Any
 
 import streamlit as st
 
-from analysis.core import Analysis
-from metrics import InputError
-from predictions.model import Choices
-from predictions.read import Survey, from_counts
-from predictions.sources import Source
-from store import working_copies
-from store.datasets import EXPIRY_DAYS
+from cutline.analysis.core import Analysis
+from cutline.metrics import InputError
+from cutline.predictions.read import Survey, from_counts
+from cutline.predictions.schema import Choices
+from cutline.predictions.sources import Source
+from cutline.store import working_copies
+from cutline.store.datasets import EXPIRY_DAYS
 
 from . import address, loading
 from .loading import Files

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from predictions.model import Choices
-from predictions.sources import Source
+from cutline.predictions.schema import Choices
+from cutline.predictions.sources import Source
 
 _FOLDER = Path(__file__).parents[2] / "examples"
 FIRST_EXAMPLE = "deliveries"

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from analysis.rows import Outcomes
+from cutline.analysis.rows import Outcomes
 
 from ..live.panel import encode
 from ..markup import render

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from metrics import InputError
+from cutline.metrics import InputError
 
 from ..markup import stylesheet
 from . import data_bar, loading

@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from analysis.core import Analysis
-from analysis.settings import LONGEST_TEXT
-from metrics import InputError
-from metrics.goals import LIMITS, Goal, parse_goal
+from cutline.analysis.core import Analysis
+from cutline.analysis.settings import LONGEST_TEXT
+from cutline.metrics import InputError
+from cutline.metrics.goals import LIMITS, Goal, parse_goal
 
 from . import address
 from .messages import tell_next_run

@@ -8,14 +8,15 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from analysis.carry_over import carried_over
-from analysis.settings import DEFAULTS, Settings
-from metrics import InputError
-from predictions.errors import AmbiguousError
-from predictions.model import Choices, Predictions
-from predictions.read import Survey, read_predictions, survey
-from predictions.sources import Source
-from store import working_copies
+from cutline.analysis.carry_over import carried_over
+from cutline.analysis.settings import DEFAULTS, Settings
+from cutline.metrics import InputError
+from cutline.predictions.errors import AmbiguousError
+from cutline.predictions.model import Predictions
+from cutline.predictions.read import Survey, read_predictions, survey
+from cutline.predictions.schema import Choices
+from cutline.predictions.sources import Source
+from cutline.store import working_copies
 
 from . import address
 from .address import Address

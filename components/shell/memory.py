@@ -6,8 +6,8 @@ from threading import Condition
 
 from cachetools import LRUCache, cached
 
-from analysis.dataset import Dataset
-from predictions.model import Predictions
+from cutline.analysis.dataset import Dataset
+from cutline.predictions.model import Predictions
 
 BUDGET_BYTES = 2 * 10**9
 MOST_DATASETS = 12
@@ -17,7 +17,7 @@ _BYTES_PER_VALUE = 24  # the value itself, its sorted copy, and working room
 def _size(dataset: Dataset) -> float:
     predictions = dataset.predictions
     columns = 1 + sum(len(model.class_scores) or 1 for model in predictions.models)
-    size = predictions.rows * columns * _BYTES_PER_VALUE + predictions.details.estimated_size()
+    size = predictions.rows * columns * _BYTES_PER_VALUE + predictions.table.held_bytes
     # A giant still fits, and leaves room for the examples.
     return min(max(size, BUDGET_BYTES / MOST_DATASETS), BUDGET_BYTES * 0.75)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from analysis.core import Analysis
+from cutline.analysis.core import Analysis
 
 from ..live.panel import Panel, encode
 from ..live.script import bundle

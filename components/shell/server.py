@@ -13,8 +13,8 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 from streamlit import net_util
 
-from metrics import InputError
-from store.datasets import tidy
+from cutline.metrics import InputError
+from cutline.store.datasets import tidy
 
 from ..live.script import plotly_path
 

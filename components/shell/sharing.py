@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from metrics import InputError
-from store import links
+from cutline.metrics import InputError
+from cutline.store import links
 
 from . import address
 from .messages import notice

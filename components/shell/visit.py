@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
-from analysis.core import Analysis
-from analysis.dataset import Dataset
-from analysis.settings import DEFAULTS
-from metrics import InputError
-from predictions.read import read_predictions
-from store import datasets, links, working_copies
+from cutline.analysis.core import Analysis
+from cutline.analysis.dataset import Dataset
+from cutline.analysis.settings import DEFAULTS
+from cutline.metrics import InputError
+from cutline.predictions.read import read_predictions
+from cutline.store import datasets, links, working_copies
 
 from . import address
 from .address import Address

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from analysis.core import Analysis
-from metrics.arrays import Floats
-from metrics.calibration import Reliability, reliability
-from metrics.registry import METRICS
+from cutline.analysis.core import Analysis
+from cutline.metrics.arrays import Floats
+from cutline.metrics.calibration import Reliability, reliability
+from cutline.metrics.registry import METRICS
 
 from ..formatting import amount_text, coordinates, percents, scores
 from ..live.figures import figure, figure_axis, guide, line, marker, series_colour, unit_axis

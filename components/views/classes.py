@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from analysis.core import Analysis
-from analysis.grouping import group_column, many_class_groups
-from analysis.many_class import ManyClass
-from metrics import Sweep
-from metrics.arrays import Floats
-from metrics.axis import axis_for
-from metrics.classes import REPORT_KEYS, counted_as_zero, occurs, shares, worst_confusions
-from metrics.groups import FEWEST_TO_JUDGE
-from metrics.registry import METRICS
+from cutline.analysis.core import Analysis
+from cutline.analysis.grouping import group_column, many_class_groups
+from cutline.analysis.many_class import ManyClass
+from cutline.metrics import Sweep
+from cutline.metrics.arrays import Floats
+from cutline.metrics.axis import axis_for
+from cutline.metrics.classes import REPORT_KEYS, counted_as_zero, occurs, shares, worst_confusions
+from cutline.metrics.groups import FEWEST_TO_JUDGE
+from cutline.metrics.registry import METRICS
 
 from ..formatting import amounts, coordinates, percents
 from ..live.figures import figure, figure_axis, line, marker, unit_axis

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from analysis.core import Analysis
-from metrics import Counts
-from metrics.registry import METRICS
+from cutline.analysis.core import Analysis
+from cutline.metrics import Counts
+from cutline.metrics.registry import METRICS
 
 from ..formatting import coordinates
 from ..live.figures import Trace, figure, guide, line, marker, star, unit_axis

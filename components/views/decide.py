@@ -3,12 +3,12 @@
 import numpy as np
 from markupsafe import Markup
 
-from analysis.core import Analysis
-from analysis.decision import stability_of
-from metrics.arrays import Floats
-from metrics.goals import Goal, goal_values
-from metrics.registry import METRICS
-from metrics.whatif import change
+from cutline.analysis.core import Analysis
+from cutline.analysis.decision import stability_of
+from cutline.metrics.arrays import Floats
+from cutline.metrics.goals import Goal, goal_values
+from cutline.metrics.registry import METRICS
+from cutline.metrics.whatif import change
 
 from ..formatting import amounts, coordinates
 from ..live.figures import figure, figure_axis, guide, line, marker, star, threshold_axis

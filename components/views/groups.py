@@ -1,12 +1,12 @@
 """The threshold's effect on each group."""
 
-from analysis.core import Analysis
-from analysis.grouping import group_column, groups_of
-from metrics.arrays import Floats
-from metrics.counts import CELLS
-from metrics.groups import FEWEST_TO_JUDGE, can_judge, could_be_chance, counts_by_group, largest_gap
-from metrics.intervals import proportion_interval, withheld
-from metrics.registry import METRICS
+from cutline.analysis.core import Analysis
+from cutline.analysis.grouping import group_column, groups_of
+from cutline.metrics.arrays import Floats
+from cutline.metrics.counts import CELLS
+from cutline.metrics.groups import FEWEST_TO_JUDGE, can_judge, could_be_chance, counts_by_group, largest_gap
+from cutline.metrics.intervals import proportion_interval, withheld
+from cutline.metrics.registry import METRICS
 
 from ..formatting import amounts, percents, scores
 from ..live.panel import Columns, Panel, Section

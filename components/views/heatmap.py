@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from metrics.arrays import Floats
-from metrics.classes import shares
+from cutline.metrics.arrays import Floats
+from cutline.metrics.classes import shares
 
 from ..formatting import amounts, percents
 from ..live.figures import figure, figure_axis, plain

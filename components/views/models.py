@@ -4,12 +4,20 @@ import math
 
 from markupsafe import Markup
 
-from analysis.comparison import Lineup, differences, disagreement_at_rest, lineup, pair, standings, thresholds_for
-from analysis.core import Analysis
-from metrics.arrays import Floats
-from metrics.axis import slider_stops
-from metrics.goal_forms import quantity
-from metrics.registry import CURVE_METRICS
+from cutline.analysis.comparison import (
+    Lineup,
+    differences,
+    disagreement_at_rest,
+    lineup,
+    pair,
+    standings,
+    thresholds_for,
+)
+from cutline.analysis.core import Analysis
+from cutline.metrics.arrays import Floats
+from cutline.metrics.axis import slider_stops
+from cutline.metrics.goal_forms import quantity
+from cutline.metrics.registry import CURVE_METRICS
 
 from ..formatting import by_key, exact_text, interval_text, p_text, score_text
 from ..live.figures import series_colour, series_line

@@ -2,7 +2,7 @@
 
 from markupsafe import escape
 
-from analysis.core import Analysis
+from cutline.analysis.core import Analysis
 
 from ..live.panel import Panel, Section
 from ..markup import render

@@ -4,8 +4,8 @@ import math
 
 from markupsafe import Markup
 
-from analysis.core import Analysis
-from analysis.decision import (
+from cutline.analysis.core import Analysis
+from cutline.analysis.decision import (
     COST_TOLERANCE,
     flagged_interval,
     is_at_best,
@@ -13,10 +13,10 @@ from analysis.decision import (
     stability_of,
     value_past_limit,
 )
-from analysis.rows import OUTCOMES
-from metrics.groups import FEWEST_TO_JUDGE
-from metrics.intervals import withheld
-from metrics.registry import METRICS
+from cutline.analysis.rows import OUTCOMES
+from cutline.metrics.groups import FEWEST_TO_JUDGE
+from cutline.metrics.intervals import withheld
+from cutline.metrics.registry import METRICS
 
 from ..formatting import amount_text, apart_from, counted, exact_text, interval_text, percent_text, text_by_key
 from ..markup import render

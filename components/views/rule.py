@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.core import Analysis
-from metrics.reversal import complement_bound
+from cutline.analysis.core import Analysis
+from cutline.metrics.reversal import complement_bound
 
 from ..formatting import exact_text
 

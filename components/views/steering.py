@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from markupsafe import Markup
 
-from analysis.core import Analysis
-from analysis.decision import stability_of
-from metrics.arrays import Floats
-from metrics.axis import Bars, distribution
-from metrics.counts import CELLS
+from cutline.analysis.core import Analysis
+from cutline.analysis.decision import stability_of
+from cutline.metrics.arrays import Floats
+from cutline.metrics.axis import Bars, distribution
+from cutline.metrics.counts import CELLS
 
 from ..formatting import amount_text, amounts, exact_text, percent_text
 from ..live.panel import Columns, Section, Track

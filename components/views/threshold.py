@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from markupsafe import Markup
 
-from analysis.core import Analysis
-from analysis.rows import OUTCOMES
-from metrics.arrays import Floats
-from metrics.classes import REPORT_KEYS, averages, both_classes, counted_as_zero, shares
-from metrics.counts import CELLS
-from metrics.intervals import auc_caution, threshold_intervals, withheld
-from metrics.registry import METRICS
+from cutline.analysis.core import Analysis
+from cutline.analysis.rows import OUTCOMES
+from cutline.metrics.arrays import Floats
+from cutline.metrics.classes import REPORT_KEYS, averages, both_classes, counted_as_zero, shares
+from cutline.metrics.counts import CELLS
+from cutline.metrics.intervals import auc_caution, threshold_intervals, withheld
+from cutline.metrics.registry import METRICS
 
 from ..formatting import by_key, coordinates, percents, scores
 from ..live.figures import figure, line, marker, threshold_axis, unit_axis

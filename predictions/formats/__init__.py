@@ -1,1 +1,1 @@
-"""From bytes to a Table, one module a format."""
+"""From bytes to a FileTable, one module a format."""

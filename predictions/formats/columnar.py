@@ -2,21 +2,21 @@
 
 import polars as pl
 
-from metrics import InputError
+from cutline.metrics import InputError
 
 from ..limits import MAX_JSON_DEPTH
 from ..names import unique_names
 from ..sources import Source
-from ..table import SAMPLE_ROWS, Table, check_width
+from .file_table import SAMPLE_ROWS, FileTable, check_width
 
 ARROW_STREAM = b"\xff\xff\xff\xff"
 
 
-def read_parquet(source: Source) -> Table:
+def read_parquet(source: Source) -> FileTable:
     return _table(source, pl.scan_parquet(source.data, glob=False, hive_partitioning=False))
 
 
-def read_feather(source: Source) -> Table:
+def read_feather(source: Source) -> FileTable:
     if source.start(4) == b"FEA1":
         raise InputError(f"{source.name} is in the first version of Feather. Save it as version 2, or as Parquet.")
     if source.start(4) == ARROW_STREAM:
@@ -24,7 +24,7 @@ def read_feather(source: Source) -> Table:
     return _table(source, pl.scan_ipc(source.data, glob=False, hive_partitioning=False))
 
 
-def _table(source: Source, rows: pl.LazyFrame) -> Table:
+def _table(source: Source, rows: pl.LazyFrame) -> FileTable:
     schema = rows.collect_schema()
     check_width(len(schema), source.name)
     leaves = [leaf for place, item in enumerate(schema.items()) for leaf in _leaves(pl.nth(place), *item, depth=0)]
@@ -33,7 +33,7 @@ def _table(source: Source, rows: pl.LazyFrame) -> Table:
     flat = rows.select(column.alias(alias) for alias, (_, column) in zip(names, leaves, strict=True))
     height = rows.select(pl.len()).collect().item()
     head = flat.head(SAMPLE_ROWS).collect()
-    return Table(source.name, head, height <= SAMPLE_ROWS, lambda _: flat, height, source.max_cells)
+    return FileTable(source.name, head, height <= SAMPLE_ROWS, lambda _: flat, height, source.max_cells)
 
 
 def _leaves(column: pl.Expr, name: str, dtype: pl.DataType, depth: int) -> list[tuple[str, pl.Expr]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import chardet
 
-from metrics import InputError
+from cutline.metrics import InputError
 
 from ..limits import MAX_UNPACKED_BYTES
 from ..sources import Source

@@ -10,13 +10,13 @@ from itertools import islice
 
 import polars as pl
 
-from metrics import InputError
-from metrics.arrays import Array
+from cutline.metrics import InputError
+from cutline.metrics.arrays import Array
 
 from ..limits import MAX_LINE_BYTES
 from ..sources import Source
-from ..table import OVERFLOW, SAMPLE_ROWS, Parsing, Progress, Table
 from .decoding import Text
+from .file_table import OVERFLOW, SAMPLE_ROWS, FileTable, Parsing, Progress
 from .header import Header, find_header
 
 _SEPARATORS = ",;\t|"
@@ -32,7 +32,7 @@ class Dialect:
     escape: str | None
 
 
-def read_delimited(text: Text, progress: Progress, is_cut: bool) -> Table:
+def read_delimited(text: Text, progress: Progress, is_cut: bool) -> FileTable:
     source = text.source
     dialect = _dialect(source)
     grid, is_whole = _first_rows(source, dialect, is_cut)
@@ -44,7 +44,7 @@ def read_delimited(text: Text, progress: Progress, is_cut: bool) -> Table:
     head = pl.DataFrame(rows, schema=dict.fromkeys(header.names, pl.String), orient="row")
     is_overflowing = pl.Series([any(row[width:]) for row in grid[header.first_row :]], dtype=pl.Boolean)
     body = _Body(text, dialect, header, progress)
-    return Table(
+    return FileTable(
         source.name,
         head.filter(~is_overflowing),
         is_whole,

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
-from metrics import InputError
+from cutline.metrics import InputError
 
 from .. import conventions as known
 from ..errors import counted
 from ..labels import is_number, key, polarity
 from ..names import is_conventional, mentions, unique_names
-from ..table import check_width
+from .file_table import check_width
 
 Row = Sequence[str]
 _SEARCHED_ROWS = 40

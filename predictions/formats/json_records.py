@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from metrics import InputError
+from cutline.metrics import InputError
 
 from ..limits import MAX_JSON_BYTES, MAX_JSON_CELLS, MAX_JSON_DEPTH
 from ..names import unique_names
 from ..sources import Source
-from ..table import SAMPLE_ROWS, Progress, Table, check_width
+from .file_table import SAMPLE_ROWS, FileTable, Progress, check_width
 
 Numbered = Iterable[tuple[int, Any]]  # each record with its line
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
@@ -23,13 +23,15 @@ _GAP = re.compile(r"\s*")
 _BATCH = 20_000
 
 
-def read_json(source: Source, progress: Progress, glance: bool) -> Table:
+def read_json(source: Source, progress: Progress, glance: bool) -> FileTable:
     try:
         records = _json_lines(source, progress) if _is_json_lines(source) else _document(source)
         frame, lines = _frame(islice(records, 100) if glance else records, source.name)
     except RecursionError as error:
         raise InputError(_TOO_DEEP) from error
-    return Table(source.name, frame.head(SAMPLE_ROWS), frame.height <= SAMPLE_ROWS, lambda _: frame.lazy(), lines=lines)
+    return FileTable(
+        source.name, frame.head(SAMPLE_ROWS), frame.height <= SAMPLE_ROWS, lambda _: frame.lazy(), lines=lines
+    )
 
 
 def _is_json_lines(source: Source) -> bool:

@@ -7,15 +7,15 @@ import zipfile
 from pathlib import Path
 from typing import IO
 
-from metrics import InputError
+from cutline.metrics import InputError
 
 from ..errors import listed
 from ..limits import MAX_UNPACKED_BYTES, MAX_UPLOAD_BYTES
 from ..sources import Source
-from ..table import Progress, Table
 from .columnar import ARROW_STREAM, read_feather, read_parquet
 from .decoding import as_utf8
 from .delimited import read_delimited
+from .file_table import FileTable, Progress
 from .json_records import read_json
 from .workbook import read_workbook
 
@@ -29,7 +29,7 @@ _JSON_LINES = re.compile(rb"\s*\{[^\n]*\}\s*\n\s*\{")
 _GLANCE_BYTES = 4 * 1024**2
 
 
-def open_table(source: Source, sheet: str | None, progress: Progress, glance: bool = False) -> Table:
+def open_table(source: Source, sheet: str | None, progress: Progress, glance: bool = False) -> FileTable:
     """With `glance`, the table may hold only the start of the file."""
     source = _unpacked(_checked(source), glance)
     start = source.start(8)

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from metrics import InputError
+from cutline.metrics import InputError
 
 from ..errors import AmbiguousError, listed, quoted
 from ..names import is_conventional
 from ..sources import Source
-from ..table import SAMPLE_ROWS, Table
+from .file_table import SAMPLE_ROWS, FileTable
 from .header import find_header
 from .workbook_size import check_size, is_open_document
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 Merge = tuple[tuple[int, int], tuple[int, int]]  # the row and column of its first cell, and of its last
 
 
-def read_workbook(source: Source, sheet: str | None, glance: bool) -> Table:
+def read_workbook(source: Source, sheet: str | None, glance: bool) -> FileTable:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     is_zipped = source.start(2) == b"PK"
@@ -66,7 +66,7 @@ def _likeliest(sheets: list["CalamineSheet"], name: str, glance: bool) -> "Calam
     return likely[0]
 
 
-def _table(sheet: "CalamineSheet", name: str, at_most: int | None, merges: Iterable[Merge] = ()) -> Table:
+def _table(sheet: "CalamineSheet", name: str, at_most: int | None, merges: Iterable[Merge] = ()) -> FileTable:
     cells = sheet.to_python(skip_empty_area=False, nrows=at_most and at_most + (sheet.start or (0, 0))[0])
     for (top, column), (bottom, right) in merges:  # as pandas and pivot tables write a value that repeats
         if column == right and top < len(cells) and column < len(cells[top]):
@@ -79,12 +79,12 @@ def _table(sheet: "CalamineSheet", name: str, at_most: int | None, merges: Itera
         grid += rows
     header = find_header(grid, name) if any(cell.strip() for row in grid for cell in row) else None
     if header is None:
-        return Table(name, pl.DataFrame(), True, lambda _: pl.LazyFrame())
+        return FileTable(name, pl.DataFrame(), True, lambda _: pl.LazyFrame())
     width = len(header.names)
     body = [row[:width] for row in [*grid[header.first_row :], *rows]]
     frame = pl.DataFrame(body, schema=dict.fromkeys(header.names, pl.String), orient="row")
     frame = frame.select(pl.all().replace("", None))
-    return Table(
+    return FileTable(
         name,
         frame.head(SAMPLE_ROWS),
         frame.height <= SAMPLE_ROWS,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import IO
 from xml.parsers import expat
 
-from metrics import InputError
+from cutline.metrics import InputError
 
 from ..limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
 from ..sources import Source

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from metrics import sweep
-from metrics.arrays import Floats, Mask
+from cutline.metrics import sweep
+from cutline.metrics.arrays import Floats, Mask
 
 from ..columns import Column
 from ..confidence import cannot_be_chance

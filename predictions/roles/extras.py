@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from .. import conventions as known
 from ..columns import Column
 from ..errors import quoted
+from ..formats.requests import Form, Request
 from ..groups import is_continuous
 from ..limits import MAX_MODELS
-from ..model import Choices
 from ..names import is_called, says_id
 from ..plan import BY_NAME, Plan
-from ..requests import Form, Request
+from ..schema import Choices
 from .tallies import settle_count
 
 

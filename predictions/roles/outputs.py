@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from metrics import InputError
+from cutline.metrics import InputError
 
 from .. import conventions as known
 from ..columns import Column
 from ..errors import AmbiguousError, listed
 from ..labels import key
 from ..limits import MAX_MODELS
-from ..model import Choices
 from ..names import is_called, mentions, says_id, says_output, says_truth, unique_names
 from ..plan import BY_NAME, CHOSEN, Output, Plan, Shape, Why
+from ..schema import Choices
 from .class_columns import class_outputs
 from .companions import find_predicted, is_class_list, paired, with_class_list
 from .evidence import grades, is_unrelated, shows_no_lead

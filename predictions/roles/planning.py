@@ -3,13 +3,13 @@
 from collections import Counter
 from dataclasses import replace
 
-from metrics import InputError
+from cutline.metrics import InputError
 
 from ..dataset import Dataset
 from ..errors import quoted
-from ..model import Choices
 from ..names import find_column
 from ..plan import CHOSEN, Plan, Why
+from ..schema import Choices
 from .extras import add_extras
 from .outputs import add_outputs
 from .tallies import refuse_a_matrix

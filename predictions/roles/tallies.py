@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from metrics import InputError
+from cutline.metrics import InputError
 
 from .. import conventions as known
 from ..columns import Column

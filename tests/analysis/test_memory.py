@@ -5,15 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 from streamlit.testing.v1 import AppTest
 
-from analysis.core import Analysis
-from analysis.settings import Settings
-from benchmarks.driving import ROOT
-from components.shell import frame
-from components.shell.loading import Files
-from components.shell.memory import MOST_DATASETS, dataset_for
-from components.shell.panels import panel_for
-from components.views.threshold import dashboard
-from predictions.sources import Source
+from cutline.analysis.core import Analysis
+from cutline.analysis.settings import Settings
+from cutline.components.shell import frame
+from cutline.components.shell.loading import Files
+from cutline.components.shell.memory import MOST_DATASETS, dataset_for
+from cutline.components.shell.panels import panel_for
+from cutline.components.views.threshold import dashboard
+from cutline.predictions.sources import Source
+from tests.driving import ROOT
 from tests.support import SMALL, read
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from analysis.rows import Outcomes
+from cutline.analysis.rows import Outcomes
 from tests.support import analyse, read
 
 

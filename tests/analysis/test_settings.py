@@ -1,7 +1,7 @@
 import pytest
 
-from analysis.settings import DEFAULTS, Settings
-from metrics import InputError
+from cutline.analysis.settings import DEFAULTS, Settings
+from cutline.metrics import InputError
 
 
 def test_settings_survive_being_spelled():

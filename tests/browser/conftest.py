@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.driving import Server, launch_chromium
+from tests.driving import Server, launch_chromium
 
 HERE = Path(__file__).parent
 

@@ -3,8 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.driving import ROOT, Server
 from tests.browser import actions as do
+from tests.driving import ROOT, Server
 
 DELIVERIES = [162, 13, 33, 17]
 

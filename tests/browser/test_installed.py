@@ -8,15 +8,15 @@ import venv
 
 from playwright.sync_api import expect
 
-from benchmarks.driving import ROOT, Server, free_port
 from tests.browser import actions as do
+from tests.driving import ROOT, Server, free_port
 
 
 def test_an_installed_cutline_serves_reports_and_imports(new_page, tmp_path):
     def output(*command):
         return subprocess.check_output(command, cwd=tmp_path, text=True)
 
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    subprocess.run([sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, ROOT], check=True)
     venv.create(tmp_path / "env")
     python, cutline = tmp_path / "env/bin/python", tmp_path / "env/bin/cutline"
     output(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", *tmp_path.glob("*.whl"))

@@ -3,8 +3,8 @@ import io
 import pandas as pd
 from playwright.sync_api import expect
 
-from benchmarks.driving import Server
 from tests.browser import actions as do
+from tests.driving import Server
 from tests.support import SMALL
 
 TWO_TRUTHS = "sold,returned,score\n1,0,.9\n1,1,.7\n0,0,.2\n0,1,.6\n1,0,.3\n"

@@ -6,8 +6,8 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.driving import ROOT, Server, free_port
 from tests.browser import actions as do
+from tests.driving import ROOT, Server, free_port
 from tests.support import SMALL
 
 WITH_IDS = "id,actual,score\nsecret-a,0,.1\nsecret-b,0,.7\nsecret-c,1,.4\nsecret-d,1,.9\n"

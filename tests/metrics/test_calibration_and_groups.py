@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from sklearn.calibration import calibration_curve
 
-from metrics import sweep
-from metrics.calibration import reliability
-from metrics.groups import could_be_chance, largest_gap
+from cutline.metrics import sweep
+from cutline.metrics.calibration import reliability
+from cutline.metrics.groups import could_be_chance, largest_gap
 
 TENTHS = np.arange(10) / 10
 

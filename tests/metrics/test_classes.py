@@ -4,8 +4,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics as sk
 
-from metrics import sweep
-from metrics.classes import against_the_rest, averages, both_classes, confusion, highest, overall_scores, top_k_accuracy
+from cutline.metrics import sweep
+from cutline.metrics.classes import (
+    against_the_rest,
+    averages,
+    both_classes,
+    confusion,
+    highest,
+    overall_scores,
+    top_k_accuracy,
+)
 from tests.metrics.strategies import weighted_rows
 
 pytestmark = pytest.mark.filterwarnings("ignore")

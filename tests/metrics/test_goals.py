@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binom
 
-from benchmarks.simulations import LARGE_RARE, SMALL, SMALL_RARE, TIED, recall_kept
-from metrics import InputError, Stakes, search, sweep
-from metrics.distributions import binomial_quantile
-from metrics.goals import OPTIMISED, Goal, OutOfReachError, best_threshold, goal_values, parse_goal
+from cutline.metrics import InputError, Stakes, search, sweep
+from cutline.metrics.distributions import binomial_quantile
+from cutline.metrics.goals import OPTIMISED, Goal, OutOfReachError, best_threshold, goal_values, parse_goal
 from tests.metrics.strategies import scored_rows
+from tests.simulations.thresholds import LARGE_RARE, SMALL, SMALL_RARE, TIED, recall_kept
 
 TENTHS = st.integers(0, 10).map(lambda tenths: tenths / 10)
 LIMITED = st.builds(Goal, st.sampled_from(["recall", "precision", "specificity", "fpr", "flagged_share"]), TENTHS)

@@ -6,12 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from benchmarks.simulations import LARGE, RESTATED, SMALL, SMALL_RARE, curve_coverage, threshold_coverage
-from metrics import Point, Stakes, sweep
-from metrics.curve_intervals import delong_variance
-from metrics.distributions import gamma_quantiles
-from metrics.goal_forms import quantity
-from metrics.intervals import (
+from cutline.metrics import Point, Stakes, sweep
+from cutline.metrics.curve_intervals import delong_variance
+from cutline.metrics.distributions import gamma_quantiles
+from cutline.metrics.goal_forms import quantity
+from cutline.metrics.intervals import (
     COUNT_KEYS,
     Z95,
     auc_caution,
@@ -22,8 +21,9 @@ from metrics.intervals import (
     wilson,
     withheld,
 )
-from metrics.registry import METRICS
+from cutline.metrics.registry import METRICS
 from tests.metrics.strategies import scored_rows
+from tests.simulations.thresholds import LARGE, RESTATED, SMALL, SMALL_RARE, curve_coverage, threshold_coverage
 
 KEYS = (*METRICS, *COUNT_KEYS)
 ROWS = SMALL.draw(np.random.default_rng(0))
@@ -143,7 +143,7 @@ def test_compressing_a_large_table_keeps_the_spread(separation):
     placements = [(ranks[side] - stats.rankdata(scores[side])) / (~side).sum() for side in (truth, ~truth)]
     assert delong_variance(curve) == pytest.approx(sum(p.var(ddof=1) / len(p) for p in placements), rel=1e-4)
     chances = np.where(truth, scores, 1 - scores)
-    for key, losses in {"brier": (1 - chances) ** 2, "log_loss": curve.surprise(chances)}.items():
+    for key, losses in {"brier": (1 - chances) ** 2, "log_loss": curve.log_loss_of(chances)}.items():
         assert np.ptp(curve_intervals(curve)[key]) == pytest.approx(2 * Z95 * stats.sem(losses), rel=0.1)
 
 

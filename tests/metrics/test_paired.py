@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn.metrics import average_precision_score
 
-from metrics import sweep
-from metrics.matching import matching_thresholds
-from metrics.paired import Disagreement, area_differences, influences
-from metrics.registry import METRICS
+from cutline.metrics import sweep
+from cutline.metrics.matching import matching_thresholds
+from cutline.metrics.paired import Disagreement, area_differences, influences
+from cutline.metrics.registry import METRICS
 from tests.metrics.strategies import TIED, weighted_rows
 
 PAIRS = st.lists(st.tuples(st.booleans(), TIED, TIED | st.floats(0, 1), st.integers(0, 3)), min_size=4, max_size=30)

@@ -3,13 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.simulations import GOALS, LARGE, LARGE_RARE, RESTATED, SMALL, SMALL_RARE, STAKES, choices
-from metrics import InputError, Stakes, sweep
-from metrics.goals import Goal, best_threshold, parse_goal
-from metrics.intervals import COUNT_KEYS
-from metrics.registry import METRICS
-from metrics.stability import stability
+from cutline.metrics import InputError, Stakes, sweep
+from cutline.metrics.goals import Goal, best_threshold, parse_goal
+from cutline.metrics.intervals import COUNT_KEYS
+from cutline.metrics.registry import METRICS
+from cutline.metrics.stability import stability
 from tests.metrics.strategies import scored_rows
+from tests.simulations.thresholds import GOALS, LARGE, LARGE_RARE, RESTATED, SMALL, SMALL_RARE, STAKES, choices
 
 ROWS = SMALL.draw(np.random.default_rng(0))
 

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics as sk
 
-from metrics import InputError, Stakes, sweep
-from metrics.registry import METRICS
+from cutline.metrics import InputError, Stakes, sweep
+from cutline.metrics.registry import METRICS
 from tests.metrics.strategies import weighted_rows
 
 pytestmark = pytest.mark.filterwarnings("ignore")

@@ -1,9 +1,9 @@
 import pytest
 
-from metrics import InputError
-from predictions.model import Choices
-from predictions.read import read_predictions
-from predictions.sources import Source
+from cutline.metrics import InputError
+from cutline.predictions.read import read_predictions
+from cutline.predictions.schema import Choices
+from cutline.predictions.sources import Source
 
 
 @pytest.fixture

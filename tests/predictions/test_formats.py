@@ -13,11 +13,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from metrics import InputError
-from predictions import sources
-from predictions.formats import opening
-from predictions.read import read_predictions, survey
-from predictions.sources import Source
+from cutline.metrics import InputError
+from cutline.predictions import sources
+from cutline.predictions.formats import opening
+from cutline.predictions.read import read_predictions, survey
+from cutline.predictions.sources import Source
 
 FRAME = pl.DataFrame({"actual": [True, False, True], "score": [0.3, 0.1234567890123456, 1.234]})
 EXPECTED = [("true", 0.3), ("false", 0.1234567890123456), ("true", 1.234)]
@@ -200,7 +200,7 @@ def test_a_damaged_file_is_read_or_refused_plainly(writer, place, noise, is_cut)
 
 def test_the_reader_loads_no_heavy_library():
     heavy = "{'pandas', 'scipy', 'sklearn', 'streamlit', 'sqlglot', 'pyarrow'}"
-    code = f"import sys, predictions.read; print({heavy} & set(sys.modules))"
+    code = f"import sys, cutline.predictions.read; print({heavy} & set(sys.modules))"
     done = subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[2], capture_output=True, text=True)
     assert done.stdout == "set()\n"
 

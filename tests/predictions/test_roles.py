@@ -3,8 +3,8 @@ import math
 
 import pytest
 
-from predictions.errors import AmbiguousError
-from predictions.read import from_counts
+from cutline.predictions.errors import AmbiguousError
+from cutline.predictions.read import from_counts
 
 NO_YES = [("0", 0.25), ("1", 0.75), ("0", 0.625)]
 
@@ -185,7 +185,9 @@ def test_groups(read):
 
 
 def test_only_the_id_and_the_chosen_columns_are_kept(read):
-    details = read("id,y,score,city,secret\n007,1,0.9,Oslo,x\n8,0,0.2,Rome,x\n", keep=("City",)).details
+    details = read("id,y,score,city,secret\n007,1,0.9,Oslo,x\n8,0,0.2,Rome,x\n", keep=("City",)).table.frame(
+        ["id", "city"]
+    )
     assert details.to_dict(as_series=False) == {"id": ["007", "8"], "city": ["Oslo", "Rome"]}
 
 

@@ -58,7 +58,7 @@ def test_files_that_do_not_belong_together_are_refused(second, cause, refusal):
 def test_a_long_file_is_paired_on_its_id(read):
     predictions = read("id,model,y,score\n1,a,1,0.9\n2,a,0,0.2\n2,b,0,0.3\n1,b,1,0.7\n3,b,1,0.6\n")
     assert by_model(predictions) == {"a": [0.9, 0.2, None], "b": [0.7, 0.3, 0.6]}
-    assert (predictions.truth.tolist(), predictions.details["id"].to_list()) == ([1, 0, 1], ["1", "2", "3"])
+    assert (predictions.truth.tolist(), predictions.table["id"].to_list()) == ([1, 0, 1], ["1", "2", "3"])
 
 
 def test_a_long_file_without_an_id_is_unpaired(read):

@@ -4,10 +4,10 @@ import polars as pl
 import pytest
 import sqlglot
 
-from metrics import InputError, sweep
-from predictions.read import read_predictions
-from predictions.sources import Source
-from predictions.sql import DIALECTS, aggregation_query
+from cutline.metrics import InputError, sweep
+from cutline.predictions.read import read_predictions
+from cutline.predictions.sources import Source
+from cutline.predictions.sql import DIALECTS, aggregation_query
 
 TRUTH, SCORE, GROUP = "is late", 'x"; DROP TABLE t; --', "select"
 

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from predictions.model import LeftOut
+from cutline.predictions.model import LeftOut
 
 ROWS = "wet,0.81\ndry,0.07\nwet,0.35\ndry,0.5\n"
 CLEAN = "actual,score\n" + ROWS

@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from predictions.model import LeftOut
+from cutline.predictions.model import LeftOut
 
 
 def scores(predictions):

@@ -8,19 +8,19 @@ import numpy as np
 import polars as pl
 import pytest
 
-from components.formatting import amount_text, percent_text, score_text
-from components.live.panel import encode
-from components.reports.document import html_report
-from components.reports.pictures import pictures
-from components.reports.tables import csv_of
-from components.reports.text import text_report
-from components.views.calibration import probabilities
-from components.views.classes import all_classes
-from components.views.decide import decision
-from components.views.groups import audit
-from components.views.models import comparison
-from components.views.presenting import presentation
-from components.views.threshold import dashboard
+from cutline.components.formatting import amount_text, percent_text, score_text
+from cutline.components.live.panel import encode
+from cutline.components.reports.document import html_report
+from cutline.components.reports.pictures import pictures
+from cutline.components.reports.tables import csv_of
+from cutline.components.reports.text import text_report
+from cutline.components.views.calibration import probabilities
+from cutline.components.views.classes import all_classes
+from cutline.components.views.decide import decision
+from cutline.components.views.groups import audit
+from cutline.components.views.models import comparison
+from cutline.components.views.presenting import presentation
+from cutline.components.views.threshold import dashboard
 from tests.support import analyse, read
 
 RNG = np.random.default_rng(0)

@@ -5,8 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from components.views.rule import rule
-from components.views.steering import all_stops
+from cutline.components.views.rule import rule
+from cutline.components.views.steering import all_stops
 from tests.support import analyse, read
 
 RNG = np.random.default_rng(0)

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 from sklearn import metrics as sk
 
-from benchmarks.driving import ROOT
-from components.reports.summary import json_report
+from cutline.components.reports.summary import json_report
+from tests.driving import ROOT
 from tests.support import analyse, read
 
 

@@ -6,15 +6,15 @@ import sys
 
 import pytest
 
-from benchmarks.driving import ROOT
-from store import datasets, links
-from store.database import rows_folder
+from cutline.store import datasets, links
+from cutline.store.database import rows_folder
+from tests.driving import ROOT
 from tests.support import read
 
 SAVE = """
 import os, pathlib, resource, signal, sys
-from store import datasets, links
-from store.database import StoreError
+from cutline.store import datasets, links
+from cutline.store.database import StoreError
 from tests.support import read
 
 predictions = read("actual,score\\n" + "".join(f"{{row % 2}},{{row / 7919}}\\n" for row in range({rows})))

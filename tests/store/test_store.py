@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from analysis.rows import Outcomes
-from analysis.settings import DEFAULTS
-from components.reports.summary import json_report, summary
-from store import datasets, links, working_copies
-from store.database import StoreError, home, rows_folder
+from cutline.analysis.rows import Outcomes
+from cutline.analysis.settings import DEFAULTS
+from cutline.components.reports.summary import json_report, summary
+from cutline.store import datasets, links, working_copies
+from cutline.store.database import StoreError, home, rows_folder
 from tests.support import analyse, read
 
 SNAPSHOT = links.Snapshot("Title", "Note", {"threshold": "0.3"})

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from metrics import InputError
+from cutline.metrics import InputError
 
-from . import conventions as known
-from .errors import quoted
+from .. import conventions as known
+from ..errors import quoted
 
 _NO_VALUE = sorted(known.MISSING | known.MISSING_BESIDE_TWO_CLASSES | known.MISSING_OR_CLASS)
 _EITHER = r"^[+-]?[1-9]\d{{0,2}}[{0}]\d{{3}}$"  # 1.234: about one, or over a thousand

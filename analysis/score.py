@@ -5,10 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from metrics.arrays import Array
-from metrics.reversal import complement, has_complement
-
-from .model import Model, ScoreColumn
+from cutline.metrics.arrays import Array
+from cutline.metrics.reversal import complement, has_complement
+from cutline.predictions.model import Model, ScoreColumn
 
 Form = Literal["as is", "complement", "negated", "confidence"]
 _LABELS: dict[Form, str] = {"as is": "{}", "complement": "1 − {}", "negated": "−{}", "confidence": "chance from {}"}

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from metrics import InputError
-from metrics.arrays import Array
+from cutline.metrics import InputError
+from cutline.metrics.arrays import Array
 
+from ..errors import counted, quoted
+from ..model import LeftOut
 from . import stray_rows
-from .errors import counted, quoted
+from .file_table import OVERFLOW, FileTable, Parsing
 from .first_pass import LINE, MAY_BE_SHORT, first_pass, is_written_number
-from .model import LeftOut
 from .numbers import exact_numbers, notation_of, says_no_value
 from .requests import Form, Request
-from .table import OVERFLOW, Parsing, Table
 
 _ROW = "\0row"
 _BLANK, _HEADER, _REORDERED = "\0blank", "\0header", "\0reordered"
@@ -39,7 +39,7 @@ def left_out(reason: str, lines: Array) -> LeftOut:
     return LeftOut(reason, len(lines), tuple(int(line) for line in lines[:FIRST_LINES]))
 
 
-def load(table: Table, sample: pl.DataFrame, requests: Sequence[Request]) -> Loaded:
+def load(table: FileTable, sample: pl.DataFrame, requests: Sequence[Request]) -> Loaded:
     frame = first_pass(table, sample, requests)
     numbers = [wanted for wanted in requests if is_written_number(wanted, table)]
     unsettled = _unsettled(table, frame, requests)
@@ -61,7 +61,7 @@ def load(table: Table, sample: pl.DataFrame, requests: Sequence[Request]) -> Loa
     return loaded
 
 
-def _unsettled(table: Table, frame: pl.DataFrame, requests: Sequence[Request]) -> pl.Series:
+def _unsettled(table: FileTable, frame: pl.DataFrame, requests: Sequence[Request]) -> pl.Series:
     """The rows with a cell that did not read, and those that may not be cases."""
     checked = [wanted for wanted in requests if table.is_grid or is_written_number(wanted, table)]
     found = [frame[wanted.alias].is_null().arg_true() for wanted in checked if frame[wanted.alias].has_nulls()]
@@ -84,7 +84,7 @@ def _ends_oddly(column: pl.Series) -> bool:
     return not last.is_in(column.slice(column.len() - 100_000, 100_000 - len(last)).implode()).all()
 
 
-def _second_pass(table: Table, unsettled: pl.Series, numbers: Sequence[Request]) -> pl.DataFrame:
+def _second_pass(table: FileTable, unsettled: pl.Series, numbers: Sequence[Request]) -> pl.DataFrame:
     rows = (
         table.scan(Parsing()).slice(unsettled[0], unsettled[-1] - unsettled[0] + 1).with_row_index(_ROW, unsettled[0])
     )
@@ -124,7 +124,7 @@ def _settle_numbers(loaded: Loaded, wanted: Request, second: pl.DataFrame, sampl
         loaded.frame = loaded.frame.with_columns(values.scatter(rows, exact))
 
 
-def _remove_stray_rows(loaded: Loaded, table: Table, sample: pl.DataFrame, second: pl.DataFrame) -> None:
+def _remove_stray_rows(loaded: Loaded, table: FileTable, sample: pl.DataFrame, second: pl.DataFrame) -> None:
     def lines(rows: pl.DataFrame) -> pl.Series:
         return rows[_ROW] + table.first_line
 
@@ -146,7 +146,7 @@ def _remove_stray_rows(loaded: Loaded, table: Table, sample: pl.DataFrame, secon
     _remove_ragged_rows(loaded, table)
 
 
-def _remove_ragged_rows(loaded: Loaded, table: Table) -> None:
+def _remove_ragged_rows(loaded: Loaded, table: FileTable) -> None:
     if table.short_rows is None:
         return
     loaded.leave_out(loaded.frame[OVERFLOW], "there are more cells than the header has")

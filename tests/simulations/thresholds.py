@@ -1,4 +1,4 @@
-"""Check the decision statistics against known populations: `python -m benchmarks.simulations`."""
+"""Check the decision statistics against known populations: `python -m tests.simulations.thresholds`."""
 
 import argparse
 import math
@@ -8,12 +8,12 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from metrics import InputError, Stakes, Sweep, sweep
-from metrics.arrays import Floats, Mask, floats
-from metrics.goal_forms import quantity
-from metrics.goals import Goal, best_threshold, goal_values, merit, parse_goal
-from metrics.intervals import curve_intervals, threshold_intervals
-from metrics.stability import stability
+from cutline.metrics import InputError, Stakes, Sweep, sweep
+from cutline.metrics.arrays import Floats, Mask, floats
+from cutline.metrics.goal_forms import quantity
+from cutline.metrics.goals import Goal, best_threshold, goal_values, merit, parse_goal
+from cutline.metrics.intervals import curve_intervals, threshold_intervals
+from cutline.metrics.stability import stability
 
 STAKES = Stakes(cost_fn=10)
 THRESHOLD_KEYS = ("precision", "recall", "specificity", "accuracy", "f1", "mcc", "kappa", "youden", "lift", "cost")

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import polars as pl
 
-from . import conventions as known
-from .names import words
-from .table import Table
+from .. import conventions as known
+from ..names import words
+from .file_table import FileTable
 
 LAST_ROWS = 16  # how far from the end a totals row is looked for
 _TELLING_COLUMNS = 4
@@ -16,15 +16,15 @@ _FEW_LABELS = 4
 _SUMMARY_FILLERS = {"true", "false", "score"}
 
 
-def _cells(table: Table) -> list[pl.Expr]:
+def _cells(table: FileTable) -> list[pl.Expr]:
     return [pl.nth(place).str.strip_chars(" \t\r\xa0\ufeff\x1a").replace("", None) for place in range(table.head.width)]
 
 
-def is_blank(table: Table) -> pl.Expr:
+def is_blank(table: FileTable) -> pl.Expr:
     return pl.all_horizontal(cell.is_null() for cell in _cells(table))
 
 
-def is_header(table: Table, in_order: bool = True) -> pl.Expr:
+def is_header(table: FileTable, in_order: bool = True) -> pl.Expr:
     """Without `in_order`, also a header that has the same names in other places."""
     if not table.has_header:
         return pl.lit(False)
@@ -34,7 +34,7 @@ def is_header(table: Table, in_order: bool = True) -> pl.Expr:
     return fits & (pl.sum_horizontal(cell.is_not_null() for cell in cells) >= min(2, len(names)))
 
 
-def _fits_header(table: Table) -> pl.Expr:
+def _fits_header(table: FileTable) -> pl.Expr:
     pairs = ((cell.str.to_lowercase(), name.lower()) for cell, name in zip(_cells(table), table.columns, strict=True))
     return pl.all_horizontal(_may_be_called(cell, name) for cell, name in pairs)
 
@@ -79,7 +79,7 @@ def totals_among(last: pl.DataFrame, above: pl.DataFrame) -> list[int]:
     return [place for index, place in enumerate(found) if last.height - place - len(found[index:]) <= _NOTES_BELOW]
 
 
-def sample_of(table: Table) -> pl.DataFrame:
+def sample_of(table: FileTable) -> pl.DataFrame:
     """The table's first cases."""
     if not table.is_grid or table.head.is_empty():
         return table.head

@@ -1,4 +1,4 @@
-"""Start a real server and a real browser. The browser tests use this too."""
+"""Start a real server and a real browser. The benchmarks use this too."""
 
 import os
 import shutil

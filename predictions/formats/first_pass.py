@@ -5,24 +5,24 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from metrics import InputError
+from cutline.metrics import InputError
 
+from ..errors import quoted
+from ..labels import fresh_categories
 from . import vectors
-from .errors import quoted
-from .labels import fresh_categories
+from .file_table import OVERFLOW, FileTable, Parsing
 from .numbers import is_comma_fraction, is_plain, quick_number
 from .requests import Form, Request
-from .table import OVERFLOW, Parsing, Table
 
 LINE = "\0line"
 MAY_BE_SHORT = "\0may be short"
 
 
-def is_written_number(wanted: Request, table: Table) -> bool:
+def is_written_number(wanted: Request, table: FileTable) -> bool:
     return wanted.form in (Form.NUMBER, Form.COUNT) and table.head[wanted.column].dtype == pl.String
 
 
-def first_pass(table: Table, sample: pl.DataFrame, requests: Sequence[Request]) -> pl.DataFrame:
+def first_pass(table: FileTable, sample: pl.DataFrame, requests: Sequence[Request]) -> pl.DataFrame:
     most = table.max_cells // max(2, sum(_values_per_row(sample[wanted.column]) for wanted in requests))
     _check_height(table, table.height or 0, most)
     parsing = _parsing(table, sample, requests)
@@ -50,7 +50,7 @@ def _values_per_row(cells: pl.Series) -> int:
     return int(cells.list.len().max() or 1) if isinstance(cells.dtype, pl.List) else 1  # type: ignore[arg-type]
 
 
-def _parsing(table: Table, sample: pl.DataFrame, requests: Sequence[Request]) -> Parsing:
+def _parsing(table: FileTable, sample: pl.DataFrame, requests: Sequence[Request]) -> Parsing:
     uses = Counter(wanted.column for wanted in requests)
     single = [wanted for wanted in requests if uses[wanted.column] == 1]
     numbers = [wanted.column for wanted in single if is_written_number(wanted, table)]
@@ -84,7 +84,7 @@ def _typed(cells: pl.Expr, dtype: pl.DataType, wanted: Request) -> pl.Expr:
     return cells if dtype == pl.Float32 and wanted.form == Form.NUMBER else cells.cast(pl.Float64)
 
 
-def _may_be_short(table: Table, requests: Sequence[Request]) -> pl.Expr:
+def _may_be_short(table: FileTable, requests: Sequence[Request]) -> pl.Expr:
     """A row that lacks its truth or its only score is left out anyway, so its length need not be looked at."""
     last = table.columns[-1]
     scores = [wanted.column for wanted in requests if wanted.form == Form.NUMBER]
@@ -92,13 +92,13 @@ def _may_be_short(table: Table, requests: Sequence[Request]) -> pl.Expr:
     return pl.lit(False) if is_needed else pl.nth(table.head.width - 1).is_null()
 
 
-def _check_height(table: Table, height: int, most: int) -> None:
+def _check_height(table: FileTable, height: int, most: int) -> None:
     if height > most:
         limit = f"{most:,} rows, the limit for the columns in use"
         raise InputError(f"{table.name} has more than {limit}. Count them in the warehouse instead.")
 
 
-def _collected(rows: pl.LazyFrame, table: Table, most: int) -> pl.DataFrame:
+def _collected(rows: pl.LazyFrame, table: FileTable, most: int) -> pl.DataFrame:
     frame = rows.head(most + 1).collect(engine="streaming")
     _check_height(table, frame.height, most)
     if table.lines is not None:

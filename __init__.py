@@ -1,0 +1,1 @@
+"""Cutline: judge a classifier and choose its threshold."""

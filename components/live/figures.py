@@ -1,9 +1,11 @@
 """Plotly figures as plain dictionaries.
 
 Beyond Plotly's own keys: a colour may be a stylesheet variable such as "--cl-right"; a trace's "columns" name the
-panel columns that are its x and y; and a figure's "markers" are moved by the slider without redrawing.
+panel columns that are its x and y; and a figure's "markers" and "live" traces are moved by the slider without
+redrawing.
 """
 
+from collections.abc import Sequence
 from html import escape
 from typing import Any
 
@@ -15,6 +17,7 @@ from ..formatting import coordinates, exact_text
 from .panel import Figure
 
 Trace = dict[str, Any]
+Coordinate = str | float | None  # a panel column, a fixed number (a category's index), or a gap
 UNIT_RANGE = (-0.02, 1.03)
 _DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 
@@ -96,13 +99,39 @@ def marker(x: str, y: str | None = None, index: int = 0) -> dict[str, Any]:
     return {"x": x, "y": y, "colour": series_colour(index)}
 
 
+def live_dots(x: Sequence[Coordinate], y: Sequence[Coordinate], index: int = 0, *, hollow: bool = False) -> Trace:
+    colour = series_colour(index)
+    style = {"color": "--cl-card", "line": {"color": colour, "width": 2}} if hollow else {"color": colour}
+    return {"mode": "markers", "x": list(x), "y": list(y), "marker": {"size": 8, **style}}
+
+
+def live_line(x: Sequence[Coordinate], y: Sequence[Coordinate], index: int = 0) -> Trace:
+    return {"mode": "lines", "x": list(x), "y": list(y), "line": {"color": series_colour(index), "width": 1.6}}
+
+
+def live_intervals(
+    at: Sequence[Coordinate], ends: Sequence[tuple[Coordinate, Coordinate]], index: int = 0, *, upright: bool = True
+) -> Trace:
+    """A bar from low to high at each place on the other axis."""
+    places = [each for place in at for each in (place, place, None)]
+    spans = [each for low, high in ends for each in (low, high, None)]
+    x, y = (places, spans) if upright else (spans, places)
+    return live_line(x, y, index) | {"line": {"color": series_colour(index), "width": 4}, "opacity": 0.35}
+
+
 def figure(
-    traces: list[Trace], x: dict[str, Any], y: dict[str, Any], markers: list[dict[str, Any]] | None = None
+    traces: list[Trace],
+    x: dict[str, Any],
+    y: dict[str, Any],
+    markers: list[dict[str, Any]] | None = None,
+    live: Sequence[Trace] = (),
 ) -> Figure:
+    """Plotly does not see the `live` traces, so their axes need a range."""
     above = {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"}
     return {
         "data": traces,
         "markers": markers or [],
+        "live": list(live),
         "layout": {
             "xaxis": x,
             "yaxis": y,

@@ -2,10 +2,18 @@
 import { valueWriter } from "./format.js";
 
 const hiddenIf = (test) => (element) => (value) => element.toggleAttribute("hidden", test(value));
+const variable = (name) => (element) => (value) => {
+  element.style.setProperty(name, value ?? 0);
+  element.classList.toggle("is-nowhere", value == null);
+};
 
 const WRITERS = {
   col: valueWriter,
   fill: (element) => (value) => element.style.setProperty("--fill", value ?? 0),
+  at: variable("--at"),
+  from: variable("--from"),
+  to: variable("--to"),
+  on: (element) => (value) => element.classList.toggle("is-on", Boolean(value)),
   when: hiddenIf((value) => !value),
   unless: hiddenIf(Boolean),
   "when-defined": hiddenIf((value) => value === null),

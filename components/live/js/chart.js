@@ -1,4 +1,5 @@
 // Plotly draws a chart once. Its markers are plain elements, moved by a transform on each frame.
+import { Overlay } from "./overlay.js";
 import { themed } from "./theme.js";
 
 const PLOTLY_OPTIONS = {
@@ -22,6 +23,7 @@ export class Chart {
       dot.style.setProperty("--colour", `var(${marker.colour})`);
       return { ...marker, dot };
     });
+    this.overlay = figure.live?.length ? new Overlay(element, figure.live) : null;
     this.resizes = new ResizeObserver(() => this.draw());
     this.resizes.observe(element);
   }
@@ -54,6 +56,7 @@ export class Chart {
   show() {
     const { xaxis, yaxis } = this.plot._fullLayout ?? {};
     if (!xaxis || !this.panel.row) return;
+    this.overlay?.show(this.panel.row, xaxis, yaxis);
     for (const { x, y, dot } of this.markers) {
       const left = pixels(xaxis, this.panel.row[x]);
       const top = y ? pixels(yaxis, this.panel.row[y]) : yaxis._offset;

@@ -1,6 +1,10 @@
 // The buttons and fields inside a panel, other than the slider.
+import { copyText } from "./copying.js";
+import { sortBy } from "./sorting.js";
 
 const CLICKS = {
+  copy: (_, text, button) => copyText(text, button),
+  sort: (_, __, button) => sortBy(button.closest("th")),
   goto: (panel, threshold) => panel.goTo(Number(threshold)),
   set: (panel, changes) => panel.change(JSON.parse(changes)),
   open: (panel, positive) => {

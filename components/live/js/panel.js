@@ -4,6 +4,7 @@ import { Chart } from "./chart.js";
 import { showSettings, wireControls } from "./controls.js";
 import { present } from "./presenting.js";
 import { Slider } from "./slider.js";
+import { keepSorted } from "./sorting.js";
 import { Stops, toRows } from "./stops.js";
 
 export class Panel {
@@ -42,6 +43,7 @@ export class Panel {
     this.pinned = this.root.querySelectorAll("[data-pinned]");
     showSettings(this);
     this.show(rows[0]);
+    keepSorted(this.root);
     if (hasNewStop) this.redraw();
   }
 
@@ -55,6 +57,7 @@ export class Panel {
 
   moveTo(row, { soon = false } = {}) {
     this.show(row);
+    keepSorted(this.root);
     this.host.send?.({ [this.setting]: row.threshold }, soon);
   }
 

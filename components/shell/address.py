@@ -63,9 +63,14 @@ def trust_the_browser() -> None:
 def change(changes: Mapping[str, Any], analysis: Analysis | None = None) -> None:
     """For callbacks. It starts from the last run's settings, as the browser's address can lag behind a quick hand."""
     try:
-        go(current().changed(changes, analysis))
+        change_or_refuse(changes, analysis)
     except InputError as error:
         tell_next_run(str(error))
+
+
+def change_or_refuse(changes: Mapping[str, Any], analysis: Analysis | None = None) -> None:
+    """As `change`, but raises InputError, for a field that shows the reason itself."""
+    go(current().changed(changes, analysis))
 
 
 def site() -> str:

@@ -12,6 +12,7 @@ from .address import trust_the_browser
 from .exporting import export_dialog
 from .messages import notice, show_waiting_message
 from .navigation import PAGES, streamlit_pages, switch
+from .panels import component
 from .question import show_question
 from .sharing import open_share_dialog
 from .visit import GoneError, Visit, open_visit
@@ -57,6 +58,7 @@ def begin(*, bare: bool = False) -> Visit:
         with top:
             _header(visit)
             data_bar.show(visit)
+            component("frame")(data={"edits": st.session_state.get("edits", 0)}, key="frame")
         with question:
             show_question()
     if not page.applies(visit):

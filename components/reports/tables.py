@@ -1,31 +1,85 @@
-"""CSV files in which a user's text stays text when a spreadsheet opens them."""
+"""Tables as files, in which a user's text stays text when a spreadsheet opens them."""
 
 import io
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import IO
 
 import polars as pl
 
+from cutline.analysis.cell_text import as_text
 from cutline.analysis.core import Analysis
 from cutline.metrics.counts import CELLS
 from cutline.metrics.registry import METRICS
 
 from ..views.steering import all_stops
+from .spreadsheets import EXCEL_ROWS, write_excel
 
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _NEGATIVE_NUMBER = r"^-\d+(\.\d+)?$"
+_ROWS_AT_ONCE = 250_000  # so that a file of any length takes the same working memory
 
 
-def _as_text(cells: pl.Series) -> pl.Series:
-    risky = cells.str.contains(_FORMULA) & ~cells.str.contains(_NEGATIVE_NUMBER)
-    return ("'" + cells).zip_with(risky.fill_null(False), cells).alias(cells.name) if risky.any() else cells
+def _defused(cells: pl.Series) -> pl.Series:
+    if isinstance(cells.dtype, pl.Enum) and not cells.dtype.categories.str.contains(_FORMULA).any():
+        return cells
+    if cells.dtype.is_numeric() or cells.dtype in (pl.Boolean, pl.Date, pl.Datetime):
+        return cells
+    cells = as_text(cells)
+    risky = cells.str.contains(_FORMULA)
+    if not risky.any():
+        return cells
+    risky &= ~cells.str.contains(_NEGATIVE_NUMBER)
+    return ("'" + cells).zip_with(risky.fill_null(False), cells).alias(cells.name)
+
+
+def write_csv(table: pl.DataFrame, file: IO[bytes]) -> None:
+    # The mark tells Excel that this is UTF-8.
+    _defused(pl.Series(table.columns)).to_frame().transpose().write_csv(file, include_header=False, include_bom=True)
+    for part in table.iter_slices(_ROWS_AT_ONCE):
+        pl.DataFrame([_defused(column) for column in part]).write_csv(file, include_header=False)
+
+
+def write_parquet(table: pl.DataFrame, file: IO[bytes]) -> None:
+    table.write_parquet(file, compression="snappy")
+
+
+@dataclass(frozen=True)
+class RowFormat:
+    label: str
+    media_type: str
+    note: str  # what it does to the user's values
+    write: Callable[[pl.DataFrame, IO[bytes]], None]
+    most_rows: int | None = None
+
+    def holds(self, rows: int) -> bool:
+        return self.most_rows is None or rows <= self.most_rows
+
+
+# By the ending of the file's name.
+ROW_FORMATS = {
+    "csv": RowFormat(
+        "CSV",
+        "text/csv",
+        "CSV puts an apostrophe before text that starts with =, +, - or @, so that a spreadsheet cannot run it.",
+        write_csv,
+    ),
+    "xlsx": RowFormat(
+        "Excel",
+        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        f"Excel leaves text unchanged, and holds up to {EXCEL_ROWS:,} rows.",
+        write_excel,
+        EXCEL_ROWS,
+    ),
+    "parquet": RowFormat(
+        "Parquet", "application/vnd.apache.parquet", "Parquet leaves every value unchanged.", write_parquet
+    ),
+}
 
 
 def csv_of(table: pl.DataFrame) -> bytes:
-    is_text = (pl.String, pl.Categorical, pl.Enum)
-    safe = pl.DataFrame([_as_text(column.cast(pl.String)) if column.dtype in is_text else column for column in table])
     file = io.BytesIO()
-    # The mark tells Excel that this is UTF-8.
-    _as_text(pl.Series(table.columns)).to_frame().transpose().write_csv(file, include_header=False, include_bom=True)
-    safe.write_csv(file, include_header=False)
+    write_csv(table, file)
     return file.getvalue()
 
 

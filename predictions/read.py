@@ -43,7 +43,7 @@ class Survey:
 def survey(sources: Sequence[Source], sheet: str | None = None) -> Survey:
     """What there is to choose from, whether or not the roles can be recognised."""
     with _refusing(sources):
-        dataset = _opened(sources, sheet, _unreported, glance=True)
+        dataset = _opened(sources, Choices(sheet=sheet), _unreported, glance=True)
         sheets = dict.fromkeys(name for table in dataset.tables for name in table.sheets)
         return Survey(tuple(dataset.columns), tuple(sheets), dataset.preview)
 
@@ -56,7 +56,7 @@ def read_predictions(
     report = progress or _unreported
     with _refusing(sources):
         report(0.0, "Opening the file")
-        dataset = _opened(sources, choices.sheet, report, glance=False)
+        dataset = _opened(sources, choices, report, glance=False)
         for table, sample in zip(dataset.tables, dataset.samples, strict=True):
             if sample.is_empty() and table.is_whole:
                 raise InputError(f"{table.name} has no rows of data.")
@@ -72,13 +72,13 @@ def _unreported(share: float, step: str) -> None:
     """Stands in where nobody watches the progress."""
 
 
-def _opened(sources: Sequence[Source], sheet: str | None, progress: Progress, glance: bool) -> Dataset:
+def _opened(sources: Sequence[Source], choices: Choices, progress: Progress, glance: bool) -> Dataset:
     if not sources:
         raise InputError("No file was given.")
     tables = []
     for source in sources:
         with _refusing([source]):
-            tables.append(open_table(source, sheet, progress, glance))
+            tables.append(open_table(source, choices, progress, glance))
     return Dataset(tables)
 
 

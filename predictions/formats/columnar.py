@@ -1,52 +1,96 @@
-"""Parquet and Feather. Nested columns are flattened: `probability.values`, `probs.label`."""
+"""Parquet and Feather. Polars reads them, unless they hold a type that only Arrow knows."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
 
 import polars as pl
+from polars.io.plugins import register_io_source
 
 from cutline.metrics import InputError
 
-from ..limits import MAX_JSON_DEPTH
-from ..names import unique_names
 from ..sources import Source
-from .file_table import SAMPLE_ROWS, FileTable, check_width
+from .file_table import FileTable
+from .refusals import refusing
+from .typed_columns import typed_table
 
 ARROW_STREAM = b"\xff\xff\xff\xff"
+# Polars fails on a file that so much as holds one of these. Twelve bytes are how Arrow sees Parquet's interval.
+_FOREIGN_TYPE = re.compile(r"tz=(?!UTC\]|[A-Z]\w+/)|decimal256|_interval|fixed_size_binary\[12\]|_union<")
+
+Batches = Callable[[list[str]], Iterable[Any]]  # Arrow's record batches, with at least these columns
 
 
 def read_parquet(source: Source) -> FileTable:
-    return _table(source, pl.scan_parquet(source.data, glob=False, hive_partitioning=False))
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    with refusing(source.name, pa.ArrowException):
+        file = pq.ParquetFile(_arrow_file(source))
+        if _has_foreign_type(file.schema_arrow):
+            rows = _through_arrow(file.schema_arrow, lambda names: file.iter_batches(columns=names))
+        else:
+            rows = pl.scan_parquet(source.file, glob=False, hive_partitioning=False)
+        return typed_table(source, rows, file.metadata.num_rows)
 
 
 def read_feather(source: Source) -> FileTable:
+    import pyarrow as pa
+
     if source.start(4) == b"FEA1":
         raise InputError(f"{source.name} is in the first version of Feather. Save it as version 2, or as Parquet.")
-    if source.start(4) == ARROW_STREAM:
-        return _table(source, pl.read_ipc_stream(source.data).lazy())
-    return _table(source, pl.scan_ipc(source.data, glob=False, hive_partitioning=False))
+    is_stream = source.start(4) == ARROW_STREAM
+    with refusing(source.name, pa.ArrowException):
+        file = (pa.ipc.open_stream if is_stream else pa.ipc.open_file)(_arrow_file(source))
+        if _has_foreign_type(file.schema):
+            whole = file.read_all()
+            rows = _through_arrow(file.schema, lambda _: whole.to_batches())
+        elif is_stream:
+            rows = pl.read_ipc_stream(source.file).lazy()
+        else:
+            rows = pl.scan_ipc(source.file, glob=False, hive_partitioning=False)
+        return typed_table(source, rows, rows.select(pl.len()).collect().item())
 
 
-def _table(source: Source, rows: pl.LazyFrame) -> FileTable:
-    schema = rows.collect_schema()
-    check_width(len(schema), source.name)
-    leaves = [leaf for place, item in enumerate(schema.items()) for leaf in _leaves(pl.nth(place), *item, depth=0)]
-    check_width(len(leaves), source.name)
-    names = unique_names(leaf_name for leaf_name, _ in leaves)
-    flat = rows.select(column.alias(alias) for alias, (_, column) in zip(names, leaves, strict=True))
-    height = rows.select(pl.len()).collect().item()
-    head = flat.head(SAMPLE_ROWS).collect()
-    return FileTable(source.name, head, height <= SAMPLE_ROWS, lambda _: flat, height, source.max_cells)
+def _arrow_file(source: Source) -> Any:
+    import pyarrow as pa
+
+    return pa.OSFile(str(source.file)) if isinstance(source.file, Path) else pa.BufferReader(source.file)
 
 
-def _leaves(column: pl.Expr, name: str, dtype: pl.DataType, depth: int) -> list[tuple[str, pl.Expr]]:
-    if depth > MAX_JSON_DEPTH:
-        raise InputError(f"A column is nested more than {MAX_JSON_DEPTH} deep, which is the limit.")
-    if isinstance(dtype, pl.Struct):
-        parts = [(column.struct[at], f"{name}.{part.name}", part.dtype) for at, part in enumerate(dtype.fields)]
-        return [leaf for part in parts for leaf in _leaves(*part, depth + 1)]  # type: ignore[arg-type]
-    if isinstance(dtype, pl.Array):
-        return _leaves(column.arr.to_list(), name, pl.List(dtype.inner), depth + 1)
-    if isinstance(dtype, pl.List) and isinstance(dtype.inner, pl.Struct):
-        fields = enumerate(dtype.inner.fields)
-        return [(f"{name}.{part.name}", column.list.eval(pl.element().struct[at])) for at, part in fields]
-    if isinstance(dtype, pl.Categorical | pl.Enum | pl.Decimal | pl.Null):
-        return [(name, column.cast(pl.String))]
-    return [(name, column)]
+def _has_foreign_type(schema: Any) -> bool:
+    return any(_FOREIGN_TYPE.search(str(field.type)) for field in schema)
+
+
+def _through_arrow(schema: Any, batches: Batches) -> pl.LazyFrame:
+    def frames(names: list[str] | None, kept: pl.Expr | None, height: int | None, _: object) -> Iterator[pl.DataFrame]:
+        names, done = names or schema.names, 0
+        for batch in batches(names):
+            frame = pl.DataFrame({name: _native(batch[name]) for name in names})
+            frame = frame if height is None else frame.head(height - done)
+            yield frame if kept is None else frame.filter(kept)
+            if (done := done + frame.height) == height:
+                return
+
+    empty = {
+        name: _native(column.combine_chunks()) for name, column in zip(schema.names, schema.empty_table(), strict=True)
+    }
+    return register_io_source(frames, schema=pl.DataFrame(empty).schema)
+
+
+def _native(cells: Any) -> pl.Series:
+    """An Arrow array in a type that Polars has."""
+    import pyarrow as pa
+
+    kind = cells.type
+    if not _FOREIGN_TYPE.search(str(kind)):
+        return pl.Series(cells)
+    if pa.types.is_struct(kind):
+        return pl.DataFrame(dict(zip(kind.names, map(_native, cells.flatten()), strict=True))).to_struct()
+    if pa.types.is_timestamp(kind):
+        import pyarrow.compute as pc
+
+        is_offset = re.fullmatch(r"[+-]\d\d:?\d\d", kind.tz)
+        return pl.Series(pc.local_timestamp(cells) if is_offset else cells.cast(pa.timestamp(kind.unit)))
+    return pl.Series([None if cell is None else str(cell) for cell in cells.to_pylist()], dtype=pl.String)

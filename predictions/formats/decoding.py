@@ -8,6 +8,7 @@ import chardet
 
 from cutline.metrics import InputError
 
+from ..errors import quoted
 from ..limits import MAX_UNPACKED_BYTES
 from ..sources import Source
 
@@ -21,19 +22,33 @@ class Text:
     notes: tuple[str, ...] = ()
 
 
-def as_utf8(source: Source, is_cut: bool = False) -> Text:
+def as_utf8(source: Source, named: str | None, is_cut: bool = False) -> Text:
+    """`named` is the encoding, where the user has given one."""
     start = source.start(_BLOCK)
     telling, has_quotes = _skim(source)
-    era = chardet.EncodingEra.MODERN_WEB
-    found = chardet.detect(telling or start, encoding_era=era, max_bytes=_BLOCK, exclude_encodings=["utf-7"])
-    if found["encoding"] is None:
-        raise InputError(f"{source.name} is not CSV, Excel, Parquet, Feather or JSON: it does not hold text.")
-    encoding = codecs.lookup(found["encoding"]).name
+    encoding = _codec(named or _detected(telling or start, source.name))
     has_lone_returns = b"\r" in start.replace(b"\r\n", b"")[:-1]
     if encoding in ("ascii", "utf-8", "utf-8-sig") and not has_lone_returns:
         return Text(source, has_quotes)
-    notes = () if encoding.startswith(("utf", "ascii")) else (f"The text encoding was guessed to be {encoding}.",)
-    return Text(Source(source.name, _converted(source, encoding, is_cut)), has_quotes, notes)
+    is_guess = not named and not encoding.startswith(("utf", "ascii"))
+    note = f"The text encoding was guessed to be {encoding}. If letters look wrong, name the encoding."
+    return Text(Source(source.name, _converted(source, encoding, is_cut)), has_quotes, (note,) if is_guess else ())
+
+
+def _detected(sample: bytes, name: str) -> str:
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(sample, encoding_era=era, max_bytes=_BLOCK, exclude_encodings=["utf-7"])["encoding"]
+    if found is None:
+        raise InputError(f"{name} is not CSV, Excel, Parquet, Feather or JSON: it does not hold text.")
+    return found
+
+
+def _codec(encoding: str) -> str:
+    try:
+        return codecs.lookup(io.TextIOWrapper(io.BytesIO(), encoding).encoding).name  # zip and hex are codecs too
+    except (LookupError, ValueError) as error:
+        examples = "utf-8, cp1252, shift_jis, gbk and big5"
+        raise InputError(f"There is no text encoding {quoted(encoding)}. Some are {examples}.") from error
 
 
 def _skim(source: Source) -> tuple[bytes, bool]:

@@ -16,7 +16,7 @@ from cutline.metrics.arrays import Array
 from ..limits import MAX_LINE_BYTES
 from ..sources import Source
 from .decoding import Text
-from .file_table import OVERFLOW, SAMPLE_ROWS, FileTable, Parsing, Progress
+from .file_table import OVERFLOW, SAMPLE_ROWS, FileTable, Parsing, Progress, spellings
 from .header import Header, find_header
 
 _SEPARATORS = ",;\t|"
@@ -32,12 +32,12 @@ class Dialect:
     escape: str | None
 
 
-def read_delimited(text: Text, progress: Progress, is_cut: bool) -> FileTable:
+def read_delimited(text: Text, header_row: int | None, progress: Progress, is_cut: bool) -> FileTable:
     source = text.source
     dialect = _dialect(source)
     grid, is_whole = _first_rows(source, dialect, is_cut)
     # R leaves its row names out of the header; between commas, an unquoted extra cell may be a split decimal.
-    header = find_header(grid, source.name, dialect.separator != "," or source.start(1) == b'"')
+    header = find_header(grid, source.name, header_row, dialect.separator != "," or source.start(1) == b'"')
     width = len(header.names)
     rows = [[cell or None for cell in row[:width]] + [None] * (width - len(row)) for row in grid[header.first_row :]]
     _refuse_if_mostly_ragged(grid, header, source.name)
@@ -56,6 +56,7 @@ def read_delimited(text: Text, progress: Progress, is_cut: bool) -> FileTable:
         european=dialect.separator == ";",
         short_rows=body.short_rows,
         scan_notes=body.notes,
+        headers=spellings(header.names, _header_cells(source, dialect, header)),
         notes=text.notes + header.notes,
     )
 
@@ -115,6 +116,15 @@ def _records(source: Source, dialect: Dialect, notes: list[str]) -> Iterator[lis
             raise InputError(f"Line {done + 1:,} of {source.name} has {cause}.") from error
 
 
+def _header_cells(source: Source, dialect: Dialect, header: Header) -> list[str]:
+    """With the stray spaces that other programs would keep."""
+    if header.line is None or dialect.separator == " ":
+        return []
+    with io.TextIOWrapper(source.open(), "utf-8-sig", newline="\n") as stream:
+        lines = islice(stream, header.line - 1, None)
+        return next(csv.reader(lines, delimiter=dialect.separator, quotechar=dialect.quote))
+
+
 def _holds_a_row(cell: str, dialect: Dialect, width: int) -> bool:
     return any(line.count(dialect.separator) == width - 1 > 0 for line in cell.splitlines()[1:])
 
@@ -170,13 +180,13 @@ class _Body:
         cell = f'(?:"(?:[^"]|"")*"|[^"{separator}]*)'
         is_plain = pl.first().str.contains(f"^\ufeff?{cell}(?:{separator}{cell})*$").all()
         return bool(
-            pl.scan_lines(self.text.source.data, glob=False).select(is_plain).collect(engine="streaming").item()
+            pl.scan_lines(self.text.source.file, glob=False).select(is_plain).collect(engine="streaming").item()
         )
 
     def scan(self, parsing: Parsing) -> pl.LazyFrame:
         names = [*self.header.names, *_SPARE]
         rows = pl.scan_csv(
-            self.source.data,
+            self.source.file,
             has_header=False,
             separator=self.dialect.separator,
             quote_char='"' if self.source is not self.text.source or self.text.has_quotes else None,
@@ -196,7 +206,7 @@ class _Body:
         line = pl.col("line")
         unquoted = line.str.replace_all('"[^"]*"', "") if self.text.has_quotes else line
         is_short = unquoted.str.count_matches(self.dialect.separator, literal=True) < len(self.header.names) - 1
-        lines = pl.scan_lines(self.source.data, name="line", glob=False).slice(self.header.first_row)
+        lines = pl.scan_lines(self.source.file, name="line", glob=False).slice(self.header.first_row)
         flags = lines.select(is_short).collect(engine="streaming").to_series()
         with self.source.open() as stream:
             stream.seek(-1, io.SEEK_END)

@@ -14,11 +14,12 @@ from . import stray_rows
 from .file_table import OVERFLOW, FileTable, Parsing
 from .first_pass import LINE, MAY_BE_SHORT, first_pass, is_written_number
 from .numbers import exact_numbers, notation_of, says_no_value
-from .requests import Form, Request
+from .requests import ReadAs, Request
 
 _ROW = "\0row"
 _BLANK, _HEADER, _REORDERED = "\0blank", "\0header", "\0reordered"
 FIRST_LINES = 5
+_PANDAS_NA = ["", "#N/A", "<NA>", "N/A", "n/a", "NA", "NULL", "null", "None"]
 
 
 @dataclass
@@ -27,6 +28,8 @@ class Loaded:
     left_out: list[LeftOut] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     percentages: set[str] = field(default_factory=set)  # the aliases of columns that were written as 91%
+    decimal_commas: set[str] = field(default_factory=set)  # of those with a cell such as 0,91
+    as_text: set[str] = field(default_factory=set)  # of numbers that pandas would hold as text
 
     def leave_out(self, rows: pl.Series, reason: str) -> None:
         """`rows` is a mask."""
@@ -53,6 +56,9 @@ def load(table: FileTable, sample: pl.DataFrame, requests: Sequence[Request]) ->
     elif table.is_grid:
         _remove_ragged_rows(loaded, table)
     for wanted in numbers:
+        _note_notation(loaded, wanted, sample[wanted.column])
+        if table.height is not None:  # in a typed file, text is text whatever it holds
+            loaded.as_text.add(wanted.alias)
         if notation_of(sample[wanted.column]).percent:
             loaded.percentages.add(wanted.alias)
             loaded.notes.append(f"The percentages in {quoted(wanted.column)} were read as fractions: 50% is 0.5.")
@@ -66,7 +72,7 @@ def _unsettled(table: FileTable, frame: pl.DataFrame, requests: Sequence[Request
     checked = [wanted for wanted in requests if table.is_grid or is_written_number(wanted, table)]
     found = [frame[wanted.alias].is_null().arg_true() for wanted in checked if frame[wanted.alias].has_nulls()]
     if table.is_grid:
-        has_numbers = any(wanted.form in (Form.NUMBER, Form.VECTOR) for wanted in requests)
+        has_numbers = any(wanted.form in (ReadAs.NUMBER, ReadAs.VECTOR) for wanted in requests)
         first = requests[0]
         if not has_numbers:  # else a header or a blank shows as a number that did not read
             names = ["", *(name.lower() for name in table.columns)]
@@ -106,14 +112,23 @@ def _second_pass(table: FileTable, unsettled: pl.Series, numbers: Sequence[Reque
     return rows.select(*columns, _ROW).collect(engine="streaming")
 
 
+def _note_notation(loaded: Loaded, wanted: Request, cells: pl.Series) -> None:
+    odd = cells.filter(cells.str.strip_chars(" ").cast(pl.Float64, strict=False).is_null() & ~cells.is_in(_PANDAS_NA))
+    if len(odd):
+        loaded.as_text.add(wanted.alias)
+        if notation_of(odd).comma:
+            loaded.decimal_commas.add(wanted.alias)
+
+
 def _settle_numbers(loaded: Loaded, wanted: Request, second: pl.DataFrame, sample: pl.Series, european: bool) -> None:
+    _note_notation(loaded, wanted, second[wanted.column])
     values = loaded.frame[wanted.alias]
     is_open = values.gather(second[_ROW]).is_null() & ~says_no_value(second[wanted.column])
     rows, cells = second[_ROW].filter(is_open), second[wanted.column].filter(is_open)
     if not len(rows):
         return
     lines = loaded.frame[LINE].gather(rows)
-    exact = exact_numbers(cells, lines, sample, european, whole=wanted.form == Form.COUNT)
+    exact = exact_numbers(cells, lines, sample, european, whole=wanted.form == ReadAs.COUNT)
     if exact.null_count() > max(3, len(values) // 5):
         first = exact.is_null().arg_true()[0]
         raise InputError(

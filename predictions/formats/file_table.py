@@ -1,5 +1,6 @@
 """A file's rows and columns, whatever its format, before any column has a role."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -38,6 +39,7 @@ class FileTable:
     european: bool = False  # its separator or its other columns point to decimal commas
     short_rows: Callable[[], tuple[Array, bool]] | None = None  # rows with cells missing; is the last one cut off?
     scan_notes: Sequence[str] = ()  # filled in by the first scan
+    headers: Mapping[str, str] = field(default_factory=dict)  # by column, its name in the file, where that differs
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -50,3 +52,15 @@ class FileTable:
 def check_width(columns: int, name: str) -> None:
     if columns > MAX_COLUMNS:
         raise InputError(f"{name} has more than {MAX_COLUMNS:,} columns, which is the limit.")
+
+
+def spellings(names: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
+    """For `FileTable.headers`. A repeated name is numbered as pandas does it."""
+    repeats: Counter[str] = Counter()
+    spelled = {}
+    for name, cell in zip(names, cells, strict=False):
+        header = f"{cell}.{repeats[cell]}" if repeats[cell] else cell
+        repeats[cell] += 1
+        if header != name and cell.strip() and name.startswith(" ".join(cell.split())):
+            spelled[name] = header
+    return spelled

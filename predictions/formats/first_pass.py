@@ -12,14 +12,14 @@ from ..labels import fresh_categories
 from . import vectors
 from .file_table import OVERFLOW, FileTable, Parsing
 from .numbers import is_comma_fraction, is_plain, quick_number
-from .requests import Form, Request
+from .requests import ReadAs, Request
 
 LINE = "\0line"
 MAY_BE_SHORT = "\0may be short"
 
 
 def is_written_number(wanted: Request, table: FileTable) -> bool:
-    return wanted.form in (Form.NUMBER, Form.COUNT) and table.head[wanted.column].dtype == pl.String
+    return wanted.form in (ReadAs.NUMBER, ReadAs.COUNT) and table.head[wanted.column].dtype == pl.String
 
 
 def first_pass(table: FileTable, sample: pl.DataFrame, requests: Sequence[Request]) -> pl.DataFrame:
@@ -32,7 +32,7 @@ def first_pass(table: FileTable, sample: pl.DataFrame, requests: Sequence[Reques
     columns = []
     for wanted in requests:
         cells, dtype = pl.nth(places[wanted.column]), schema[wanted.column]
-        if wanted.form == Form.LABEL:
+        if wanted.form == ReadAs.LABEL:
             column = _labels(cells, dtype, wanted.column, rows)
         elif is_written_number(wanted, table) and dtype == pl.String:
             column = quick_number(cells, sample[wanted.column], table.european)
@@ -57,7 +57,7 @@ def _parsing(table: FileTable, sample: pl.DataFrame, requests: Sequence[Request]
     plain = [name for name in numbers if is_plain(sample[name], table.european)]
     with_comma = [name for name in numbers if table.european and not plain and is_comma_fraction(sample[name])]
     types: dict[str, pl.DataType] = dict.fromkeys(plain + with_comma, pl.Float64())
-    types |= {wanted.column: fresh_categories() for wanted in single if wanted.form == Form.LABEL}
+    types |= {wanted.column: fresh_categories() for wanted in single if wanted.form == ReadAs.LABEL}
     return Parsing(types, decimal_comma=bool(with_comma))
 
 
@@ -73,21 +73,21 @@ def _labels(cells: pl.Expr, dtype: pl.DataType, name: str, rows: pl.LazyFrame) -
 
 
 def _typed(cells: pl.Expr, dtype: pl.DataType, wanted: Request) -> pl.Expr:
-    if wanted.form == Form.VECTOR:
+    if wanted.form == ReadAs.VECTOR:
         return vectors.number_list(cells, dtype)
-    if wanted.form == Form.LABEL_LIST:
+    if wanted.form == ReadAs.LABEL_LIST:
         return vectors.label_list(cells, dtype)
-    if wanted.form == Form.AS_IS:
+    if wanted.form == ReadAs.AS_IS:
         return cells
     if not dtype.is_numeric() and dtype != pl.Boolean:
         raise InputError(f"The column {quoted(wanted.column)} does not hold one number in each row.")
-    return cells if dtype == pl.Float32 and wanted.form == Form.NUMBER else cells.cast(pl.Float64)
+    return cells if dtype == pl.Float32 and wanted.form == ReadAs.NUMBER else cells.cast(pl.Float64)
 
 
 def _may_be_short(table: FileTable, requests: Sequence[Request]) -> pl.Expr:
     """A row that lacks its truth or its only score is left out anyway, so its length need not be looked at."""
     last = table.columns[-1]
-    scores = [wanted.column for wanted in requests if wanted.form == Form.NUMBER]
+    scores = [wanted.column for wanted in requests if wanted.form == ReadAs.NUMBER]
     is_needed = last == requests[0].column or scores == [last] == [wanted.column for wanted in requests[1:2]]
     return pl.lit(False) if is_needed else pl.nth(table.head.width - 1).is_null()
 

@@ -25,21 +25,31 @@ class Header:
     is_present: bool
     notes: tuple[str, ...]
 
+    @property
+    def line(self) -> int | None:
+        return self.first_row if self.is_present else None
 
-def find_header(grid: Sequence[Row], name: str, may_have_row_names: bool = False) -> Header:
-    filled = islice(((place, row) for place, row in enumerate(grid) if _filled(row)), 3 * _SEARCHED_ROWS)
+
+def find_header(grid: Sequence[Row], name: str, header_row: int | None, may_have_row_names: bool = False) -> Header:
+    """`header_row` counts from 1, and 0 says that there is none."""
+    above = header_row - 1 if header_row else 0
+    if header_row and not (0 <= above < len(grid) and _filled(grid[above])):
+        raise InputError(f"Line {header_row:,} of {name} cannot be the header: it is empty, or not near the top.")
+    filled = islice(((at, row) for at, row in enumerate(grid) if at >= above and _filled(row)), 3 * _SEARCHED_ROWS)
     rows = {place: [cell.strip() for cell in row] for place, row in filled}
     if not rows:
         raise InputError(f"{name} is empty.")
     check_width(max(map(len, rows.values())), name)
-    place = _first_table_row(rows)
+    place = _first_table_row(rows) if header_row is None else min(rows)
     body = [row for later, row in rows.items() if later > place]
     titles = sum(earlier < place for earlier in rows)
     notes = [f"Skipped {counted(titles, 'line')} above the table."] if titles else []
-    if not _is_header(rows[place], body):
-        notes.append("The file seems to have no header, so its columns are named by position.")
+    if not (_is_header(rows[place], body) if header_row is None else header_row):
+        notes.append(
+            f"The file {'has' if header_row == 0 else 'seems to have'} no header, so its columns are named by position."
+        )
         return Header(unique_names([""] * _usual([rows[place], *body])), place, False, tuple(notes))
-    if all(cell.isdigit() for cell in rows[place] if cell):
+    if not header_row and all(cell.isdigit() for cell in rows[place] if cell):
         notes.append(f"Line {place + 1} was taken for a header that numbers the columns, not for a case.")
     cells = _spread(_aligned(rows[place], body, may_have_row_names))
     return Header(unique_names(cells), place + 1, True, tuple(notes))

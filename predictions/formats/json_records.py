@@ -67,8 +67,8 @@ def _document(source: Source) -> Numbered:
         raise _not_json(source.name, error.lineno, error) from error
     if len(values) == 1 and not text.lstrip().startswith("["):
         return enumerate(_records_within(values[0][1], source.name), 1)
-    is_on_one_line = len(values) > 1 and values[0][0] == values[-1][0]
-    return enumerate((value for _, value in values), 1) if is_on_one_line else values
+    share_lines = len({line for line, _ in values}) < len(values)
+    return enumerate((value for _, value in values), 1) if share_lines else values
 
 
 def _values(text: str) -> Iterator[tuple[int, Any]]:

@@ -7,16 +7,21 @@ import zipfile
 from pathlib import Path
 from typing import IO
 
+import polars as pl
+
 from cutline.metrics import InputError
 
 from ..errors import listed
 from ..limits import MAX_UNPACKED_BYTES, MAX_UPLOAD_BYTES
+from ..schema import Choices
 from ..sources import Source
 from .columnar import ARROW_STREAM, read_feather, read_parquet
 from .decoding import as_utf8
 from .delimited import read_delimited
 from .file_table import FileTable, Progress
 from .json_records import read_json
+from .refusals import refusing
+from .typed_columns import typed_table
 from .workbook import read_workbook
 
 _GZIP, _ZIP, _OLD_EXCEL, _PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
@@ -26,11 +31,20 @@ _JSON = re.compile(
     rb'(?:\xef\xbb\xbf)?\s*(?:(?://[^\n]*\n|/\*[^*]*\*/)\s*)*([\[{]\s*/[/*]|\{\s*["}]|\[\s*[\[{]|\[\s*\]\s*$)'
 )
 _JSON_LINES = re.compile(rb"\s*\{[^\n]*\}\s*\n\s*\{")
+_OTHER_DOCUMENTS = {"word/document.xml": "a Word document", "ppt/presentation.xml": "a PowerPoint presentation"}
+_SAVE_THE_TABLE = "Save the predictions by themselves, as CSV or Excel."
 _GLANCE_BYTES = 4 * 1024**2
 
 
-def open_table(source: Source, sheet: str | None, progress: Progress, glance: bool = False) -> FileTable:
+def open_table(source: Source, choices: Choices, progress: Progress, glance: bool = False) -> FileTable:
     """With `glance`, the table may hold only the start of the file."""
+    if isinstance(source.data, pl.DataFrame):
+        return typed_table(source, source.data.lazy(), source.data.height)
+    with refusing(source.short_name):
+        return _opened(source, choices, progress, glance)
+
+
+def _opened(source: Source, choices: Choices, progress: Progress, glance: bool) -> FileTable:
     source = _unpacked(_checked(source), glance)
     start = source.start(8)
     if start.startswith(_PARQUET):
@@ -38,15 +52,15 @@ def open_table(source: Source, sheet: str | None, progress: Progress, glance: bo
     if start.startswith(_FEATHER):
         return read_feather(source)
     if start.startswith((_ZIP, _OLD_EXCEL)):
-        return read_workbook(source, sheet, glance)
+        return read_workbook(source, choices.sheet, choices.header_row, glance)
     start = source.start(_GLANCE_BYTES) if glance else b""
     is_cut = len(start) == _GLANCE_BYTES and not _is_document(start)
     if is_cut:
         source = Source(source.name, start[: start.rfind(b"\n") + 1] or start)
-    text = as_utf8(source, is_cut)
+    text = as_utf8(source, choices.encoding, is_cut)
     if _JSON.match(text.source.start(4096)):
         return read_json(text.source, progress, glance)
-    return read_delimited(text, progress, is_cut)
+    return read_delimited(text, choices.header_row, progress, is_cut)
 
 
 def _is_document(start: bytes) -> bool:
@@ -56,7 +70,7 @@ def _is_document(start: bytes) -> bool:
 
 
 def _checked(source: Source) -> Source:
-    name, data = source.short_name, source.data
+    name, data = source.short_name, source.file
     if isinstance(data, Path):
         if data.is_dir() or not data.exists():
             raise InputError(f"{name} is a folder, not a file." if data.is_dir() else f"There is no file {name}.")
@@ -75,7 +89,8 @@ def _unpacked(source: Source, glance: bool) -> Source:
             with gzip.open(stream) as packed:
                 return Source(source.name, _drained(packed, source.name, glance))
         if start == _ZIP:
-            with zipfile.ZipFile(stream) as archive:
+            # zipfile raises RuntimeError for a password, and for a method that it lacks.
+            with refusing(source.name, RuntimeError, ValueError), zipfile.ZipFile(stream) as archive:
                 if member := _only_member(archive, source.name):
                     with archive.open(member) as zipped:
                         return Source(source.name, _drained(zipped, source.name, glance))
@@ -85,6 +100,9 @@ def _unpacked(source: Source, glance: bool) -> Source:
 def _only_member(archive: zipfile.ZipFile, name: str) -> str | None:
     """None for a workbook, which is a zip file too."""
     members = [member for member in archive.namelist() if not member.endswith("/") and "__MACOSX" not in member]
+    for member, kind in _OTHER_DOCUMENTS.items():
+        if member in members:
+            raise InputError(f"{name} is {kind}, not a table. {_SAVE_THE_TABLE}")
     if "[Content_Types].xml" in members or "content.xml" in members:
         return None
     if len(members) != 1:

@@ -3,12 +3,13 @@
 from enum import Enum
 from typing import NamedTuple
 
-Form = Enum("Form", "LABEL NUMBER COUNT VECTOR LABEL_LIST AS_IS")
+ReadAs = Enum("ReadAs", "LABEL NUMBER COUNT VECTOR LABEL_LIST AS_IS")
+Form = ReadAs
 
 
 class Request(NamedTuple):
     column: str
-    form: Form
+    form: ReadAs
 
     @property
     def alias(self) -> str:

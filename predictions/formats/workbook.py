@@ -12,8 +12,9 @@ from cutline.metrics import InputError
 from ..errors import AmbiguousError, listed, quoted
 from ..names import is_conventional
 from ..sources import Source
-from .file_table import SAMPLE_ROWS, FileTable
+from .file_table import SAMPLE_ROWS, FileTable, spellings
 from .header import find_header
+from .refusals import refusing
 from .workbook_size import check_size, is_open_document
 
 if TYPE_CHECKING:
@@ -22,14 +23,14 @@ if TYPE_CHECKING:
 Merge = tuple[tuple[int, int], tuple[int, int]]  # the row and column of its first cell, and of its last
 
 
-def read_workbook(source: Source, sheet: str | None, glance: bool) -> FileTable:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+def read_workbook(source: Source, sheet: str | None, header_row: int | None, glance: bool) -> FileTable:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     is_zipped = source.start(2) == b"PK"
     if is_zipped:
         check_size(source)
     has_merges = not (is_zipped and is_open_document(source))  # Calamine does not read OpenDocument's
-    with source.open() as stream, CalamineWorkbook.from_filelike(stream) as book:
+    with refusing(source.name, CalamineError), source.open() as stream, CalamineWorkbook.from_filelike(stream) as book:
         listing = [entry for entry in book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
         sheets = tuple(entry.name for entry in listing)
         if sheet and len(sheets) > 1:
@@ -42,7 +43,11 @@ def read_workbook(source: Source, sheet: str | None, glance: bool) -> FileTable:
         raise InputError(f"The sheet {quoted(sheet)} is empty." if sheet else f"{source.name} is empty.")
     chosen = filled[0] if len(filled) == 1 else _likeliest(filled, source.name, glance)
     table = _table(
-        chosen, source.name, SAMPLE_ROWS if glance else None, chosen.merged_cell_ranges if has_merges else ()
+        chosen,
+        source.name,
+        header_row,
+        SAMPLE_ROWS if glance else None,
+        chosen.merged_cell_ranges if has_merges else (),
     )
     notes = (f"Read the sheet {quoted(chosen.name)}, one of {len(sheets)}.",) if len(sheets) > 1 else ()
     return replace(table, sheet=chosen.name, sheets=sheets, notes=notes + table.notes)
@@ -56,7 +61,7 @@ def _sheet_called(wanted: str, sheets: tuple[str, ...]) -> str:
 
 
 def _likeliest(sheets: list["CalamineSheet"], name: str, glance: bool) -> "CalamineSheet":
-    heads = [_table(sheet, name, 100) for sheet in sheets]
+    heads = [_table(sheet, name, None, 100) for sheet in sheets]
     names = [sum(map(is_conventional, head.columns)) if head.head.height else 0 for head in heads]
     tables = [sheet for sheet, head in zip(sheets, heads, strict=True) if min(head.head.shape) >= 2]
     likely = [sheet for sheet, count in zip(sheets, names, strict=True) if count >= 2] or tables or sheets
@@ -66,7 +71,9 @@ def _likeliest(sheets: list["CalamineSheet"], name: str, glance: bool) -> "Calam
     return likely[0]
 
 
-def _table(sheet: "CalamineSheet", name: str, at_most: int | None, merges: Iterable[Merge] = ()) -> FileTable:
+def _table(
+    sheet: "CalamineSheet", name: str, header_row: int | None, at_most: int | None, merges: Iterable[Merge] = ()
+) -> FileTable:
     cells = sheet.to_python(skip_empty_area=False, nrows=at_most and at_most + (sheet.start or (0, 0))[0])
     for (top, column), (bottom, right) in merges:  # as pandas and pivot tables write a value that repeats
         if column == right and top < len(cells) and column < len(cells[top]):
@@ -77,7 +84,7 @@ def _table(sheet: "CalamineSheet", name: str, at_most: int | None, merges: Itera
     grid = list(islice(rows, SAMPLE_ROWS))
     if not any(map(any, grid)):
         grid += rows
-    header = find_header(grid, name) if any(cell.strip() for row in grid for cell in row) else None
+    header = find_header(grid, name, header_row) if any(cell.strip() for row in grid for cell in row) else None
     if header is None:
         return FileTable(name, pl.DataFrame(), True, lambda _: pl.LazyFrame())
     width = len(header.names)
@@ -92,6 +99,7 @@ def _table(sheet: "CalamineSheet", name: str, at_most: int | None, merges: Itera
         first_line=header.first_row + 1,
         is_grid=True,
         has_header=header.is_present,
+        headers=spellings(header.names, grid[header.line - 1] if header.line else []),
         notes=header.notes,
     )
 

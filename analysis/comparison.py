@@ -39,8 +39,8 @@ def lineup(analysis: Analysis, names: tuple[str, ...] | None = None) -> Lineup:
     reversals = {model.name: analysis.reverses(model) for model in others}
 
     def line_up() -> Lineup:
-        entrants = (leader, *(analysis.dataset.two_class(m, leader.positive, reversals[m.name]) for m in others))
-        common = reduce(np.logical_and, (~np.isnan(entrant.all_values) for entrant in entrants))
+        entrants = (leader, *(analysis.two_class_of(m) for m in others))
+        common = reduce(np.logical_and, (entrant.is_in_view for entrant in entrants))
         if not common.any():
             return Lineup(entrants, is_paired=False)
         rows = rows_where(common)

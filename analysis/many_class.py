@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from cutline.metrics import Counts, Sweep, sweep
-from cutline.metrics.arrays import Array, Floats, floats
+from cutline.metrics.arrays import Array, Floats, Mask, floats
 from cutline.metrics.classes import (
     against_the_rest,
     confusion,
@@ -25,19 +25,26 @@ from .two_class import Rows, among, rows_where
 AREAS = ("roc_auc", "average_precision")
 
 
+def scored_rows(model: Model) -> Mask:
+    for score in (model.score, *model.class_scores.values()):
+        if score:
+            return ~np.isnan(score.values)
+    assert model.predicted is not None
+    return np.asarray(model.predicted >= 0)
+
+
 @dataclass(frozen=True, eq=False)
 class ManyClass:
     predictions: Predictions
     model: Model
+    in_view: Mask | None = None
     memo: Memo = field(default_factory=lambda: Memo(8))
 
     @cached_property
     def rows(self) -> Rows:
-        """Those for which this model made a prediction."""
-        for score in self.model.class_scores.values():
-            return rows_where(~np.isnan(score.values))
-        assert self.model.predicted is not None  # the reader turns a lone score into one class against the rest
-        return rows_where(self.model.predicted >= 0)
+        """Those in view for which this model made a prediction."""
+        scored = scored_rows(self.model)
+        return rows_where(scored if self.in_view is None else scored & self.in_view)
 
     @property
     def truth(self) -> Array:

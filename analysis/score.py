@@ -20,6 +20,10 @@ class Score:
     form: Form
 
     @property
+    def is_logit(self) -> bool:
+        return self.source.is_logit
+
+    @property
     def label(self) -> str:
         return _LABELS[self.form].format(self.source.label)
 
@@ -31,7 +35,7 @@ def score_for(model: Model, positive: int, classes: int, *, reverse: bool = Fals
     if source := own or other:
         if (own is None) == reverse:
             return Score(source.values, source, "as is")
-        if has_complement(source.values):
+        if not source.is_logit and has_complement(source.values):
             return Score(complement(source.values), source, "complement")
         return Score(-source.values, source, "negated")
     if model.confidence and model.predicted is not None and classes == 2:

@@ -16,6 +16,7 @@ from cutline.predictions.model import Predictions
 
 NamedThresholds = tuple[tuple[str, float], ...]
 MOST_PINS = 9  # one for each digit key
+MOST_CONDITIONS = 200
 LONGEST_TEXT = 500
 
 
@@ -27,6 +28,7 @@ class Shelved(NamedTuple):
     reverse: bool = False
     threshold: float | None = None
     pins: NamedThresholds = ()
+    review_from: float | None = None
 
     @property
     def view(self) -> tuple[str, str]:
@@ -37,24 +39,39 @@ class Shelved(NamedTuple):
 class Settings:
     """An empty text, or None, leaves the choice to the data."""
 
-    positive: str = ""
+    where: tuple[str, ...] = ()
+    report_on: str = ""
+    choose_on: str = ""
+    all_parts: bool = False  # count training, validation and test rows together
+
+    positive: str = ""  # a class, or one of many labels
     model: str = ""
     reverse: bool = False
+    recalibrate: Literal["", "isotonic", "sigmoid"] = ""
     threshold: float | None = None
+    review_from: float | None = None
     pins: NamedThresholds = ()
     shelf: tuple[Shelved, ...] = ()
     called: tuple[tuple[str, str], ...] = ()  # a class as the file has it, and as people are to read it
     cells: Literal["count", "row", "column", "total"] = "count"
     positives_first: bool = False
     presented: tuple[str, ...] = ("precision", "recall", "f1")
+    staged: str = ""  # the page whose picture Present shows
 
     goal: str = ""
+    limits: tuple[str, ...] = ()  # further to the goal
     reason: str = ""
     beta: float = Stakes.beta
     cost_fp: float = Stakes.cost_fp
     cost_fn: float = Stakes.cost_fn
     value_tp: float = Stakes.value_tp
     value_tn: float = Stakes.value_tn
+    share_fp: float = 0.0  # of the case's amount, on top of the fixed sum
+    share_fn: float = 0.0
+    share_tp: float = 0.0
+    share_tn: float = 0.0
+    cost_review: float | None = None
+    review_limit: float | None = None
     unit: str = ""
     prevalence: float | None = None
     other_prevalences: tuple[tuple[str, float], ...] = ()  # by class
@@ -63,29 +80,48 @@ class Settings:
     rival: str = ""
     match: Literal["recall", "flagged_share", "own"] = "recall"
     group: str = ""
+    crossed: str = ""  # a second column to group by
+    reference: str = ""
+    per_group: bool = False
+    group_sort: str = ""
     group_page: int = 1
+    segments: bool = False  # whether a report searches for weak spots
+    spots: str = ""  # the weak spots that a link's author chose to share
+    period: Literal["", "day", "week", "month", "quarter"] = ""
     confidence: float | None = None
     cell: str = ""  # whose rows are listed: "fp", or "3,7" for a pair of class indexes
+    search: str = ""
+    sort: str = ""  # the rows' order: a column, after "-" for descending
+    changed: str = ""  # list the rows that two pins or two models treat differently
 
     def __post_init__(self) -> None:
         _ = self.stakes
         restating_scales(1, 1, self.prevalence, self.volume)
-        if self.goal:
-            parse_goal(self.goal)
-        thresholds = [self.threshold, self.confidence, *(entry.threshold for entry in self.shelf)]
+        for goal in filter(None, (self.goal, *self.limits)):
+            parse_goal(goal)
+        if max(len(self.where), len(self.limits)) > MOST_CONDITIONS:
+            raise InputError(f"A filter or a goal can have up to {MOST_CONDITIONS} conditions.")
+        thresholds = [self.threshold, self.review_from, self.confidence, *(entry.threshold for entry in self.shelf)]
         if not all(math.isfinite(t or 0) for t in (*thresholds, *(t for _, t in self.pins))):
             raise InputError("A threshold must be a finite number.")
         if len(self.pins) > MOST_PINS:
             raise InputError(f"There is room for {MOST_PINS} pins. Remove one first.")
-        texts = (self.reason, self.unit, *(name for name, _ in self.pins), *dict(self.called).values())
+        texts = (
+            self.reason,
+            self.unit,
+            self.search,
+            *self.where,
+            *(name for name, _ in self.pins),
+            *dict(self.called).values(),
+        )
         if max(map(len, texts)) > LONGEST_TEXT:
-            raise InputError(f"A reason, unit or name can have up to {LONGEST_TEXT} characters.")
+            raise InputError(f"A reason, unit, name, search or condition can have up to {LONGEST_TEXT} characters.")
         if unknown := set(self.presented) - set(METRICS):
             raise InputError(f"There is no score named {min(unknown)!r}.")
 
     @property
     def stakes(self) -> Stakes:
-        return Stakes(self.beta, self.cost_fp, self.cost_fn, self.value_tp, self.value_tn)
+        return Stakes(**{field.name: getattr(self, field.name) for field in fields(Stakes)})
 
     @property
     def has_costs(self) -> bool:
@@ -98,8 +134,8 @@ class Settings:
     @property
     def steady(self) -> Self:
         """Without what changes from moment to moment: the key under which slow work is cached."""
-        passing = ("threshold", "confidence", "pins", "cells", "positives_first", "presented", "reason", "cell")
-        return self.without(passing)
+        passing = ("threshold", "confidence", "pins", "cells", "positives_first", "presented", "reason")
+        return self.without((*passing, "review_from", "staged", "cell", "search", "sort", "changed"))
 
     def without(self, names: Iterable[str]) -> Self:
         """With these fields back at their defaults."""
@@ -107,6 +143,8 @@ class Settings:
 
     def with_positive_of(self, predictions: Predictions) -> Self:
         """Among many classes, one that was named when the file was read opens against the rest."""
+        if predictions.labels and predictions.choices.positive in predictions.labels:
+            return replace(self, positive=str(predictions.choices.positive))
         if len(predictions.classes) == 2 or predictions.positive is None:
             return self
         return replace(self, positive=predictions.classes[predictions.positive])

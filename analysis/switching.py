@@ -9,32 +9,45 @@ from cutline.metrics.reversal import mirrored
 from .core import Analysis
 from .settings import Settings, Shelved
 
-_SCALE = ("positive", "model", "reverse")
+_SCALE = ("positive", "model", "reverse", "recalibrate")
 
 
 def switched(analysis: Analysis, changes: Mapping[str, Any]) -> Settings:
     """The settings after these changes. Applying the same changes again alters nothing."""
     wanted = analysis.settings.updated({name: changes[name] for name in _SCALE if name in changes})
     after = replace(analysis, settings=wanted)
-    if after.positive != analysis.positive or after.model is not analysis.model:
+    if after.positive_name != analysis.positive_name or after.model is not analysis.model:
         after = replace(after, settings=_swapped(analysis, after))
     else:
         after = replace(after, settings=replace(wanted, reverse=analysis.settings.reverse))
     if "reverse" in changes and wanted.reverse != after.settings.reverse:
         after = replace(after, settings=_turned_round(after))
+    if wanted.recalibrate != analysis.settings.recalibrate:
+        shelf = tuple(Shelved(*entry.view, reverse=True) for entry in after.settings.shelf if entry.reverse)
+        after = replace(
+            after, settings=replace(after.settings.without(("threshold", "review_from", "pins")), shelf=shelf)
+        )
     return after.settings.updated({name: value for name, value in changes.items() if name not in _SCALE})
+
+
+def for_label(analysis: Analysis, name: str) -> Analysis:
+    """The view of one of many labels, with its own threshold."""
+    return replace(analysis, settings=switched(analysis, {"positive": name}))
 
 
 def _swapped(before: Analysis, after: Analysis) -> Settings:
     settings, taken = before.settings, after.shelved(after.model)
-    put = Shelved(*before.shelved(before.model).view, settings.reverse, settings.threshold, settings.pins)
+    put = Shelved(
+        *before.shelved(before.model).view, settings.reverse, settings.threshold, settings.pins, settings.review_from
+    )
     shelf = [entry for entry in settings.shelf if entry.view not in (put.view, taken.view)]
     shelf += [put] if put != Shelved(*put.view) else []
     shares = dict(settings.other_prevalences)
     prevalence = settings.prevalence
-    if after.positive != before.positive and len(before.predictions.classes) == 2:
+    is_other_class = after.positive_name != before.positive_name
+    if is_other_class and len(before.predictions.classes) == 2 and not before.predictions.labels:
         prevalence = prevalence and mirrored(prevalence, is_probability=True)
-    elif after.positive != before.positive:
+    elif is_other_class:
         shares |= {put.positive: prevalence} if prevalence else {}
         prevalence = shares.pop(taken.positive, None)
     return replace(
@@ -42,6 +55,7 @@ def _swapped(before: Analysis, after: Analysis) -> Settings:
         reverse=taken.reverse,
         threshold=taken.threshold,
         pins=taken.pins,
+        review_from=taken.review_from,
         shelf=tuple(shelf),
         prevalence=prevalence,
         other_prevalences=tuple(shares.items()),
@@ -50,10 +64,12 @@ def _swapped(before: Analysis, after: Analysis) -> Settings:
 
 def _turned_round(analysis: Analysis) -> Settings:
     """Each pin stays at the same place among the file's own scores."""
-    settings = replace(analysis.settings, reverse=not analysis.settings.reverse, threshold=None)
+    settings = replace(analysis.settings, reverse=not analysis.settings.reverse, threshold=None, review_from=None)
     if not analysis.has_threshold:
         return settings
-    forms = {score.form for view in (analysis, replace(analysis, settings=settings)) if (score := view.two_class.score)}
+    forms = {
+        score.form for view in (analysis, replace(analysis, settings=settings)) if (score := view.on_every_row.score)
+    }
     if "confidence" in forms:  # which is never reversed
         return settings
     return replace(settings, pins=tuple((name, mirrored(at, "negated" not in forms)) for name, at in settings.pins))

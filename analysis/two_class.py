@@ -37,6 +37,7 @@ class TwoClass:
     score: Score | None  # None: labels only
     all_values: Array  # for every row of the predictions; NaN where the model gave none
     rows: Rows
+    whole: "TwoClass | None" = None  # the same on every row, which settles the scale for any part of them
     memo: Memo = field(default_factory=lambda: Memo(24))
 
     @classmethod
@@ -49,8 +50,30 @@ class TwoClass:
             values = np.where(model.predicted < 0, np.float32("nan"), model.predicted == positive)
         return cls(predictions, model, positive, score, values, rows_where(~np.isnan(values)))
 
-    def on(self, rows: Rows) -> Self:
-        return self if rows is self.rows else replace(self, rows=rows, memo=Memo(4))
+    def rescored(self, score: Score) -> "TwoClass":
+        """The same model on another scale, on every row that has a value there."""
+        rows = rows_where(~np.isnan(score.values))
+        return TwoClass(self.predictions, self.model, self.positive, score, score.values, rows)
+
+    def on(self, rows: Rows, memo_size: int = 4) -> Self:
+        return self if rows is self.rows else replace(self, rows=rows, whole=self.whole or self, memo=Memo(memo_size))
+
+    def within(self, chosen: Mask | None) -> Self:
+        """`chosen` has an entry for each row of the predictions."""
+        if chosen is None:
+            return self
+        return self.on(rows_where(chosen) if isinstance(self.rows, slice) else self.rows[chosen[self.rows]], 24)
+
+    @property
+    def is_in_view(self) -> Mask:
+        """For each row of the predictions."""
+        chosen = np.zeros(self.predictions.rows, dtype=bool)
+        chosen[self.rows] = True
+        return chosen
+
+    def rows_at(self, places: Array) -> Array:
+        """The rows of the predictions at these places among the rows in view."""
+        return places if isinstance(self.rows, slice) else self.rows[places]
 
     @property
     def names(self) -> tuple[str, str]:
@@ -77,10 +100,35 @@ class TwoClass:
 
     @property
     def curve(self) -> Sweep:
-        weights = self.predictions.weights
-        return self.memo(
-            "sweep", lambda: sweep(self.truth, self.values, weights=among(weights, self.rows), counts=self.counts)
-        )
+        return self._swept(is_weighted=self.predictions.weights is not None)
+
+    @property
+    def unweighted_curve(self) -> Sweep:
+        return self._swept(is_weighted=False)
+
+    def _swept(self, *, is_weighted: bool) -> Sweep:
+        def sort() -> Sweep:
+            weights = among(self.predictions.weights, self.rows) if is_weighted else None
+            curve = sweep(self.truth, self.values, weights=weights, counts=self.counts)
+            is_raw = curve.is_probability and (self.is_logit or (self.whole is not None and not self.is_probability))
+            return replace(curve, is_raw=True) if is_raw else curve
+
+        return self._curves(is_weighted, sort)
+
+    @cached_property
+    def _curves(self) -> Memo:
+        """Apart from `memo`, so that no number of other results can push the sweep out."""
+        return Memo(2)
+
+    @property
+    def is_logit(self) -> bool:
+        return bool(self.score and self.score.is_logit)
+
+    @cached_property
+    def is_probability(self) -> bool:
+        if self.whole:
+            return self.whole.is_probability
+        return not self.is_logit and bool(np.nanmin(self.all_values) >= 0 and np.nanmax(self.all_values) <= 1)
 
     @cached_property
     def axis(self) -> Axis:
@@ -88,7 +136,12 @@ class TwoClass:
 
     @cached_property
     def start(self) -> float:
-        return starting_threshold(self.curve) if self.score else LABEL_THRESHOLD
+        """The same whichever rows are in view, so that a filter does not move the threshold."""
+        if not self.score:
+            return LABEL_THRESHOLD
+        if self.is_logit:
+            return 0.0
+        return starting_threshold(self.curve if self.is_probability else (self.whole or self).curve)
 
     def flags(self, threshold: float) -> Mask:
         return is_flagged(self.values, threshold)

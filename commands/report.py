@@ -28,10 +28,23 @@ _FORMATS: dict[str, Callable[[Analysis], bytes]] = {"text": text_report, "json":
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=FILE)
 @reading_options
+@click.option("--where", metavar="COND", multiple=True, help="Only these rows: region=south, age>=40. Repeat it.")
+@click.option("--choose-on", metavar="VALUE", help="The part of the split on which a goal is chosen.")
+@click.option("--report-on", metavar="VALUE", help="The part of the split that is counted.")
+@click.option("--review-from", type=float, metavar="T", help="Send cases from T up to the threshold to a reviewer.")
+@click.option("--cost-review", type=float, metavar="X", help="What one review costs.")
+@click.option("--review-limit", type=float, metavar="N", help="Review at most N cases.")
+@click.option("--per-group", is_flag=True, default=None, help="The goal sets a threshold within each group.")
+@click.option("--reference", metavar="GROUP", help="The group that others are compared with.")
+@click.option("--recalibrate", type=click.Choice(["isotonic", "sigmoid"]), help="Map the scores to probabilities.")
+@click.option("--period", type=click.Choice(["day", "week", "month", "quarter"]), help="For results over time.")
+@click.option("--segments", is_flag=True, default=None, help="Search the other columns for weak spots.")
 @click.option("--threshold", type=float, metavar="T", help="Flag when score >= T.")
 @click.option("--reverse", is_flag=True, default=None, help="Low scores mean positive, in every model.")
 @click.option("--reverse-model", metavar="NAME", multiple=True, help="The same, for this model alone.")
-@click.option("--goal", help="Choose the threshold: f1, mcc, youden, cost, recall>=0.9, flagged<=100 and so on.")
+@click.option(
+    "--goal", multiple=True, help="Choose the threshold: f1, mcc, youden, cost, recall>=0.9, flagged<=100 and so on."
+)
 @click.option("--reason", help="Why this goal, for the decision record.")
 @click.option("--cost-fp", type=float, metavar="X", help="What a false alarm costs.  [default: 1]")
 @click.option("--cost-fn", type=float, metavar="X", help="What a miss costs.  [default: 1]")
@@ -51,7 +64,9 @@ _FORMATS: dict[str, Callable[[Analysis], bytes]] = {"text": text_report, "json":
 def report(files: tuple[Path, ...], output: str, reverse_model: tuple[str, ...], **options: Any) -> None:
     """Print the confusion matrix and scores of FILE. Several files are joined on an id."""
     choices = take_choices(options)
-    given = {name: value for name, value in options.items() if value is not None}
+    if goals := options.pop("goal"):
+        options |= {"goal": goals[0], "limits": goals[1:]}
+    given = {name: value for name, value in options.items() if value not in (None, ())}
     settings = DEFAULTS.updated({"match": "own", **given})
     predictions = read_predictions(sources_of(files), choices)
     analysis = Analysis(Dataset(predictions), settings.with_positive_of(predictions))

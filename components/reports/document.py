@@ -8,15 +8,12 @@ from ..formatting import counted
 from ..live.panel import Panel, Section, encode
 from ..live.script import bundle, plotly_path
 from ..markup import render, stylesheet
-from ..views.calibration import reliability_and_gains
 from ..views.classes import all_classes
-from ..views.decide import answer, evidence, signed_record
-from ..views.groups import by_group, other_groups
-from ..views.models import side_by_side
 from ..views.record import record
-from ..views.steering import heading, steering, threshold_track
+from ..views.steering import steering, threshold_track
 from ..views.threshold import details, overview, pins
-from .summary import left_out
+from .summary import left_out, rows_in_view
+from .topics import TOPICS
 
 _MOST_PANEL_BYTES = 2_000_000
 
@@ -27,11 +24,15 @@ def html_report(analysis: Analysis, note: str = "") -> bytes:
     if len(predictions.classes) > 2:
         panels.append(all_classes(analysis))
     source = f" from {predictions.name}" if analysis.title else ""
-    about = [f"{counted(analysis.rows, 'row')}{source}, as of {analysis.dated.isoformat()}.", *left_out(analysis)]
+    about = [
+        f"{counted(analysis.rows, 'row')}{source}, as of {analysis.dated.isoformat()}.",
+        rows_in_view(analysis),
+        *left_out(analysis),
+    ]
     return _page(
         analysis,
         note=note,
-        about=" ".join(about),
+        about=" ".join(filter(None, about)),
         panels=[_embedded(panel, analysis) for panel in panels],
         plotly=_script(plotly_path().read_text(encoding="utf-8")),
         script=_script(bundle("offline.js")),
@@ -48,16 +49,8 @@ def _page(analysis: Analysis, **values: object) -> bytes:
 
 
 def _at_the_threshold(analysis: Analysis) -> Panel:
-    predictions = analysis.predictions
     sections: list[Section] = [*steering(analysis), overview(analysis), pins(), details(analysis)]
-    if len(predictions.models) > 1:
-        sections += [heading("Models"), side_by_side(analysis)]
-    if predictions.groups:
-        sections += [heading("Groups"), by_group(analysis), other_groups(analysis)]
-    if analysis.has_threshold:
-        sections += [heading("Probabilities and gains"), reliability_and_gains(analysis)]
-    if analysis.has_threshold and analysis.goal:
-        sections += [heading("Decision"), answer(analysis), evidence(analysis), signed_record()]
+    sections += [section for topic in TOPICS for section in topic.sections(analysis)]
     return Panel(sections, threshold_track(analysis))
 
 

@@ -1,34 +1,25 @@
 """Every number for one view of the data, as the JSON report has it."""
 
 import math
-from dataclasses import asdict
-from typing import Any
 
 import msgspec
 import numpy as np
 
-from cutline.analysis.comparison import differences, disagreement_at_rest, lineup, pair, standings
+from cutline.analysis.breakdown import defined
 from cutline.analysis.core import Analysis
-from cutline.analysis.decision import is_at_best, safe_cost_ratios, stability_of
-from cutline.analysis.grouping import group_column, groups_of, many_class_groups
-from cutline.metrics import Point, Sweep
 from cutline.metrics.arrays import Floats
 from cutline.metrics.classes import REPORT_KEYS, averages, both_classes
 from cutline.metrics.counts import Counts
-from cutline.metrics.intervals import auc_caution, point_intervals, wilson, withheld
+from cutline.metrics.intervals import auc_caution, wilson, withheld
 from cutline.metrics.point import whole_if_possible
 from cutline.metrics.registry import CURVE_METRICS, METRICS
 
 from ..formatting import counted, exact_text
 from ..live.panel import encode
-from ..views.calibration import bands_of
-from ..views.groups import GROUP_SCORES
-from ..views.models import area_verdicts, backwards_rivals, threshold_verdict
-from ..views.record import assumptions, band_words, broken_limit
-from ..views.rule import rule
+from ..views.models import backwards_rivals
 from ..views.steering import backwards_warning, restatement
-
-Summary = dict[str, Any]
+from .blocks import Summary
+from .topics import TOPICS
 
 
 def json_report(analysis: Analysis) -> bytes:
@@ -37,20 +28,49 @@ def json_report(analysis: Analysis) -> bytes:
 
 def summary(analysis: Analysis) -> Summary:
     predictions = analysis.predictions
-    head = {
+    report: Summary = {
         "name": predictions.name,
         "rows": analysis.rows,
         "dropped": analysis.dropped,
         "truth": predictions.choices.truth,
         "model": analysis.model.name,
+        **_selection(analysis),
+        "notes": notes(analysis),
     }
-    body = _many_classes(analysis) if analysis.positive is None else _two_classes(analysis)
-    return head | body | {"notes": notes(analysis)}
+    if analysis.positive is not None:
+        report |= _two_classes(analysis)
+    elif not predictions.labels:
+        report |= _many_classes(analysis)
+    for topic in TOPICS:
+        found = topic.numbers(analysis)
+        # A topic may add metrics, and sentences, to those that are there.
+        report["notes"] += [note for note in found.pop("notes", ()) if note not in report["notes"]]
+        report |= found | {key: report.get(key, {}) | found[key] for key in ("scores", "intervals") if key in found}
+    report["notes"] = report.pop("notes")  # last
+    return report
+
+
+def _selection(analysis: Analysis) -> Summary:
+    found: Summary = {"where": [str(condition) for condition in analysis.conditions]} if analysis.conditions else {}
+    if split := analysis.predictions.split:
+        choose_on, report_on = (", ".join(parts) or None for parts in (analysis.choose_on, analysis.report_on))
+        found["split"] = {"column": split.column, "choose_on": choose_on, "report_on": report_on}
+    return found
+
+
+def rows_in_view(analysis: Analysis) -> str:
+    """Which rows are counted, if not all."""
+    if not analysis.scope:
+        return ""
+    counted_rows = f"Only the {analysis.scope} are counted: {analysis.rows:,} of {analysis.all_rows:,}."
+    if analysis.goal and analysis.chosen_on is not analysis:
+        return f"{counted_rows} The goal is chosen on the {analysis.chosen_on.scope}."
+    return counted_rows
 
 
 def notes(analysis: Analysis) -> list[str]:
     predictions = analysis.predictions
-    found = [*predictions.notes, *left_out(analysis)]
+    found = [rows_in_view(analysis), *predictions.notes, *left_out(analysis)]
     if analysis.positive is not None:
         found += [restatement(analysis), backwards_warning(analysis), withheld(analysis.curve) or ""]
         found.append((analysis.has_threshold and auc_caution(analysis.curve)) or "")
@@ -70,17 +90,16 @@ def left_out(analysis: Analysis) -> list[str]:
         lines = ", ".join(map(str, entry.first_lines)) + (", …" if entry.count > len(entry.first_lines) else "")
         where = f" (line{'s' if entry.count > 1 else ''} {lines})" if entry.first_lines else ""
         found.append(f"{counted(entry.count, 'row')} left out: {entry.reason}{where}.")
-    if unscored := predictions.rows - analysis.rows:
+    if unscored := analysis.unscored:
         found.append(f"{counted(unscored, 'row')} left out: no prediction from {analysis.model.name}.")
     return found
 
 
 def _two_classes(analysis: Analysis) -> Summary:
-    judged, point, has_models = analysis.two_class, analysis.point, len(analysis.predictions.models) > 1
+    judged, point = analysis.two_class, analysis.point
     by_class = both_classes(point.counts)
     scores = point.scores | analysis.curve_scores | {key: float(mean) for key, mean in averages(by_class).items()}
     described = METRICS | CURVE_METRICS
-    bands = bands_of(analysis) if analysis.has_threshold else None
     return {
         "classes": judged.names,
         "positive": judged.names[1],
@@ -93,19 +112,9 @@ def _two_classes(analysis: Analysis) -> Summary:
             for key in described
             if math.isnan(scores[key])
         },
-        "intervals": _defined(dict.fromkeys(CURVE_METRICS, (math.nan, math.nan)) | analysis.intervals),
+        "intervals": defined(dict.fromkeys(CURVE_METRICS, (math.nan, math.nan)) | analysis.intervals),
         "per_class": _per_class(judged.names, by_class, {}),
-        "decision": _decision(analysis) if analysis.goal and analysis.has_threshold else None,
-        "groups": _groups(analysis) if analysis.predictions.groups else {},
-        "group_column": group_column(analysis) if analysis.predictions.groups else None,
-        "models": _models(analysis) if has_models else {},
-        "comparison": _comparison(analysis) if has_models else None,
-        "calibration": bands and asdict(bands) | {"mean_gap": bands.mean_gap},
     }
-
-
-def _defined(intervals: dict[str, tuple[float, float]]) -> Summary:
-    return {key: None if math.isnan(sum(ends)) else ends for key, ends in intervals.items()}
 
 
 def _per_class(names: tuple[str, ...], by_class: Counts, areas: dict[str, Floats]) -> Summary:
@@ -117,68 +126,9 @@ def _per_class(names: tuple[str, ...], by_class: Counts, areas: dict[str, Floats
     }
 
 
-def _decision(analysis: Analysis) -> Summary:
-    goal, best, stability = analysis.goal, analysis.best, stability_of(analysis)
-    assert goal is not None
-    return {
-        "goal": str(goal),
-        "words": goal.words,
-        "reason": analysis.settings.reason,
-        "best_threshold": best.threshold,
-        "is_at_best": is_at_best(analysis),
-        "verdicts": [sentence for sentence in (band_words(analysis), broken_limit(analysis)) if sentence],
-        "band": None if isinstance(stability, str) else stability.band,
-        "expected": None if isinstance(stability, str) else stability.expected,
-        "withheld": stability if isinstance(stability, str) else None,
-        "cost_ratios": safe_cost_ratios(analysis),
-        "assumptions": assumptions(analysis),
-        **rule(analysis)._asdict(),
-    }
-
-
-def _judged(point: Point, curve: Sweep, has_scores: bool) -> Summary:
-    areas = curve.curve_scores if has_scores else dict.fromkeys(CURVE_METRICS)
-    return {"matrix": point.matrix, "scores": point.scores | areas}
-
-
-def _groups(analysis: Analysis) -> Summary:
-    groups, found = groups_of(analysis), {}
-    for name, curve in zip(groups.names, groups.curves, strict=True):
-        point = curve.at(analysis.threshold, analysis.settings.stakes)
-        intervals = {} if withheld(curve) else _defined(point_intervals(point, GROUP_SCORES))
-        found[name] = _judged(point, curve, analysis.has_threshold) | {"intervals": intervals}
-    return found
-
-
-def _models(analysis: Analysis) -> Summary:
-    models = lineup(analysis)
-    return {
-        entrant.model.name: {"rows": entrant.row_count, "threshold": threshold if entrant.score else None}
-        | _judged(entrant.curve.at(threshold, analysis.settings.stakes), entrant.curve, bool(entrant.score))
-        for entrant, threshold in zip(models.entrants, standings(analysis, models), strict=True)
-    }
-
-
-def _comparison(analysis: Analysis) -> Summary:
-    models, gaps, split = pair(analysis), differences(analysis), disagreement_at_rest(analysis)
-    auc, precision = gaps.get("roc_auc"), gaps.get("average_precision")
-    return {
-        "models": [entrant.model.name for entrant in models.entrants],
-        "rows": models.entrants[0].row_count if models.is_paired else 0,
-        "auc_difference": auc and auc.value,
-        "p_value": auc and auc.p_value,
-        "average_precision_difference": precision and precision.value,
-        "intervals": _defined({key: gap.interval for key, gap in gaps.items()}),
-        "match": analysis.settings.match,
-        "mcnemar": split and asdict(split) | {"p_value": split.p_value},
-        "verdicts": [*area_verdicts(analysis), threshold_verdict(analysis)],
-    }
-
-
 def _many_classes(analysis: Analysis) -> Summary:
     judged, predictions = analysis.many_class, analysis.predictions
     low, high = wilson(np.trace(judged.matrix), judged.matrix.sum())
-    several = predictions.models if len(predictions.models) > 1 else ()
     return {
         "classes": predictions.classes,
         "positive": None,
@@ -189,13 +139,6 @@ def _many_classes(analysis: Analysis) -> Summary:
         "intervals": {"accuracy": (float(low), float(high)) if predictions.weights is None else None},
         "per_class": _per_class(predictions.classes, judged.by_class, judged.areas),
         "acceptance": _acceptance(analysis),
-        "groups": {
-            name: {"matrix": matrix, "scores": scores}
-            for name, matrix, scores in (many_class_groups(analysis) if predictions.groups else ())
-        },
-        "group_column": group_column(analysis) if predictions.groups else None,
-        "models": {model.name: {"scores": analysis.dataset.many_class(model).scores} for model in several},
-        "comparison": None,
     }
 
 

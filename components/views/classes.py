@@ -62,7 +62,7 @@ def _summary(analysis: Analysis) -> Section:
             for cell in worst_confusions(judged.matrix, 12 if is_drawn else 50)
         ],
         bases=BASES if is_drawn else (),
-        rivals=[analysis.dataset.many_class(model) for model in models] if len(models) > 1 else [],
+        rivals=[analysis.many_class_of(model) for model in models] if len(models) > 1 else [],
         group_column=analysis.predictions.groups and group_column(analysis),
         groups=[(name, matrix.sum(), scores) for name, matrix, scores in by_group],
         fewest=FEWEST_TO_JUDGE,

@@ -1,4 +1,4 @@
-"""Write the example files: `python -m examples.make`. Seeded, so the output is the same each time."""
+"""Write the example files: `python examples/make.py`. Seeded, so the output is the same each time."""
 
 from pathlib import Path
 
@@ -72,6 +72,35 @@ def loans() -> pd.DataFrame:
     )
 
 
+def payments() -> pd.DataFrame:
+    """The model is blind to small frauds by phone, and in June to a new kind of fraud."""
+    rng, rows = np.random.default_rng(5), 18_000
+    day = np.sort(np.datetime64("2026-01-01") + rng.integers(0, 181, rows))
+    channel = rng.choice(["web", "app", "store", "phone"], rows, p=[0.38, 0.27, 0.17, 0.18])
+    amount = rng.lognormal(3.7, 1.25, rows).round(2).clip(1)
+    is_fraud = rng.random(rows) < _logistic(-2.7 + 0.25 * (np.log(amount) - 3.7) + 0.9 * (channel == "phone"))
+    is_unseen = ((channel == "phone") & (amount < 30)) | (
+        (day >= np.datetime64("2026-06-01")) & (rng.random(rows) < 0.45)
+    )
+    split = rng.choice(["train", "validation", "test"], rows, p=[0.2, 0.3, 0.5])
+    signal = np.where(is_unseen, 0.4, 2.7) + 0.9 * (split == "train") + 0.2 * (np.log(amount) - 3.7)
+    table = pd.DataFrame(
+        {
+            "payment_id": np.arange(100_001, 100_001 + rows),
+            "date": day,
+            "split": split,
+            "region": rng.choice(["north", "south", "east", "west"], rows),
+            "channel": channel,
+            "account_months": rng.integers(0, 120, rows),
+            "amount": amount,
+            "actual": np.where(is_fraud, "fraud", "genuine"),
+            "p_fraud": _logistic(1.6 * rng.normal(signal * is_fraud, 1) - 3.4).round(4),
+        }
+    )
+    # The truth about the latest payments is not in yet.
+    return table.assign(actual=table["actual"].mask((day >= np.datetime64("2026-06-24")) & (rng.random(rows) < 0.8)))
+
+
 def tumours() -> pd.DataFrame:
     features, is_benign = load_breast_cancer(return_X_y=True)
     models = {
@@ -95,5 +124,5 @@ def digits() -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    for make in (deliveries, spam, fraud, loans, tumours, digits):
+    for make in (deliveries, spam, fraud, loans, payments, tumours, digits):
         make().to_csv(Path(__file__).with_name(f"{make.__name__}.csv"), index=False, lineterminator="\n")

@@ -8,6 +8,8 @@ import numpy as np
 from .arrays import Array, Floats, floats
 from .sweeps import Sweep
 
+_MOST_DIGITS = 6
+
 
 def as_written(score: float | np.floating) -> float:
     """The decimal that a score stands for: a float32 0.7 is 0.7, not 0.699999988079071."""
@@ -38,6 +40,19 @@ def shortened(curve: Sweep, scores: Array) -> Floats:
     short = list(map(shortest_between, map(as_written, floors), written))
     # In float32 a shorter decimal can round down onto the score below.
     return floats(np.where(curve.counts(short).flagged == curve.counts(written).flagged, short, written))
+
+
+def recommended(curve: Sweep, score: float | np.floating) -> float:
+    """The threshold to give for flagging from this score up: itself, unless it is too long to copy and read back."""
+    if score == math.inf:
+        return flag_nothing(curve)
+    exact = as_written(score)
+    if float(f"{exact:.{_MOST_DIGITS}g}") == exact:
+        return exact
+    if score <= curve.span[0]:
+        digit = Decimal(1).scaleb(Decimal(repr(exact)).adjusted())
+        return float(Decimal(repr(exact)).quantize(digit, rounding=ROUND_FLOOR))
+    return float(shortened(curve, np.array([score], dtype=curve.span.dtype))[0])
 
 
 def flag_nothing(curve: Sweep) -> float:

@@ -2,53 +2,59 @@
 
 import math
 import re
-from dataclasses import dataclass
-from decimal import Decimal
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from .arrays import Floats, Mask
 from .counts import EVEN_STAKES, Counts, Stakes
 from .errors import InputError
-from .registry import CURVE_METRICS, METRICS
+from .prices import NUMBER, read, written
+from .registry import ALL_METRICS, CURVE_METRICS, METRICS
 from .search import NOISE
 
 
-class Limit(NamedTuple):
+class LimitForm(NamedTuple):
     sign: str
     is_share: bool  # else a number of cases
-    words: str
+    clause: str
 
 
 OPTIMISED = ("cost", "f1", "fbeta", "mcc", "balanced_accuracy", "youden", "accuracy", "kappa")
+MOST_LIMITS = 8
 LIMITS = {
-    "recall": Limit(">=", True, "Catch at least {} of positives{sure}, with as few false alarms as possible"),
-    "precision": Limit(">=", True, "Catch as many positives as possible, with at least {} of flags right"),
-    "specificity": Limit(">=", True, "Catch as many positives as possible, leaving at least {} of negatives alone"),
-    "fpr": Limit("<=", True, "Catch as many positives as possible, flagging at most {} of negatives"),
-    "false_alarms": Limit("<=", False, "Catch as many positives as possible, with at most {} false alarm{s}"),
-    "flagged": Limit("<=", False, "Catch as many positives as possible, flagging at most {} case{s}"),
-    "flagged_share": Limit("<=", True, "Catch as many positives as possible, flagging at most {} of cases"),
+    "recall": LimitForm(">=", True, "catching at least {} of positives{sure}"),
+    "amount_recall": LimitForm(">=", True, "catching at least {} of the positives' amount"),
+    "precision": LimitForm(">=", True, "with at least {} of flags right"),
+    "specificity": LimitForm(">=", True, "leaving at least {} of negatives alone"),
+    "fpr": LimitForm("<=", True, "flagging at most {} of negatives"),
+    "false_alarms": LimitForm("<=", False, "with at most {} false alarm{s}"),
+    "flagged": LimitForm("<=", False, "flagging at most {} case{s}"),
+    "flagged_share": LimitForm("<=", True, "flagging at most {} of cases"),
 }
+RECALLS = ("recall", "amount_recall")  # the limits that a lower threshold helps to keep
 _AS_SHARE = {"flagged": "flagged_share"}
-_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?"
-_FORM = re.compile(rf"(\w+)(?:(>=|<=)({_NUMBER})(%?)(?:@({_NUMBER})(%?))?)?", re.ASCII)
+_FORM = re.compile(rf"(\w+)(?:(>=|<=)({NUMBER})(%?)(?:@({NUMBER})(%?))?)?", re.ASCII)
 _CHOICES = f"Use one of {', '.join(OPTIMISED)}, or a limit such as recall>=0.9, precision>=0.8 or flagged<=100."
-
-
-def _written(number: float, shift: int = 0, style: str = "f") -> str:
-    """Every digit and no more, so that 0.07 is 7% and not 7.000000000000001%."""
-    return format(Decimal(repr(float(number) + 0.0)).scaleb(shift).normalize(), style)
 
 
 @dataclass(frozen=True)
 class Goal:
-    """A score to optimise or, with a bound, a limit to keep."""
+    """A metric to optimise or, with a bound, a limit to keep."""
 
     key: str
     bound: float | None = None
     confidence: float | None = None  # how surely a recall bound must hold on new data, such as 0.95
+    limits: tuple["Goal", ...] = ()  # further ones, which must hold too
 
     def __post_init__(self) -> None:
+        if len(self.limits) > MOST_LIMITS:
+            raise InputError(f"A goal can have up to {MOST_LIMITS} further limits.")
+        if unbounded := [limit for limit in self.limits if limit.bound is None]:
+            raise InputError(
+                f"Only one thing can be optimised, and it comes first. After {self}, "
+                f"give limits such as flagged<=100, not {unbounded[0]}."
+            )
         if self.bound is None:
             self._check_optimised()
         else:
@@ -60,10 +66,10 @@ class Goal:
 
     def _check_optimised(self) -> None:
         if self.key in LIMITS:
-            sign, is_share, _ = LIMITS[self.key]
+            sign, is_share, *_ = LIMITS[self.key]
             example = 100 if not is_share else 0.9 if sign == ">=" else 0.05
             raise InputError(f"The goal {self.key} needs a limit, as in {self.key}{sign}{example}.")
-        if self.key in METRICS | CURVE_METRICS and self.key not in OPTIMISED:
+        if self.key in ALL_METRICS | CURVE_METRICS and self.key not in OPTIMISED:
             raise InputError(
                 f"{self.key} cannot be a goal, as it does not weigh one mistake against the other. {_CHOICES}"
             )
@@ -83,21 +89,39 @@ class Goal:
         return self.confidence is not None
 
     @property
+    def bounds(self) -> tuple["Goal", ...]:
+        """Every limit that must hold, the goal's own first."""
+        return self.limits if self.bound is None else (replace(self, limits=()), *self.limits)
+
+    @property
     def words(self) -> str:
-        if self.bound is None:
-            name = METRICS[self.key].name
-            name = name.lower() if self.key.endswith("accuracy") else name
-            return "Keep the total cost as low as possible" if self.key == "cost" else f"Get the highest {name}"
-        limit = LIMITS[self.key]
-        amount = f"{_written(self.bound, 2)}%" if limit.is_share else _written(self.bound, style=",f")
-        sure = f" with {_written(self.confidence, 2)}% confidence" if self.confidence else ""
-        return limit.words.format(amount, sure=sure, s="" if self.bound == 1 else "s")
+        further = " and ".join(limit.clause for limit in self.limits)
+        return f"{self._aim}, {'' if self.bound is None else 'and '}{further}" if further else self._aim
+
+    @property
+    def _aim(self) -> str:
+        if self.key in RECALLS:
+            return f"Catch {self.clause.removeprefix('catching ')}, with as few false alarms as possible"
+        if self.bound is not None:
+            return f"Catch as many positives as possible, {self.clause}"
+        name = METRICS[self.key].name
+        name = name.lower() if self.key.endswith("accuracy") else name
+        return "Keep the total cost as low as possible" if self.key == "cost" else f"Get the highest {name}"
+
+    @property
+    def clause(self) -> str:
+        """The limit in words, to follow a comma."""
+        assert self.bound is not None
+        form = LIMITS[self.key]
+        amount = f"{written(self.bound, 2)}%" if form.is_share else written(self.bound, style=",f")
+        sure = f" with {written(self.confidence, 2)}% confidence" if self.confidence else ""
+        return form.clause.format(amount, sure=sure, s="" if self.bound == 1 else "s")
 
     def __str__(self) -> str:
         if self.bound is None:
             return self.key
-        sure = f"@{_written(self.confidence, 2)}" if self.confidence else ""
-        return f"{self.key}{LIMITS[self.key].sign}{_written(self.bound)}{sure}"
+        sure = f"@{written(self.confidence, 2)}" if self.confidence else ""
+        return f"{self.key}{LIMITS[self.key].sign}{written(self.bound)}{sure}"
 
     def is_kept_by(self, values: Floats) -> Mask:
         """Whether each of the goal's values is within its bound. Meeting it exactly counts, whatever the rounding."""
@@ -107,8 +131,12 @@ class Goal:
         return values <= self.bound * (1 + NOISE)
 
 
-def parse_goal(text: str) -> Goal:
-    """Read `f1`, `cost`, `recall>=0.9`, `recall >= 90% @ 95`, `flagged<=100` and the like."""
+def parse_goal(text: str, limits: Iterable[str] = ()) -> Goal:
+    """Read `f1`, `cost`, `recall>=0.9`, `recall >= 90% @ 95`, `flagged<=100` and the like, with any further limits."""
+    return replace(_parse_one(text), limits=tuple(map(_parse_one, limits)))
+
+
+def _parse_one(text: str) -> Goal:
     tidy = re.sub(r"\s*([<>=@%]+)\s*", r"\1", text.strip().lower().replace("≥", ">=").replace("≤", "<="))
     form = _FORM.fullmatch(re.sub(r"\s+", "_", tidy))
     if not form:
@@ -121,18 +149,14 @@ def parse_goal(text: str) -> Goal:
         raise InputError(f"A limit on {key} is written with {LIMITS[key].sign}, not {sign}.")
     if key == "false_alarms" and percent:
         raise InputError(f"false_alarms is a number of cases. For a share of the negatives, write fpr<={number}%.")
-    confidence = _read(sure, bool(sure_percent) or float(sure) > 1) if sure else None
-    return Goal(key, _read(number, bool(percent)), confidence)
-
-
-def _read(number: str, percent: bool) -> float:
-    return float(Decimal(number).scaleb(-2 if percent else 0))
+    confidence = read(sure, percent=bool(sure_percent) or float(sure) > 1) if sure else None
+    return Goal(key, read(number, percent=bool(percent)), confidence)
 
 
 def quantity(key: str, counts: Counts, stakes: Stakes = EVEN_STAKES) -> Floats:
-    """A score of METRICS, a cell, `flagged` or `false_alarms`."""
-    if key in METRICS:
-        return METRICS[key](counts, stakes)
+    """A metric, a cell, `flagged`, `reviewed` or `false_alarms`."""
+    if key in ALL_METRICS:
+        return ALL_METRICS[key](counts, stakes)
     values: Floats = getattr(counts, "fp" if key == "false_alarms" else key)
     return values
 

@@ -8,14 +8,14 @@ from functools import partial
 import numpy as np
 
 from .arrays import Floats, floats, ratio
-from .counts import EVEN_STAKES, Counts, Stakes
-from .decimals import as_written, flag_nothing
+from .counts import EVEN_STAKES, Counts, Stakes, priced
+from .decimals import recommended
 from .distributions import binomial_quantile
 from .errors import InputError
-from .goal_forms import LIMITS, OPTIMISED, Goal, goal_values, parse_goal
-from .registry import METRICS
+from .goal_forms import LIMITS, OPTIMISED, RECALLS, Goal, goal_values, parse_goal
+from .limits import OutOfReachError, best_within, can_hold, fewest_false_alarms, keeps, out_of_reach
+from .registry import ALL_METRICS, METRICS
 from .resampling import observed, withheld
-from .search import highest_best
 from .sweeps import Sweep
 
 __all__ = [
@@ -23,49 +23,46 @@ __all__ = [
     "OPTIMISED",
     "Goal",
     "OutOfReachError",
+    "aim",
     "best_threshold",
     "catches_needed",
     "goal_values",
     "merit",
     "parse_goal",
+    "plain_limits",
 ]
 
 _NEED_POSITIVES = {"recall", "precision", "f1", "fbeta", "mcc", "balanced_accuracy", "youden", "kappa"}
 _NEED_NEGATIVES = {"specificity", "fpr", "mcc", "balanced_accuracy", "youden", "kappa"}
 
 
-class OutOfReachError(InputError):
-    """No threshold meets the goal. `nearest` is the one that comes closest."""
-
-    def __init__(self, message: str, nearest: float) -> None:
-        super().__init__(message)
-        self.nearest = nearest
-
-    def __reduce__(self) -> tuple[type, tuple[str, float]]:
-        return type(self), (str(self), self.nearest)
-
-
 def best_threshold(curve: Sweep, goal: Goal, stakes: Stakes = EVEN_STAKES) -> float:
-    """The best of every distinct score and "flag nothing"."""
-    _check_classes(curve, goal)
-    if goal.confident:
-        best = _surely_catching(curve, goal)
-    elif goal.bound is None or goal.key == "precision":
-        best = _searched(curve, goal, stakes)
-    else:
-        best = _at_the_limit(curve, goal)
-    return flag_nothing(curve) if best == math.inf else best
+    """The best of every distinct score and "flag nothing", within the goal's limits."""
+    for part in (goal, *goal.limits):
+        _check_data(curve, part, stakes)
+    limits = plain_limits(curve, goal)
+    if goal.limits or goal.bound is None or goal.key == "precision":
+        return recommended(curve, _searched(curve, goal, stakes, limits))
+    return recommended(curve, _at_the_limit(curve, *limits.values()))
+
+
+def plain_limits(curve: Sweep, goal: Goal) -> dict[Goal, Goal]:
+    """Each of the goal's limits, and the bound on these cases that stands for it: a confident recall asks for more."""
+    return {limit: _with_margin(curve, limit) if limit.confident else limit for limit in goal.bounds}
+
+
+def aim(goal: Goal, counts: Counts, stakes: Stakes) -> Floats:
+    """How good each matrix is for the goal, its limits aside, on a scale of about 1; -inf where that is undefined."""
+    if goal.key == "cost":
+        return _saving(counts, stakes)
+    if goal.bound is None:
+        return _defined(goal_values(goal, counts, stakes))
+    return fewest_false_alarms(counts) if goal.key in RECALLS else np.nan_to_num(METRICS["recall"](counts))
 
 
 def merit(goal: Goal, counts: Counts, stakes: Stakes) -> Floats:
-    """How good each matrix is for the goal, on a scale of about 1; -inf where it will not do."""
-    if goal.key == "cost":
-        return _saving(counts, stakes)
-    values = goal_values(goal, counts, stakes)
-    if goal.bound is None:
-        return _defined(values)
-    recall = np.nan_to_num(METRICS["recall"](counts))
-    return floats(np.where(goal.is_kept_by(values), -recall if goal.key == "recall" else recall, -math.inf))
+    """The aim, or -inf where a limit is broken."""
+    return floats(np.where(keeps(goal.bounds, counts), aim(goal, counts, stakes), -math.inf))
 
 
 def _defined(values: Floats) -> Floats:
@@ -74,37 +71,35 @@ def _defined(values: Floats) -> Floats:
 
 def _saving(counts: Counts, stakes: Stakes) -> Floats:
     """What is saved over flagging nothing, as a share of the most that could be: large costs drown no small ones."""
-    alarm, miss = stakes.cost_fp + stakes.value_tn, stakes.cost_fn + stakes.value_tp
-    saved = -METRICS["cost"](counts, Stakes(cost_fp=alarm, cost_fn=0, value_tp=miss))
-    most = miss * counts.positives
-    return ratio(saved, np.where(most > 0, most, 1))
+    caught = priced(counts, "tp", stakes.miss)
+    most = caught + priced(counts, "fn", stakes.miss)
+    return ratio(caught - priced(counts, "fp", stakes.false_alarm), np.where(most > 0, most, 1))
 
 
-def _check_classes(curve: Sweep, goal: Goal) -> None:
+def _check_data(curve: Sweep, goal: Goal, stakes: Stakes) -> None:
+    cannot = f"No threshold can be chosen for {goal}, as"
     for side, name, keys in (
         (curve.positives, "positives", _NEED_POSITIVES),
         (curve.negatives, "negatives", _NEED_NEGATIVES),
     ):
         if goal.key in keys and not len(side.scores):
-            raise InputError(f"No threshold can be chosen for {goal}, as there are no actual {name}.")
+            raise InputError(f"{cannot} there are no actual {name}.")
+    if goal.key == "cost" and stakes.has_shares and not curve.has_amounts:
+        raise InputError(f"{cannot} a cost is a share of the amount, and no column holds amounts.")
+    if goal.key == "amount_recall" and not curve.has_amounts:
+        raise InputError(f"{cannot} no column holds amounts.")
+    if goal.key == "amount_recall" and not curve.positives.amount_from_rank(0):
+        raise InputError(f"{cannot} {ALL_METRICS[goal.key].undefined}.")
 
 
-def _searched(curve: Sweep, goal: Goal, stakes: Stakes) -> float:
-    threshold, best = highest_best(curve, partial(merit, goal, stakes=stakes))
-    if best > -math.inf:
-        return as_written(threshold)
-    if goal.bound is None:
-        raise InputError(f"No threshold can be chosen for {goal}: at every one, {METRICS[goal.key].undefined}.")
-    raise _precision_out_of_reach(curve, goal.bound)
-
-
-def _precision_out_of_reach(curve: Sweep, bound: float) -> OutOfReachError:
-    _, most = highest_best(curve, lambda counts: _defined(METRICS["precision"](counts)))
-    nearest = best_threshold(curve, Goal("precision", most))
-    shown = next(text for digits in range(3, 18) if float(text := f"{most:.{digits}g}") < bound)
-    return OutOfReachError(
-        f"No threshold gives a precision of {bound:g} or more. The nearest is {shown}, at threshold {nearest}.", nearest
-    )
+def _searched(curve: Sweep, goal: Goal, stakes: Stakes, limits: dict[Goal, Goal]) -> float | np.floating:
+    best = best_within(curve, partial(aim, goal, stakes=stakes), list(limits.values()))
+    if best is not None:
+        return best
+    if not can_hold(curve, list(limits.values())):
+        raise out_of_reach(curve, limits)
+    where = "every one that keeps the limits" if limits else "every one"
+    raise InputError(f"No threshold can be chosen for {goal}: at {where}, {METRICS[goal.key].undefined}.")
 
 
 def _first_positive(curve: Sweep, test: Callable[[Counts], object]) -> int:
@@ -113,16 +108,16 @@ def _first_positive(curve: Sweep, test: Callable[[Counts], object]) -> int:
     return bisect_left(range(len(scores)), True, key=lambda rank: bool(test(curve.counts(scores[rank]))))
 
 
-def _at_the_limit(curve: Sweep, goal: Goal) -> float:
+def _at_the_limit(curve: Sweep, goal: Goal) -> float | np.floating:
     """For quantities that move one way with the threshold."""
     scores = curve.positives.scores
-    if goal.key != "recall":
+    if goal.key not in RECALLS:
         rank = _first_positive(curve, lambda counts: goal.is_kept_by(goal_values(goal, counts)))
     elif goal.bound:
         rank = _first_positive(curve, lambda counts: not goal.is_kept_by(goal_values(goal, counts))) - 1
     else:
         rank = len(scores)
-    return as_written(scores[rank]) if rank < len(scores) else math.inf
+    return scores[rank] if rank < len(scores) else math.inf
 
 
 def catches_needed(goal: Goal, positives: float) -> int:
@@ -136,22 +131,20 @@ def catches_needed(goal: Goal, positives: float) -> int:
     return binomial_quantile(round(positives), goal.bound, goal.confidence) + 1 if goal.bound else 0
 
 
-def _surely_catching(curve: Sweep, goal: Goal) -> float:
+def _with_margin(curve: Sweep, goal: Goal) -> Goal:
     if reason := withheld(curve):
         raise InputError(f"Recall cannot be promised with confidence here. {reason}")
     seen = observed(curve)
     needed = catches_needed(goal, seen.positives.total)
     if needed > seen.positives.total:
         raise _too_few_positives(seen, goal)
-    if not needed:
-        return math.inf
-    return as_written(seen.positives.scores[_first_positive(seen, lambda counts: counts.tp < needed) - 1])
+    return Goal("recall", needed / seen.positives.total)
 
 
 def _too_few_positives(seen: Sweep, goal: Goal) -> OutOfReachError:
     assert goal.bound is not None
     assert goal.confidence is not None
-    positives, nearest = seen.positives.total, as_written(seen.positives.scores[0])
+    positives, nearest = seen.positives.total, recommended(seen, seen.positives.scores[0])
     asked = f"A recall of {goal.bound:g} with {goal.confidence * 100:g}% confidence"
     if goal.bound == 1:
         cause = f"{asked} cannot be shown by any number of positives"
@@ -159,4 +152,6 @@ def _too_few_positives(seen: Sweep, goal: Goal) -> OutOfReachError:
         fewest = math.ceil(math.log(1 - goal.confidence) / math.log(goal.bound) - 1e-12)
         cause = f"{asked} needs at least {fewest:,} positives, and the data has {positives:,.0f}"
     most = math.floor((1 - goal.confidence) ** (1 / positives) * 1e4) / 1e4
-    return OutOfReachError(f"{cause}. The nearest is a recall of {most:g}, at threshold {nearest}.", nearest)
+    return OutOfReachError(
+        f"{cause}. The nearest is a recall of {most:g}, at threshold {nearest}.", nearest, (str(goal),)
+    )

@@ -6,6 +6,8 @@ from numpy.typing import ArrayLike
 from .arrays import Array, Floats, Mask, floats
 from .errors import InputError
 
+_LARGEST_AMOUNT = 1e100  # so that sums of squares do not overflow
+
 
 def _column(values: ArrayLike, name: str, length: int | None = None) -> Array:
     column = np.asarray(values)
@@ -42,6 +44,15 @@ def checked_weights(weights: ArrayLike | None, name: str, length: int) -> Floats
     column = floats(_numbers(weights, name, length))
     if column.min() < 0 or not column.any():
         raise InputError(f"{name} cannot be negative, or all zero.")
+    return column
+
+
+def checked_amounts(amounts: ArrayLike | None, length: int) -> Floats | None:
+    if amounts is None:
+        return None
+    column = floats(_numbers(amounts, "amounts", length))
+    if column.min() < 0 or column.max() > _LARGEST_AMOUNT:
+        raise InputError(f"amounts cannot be negative, or above {_LARGEST_AMOUNT:g}.")
     return column
 
 

@@ -1,8 +1,7 @@
 """One class's scores in order: the place where "flag when score >= threshold" is written."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -31,6 +30,11 @@ def run_starts(ordered: Array) -> Array:
     return np.flatnonzero(starts)
 
 
+def _frozen(values: Array) -> Array:
+    values.flags.writeable = False
+    return values
+
+
 @dataclass(frozen=True, eq=False)
 class Ranked:
     """Ascending float32 or float64 scores. `weights`, all above zero, is None where each is one case."""
@@ -38,30 +42,46 @@ class Ranked:
     scores: Array
     weights: Floats | None = None
     scale: float = 1.0  # multiplies every count, to restate the class at another prevalence or volume
+    amounts: Floats | None = None  # what one case with each score is worth
+    _sums: dict[int, Floats] = field(default_factory=dict, init=False, repr=False)  # by power
 
     @classmethod
-    def select(cls, scores: Array, chosen: Mask, weights: Floats | None) -> Self:
-        if weights is None:
+    def select(cls, scores: Array, chosen: Mask, weights: Floats | None, amounts: Floats | None = None) -> Self:
+        if weights is None and amounts is None:
             own = np.compress(chosen, scores)
             own.sort()  # sorting values is several times faster than argsort
-        else:
-            chosen = chosen & (weights > 0)
-            own = np.compress(chosen, scores)
-            order = np.argsort(own)
-            own, weights = own[order], np.compress(chosen, weights)[order]
-            weights.flags.writeable = False
-        own.flags.writeable = False
-        return cls(own, weights)
+            return cls(_frozen(own))
+        rows = np.flatnonzero(chosen if weights is None else chosen & (weights > 0))
+        rows = rows[np.argsort(scores[rows])]
+        weights, amounts = (None if column is None else _frozen(column[rows]) for column in (weights, amounts))
+        return cls(_frozen(scores[rows]), weights, amounts=amounts)
 
-    @cached_property
-    def _weight_from(self) -> Floats:
-        assert self.weights is not None
-        return np.append(np.cumsum(self.weights[::-1])[::-1], 0.0)
+    def at_scale(self, scale: float) -> Self:
+        scaled = replace(self, scale=scale)
+        vars(scaled)["_sums"] = self._sums  # the same at any scale, and slow to rebuild
+        return scaled
+
+    def _sums_from(self, power: int) -> Floats:
+        """From each index on, the sum over the cases of their amount to this power: 0 counts them."""
+        if power not in self._sums:
+            terms = self.weights
+            if power and self.amounts is not None:
+                terms = self.amounts**power if terms is None else self.amounts**power * terms
+            assert terms is not None
+            sums = np.zeros(len(terms) + 1)
+            np.cumsum(terms[::-1], out=sums[-2::-1])
+            self._sums[power] = sums
+        return self._sums[power]
+
+    def amount_from_rank(self, ranks: ArrayLike, power: int = 1) -> Floats:
+        """The summed amounts of the cases at each index of `scores` and after it."""
+        assert self.amounts is not None
+        return floats(self._sums_from(power)[np.asarray(ranks)] * self.scale)
 
     def from_rank(self, ranks: ArrayLike) -> Floats:
         """The cases at each index of `scores` and after it."""
         ranks = np.asarray(ranks)
-        return floats((len(self.scores) - ranks if self.weights is None else self._weight_from[ranks]) * self.scale)
+        return floats((len(self.scores) - ranks if self.weights is None else self._sums_from(0)[ranks]) * self.scale)
 
     @property
     def total(self) -> float:
@@ -98,7 +118,8 @@ class Ranked:
         if self.weights is None:
             ranks = (shares * len(self.scores)).astype(np.intp)
         else:
-            ranks = len(self.scores) - np.searchsorted(self._weight_from[::-1], (1 - shares) * self._weight_from[0])
+            cases = self._sums_from(0)
+            ranks = len(self.scores) - np.searchsorted(cases[::-1], (1 - shares) * cases[0])
         return self.scores.take(ranks, mode="clip")
 
     def sum_of(self, function: Callable[[Floats], Floats]) -> float:

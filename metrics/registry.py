@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
-from .arrays import Floats, ratio
-from .counts import CELLS, EVEN_STAKES, Cell, Counts, Stakes
+from .arrays import Floats, floats, ratio
+from .counts import CELLS, EVEN_STAKES, Cell, Counts, Stakes, priced
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,10 +25,11 @@ class Described:
 
 @dataclass(frozen=True, kw_only=True)
 class Metric(Described):
-    formula: str  # {placeholders} are cells or fields of Stakes
+    formula: str  # {placeholders} are cells, cells in amounts (amount_tp), fields of Stakes, or the threshold
     above: tuple[Cell, ...]
     below: tuple[Cell, ...]
     compute: Callable[[Counts, Stakes], Floats] | None = None  # None: the sum above over the sum below
+    needs: Literal["amounts", "probability"] | None = None  # a field of Counts that must be there
 
     @property
     def is_proportion(self) -> bool:
@@ -35,6 +37,8 @@ class Metric(Described):
 
     def __call__(self, counts: Counts, stakes: Stakes = EVEN_STAKES) -> Floats:
         """The score for each matrix in `counts`; NaN where it is undefined."""
+        if self.needs and getattr(counts, self.needs) is None:
+            return np.full(np.shape(counts.tp), math.nan)
         if self.compute is None:
             return ratio(counts.sum_of(self.above), counts.sum_of(self.below))
         return self.compute(counts, stakes)
@@ -51,6 +55,23 @@ def agreement(c: Counts) -> Floats:
 
 def _youden(c: Counts) -> Floats:
     return ratio(agreement(c), c.positives * c.negatives)
+
+
+def _cost(c: Counts, stakes: Stakes) -> Floats:
+    final = c.after_review
+    tn, fp, fn, tp = (priced(final, cell, stakes.price(cell)) for cell in CELLS)
+    calls = fp + fn - tp - tn
+    return calls + (stakes.cost_review or 0) * c.reviewed if c.at_review else calls
+
+
+def _by_amount(key: str) -> Callable[[Counts, Stakes], Floats]:
+    return lambda c, _: METRICS[key](c.amounts or c)
+
+
+def _net_benefit(c: Counts, _: Stakes) -> Floats:
+    assert c.probability is not None
+    threshold = floats(np.where((c.probability >= 0) & (c.probability < 1), c.probability, math.nan))
+    return ratio(c.tp - c.fp * threshold / (1 - threshold), c.total)
 
 
 _NO_POSITIVES = "there are no actual positives"
@@ -284,7 +305,49 @@ _METRICS = (
         formula="{cost_fp} × {fp} + {cost_fn} × {fn} − {value_tp} × {tp} − {value_tn} × {tn}",
         above=("fp", "fn"),
         below=(),
-        compute=lambda c, s: s.cost_fp * c.fp + s.cost_fn * c.fn - s.value_tp * c.tp - s.value_tn * c.tn,
+        compute=_cost,
+    ),
+)
+
+# These need more than the four counts, and are left out where that is missing.
+_FURTHER_METRICS = (
+    Metric(
+        key="amount_recall",
+        name="Recall by amount",
+        aliases=("value detection rate",),
+        meaning="The positives' amount that is caught",
+        use="Watch it when a large miss hurts more than a small one, as with fraud.",
+        undefined="the actual positives amount to nothing",
+        formula="{amount_tp} / ({amount_tp} + {amount_fn})",
+        above=("tp",),
+        below=("tp", "fn"),
+        compute=_by_amount("recall"),
+        needs="amounts",
+    ),
+    Metric(
+        key="amount_precision",
+        name="Precision by amount",
+        meaning="The flagged amount that is rightly flagged",
+        use="Watch it to know how much good business is stopped along with the bad.",
+        undefined="the flagged cases amount to nothing",
+        formula="{amount_tp} / ({amount_tp} + {amount_fp})",
+        above=("tp",),
+        below=("tp", "fp"),
+        compute=_by_amount("precision"),
+        needs="amounts",
+    ),
+    Metric(
+        key="net_benefit",
+        name="Net benefit",
+        meaning="Catches per case, less false alarms at the threshold's odds",
+        use="Watch it when the threshold is the risk at which acting is worth it; flagging nothing gives 0.",
+        undefined="the threshold is not from 0 to under 1",
+        bounds=(-math.inf, 1),
+        formula="({tp} − {fp} × {threshold} / (1 − {threshold})) / ({tp} + {tn} + {fp} + {fn})",
+        above=("tp", "fp"),
+        below=CELLS,
+        compute=_net_benefit,
+        needs="probability",
     ),
 )
 
@@ -329,4 +392,21 @@ _CURVE_METRICS = (
 )
 
 METRICS = {metric.key: metric for metric in _METRICS}
+ALL_METRICS = METRICS | {metric.key: metric for metric in _FURTHER_METRICS}
 CURVE_METRICS = {metric.key: metric for metric in _CURVE_METRICS}
+
+
+def metrics_for(counts: Counts) -> dict[str, Metric]:
+    """METRICS, which any matrix has, and the further ones that these counts allow."""
+    return {
+        key: metric
+        for key, metric in ALL_METRICS.items()
+        if metric.needs is None or getattr(counts, metric.needs) is not None
+    }
+
+
+def formula_of(key: str, stakes: Stakes) -> str:
+    """A metric's formula without reviews, with a term for each cost that is a share of the amount."""
+    signs: dict[Cell, str] = {"fp": "+", "fn": "+", "tp": "−", "tn": "−"}
+    shared = [cell for cell in signs if key == "cost" and stakes.price(cell).share]
+    return ALL_METRICS[key].formula + "".join(f" {signs[cell]} {{share_{cell}}} × {{amount_{cell}}}" for cell in shared)

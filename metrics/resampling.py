@@ -41,12 +41,7 @@ def _is_whole(side: Ranked) -> bool:
 
 
 def unscaled(side: Ranked) -> Ranked:
-    if side.scale == 1:
-        return side
-    plain = replace(side, scale=1.0)
-    if side.weights is not None:
-        vars(plain)["_weight_from"] = side._weight_from  # the same at any scale, and slow to rebuild
-    return plain
+    return side if side.scale == 1 else side.at_scale(1.0)
 
 
 def observed(curve: Sweep) -> Sweep:
@@ -80,8 +75,13 @@ class Scale:
         return both, both
 
     def __call__(self, counts: Counts) -> Counts:
-        up, down = self.factors(counts.positives, counts.negatives)
-        return Counts(tn=counts.tn * down, fp=counts.fp * down, fn=counts.fn * up, tp=counts.tp * up)
+        return _scaled(counts, *self.factors(counts.positives, counts.negatives))
+
+
+def _scaled(counts: Counts, up: Floats, down: Floats) -> Counts:
+    amounts, at_review = (_scaled(part, up, down) if part else None for part in (counts.amounts, counts.at_review))
+    cells = counts.tn * down, counts.fp * down, counts.fn * up, counts.tp * up
+    return Counts(*cells, amounts, at_review, counts.probability)
 
 
 @cache

@@ -11,6 +11,8 @@ from .sweeps import Sweep
 
 # Higher is better, and -inf rules a matrix out. It must not fall with a catch, nor rise with a false alarm.
 Merit = Callable[[Counts], Floats]
+# The most merit that can lie between each lower threshold and each upper one, given their counts.
+Ceiling = Callable[[Counts, Counts], Floats]
 
 NOISE = 1e-13  # merits of about 1 that are this close differ only by rounding
 _BLOCKS = 4096
@@ -18,9 +20,10 @@ _LARGEST_BLOCK = 256  # under a flat goal, as with a useless model, larger ones 
 _BATCH = 1 << 16
 
 
-def highest_best(curve: Sweep, merit: Merit) -> tuple[float | np.floating, float]:
+def highest_best(curve: Sweep, merit: Merit, ceiling: Ceiling | None = None) -> tuple[float | np.floating, float]:
     """The highest threshold with the greatest merit, inf for "flag nothing", and that merit."""
-    leaders = [_leaders(curve, merit, batch) for batch in _contenders(curve, merit)]
+    ceiling = ceiling or (lambda lower, upper: merit(upper.with_positives_of(lower)))
+    leaders = [_leaders(curve, merit, batch) for batch in _contenders(curve, merit, ceiling)]
     thresholds, merits = map(np.concatenate, zip(*leaders, strict=True))
     return thresholds[merits >= merits.max() - NOISE].max(), float(merits.max())
 
@@ -32,7 +35,7 @@ def _leaders(curve: Sweep, merit: Merit, thresholds: Array) -> tuple[Array, Floa
     return thresholds[leading], merits[leading]
 
 
-def _contenders(curve: Sweep, merit: Merit) -> Iterator[Array]:
+def _contenders(curve: Sweep, merit: Merit, ceiling: Ceiling) -> Iterator[Array]:
     """Ascending batches of thresholds, one of which is the best.
 
     Any other threshold makes the same catches as the next positive's score up, with more false alarms. The top score
@@ -44,17 +47,20 @@ def _contenders(curve: Sweep, merit: Merit) -> Iterator[Array]:
     yield np.append(edges, np.array([curve.span[1], math.inf], dtype=scores.dtype))
     if step == 1:
         return
-    blocks = _promising_blocks(curve, merit, edges)
+    blocks = _promising_blocks(curve, merit, ceiling, edges)
     together = _BATCH // step + 1
     for start in range(0, len(blocks), together):
         yield np.concatenate([scores[block * step : (block + 1) * step] for block in blocks[start : start + together]])
 
 
-def _promising_blocks(curve: Sweep, merit: Merit, edges: Array) -> Array:
+def ends_of_blocks(at_edges: Counts) -> tuple[Counts, Counts]:
+    return at_edges.mapped(lambda cells: cells[:-1]), at_edges.mapped(lambda cells: cells[1:])
+
+
+def _promising_blocks(curve: Sweep, merit: Merit, ceiling: Ceiling, edges: Array) -> Array:
     """Nothing between two edges beats the lower one's catches with the upper one's false alarms."""
     at = curve.counts(edges)
-    merits = merit(at)
-    ceiling = merit(Counts(tn=at.tn[1:], fp=at.fp[1:], fn=at.fn[:-1], tp=at.tp[:-1]))
-    ceiling[at.tn[1:] + at.fn[:-1] == 0] = math.inf  # MCC has no value here, but has one inside the block
+    merits, most = merit(at), ceiling(*ends_of_blocks(at))
+    most[at.tn[1:] + at.fn[:-1] == 0] = math.inf  # MCC has no value here, but has one inside the block
     best_above = np.maximum.accumulate(merits[::-1])[::-1][1:]
-    return np.flatnonzero((ceiling >= merits.max() - 2 * NOISE) & (ceiling > best_above) & (edges[:-1] < edges[1:]))
+    return np.flatnonzero((most >= merits.max() - 2 * NOISE) & (most > best_above) & (edges[:-1] < edges[1:]))

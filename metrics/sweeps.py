@@ -8,10 +8,10 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Floats, ratio
+from .arrays import Array, Floats, floats, ratio
 from .counts import EVEN_STAKES, Counts, Stakes
 from .errors import InputError
-from .inputs import checked_scores, checked_truth, checked_weights
+from .inputs import checked_amounts, checked_scores, checked_truth, checked_weights
 from .point import Point
 from .ranked import Ranked
 from .registry import CURVE_METRICS, METRICS
@@ -36,19 +36,38 @@ class Sweep:
     weighted: bool = False  # sampling weights: totals are not numbers of observations, as they are with counts
     is_raw: bool = False  # known not to be probabilities, as logits are, or a few rows of a wider scale
 
-    def counts(self, thresholds: ArrayLike) -> Counts:
-        return self._counts(self.positives.at_least(thresholds), self.negatives.at_least(thresholds))
+    def counts(self, thresholds: ArrayLike, review_from: ArrayLike | None = None) -> Counts:
+        """With `review_from`, the cases from there up to the threshold go to a reviewer."""
+        ranks = self.positives.ranks(thresholds), self.negatives.ranks(thresholds)
+        cases = self._counts(self.positives.from_rank(ranks[0]), self.negatives.from_rank(ranks[1]))
+        return replace(
+            cases,
+            amounts=self.summed_amounts(*ranks) if self.has_amounts else None,
+            at_review=None if review_from is None else self.counts(np.minimum(review_from, thresholds)),
+            probability=floats(thresholds) if self.total and self.is_probability else None,
+        )
+
+    def summed_amounts(self, positive_ranks: Array, negative_ranks: Array, power: int = 1) -> Counts:
+        sides = (self.positives, self.negatives)
+        positives, negatives = (side.amount_from_rank(0, power) for side in sides)
+        tp = self.positives.amount_from_rank(positive_ranks, power)
+        fp = self.negatives.amount_from_rank(negative_ranks, power)
+        return Counts.of(tn=negatives - fp, fp=fp, fn=positives - tp, tp=tp)
+
+    @property
+    def has_amounts(self) -> bool:
+        return self.positives.amounts is not None
 
     def _counts(self, tp: Floats, fp: Floats) -> Counts:
         return Counts.of(tn=self.negatives.total - fp, fp=fp, fn=self.positives.total - tp, tp=tp)
 
-    def at(self, threshold: float, stakes: Stakes = EVEN_STAKES) -> Point:
+    def at(self, threshold: float, stakes: Stakes = EVEN_STAKES, review_from: float | None = None) -> Point:
         """The matrix and its scores when cases with score >= threshold are flagged."""
-        if math.isnan(threshold):
+        if math.isnan(threshold) or math.isnan(review_from or 0):
             raise InputError("The threshold must be a number.")
-        return Point.of(self.counts(threshold), stakes)
+        return Point.of(self.counts(threshold, review_from), stakes)
 
-    @property
+    @cached_property
     def total(self) -> float:
         return self.positives.total + self.negatives.total
 
@@ -66,7 +85,7 @@ class Sweep:
         ends = np.concatenate([side.scores[end] for side in (self.positives, self.negatives) for end in _ENDS])
         return np.array([ends.min(), ends.max()])
 
-    @property
+    @cached_property
     def is_probability(self) -> bool:
         return not self.is_raw and bool(self.span[0] >= 0 and self.span[1] <= 1)
 
@@ -123,8 +142,8 @@ class Sweep:
         positives, negatives = restating_scales(self.positives.total, self.negatives.total, prevalence, volume)
         return replace(
             self,
-            positives=replace(self.positives, scale=self.positives.scale * positives),
-            negatives=replace(self.negatives, scale=self.negatives.scale * negatives),
+            positives=self.positives.at_scale(self.positives.scale * positives),
+            negatives=self.negatives.at_scale(self.negatives.scale * negatives),
         )
 
 
@@ -154,11 +173,13 @@ def sweep(
     positive: object = None,
     weights: ArrayLike | None = None,
     counts: ArrayLike | None = None,
+    amounts: ArrayLike | None = None,
 ) -> Sweep:
     """Judge scores against the truth.
 
     `y_true` holds booleans or 0/1, unless `positive` names the positive class. `weights` are sampling weights, as
-    scikit-learn's `sample_weight`; with `counts`, each row stands for that many cases.
+    scikit-learn's `sample_weight`; with `counts`, each row stands for that many cases. `amounts` are what each
+    case is worth.
     """
     scores = checked_scores(y_score)
     truth = checked_truth(y_true, positive, len(scores))
@@ -167,7 +188,9 @@ def sweep(
     )
     if cases is not None and not cases.any():
         raise InputError("Every row has a weight or a count of zero.")
-    return Sweep(Ranked.select(scores, truth, cases), Ranked.select(scores, ~truth, cases), weights is not None)
+    worth = checked_amounts(amounts, len(scores))
+    positives, negatives = (Ranked.select(scores, side, cases, worth) for side in (truth, ~truth))
+    return Sweep(positives, negatives, weights is not None)
 
 
 def case_weights(weights: Floats | None, counts: Floats | None) -> Floats | None:

@@ -1,0 +1,118 @@
+"""The best threshold within several limits, and which of them conflict when there is none."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from .arrays import Floats, Mask, floats, ratio
+from .counts import Counts
+from .decimals import recommended
+from .errors import InputError
+from .goal_forms import LIMITS, RECALLS, Goal, goal_values
+from .registry import ALL_METRICS
+from .search import Merit, highest_best
+from .sweeps import Sweep
+
+_BUDGETS = ("flagged", "flagged_share")  # a catch uses these up, as it does no other limit
+_COUNT_NAMES = {"flagged": "number flagged", "false_alarms": "number of false alarms"}
+
+
+class OutOfReachError(InputError):
+    """No threshold meets the goal. `nearest` is the one that comes closest, and `conflict` the limits at fault."""
+
+    def __init__(self, message: str, nearest: float, conflict: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.nearest, self.conflict = nearest, conflict
+
+    def __reduce__(self) -> tuple[type, tuple[str, float, tuple[str, ...]]]:
+        return type(self), (str(self), self.nearest, self.conflict)
+
+
+def keeps(limits: Sequence[Goal], counts: Counts) -> Mask:
+    kept = np.ones(np.shape(counts.tp), dtype=bool)
+    for limit in limits:
+        kept &= limit.is_kept_by(goal_values(limit, counts))
+    return kept
+
+
+def may_keep(limits: Sequence[Goal], lower: Counts, upper: Counts) -> Mask:
+    """False where no threshold between the lower and the upper one can keep every limit."""
+    budgets = [limit for limit in limits if limit.key in _BUDGETS]
+    others = [limit for limit in limits if limit.key not in _BUDGETS]
+    return keeps(budgets, upper) & keeps(others, upper.with_positives_of(lower))
+
+
+def best_within(curve: Sweep, merit: Merit, limits: Sequence[Goal]) -> float | np.floating | None:
+    """The highest score of greatest merit that keeps the limits; inf for "flag nothing", None if there is none."""
+
+    def within(counts: Counts) -> Floats:
+        return floats(np.where(keeps(limits, counts), merit(counts), -math.inf))
+
+    def ceiling(lower: Counts, upper: Counts) -> Floats:
+        return floats(np.where(may_keep(limits, lower, upper), merit(upper.with_positives_of(lower)), -math.inf))
+
+    score, best = highest_best(curve, within, ceiling)
+    return score if best > -math.inf else None
+
+
+def fewest_false_alarms(counts: Counts) -> Floats:
+    return -np.nan_to_num(ratio(counts.fp, counts.negatives))
+
+
+def can_hold(curve: Sweep, limits: Sequence[Goal]) -> bool:
+    return best_within(curve, fewest_false_alarms, limits) is not None
+
+
+def out_of_reach(curve: Sweep, limits: dict[Goal, Goal]) -> OutOfReachError:
+    """Names limits that conflict, none of them needlessly, and how near each can get while the others hold.
+
+    `limits` leads from each as it was given to the plain bound that stands for it.
+    """
+    conflict = dict(limits)
+    for given in reversed(limits):
+        rest = {key: limit for key, limit in conflict.items() if key != given}
+        if not can_hold(curve, list(rest.values())):
+            conflict = rest
+    names = tuple(map(str, conflict))
+    ways = [_giving_way(curve, conflict, given) for given in reversed(conflict)]
+    if len(names) == 1:
+        (limit,) = conflict
+        cause = f"No threshold gives a {_name(limit)} of {limit.bound:g} or more."
+    else:
+        cause = f"{', '.join(names[:-1])} and {names[-1]} cannot {'both' if len(names) == 2 else 'all'} hold."
+    return OutOfReachError(" ".join([cause, *(words for _, words in ways)]), ways[0][0], names)
+
+
+def _giving_way(curve: Sweep, conflict: dict[Goal, Goal], given: Goal) -> tuple[float, str]:
+    """The threshold that comes nearest to one limit while the others hold, and a sentence that says so."""
+    limit, others = conflict[given], [other for key, other in conflict.items() if key != given]
+
+    def rising(counts: Counts) -> Floats:
+        return np.nan_to_num(goal_values(limit, counts), nan=-1)
+
+    score = best_within(curve, rising if limit.key in (*RECALLS, "precision") else fewest_false_alarms, others)
+    assert score is not None
+    value = float(goal_values(limit, curve.counts(score)))
+    if limit.key == "precision" and value > 0:  # of thresholds that are as precise, the one that catches most
+        score = best_within(curve, lambda counts: ratio(counts.tp, counts.positives), [*others, Goal(limit.key, value)])
+        assert score is not None
+    threshold = recommended(curve, score)
+    reached = f"{_shown(limit, value)}, at threshold {threshold}."
+    if not others:
+        return threshold, f"The nearest is {reached}"
+    kept = " and ".join(str(key) for key in conflict if key != given)
+    return threshold, f"With {kept}, the nearest {_name(limit)} is {reached}"
+
+
+def _name(limit: Goal) -> str:
+    return _COUNT_NAMES.get(limit.key) or ALL_METRICS[limit.key].name.lower()
+
+
+def _shown(limit: Goal, value: float) -> str:
+    """With enough digits that a near miss does not read as the limit."""
+    if math.isnan(value):
+        return "undefined"
+    fewest = 3 if LIMITS[limit.key].is_share else len(f"{value:.0f}") + 1
+    texts = (f"{value:.{digits}g}" for digits in range(fewest, 18))
+    return next((text for text in texts if not limit.is_kept_by(floats(float(text)))), f"{value:g}")

@@ -1,0 +1,137 @@
+"""Three actions: pass, review and flag. Reviewers are taken to decide rightly."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Array, Floats, floats
+from .counts import Counts, Stakes, priced
+from .decimals import recommended
+from .errors import InputError
+from .goal_forms import Goal
+from .goals import best_threshold, plain_limits
+from .limits import keeps, may_keep
+from .ranked import in_units_of
+from .search import NOISE, ends_of_blocks
+from .sweeps import Sweep
+
+_BLOCK = 256  # rows of each class between two thresholds of the first, coarse pass
+
+
+class Thresholds(NamedTuple):
+    """Equal where no case is worth a review."""
+
+    review_from: float
+    threshold: float
+
+
+def cost_parts(counts: Counts, stakes: Stakes) -> tuple[Floats, Floats]:
+    """The cost of all three actions is the first at `review_from` plus the second at the threshold."""
+    reviews = (stakes.cost_review or 0) * counts.flagged
+    positives = priced(counts, "fn", stakes.price("fn")) - priced(counts, "tp", stakes.price("tp"))
+    negatives = priced(counts, "fp", stakes.price("fp")) - priced(counts, "tn", stakes.price("tn"))
+    return positives + reviews, negatives - reviews
+
+
+def best_thresholds(curve: Sweep, goal: Goal, stakes: Stakes, review_limit: float | None = None) -> Thresholds:
+    """The cheapest of every pair of thresholds that sends at most `review_limit` cases to review.
+
+    The goal's limits bind the upper threshold, whose matrix is the one reported. Among equally cheap pairs the highest
+    `review_from` wins, and then the fewest reviews.
+    """
+    if goal.key != "cost":
+        raise InputError(f"Both thresholds can be chosen for the least cost, but not for {goal}.")
+    if review_limit is not None and not review_limit >= 0:
+        raise InputError(f"The limit on reviews cannot be negative; it is {review_limit:g}.")
+    alone = best_threshold(curve, goal, stakes)
+    most, limits = math.inf if review_limit is None else review_limit, list(plain_limits(curve, goal).values())
+    scores = _contenders(curve, stakes, most, limits, alone)
+    lower, upper = cheapest_pair(curve.counts(scores), stakes, most, limits)
+    # Priced afresh, as a dear review drowns small differences in the running sums.
+    paired = _regret(curve.counts(scores[upper], scores[lower]), stakes)
+    if lower == upper or paired >= _regret(curve.counts(alone), stakes) * (1 - NOISE):
+        return Thresholds(alone, alone)
+    return Thresholds(recommended(curve, scores[lower]), recommended(curve, scores[upper]))
+
+
+def _regret(counts: Counts, stakes: Stakes) -> Floats:
+    """The cost beyond that of a perfect model."""
+    final = counts.after_review
+    mistakes = priced(final, "fn", stakes.miss) + priced(final, "fp", stakes.false_alarm)
+    return mistakes + (stakes.cost_review or 0) * counts.reviewed
+
+
+def _regret_parts(best_case: Counts, fewest: Floats, most: Floats, stakes: Stakes) -> tuple[Floats, Floats]:
+    """The least that each threshold of a pair adds to the regret, where it flags from `fewest` to `most` cases."""
+    review = stakes.cost_review or 0
+    return (
+        priced(best_case, "fn", stakes.miss) + review * fewest,
+        priced(best_case, "fp", stakes.false_alarm) - review * most,
+    )
+
+
+def cheapest_pair(at: Counts, stakes: Stakes, most: float, limits: Sequence[Goal]) -> tuple[int, int]:
+    """Indices into the counts of ascending thresholds."""
+    flagged = at.flagged
+    lower, upper = _regret_parts(at, flagged, flagged, stakes)
+    upper[~keeps(limits, at)] = math.inf
+    ends = _reach(flagged, flagged, most)
+    totals = lower + _window_minima(upper, np.arange(len(upper)), ends)
+    least = totals.min() + _noise(totals.min(), at, stakes)
+    first = int(np.flatnonzero(totals <= least)[-1])
+    return first, first + int(np.argmax(lower[first] + upper[first : ends[first]] <= least))
+
+
+def _noise(regret: float, at: Counts, stakes: Stakes) -> float:
+    return NOISE * (abs(regret) + (stakes.cost_review or 0) * float(at.total[0]))
+
+
+def _reach(lower_flags: Floats, upper_flags: Floats, most: float) -> Array:
+    """For each lower threshold, the index past the last upper one that leaves at most `most` cases between them."""
+    slack = NOISE * upper_flags[0]
+    return np.searchsorted(-upper_flags, most + slack - lower_flags, side="right")
+
+
+def _window_minima(values: Floats, starts: Array, ends: Array) -> Floats:
+    """The least of `values[start:end]` for each window, none of them empty, in n log n time."""
+    if (ends == len(values)).all():
+        return floats(np.minimum.accumulate(values[::-1])[::-1][starts])
+    minima, widths = np.empty(len(starts)), ends - starts
+    runs, width = values, 1  # the least of each run of `width` values
+    while width <= widths.max():
+        due = np.flatnonzero((widths >= width) & (widths < 2 * width))
+        minima[due] = np.minimum(runs[starts[due]], runs[ends[due] - width])
+        runs, width = np.minimum(runs[:-width], runs[width:]), 2 * width
+    return minima
+
+
+def _contenders(curve: Sweep, stakes: Stakes, most: float, limits: Sequence[Goal], alone: float) -> Array:
+    """Ascending scores, among which are both of the best: a coarse grid, and all of its blocks that may beat it."""
+    sides = (curve.positives, curve.negatives)
+    ends = in_units_of(curve.span, [alone, math.inf])
+    edges = np.unique(np.concatenate([*(side.scores[::_BLOCK] for side in sides), ends]))
+    blocks = _promising_blocks(curve.counts(edges), stakes, most, limits)
+    found = [edges]
+    for side in sides:
+        starts, stops = np.searchsorted(side.scores, edges[blocks], side="right"), side.ranks(edges[blocks + 1])
+        found += [side.scores[start:stop] for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)]
+    return np.unique(np.concatenate(found))
+
+
+def _promising_blocks(at: Counts, stakes: Stakes, most: float, limits: Sequence[Goal]) -> Array:
+    pair = cheapest_pair(at, stakes, most, limits)
+    on_edges = _regret_parts(at, at.flagged, at.flagged, stakes)
+    to_beat = on_edges[0][pair[0]] + on_edges[1][pair[1]]
+    to_beat += 2 * _noise(to_beat, at, stakes)
+
+    below, above = ends_of_blocks(at)
+    lower, upper = _regret_parts(above.with_positives_of(below), above.flagged, below.flagged, stakes)
+    upper[~may_keep(limits, below, above)] = math.inf
+    blocks = np.arange(len(lower))
+    ends = _reach(above.flagged, below.flagged, most)
+    starts = np.searchsorted(ends, blocks, side="right")
+    as_lower = lower + _window_minima(upper, blocks, ends)
+    as_upper = upper + _window_minima(lower, starts, blocks + 1)
+    return np.flatnonzero(np.minimum(as_lower, as_upper) <= to_beat)

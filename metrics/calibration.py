@@ -1,57 +1,150 @@
-"""Can the scores be read as probabilities?"""
+"""Can the scores be read as probabilities? One test over every range of bands, and the size of the gap."""
 
+import math
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
-from .arrays import Floats, floats
-from .intervals import wilson
+from .arrays import Array, Floats, floats, ratio
+from .likelihood import deviance
 from .ranked import Ranked
+from .reliability import Reliability, Slices, band_sums, probability_bands, reliability
+from .resampling import SEED, withheld
 from .sweeps import Sweep
+
+LEVEL = 0.03  # well under 5%, as the p-value is itself simulated
+GAP_THAT_MATTERS = 0.02  # between a range's average score and its share positive
+MISCOUNT_THAT_MATTERS = 0.1  # of the rarer class: with rare positives, a far smaller gap is a large error
+MISCOUNT_RULED_OUT = 0.15  # of the rarer class, for "calibrated"
+_FEWEST_CASES = 3  # one or two positives among scores rounded to 0 prove nothing
+_Z_ONE_SIDED = 1.645
+_DRAWS = 1999
+_EDGE = 1e-9
+
+
+@dataclass(frozen=True)
+class ScoreRange:
+    """Neighbouring bands, taken together."""
+
+    start: float
+    end: float | None  # not included; None where the range runs to the top
+    cases: float
+    mean_score: float
+    observed: float
 
 
 @dataclass(frozen=True, eq=False)
-class Reliability:
-    """One entry for each band of scores that has any cases. The interval is NaN under sampling weights."""
-
-    start: Floats
-    cases: Floats
-    mean_score: Floats
-    observed: Floats
-    low: Floats
-    high: Floats
-
-    @property
-    def mean_gap(self) -> float:
-        """Expected calibration error."""
-        return float(np.average(abs(self.observed - self.mean_score), weights=self.cases))
-
-    @property
-    def overall(self) -> tuple[float, float]:
-        """The average score, and the share that was positive."""
-        return (
-            float(np.average(self.mean_score, weights=self.cases)),
-            float(np.average(self.observed, weights=self.cases)),
-        )
-
-    @property
-    def bands_off(self) -> int:
-        """Bands whose average score lies outside the interval of what happened."""
-        return int(((self.mean_score < self.low) | (self.mean_score > self.high)).sum())
+class Calibration:
+    bands: Reliability
+    verdict: Literal["calibrated", "off", "unsure"]
+    p_value: float
+    worst: ScoreRange | None  # where the scores are most plainly off, if they are
+    margin: float  # in cases: with 95% confidence, no range predicts its number of positives worse than this
+    slope: float
+    intercept: float  # with the slope held at 1
 
 
-def reliability(curve: Sweep, starts: Floats) -> Reliability:
-    """Each band runs from its start up to the next; the first start must not be above the lowest score."""
-    (hits, hit_scores), (others, other_scores) = (_by_band(side, starts) for side in (curve.positives, curve.negatives))
-    used = hits + others > 0
-    hits, cases = hits[used], (hits + others)[used]
-    low, high = np.full((2, len(cases)), np.nan) if curve.weighted else wilson(hits, cases)
-    return Reliability(starts[used], cases, (hit_scores + other_scores)[used] / cases, hits / cases, low, high)
+def calibration(curve: Sweep) -> Calibration:
+    """`curve` holds probabilities, and is not restated."""
+    slices = Slices.of(curve)
+    bands = reliability(curve, probability_bands(slices))
+    first, last = np.triu_indices(len(bands.cases))
+    within = floats((first[:, None] <= np.arange(len(bands.cases))) & (np.arange(len(bands.cases)) <= last[:, None]))
+
+    inflation = _design_effects(curve, bands)
+    evidence, by_chance = _evidence(bands, bands.cases / inflation, within)
+    p_values = (1 + _DRAWS - np.searchsorted(np.sort(by_chance), evidence * (1 - _EDGE))) / (1 + _DRAWS)
+
+    cases, expected, hits = (within @ (bands.cases * rate) for rate in (1, bands.mean_score, bands.observed))
+    miscount, rarer = abs(hits - expected), min(curve.positives.total, curve.negatives.total)
+    one_case = float(np.average(inflation, weights=bands.cases))
+    tolerated = np.minimum(GAP_THAT_MATTERS * cases, MISCOUNT_THAT_MATTERS * rarer)
+    is_off = (p_values <= LEVEL) & (miscount >= np.maximum(tolerated, (_FEWEST_CASES - 0.5) * one_case))
+
+    spread = np.maximum(bands.mean_score * (1 - bands.mean_score), bands.observed * (1 - bands.observed))
+    noise = _Z_ONE_SIDED * math.sqrt((bands.cases * inflation * spread).sum())
+    margin = float(miscount.max()) + math.hypot(noise, _FEWEST_CASES * one_case)
+
+    worst = None
+    if is_off.any():
+        at = int(np.where(is_off, evidence, -1).argmax())
+        end = float(bands.start[last[at] + 1]) if last[at] + 1 < len(bands.start) else None
+        rates = (float(expected[at] / cases[at]), float(hits[at] / cases[at]))
+        worst = ScoreRange(float(bands.start[first[at]]), end, float(cases[at]), *rates)
+    is_close = margin <= MISCOUNT_RULED_OUT * rarer
+    return Calibration(
+        bands,
+        "off" if worst else "calibrated" if is_close else "unsure",
+        float(p_values.min()),
+        worst,
+        margin,
+        *_slope_and_intercept(slices),
+    )
 
 
-def _by_band(side: Ranked, starts: Floats) -> tuple[Floats, Floats]:
-    """The cases in each band, and the sum of their scores."""
-    cuts = side.ranks(starts)
-    weighted = side.scores if side.weights is None else side.scores * side.weights
-    sums = [part.sum(dtype=np.float64) for part in np.split(weighted, cuts)[1:]]
-    return -np.diff(side.from_rank(cuts), append=0.0), floats(sums) * side.scale
+def _evidence(bands: Reliability, cases: Floats, within: Floats) -> tuple[Floats, Floats]:
+    """Against each range as seen; and the strongest against any range, in files simulated with true scores."""
+    chances = bands.mean_score.clip(_EDGE, 1 - _EDGE)
+
+    def against_ranges(hits: Array, trials: Floats) -> Floats:
+        total, expected = within @ trials, within @ (trials * chances)
+        # A wide range varies less than one binomial with its average chance would.
+        sharpening = expected * (1 - expected / total) / (within @ (trials * chances * (1 - chances)))
+        return sharpening * deviance(np.einsum("...b,rb->...r", floats(hits), within), total, expected)
+
+    whole = np.maximum(np.rint(cases), 1)
+    drawn = np.random.default_rng(SEED).binomial(
+        whole.astype(np.int64)[:, None], chances[:, None], (len(whole), _DRAWS)
+    )
+    return against_ranges(bands.observed * cases, cases), against_ranges(drawn.T, whole).max(axis=1)
+
+
+def _design_effects(curve: Sweep, bands: Reliability) -> Floats:
+    """How many weighted cases are worth one observation in each band, if the rows were sampled independently."""
+    if not withheld(curve):
+        return np.ones(len(bands.cases))
+    of_positives, of_negatives = (_typical_weights(side, bands.start) for side in (curve.positives, curve.negatives))
+    both = (1 - bands.mean_score) * of_positives + bands.mean_score * of_negatives
+    return floats(np.where(np.isnan(both), np.fmax(of_positives, of_negatives), both))
+
+
+def _typical_weights(side: Ranked, starts: Floats) -> Floats:
+    """Kish's: in the band, or in the whole class if that is more, as a small band can miss the heavy rows."""
+    assert side.weights is not None
+    squares, sums = band_sums(side, side.weights**2, starts), band_sums(side, side.weights, starts)
+    return floats(np.fmax(ratio(squares, sums), ratio(squares.sum(), sums.sum())))
+
+
+def _slope_and_intercept(slices: Slices) -> tuple[float, float]:
+    """Logistic regressions of the truth on the score's logit. Scores of exactly 0 or 1 have none, and are left out."""
+    inner = (slices.scores > 0) & (slices.scores < 1)
+    scores, truth, cases = (column[inner] for column in slices)
+    if len(np.unique(truth)) < 2:
+        return math.nan, math.nan
+    logits, ones = np.log(scores) - np.log1p(-scores), np.ones(len(scores))
+    intercept = _logistic_fit(ones[:, None], logits, truth, cases)[0]
+    positives, negatives = logits[truth == 1], logits[truth == 0]
+    if min(positives.max() - negatives.min(), negatives.max() - positives.min()) <= _EDGE:
+        return math.nan, intercept  # the classes do not overlap, so no finite slope fits best
+    return _logistic_fit(np.column_stack([logits, ones]), 0 * ones, truth, cases)[0], intercept
+
+
+def _logistic_fit(features: Floats, offset: Floats, truth: Floats, cases: Floats) -> list[float]:
+    """Newton's method with halved steps. scikit-learn has no offset, and takes longer to import than a report takes."""
+
+    def loss(coefficients: Floats) -> float:
+        return float((cases * np.logaddexp(0, (1 - 2 * truth) * (offset + features @ coefficients))).sum())
+
+    found = np.zeros(features.shape[1])
+    for _ in range(100):
+        chances = np.exp(-np.logaddexp(0, -(offset + features @ found)))
+        curvature = (features.T * cases * np.maximum(chances * (1 - chances), _EDGE)) @ features
+        step = np.linalg.pinv(curvature) @ (features.T @ (cases * (truth - chances)))
+        before = loss(found)
+        while loss(found + step) > before:
+            step /= 2
+        found += step
+        if abs(step).max() < 1e-7:
+            return [float(coefficient) for coefficient in found]
+    return [math.nan] * len(found)

@@ -41,7 +41,7 @@ def curve_intervals(curve: Sweep) -> dict[str, tuple[float, float]]:
         return found
     seen, scale = observed(curve), Scale.of(curve)
     if min(seen.positives.total, seen.negatives.total) >= 2:
-        found["roc_auc"] = _auc_interval(seen, curve.roc_auc)
+        found["roc_auc"] = auc_interval(curve)
         found["average_precision"] = _precision_interval(seen, scale, curve.average_precision)
     if curve.is_probability and seen.total >= 2:
         classes = _redrawn_chances(seen)
@@ -51,12 +51,8 @@ def curve_intervals(curve: Sweep) -> dict[str, tuple[float, float]]:
 
 
 def auc_caution(curve: Sweep) -> str | None:
-    """A warning for where DeLong's interval is known to hold the truth less often than it says."""
-    seen = observed(curve)
-    fewer = min(seen.positives.total, seen.negatives.total)
-    if withheld(curve) or fewer < 2 or fewer * min(curve.roc_auc, 1 - curve.roc_auc) >= _FEW_MISRANKED:
-        return None
-    return "The interval for ROC AUC rests on few cases ranked out of order, so it is probably too narrow."
+    """The interval needs none."""
+    return None
 
 
 def delong_variance(seen: Sweep) -> float:
@@ -74,13 +70,21 @@ def _variance_of_mean(values: Floats, cases: Floats) -> float:
     return float((cases * (values - (cases * values).sum() / total) ** 2).sum() / (total * (total - 1)))
 
 
-def _auc_interval(seen: Sweep, auc: float) -> tuple[float, float]:
-    auc = min(auc, 1.0)
-    if reach := Z95 * math.sqrt(delong_variance(seen)):
-        return max(auc - reach, 0.0), min(auc + reach, 1.0)
-    # Every pair compares alike, and DeLong would claim certainty. So many separate pairs prove only this share alike.
-    alike = 0.025 ** (1 / min(seen.positives.total, seen.negatives.total))
-    return auc * alike, 1 - (1 - auc) * alike
+def auc_interval(curve: Sweep) -> tuple[float, float]:
+    """DeLong's; and where few cases are misranked, so that the sample understates the spread, a score interval too."""
+    seen = observed(curve)
+    auc, variance = min(curve.roc_auc, 1.0), delong_variance(seen)
+    positives, negatives = seen.positives.total, seen.negatives.total
+    reach = Z95 * math.sqrt(variance)
+    low, high = auc - reach, auc + reach
+    if not variance or min(positives, negatives) * min(auc, 1 - auc) < _FEW_MISRANKED:
+        # Wilson's interval, on the trials that DeLong's variance implies, up to what so many cases can be trusted for.
+        pairs = 1 / (1 / positives + 1 / negatives)
+        trials = min(max(2 * pairs, 3 * pairs - 5), auc * (1 - auc) / variance if variance else math.inf)
+        middle = (auc * trials + Z95**2 / 2) / (trials + Z95**2)
+        reach = Z95 * math.sqrt(trials * auc * (1 - auc) + Z95**2 / 4) / (trials + Z95**2)
+        low, high = min(low, middle - reach), max(high, middle + reach)
+    return max(low, 0.0), min(high, 1.0)
 
 
 def _middle_95(draws: Floats, estimate: float, most: float = math.inf) -> tuple[float, float]:

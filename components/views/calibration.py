@@ -1,82 +1,150 @@
-"""Whether the scores can be read as probabilities, and what working down from the top gains."""
+"""Whether the scores can be read as probabilities, and what acting on them gains."""
+
+import math
+from typing import NamedTuple
 
 import numpy as np
 
+from cutline.analysis.calibration import calibration_of, observed_rates
 from cutline.analysis.core import Analysis
 from cutline.metrics.arrays import Floats
-from cutline.metrics.calibration import Reliability, reliability
-from cutline.metrics.registry import METRICS
+from cutline.metrics.benefit import net_benefit, net_benefit_of_all
+from cutline.metrics.calibration import Calibration, ScoreRange
+from cutline.metrics.intervals import withheld
+from cutline.metrics.reliability import Reliability
 
-from ..formatting import amount_text, coordinates, percents, scores
-from ..live.figures import figure, figure_axis, guide, line, marker, series_colour, unit_axis
+from ..formatting import amount_text, coordinates, counted, exact_text, p_text, percent_text, score_text, scores
+from ..live.figures import Trace, figure, figure_axis, guide, line, marker, series_colour, threshold_axis, unit_axis
 from ..live.panel import Columns, Figure, Panel, Section
 from ..markup import render
 from .steering import steering, threshold_track
 
-_BANDS = 10
+
+class Verdict(NamedTuple):
+    answer: str
+    evidence: str
 
 
 def probabilities(analysis: Analysis) -> Panel:
-    return Panel([*steering(analysis), reliability_and_gains(analysis)], threshold_track(analysis))
+    return Panel([*steering(analysis), calibration_section(analysis)], threshold_track(analysis))
 
 
 def bands_of(analysis: Analysis) -> Reliability | None:
-    """In tenths, or where the scores are crowded, in equal stretches of the slider."""
-    judged = analysis.two_class
-    if not judged.curve.is_probability:
-        return None
-    starts = np.union1d([0], judged.axis.round_values(_BANDS))
-    return judged.memo("reliability", lambda: reliability(judged.curve, starts[starts < 1]))
+    found = calibration_of(analysis.two_class)
+    return found and found.bands
 
 
-def reliability_and_gains(analysis: Analysis) -> Section:
-    bands, curve = bands_of(analysis), analysis.curve
+def calibration_sentence(analysis: Analysis) -> str:
+    """The verdict alone, for a record."""
+    return calibration_words(analysis).answer
+
+
+def calibration_words(analysis: Analysis) -> Verdict:
+    judged, positive = analysis.two_class, f"“{analysis.names[1]}”"
+    found = calibration_of(judged)
+    if found is None:
+        if judged.score is None:
+            return Verdict("There are labels only, so calibration does not apply.", "")
+        return Verdict("The scores are not probabilities: they only rank the cases.", "")
+    weighting = " The test takes the weighted rows as independent draws." if withheld(judged.curve) else ""
+    if found.worst:
+        evidence = f"That is more than chance would explain ({p_text(found.p_value)}). They can still rank the cases."
+        return Verdict(_which_way(found.worst, positive), evidence + weighting)
+    positives, margin = amount_text(judged.curve.positives.total), counted(math.ceil(found.margin), "case")
+    if found.verdict == "calibrated":
+        return Verdict(
+            "The scores are calibrated: they can be read as chances.",
+            f"Over any range of bands, they predict the number of {positive} cases to within {margin} "
+            f"(there are {positives} in all), with 95% confidence.{weighting}",
+        )
+    return Verdict(
+        "There is too little data to say whether the scores can be read as chances.",
+        f"No clear gap shows, but they could be out by as many as {margin}, and {positives} are {positive}.{weighting}",
+    )
+
+
+def _which_way(worst: ScoreRange, positive: str) -> str:
+    limits = [f"from {exact_text(worst.start)}"] if worst.start else []
+    if worst.end is not None:
+        limits.append(f"{'to ' if limits else ''}under {exact_text(worst.end)}")
+    elif limits:
+        limits.append("up")
+    return (
+        f"{' '.join(['Scores', *limits])} are too {'high' if worst.mean_score > worst.observed else 'low'} "
+        f"to be read as chances: their {counted(worst.cases, 'case')} average {score_text(worst.mean_score)}, "
+        f"but {percent_text(worst.observed)} are {positive}."
+    )
+
+
+def calibration_section(analysis: Analysis) -> Section:
+    found = calibration_of(analysis.two_class)
+    bands = found.bands if found else observed_rates(analysis.two_class)
     html = render(
         "calibration",
+        verdict=calibration_words(analysis),
+        calibration=found,
         bands=bands,
         positive=analysis.names[1],
         is_restated=analysis.settings.is_restated,
-        is_weighted=curve.weighted,
+        has_intervals=not withheld(analysis.two_class.curve),
     )
+    if found is None:
+        return Section(html, figures={"reliability": _rates_figure(bands)})
 
     def columns(stops: Floats) -> Columns:
-        values = {key: METRICS[key](curve.counts(stops)) for key in ("flagged_share", "recall", "lift")}
-        words = {f"{key}.percent": percents(values[key]) for key in ("flagged_share", "recall")}
-        return (
-            {f"@{key}": coordinates(column) for key, column in values.items()}
-            | words
-            | {"lift": scores(values["lift"])}
-        )
+        benefit = net_benefit(analysis.curve, stops)
+        return {
+            "net_benefit": scores(benefit),
+            "net_benefit_of_all": scores(net_benefit_of_all(analysis.curve, stops)),
+            "@net_benefit": coordinates(benefit),
+        }
 
-    def against_share(key: str, title: str, guessing: list[int]) -> Figure:
-        trace = line(title, 0, f"Flagged %{{x:.2~%}}<br>{title} %{{y:.3~g}}", columns=("@flagged_share", f"@{key}"))
-        return figure(
-            [guide("Guessing", [0, 1], guessing), trace | {"showlegend": False}],
-            unit_axis("Share flagged, highest scores first"),
-            figure_axis(title, rangemode="tozero"),
-            [marker("@flagged_share", f"@{key}")],
-        )
-
-    figures = {"gains": against_share("recall", "Share caught", [0, 1]), "lift": against_share("lift", "Lift", [1, 1])}
-    return Section(html, columns, figures | ({"reliability": _reliability_figure(bands)} if bands else {}))
+    return Section(html, columns, {"reliability": _curve_figure(found), "net_benefit": _benefit_figure(analysis)})
 
 
-def _reliability_figure(bands: Reliability) -> Figure:
-    dots = {
+reliability_and_gains = calibration_section
+
+
+def _band_dots(bands: Reliability, name: str, index: int) -> Trace:
+    colour = series_colour(index)
+    return {
         "mode": "markers",
-        "name": "Bands of scores",
+        "name": name,
         "x": bands.mean_score,
         "y": bands.observed,
         "text": [amount_text(cases) for cases in bands.cases],
-        "marker": {"size": 8, "color": series_colour(0)},
+        "marker": {"size": 8, "color": colour, "symbol": "diamond-open" if index else "circle"},
         "error_y": {
             "array": bands.high - bands.observed,
             "arrayminus": bands.observed - bands.low,
-            "color": series_colour(0),
+            "color": colour,
             "thickness": 1.2,
             "width": 3,
         },
         "hovertemplate": "%{text} cases<br>Average score %{x:.3~g}<br>Positive %{y:.3~g}<extra></extra>",
-        "showlegend": False,
     }
-    return figure([guide("Perfect", [0, 1], [0, 1]), dots], unit_axis("Average score"), unit_axis("Share positive"))
+
+
+def _curve_figure(found: Calibration) -> Figure:
+    bands = found.bands
+    top = min(1.0, 1.15 * max(bands.mean_score.max(), bands.observed.max())) or 1.0
+    view = {"range": (-0.02 * top, 1.03 * top)}
+    traces = [guide("Perfect", [0, 1], [0, 1]), _band_dots(bands, "Bands of scores", 0)]
+    return figure(traces, unit_axis("Average score") | view, unit_axis("Share positive") | view)
+
+
+def _rates_figure(bands: Reliability) -> Figure:
+    dots = _band_dots(bands, "Bands of scores", 0) | {"showlegend": False}
+    return figure([dots], figure_axis("Score"), figure_axis("Share positive", rangemode="tozero"))
+
+
+def _benefit_figure(analysis: Analysis) -> Figure:
+    curve, axis = analysis.curve, analysis.two_class.axis
+    positions, top = np.linspace(0, 1, 201), curve.prevalence or 1.0
+    traces = [
+        line("The model", 0, "Net benefit %{y:.3~g}", columns=("position", "@net_benefit")),
+        guide("Flag all", positions, np.maximum(net_benefit_of_all(curve, axis.value(positions)), -top), "dash"),
+        guide("Flag none", [0, 1], [0, 0]),
+    ]
+    upright = figure_axis("Net benefit", range=(-0.25 * top, 1.08 * top))
+    return figure(traces, threshold_axis(axis), upright, [marker("position", "@net_benefit")])

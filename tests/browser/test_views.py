@@ -89,12 +89,12 @@ def test_groups_are_live_and_a_small_one_is_not_ranked(visit):
         assert "islands" not in page.locator(".cl-facts").inner_text()
 
 
-def test_calibration_and_gains(visit):
+def test_calibration(visit):
     page, rows = visit("calibration?example=spam"), do.example("spam")
     top = rows[rows.p_spam >= 0.9]
     wanted = [str(len(top)), f"{top.p_spam.mean():.3f}", f"{(top.actual == 'spam').mean():.3f}"]
     expect(page.locator("tbody tr").last.locator("td")).to_contain_text(wanted)
-    expect(page.get_by_text("Flagging the top 13.4% of cases catches 92.7%")).to_be_visible()
+    expect(page.locator(".cl-answer")).to_contain_text("Scores under 0.6 are too high")
 
 
 def test_a_cell_lists_its_rows_most_confidently_wrong_first(visit):

@@ -13,7 +13,6 @@ from cutline.metrics.goal_forms import quantity
 from cutline.metrics.intervals import (
     COUNT_KEYS,
     Z95,
-    auc_caution,
     curve_intervals,
     point_intervals,
     proportion_interval,
@@ -128,9 +127,9 @@ def test_delong_agrees_with_its_quadratic_definition(rows, pattern):
     variance = wins.mean(axis=1).var(ddof=1) / len(positives) + wins.mean(axis=0).var(ddof=1) / len(negatives)
     curve = sweep(truth, scores, counts=counts)
     assert delong_variance(curve) == pytest.approx(variance, abs=1e-14)
-    if variance > 1e-14:
-        expected = np.clip(wins.mean() + np.array([-Z95, Z95]) * math.sqrt(variance), 0, 1)
-        assert curve_intervals(curve.restated(0.02))["roc_auc"] == pytest.approx(expected)
+    low, high = curve_intervals(curve.restated(0.02))["roc_auc"]
+    delong = np.clip(wins.mean() + np.array([-Z95, Z95]) * math.sqrt(variance), 0, 1)
+    assert low - 1e-7 <= delong[0] <= delong[1] <= high + 1e-7
 
 
 @pytest.mark.parametrize("separation", [1, 5])
@@ -150,11 +149,9 @@ def test_compressing_a_large_table_keeps_the_spread(separation):
 def test_a_perfect_model_on_few_rows_is_not_certain():
     curve = sweep([0] * 5 + [1] * 5, [0] * 5 + [1] * 5)
     found = curve_intervals(curve)
-    assert found["roc_auc"] == (0.025 ** (1 / 5), 1)
+    assert found["roc_auc"] == pytest.approx((5 / (5 + Z95**2), 1))
     assert found["average_precision"][0] < 0.9
     assert min(found["brier"][1], found["log_loss"][1]) > 0.1
-    assert "too narrow" in auc_caution(curve)
-    assert auc_caution(sweep(*LARGE.draw(np.random.default_rng(0)))) is None
 
 
 @given(scored_rows())

@@ -1,9 +1,30 @@
 """A model's scores mapped to probabilities, by a fit that did not see the rows reported on."""
 
+from dataclasses import replace
+from typing import cast
+
+from cutline.metrics import InputError
+from cutline.metrics.recalibration import Method, fit_calibrator, out_of_fold
+
 from .selection import Recalibration
-from .two_class import TwoClass
+from .two_class import TwoClass, among
 
 
 def recalibrated(fitted_on: TwoClass, wanted: Recalibration) -> TwoClass:
-    """The model on every row that has a new score, as `fitted_on.rescored` makes it."""
-    raise NotImplementedError
+    """The model on every row that it scored. One with labels only stays as it is."""
+    if fitted_on.score is None:
+        return fitted_on.whole or fitted_on
+    if not fitted_on.row_count:
+        raise InputError(f"{fitted_on.model.name} scored none of the rows that recalibration is fitted on.")
+    if wanted.is_out_of_fold and fitted_on.counts is not None:
+        raise InputError(
+            "Recalibration needs validation rows here: rows that stand for several cases cannot be dealt into folds."
+        )
+    curve, method = fitted_on.curve, cast(Method, wanted.method)
+    calibrator = fit_calibrator(curve, method)
+    chances = calibrator.apply(fitted_on.all_values)
+    if wanted.is_out_of_fold:
+        weights = among(fitted_on.predictions.weights, fitted_on.rows)
+        chances[fitted_on.rows] = out_of_fold(curve, fitted_on.truth, fitted_on.values, weights, method)
+    score = replace(fitted_on.score, values=chances, calibrator=calibrator, is_out_of_fold=wanted.is_out_of_fold)
+    return fitted_on.rescored(score)

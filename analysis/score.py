@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from cutline.metrics.arrays import Array
+from cutline.metrics.recalibration import Calibrator
 from cutline.metrics.reversal import complement, has_complement
 from cutline.predictions.model import Model, ScoreColumn
 
@@ -18,14 +19,17 @@ class Score:
     values: Array
     source: ScoreColumn
     form: Form
+    calibrator: Calibrator | None = None  # applied after the form
+    is_out_of_fold: bool = False  # the rows reported on have values from other fits than `calibrator`
 
     @property
     def is_logit(self) -> bool:
-        return self.source.is_logit
+        return self.source.is_logit and self.calibrator is None
 
     @property
     def label(self) -> str:
-        return _LABELS[self.form].format(self.source.label)
+        label = _LABELS[self.form].format(self.source.label)
+        return f"recalibrated {label}" if self.calibrator else label
 
 
 def score_for(model: Model, positive: int, classes: int, *, reverse: bool = False) -> Score | None:

@@ -1,7 +1,41 @@
 """Can the scores be read as probabilities?"""
 
+from dataclasses import replace
+
+import streamlit as st
+
+from cutline.components.shell import address
 from cutline.components.shell.frame import begin
 from cutline.components.shell.panels import show_panel
-from cutline.components.views.calibration import probabilities
+from cutline.components.shell.widgets import controlled, refuse_beside
+from cutline.components.views.calibration import RECALIBRATIONS, probabilities
+from cutline.metrics import InputError
 
-show_panel(probabilities, begin())
+visit = begin()
+analysis = visit.analysis
+
+
+def recalibrate(method: str) -> None:
+    try:
+        _ = replace(analysis, settings=analysis.settings.updated({"recalibrate": method})).two_class
+    except InputError as error:
+        st.session_state["no_recalibration"] = str(error)
+    else:
+        address.change({"recalibrate": method}, analysis)
+
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    controlled(
+        st.segmented_control,
+        "Recalibrate",
+        analysis.settings.recalibrate,
+        recalibrate,
+        options=list(RECALIBRATIONS),
+        format_func=RECALIBRATIONS.get,
+        required=True,
+        label_visibility="collapsed",
+    )
+    if reason := st.session_state.pop("no_recalibration", ""):
+        refuse_beside(reason)
+
+show_panel(probabilities, visit)

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutline.analysis.calibration import calibration_of, observed_rates
+from cutline.analysis.calibration import before_recalibration, calibration_of, observed_rates
 from cutline.analysis.core import Analysis
+from cutline.analysis.two_class import TwoClass
 from cutline.metrics.arrays import Floats
 from cutline.metrics.benefit import net_benefit, net_benefit_of_all
 from cutline.metrics.calibration import Calibration, ScoreRange
 from cutline.metrics.intervals import withheld
+from cutline.metrics.recalibration import FOLDS
 from cutline.metrics.reliability import Reliability
 
 from ..formatting import amount_text, coordinates, counted, exact_text, p_text, percent_text, score_text, scores
@@ -18,6 +20,8 @@ from ..live.figures import Trace, figure, figure_axis, guide, line, marker, seri
 from ..live.panel import Columns, Figure, Panel, Section
 from ..markup import render
 from .steering import steering, threshold_track
+
+RECALIBRATIONS = {"": "Scores as they are", "sigmoid": "Recalibrate: sigmoid", "isotonic": "Recalibrate: isotonic"}
 
 
 class Verdict(NamedTuple):
@@ -27,11 +31,6 @@ class Verdict(NamedTuple):
 
 def probabilities(analysis: Analysis) -> Panel:
     return Panel([*steering(analysis), calibration_section(analysis)], threshold_track(analysis))
-
-
-def bands_of(analysis: Analysis) -> Reliability | None:
-    found = calibration_of(analysis.two_class)
-    return found and found.bands
 
 
 def calibration_sentence(analysis: Analysis) -> str:
@@ -76,13 +75,40 @@ def _which_way(worst: ScoreRange, positive: str) -> str:
     )
 
 
+def fitting_words(analysis: Analysis) -> str:
+    """How the scores in view were recalibrated, if they were."""
+    score, wanted = analysis.two_class.score, analysis.selection(analysis.model).recalibration
+    if wanted is None:
+        return ""
+    if score is None:
+        return "There are labels only, so there are no scores to recalibrate."
+    if wanted.is_out_of_fold:
+        return (
+            f"The scores are recalibrated ({wanted.method}) out of fold: each row by a fit on the other "
+            f"{FOLDS - 1} of {FOLDS} folds. The mapping for new cases is fitted on all {FOLDS}, so on these rows it "
+            "gives slightly different chances."
+        )
+    return f"The scores are recalibrated ({wanted.method}) by a fit on the {analysis.part_words(wanted.parts)} rows."
+
+
+def standing(judged: TwoClass) -> dict[str, float]:
+    """What recalibration changes."""
+    found = calibration_of(judged)
+    gap, slope = (found.bands.mean_gap, found.slope) if found else (math.nan, math.nan)
+    return {"mean_gap": gap, "slope": slope} | judged.curve.curve_scores
+
+
 def calibration_section(analysis: Analysis) -> Section:
     found = calibration_of(analysis.two_class)
+    before = before_recalibration(analysis)
     bands = found.bands if found else observed_rates(analysis.two_class)
     html = render(
         "calibration",
         verdict=calibration_words(analysis),
         calibration=found,
+        before=before and standing(before),
+        after=before and standing(analysis.two_class),
+        fitting=fitting_words(analysis),
         bands=bands,
         positive=analysis.names[1],
         is_restated=analysis.settings.is_restated,
@@ -99,10 +125,8 @@ def calibration_section(analysis: Analysis) -> Section:
             "@net_benefit": coordinates(benefit),
         }
 
-    return Section(html, columns, {"reliability": _curve_figure(found), "net_benefit": _benefit_figure(analysis)})
-
-
-reliability_and_gains = calibration_section
+    curve = _curve_figure(found, calibration_of(before) if before else None)
+    return Section(html, columns, {"reliability": curve, "net_benefit": _benefit_figure(analysis)})
 
 
 def _band_dots(bands: Reliability, name: str, index: int) -> Trace:
@@ -125,11 +149,13 @@ def _band_dots(bands: Reliability, name: str, index: int) -> Trace:
     }
 
 
-def _curve_figure(found: Calibration) -> Figure:
-    bands = found.bands
-    top = min(1.0, 1.15 * max(bands.mean_score.max(), bands.observed.max())) or 1.0
+def _curve_figure(found: Calibration, before: Calibration | None) -> Figure:
+    shown = {"After": found.bands, "Before": before.bands} if before else {"Bands of scores": found.bands}
+    highest = max(max(bands.mean_score.max(), bands.observed.max()) for bands in shown.values())
+    top = min(1.0, 1.15 * highest) or 1.0
     view = {"range": (-0.02 * top, 1.03 * top)}
-    traces = [guide("Perfect", [0, 1], [0, 1]), _band_dots(bands, "Bands of scores", 0)]
+    traces = [guide("Perfect", [0, 1], [0, 1])]
+    traces += [_band_dots(bands, name, index) for index, (name, bands) in enumerate(shown.items())]
     return figure(traces, unit_axis("Average score") | view, unit_axis("Share positive") | view)
 
 

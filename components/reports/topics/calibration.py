@@ -1,12 +1,18 @@
-"""Whether the scores can be read as chances."""
+"""Whether the scores can be read as chances, and what acting on them gains."""
 
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from cutline.analysis.core import Analysis
+import msgspec
 
+from cutline.analysis.calibration import before_recalibration, calibration_of, observed_rates
+from cutline.analysis.core import Analysis
+from cutline.metrics.benefit import net_benefit
+
+from ...formatting import score_text
 from ...live.panel import Section
-from ...views.calibration import bands_of, reliability_and_gains
+from ...views.calibration import calibration_section, calibration_words, fitting_words, standing
+from ...views.gains import gains_table
 from ...views.steering import heading
 from ..blocks import Summary
 
@@ -14,13 +20,51 @@ from ..blocks import Summary
 def numbers(analysis: Analysis) -> Summary:
     if analysis.positive is None:
         return {}
-    bands = bands_of(analysis) if analysis.has_threshold else None
-    return {"calibration": bands and asdict(bands) | {"mean_gap": bands.mean_gap}}
+    found: Summary = {"calibration": None, "notes": [words] if (words := fitting_words(analysis)) else []}
+    if not analysis.has_threshold:
+        return found
+    found["deciles"] = gains_table(analysis)
+    calibration = calibration_of(analysis.two_class)
+    if calibration is None:
+        return found | {"observed_rates": asdict(observed_rates(analysis.two_class))}
+    verdict = asdict(calibration)
+    bands = verdict.pop("bands") | {"mean_gap": calibration.bands.mean_gap}
+    found["calibration"] = bands | verdict | {"words": " ".join(calibration_words(analysis))}
+    found["scores"] = {"net_benefit": float(net_benefit(analysis.curve, analysis.threshold))}
+    return found | ({"recalibration": recalibration(analysis)} if analysis.settings.recalibrate else {})
+
+
+def recalibration(analysis: Analysis) -> Summary:
+    score, before = analysis.two_class.score, before_recalibration(analysis)
+    assert score is not None
+    assert score.calibrator is not None
+    assert before is not None
+    return {
+        "score": before.score and before.score.label,
+        "positive": analysis.positive_name,
+        "mapping": asdict(score.calibrator),
+        "out_of_fold": score.is_out_of_fold,
+        "before": standing(before),
+        "after": standing(analysis.two_class),
+    }
+
+
+def mapping_json(analysis: Analysis) -> bytes:
+    """For other programs: the fit, and how to apply it."""
+    found = recalibration(analysis)
+    formula = "numpy.interp(score, scores, chances)"
+    if found["mapping"]["method"] == "sigmoid":
+        value = "logit(clip(score, *logit_within))" if found["mapping"]["logit_within"] else "score"
+        formula = f"1 / (1 + exp(-(slope * {value} + intercept)))"
+    head = {"score": found["score"], "positive": found["positive"], "chance": formula, "fit": fitting_words(analysis)}
+    return msgspec.json.format(msgspec.json.encode(head | found["mapping"])) + b"\n"
 
 
 def lines(report: Summary) -> Iterator[list[str]]:
-    yield from ()
+    if found := report.get("calibration"):
+        fit = f"Calibration slope {score_text(found['slope'])}, intercept {score_text(found['intercept'])}."
+        yield [found["words"], fit]
 
 
 def sections(analysis: Analysis) -> list[Section]:
-    return [heading("Probabilities and gains"), reliability_and_gains(analysis)] if analysis.has_threshold else []
+    return [heading("Calibration"), calibration_section(analysis)] if analysis.has_threshold else []

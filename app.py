@@ -3,7 +3,7 @@
 import streamlit as st
 
 from cutline.components.shell.frame import run_page
-from cutline.components.shell.server import ROUTES, lifespan
+from cutline.components.shell.server import MIDDLEWARE, ROUTES, lifespan
 
 
 def main() -> None:
@@ -11,4 +11,4 @@ def main() -> None:
 
 
 # A callable, because with a script Streamlit would route deep links to pages/ and skip this file.
-app = st.App(main, routes=ROUTES, lifespan=lifespan)
+app = st.App(main, routes=ROUTES, middleware=MIDDLEWARE, lifespan=lifespan)

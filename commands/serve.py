@@ -1,18 +1,22 @@
 """`cutline`: serve the dashboard."""
 
+import os
+import re
 import socket
 import sys
-from dataclasses import replace
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
 import click
 
+from cutline.analysis.settings import DEFAULTS
 from cutline.metrics import InputError
 from cutline.predictions.errors import AmbiguousError
 from cutline.predictions.read import read_predictions
-from cutline.store.datasets import new_id
+from cutline.store import working_copies
+from cutline.store.database import new_id
 
 from .options import FILE, reading_options, sources_of, take_choices
 
@@ -26,28 +30,43 @@ _MORE = "Other commands, each with its own --help: cutline report, cutline sql, 
 )
 @click.option("--port", type=click.IntRange(1, 65535), default=8501, show_default=True)
 @click.option("--prefix", default="", metavar="PATH", help="The path under which a reverse proxy serves it.")
+@click.option(
+    "--user-header",
+    metavar="NAME",
+    envvar="CUTLINE_USER_HEADER",
+    help="The header in which a sign-in proxy names the visitor. Requests without it are refused.",
+)
 @reading_options
-def serve(files: tuple[Path, ...], host: str, port: int, prefix: str, **options: Any) -> None:
-    """Serve the dashboard. With FILE, print the address that opens it."""
+def serve(files: tuple[Path, ...], host: str, port: int, prefix: str, user_header: str | None, **options: Any) -> None:
+    """Serve the dashboard. With FILE, print the address that opens it as its owner."""
+    if user_header is not None and not re.fullmatch(r"[\w-]+", user_header, re.ASCII):
+        raise InputError("--user-header takes the name of a header, such as X-Forwarded-Email.")
+    sources, choices = sources_of(files), take_choices(options)
+    predictions = None
+    with suppress(AmbiguousError):  # the page asks
+        predictions = read_predictions(sources, choices) if sources else None
     _check_free(host, port)
+
     from cutline import app
-    from cutline.components.shell.loading import OFFERED, Files, keep
+    from cutline.components.shell import internals, keeping, visitor
 
     query = {}
-    if files:
-        offer = Files(sources_of(files), take_choices(options))
-        try:
-            address = keep(read_predictions(offer.sources, offer.choices))
-            OFFERED[address.id], query = replace(offer, copy=address.id), address.query
-        except AmbiguousError:  # the page asks
-            query = {"open": new_id()}
-            OFFERED[query["open"]] = offer
+    if predictions:
+        query = working_copies.hand_over(predictions, sources, choices)
+        query |= DEFAULTS.with_positive_of(predictions).spelled(DEFAULTS)
+        keeping.remember_in_memory(query["data"], predictions)
+        del predictions  # or it would stay in memory for as long as the server runs
+    elif sources:
+        query = {"open": new_id()}
+        keeping.OFFERED[query["open"]] = (tuple(sources), choices)
+    os.environ[visitor.USER_HEADER_SETTING] = user_header or ""
+    internals.read_config_only_from(Path(app.__file__).with_name(".streamlit"))
     prefix = prefix.strip("/")
     shown = "localhost" if host in {"0.0.0.0", "::"} else f"[{host}]" if ":" in host else host
     click.echo(
         f"Cutline is at http://{shown}:{port}/{prefix}{'/' if prefix else ''}{'?' if query else ''}{urlencode(query)}"
     )
-    sys.argv = [app.__file__]  # Streamlit looks for .streamlit/ beside the script that was launched
+    sys.argv = [app.__file__]  # Streamlit takes it for the script that was launched
     config = {"server.address": host, "server.port": port, "server.baseUrlPath": prefix}
     app.app.run(config=config | {"logger.hideWelcomeMessage": True, "logger.level": "warning"})
 

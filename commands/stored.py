@@ -15,8 +15,9 @@ def list_stored() -> None:
     rows = [
         [link.id, "link", date.fromtimestamp(link.created).isoformat(), link.snapshot.title] for link in links.listing()
     ]
-    for copy_id, name, size, visited in working_copies.listing():
-        rows.append([copy_id, "working copy", date.fromtimestamp(visited).isoformat(), f"{name} ({size / 1e6:.1f} MB)"])
+    for copy in working_copies.listing():
+        visited = date.fromtimestamp(copy.visited).isoformat()
+        rows.append([copy.id, "working copy", visited, f"{copy.name} ({copy.size / 1e6:.1f} MB)"])
     for line in (
         table([["Id", "Kind", "Made or visited", "Title"], *rows], str.ljust) if rows else ["Nothing is stored."]
     ):

@@ -1,50 +1,19 @@
-"""The private folder, its SQLite database and the format version."""
+"""The private folder and its SQLite database."""
 
 import os
+import secrets
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
 
-from platformdirs import user_data_path
-
-from cutline.metrics import InputError
-
-FORMAT_VERSION = 1
-
-_SCHEMA = (
-    """CREATE TABLE datasets (
-        id TEXT PRIMARY KEY, name TEXT NOT NULL, description TEXT NOT NULL, bytes INTEGER NOT NULL)""",
-    """CREATE TABLE working_copies (
-        id TEXT PRIMARY KEY, dataset TEXT NOT NULL REFERENCES datasets, visited REAL NOT NULL)""",
-    """CREATE TABLE links (
-        id TEXT PRIMARY KEY, dataset TEXT NOT NULL REFERENCES datasets,
-        parent TEXT REFERENCES links ON DELETE CASCADE, owner_digest TEXT NOT NULL UNIQUE,
-        title TEXT NOT NULL, note TEXT NOT NULL, settings TEXT NOT NULL, page TEXT NOT NULL,
-        shows_rows INTEGER NOT NULL, created REAL NOT NULL)""",
-    f"PRAGMA user_version = {FORMAT_VERSION}",
-)
+from .errors import StoreError, storage_errors
+from .files import home, rows_folder
+from .migration import FORMAT_VERSION, STEPS
 
 
-class StoreError(InputError):
-    """The store cannot do what was asked. What it held before is unharmed."""
-
-
-def home() -> Path:
-    return Path(os.environ.get("CUTLINE_HOME") or user_data_path("cutline", appauthor=False)).expanduser()
-
-
-def rows_folder() -> Path:
-    return home() / "rows"
-
-
-@contextmanager
-def storage_errors() -> Iterator[None]:
-    try:
-        yield
-    except (OSError, sqlite3.Error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise StoreError(f"Cutline could not use its storage folder: {cause}. Existing links are unharmed.") from error
+def new_id() -> str:
+    """128 random bits. Hexadecimal, so that mail programs and shells leave it whole."""
+    return secrets.token_hex(16)
 
 
 @contextmanager
@@ -69,9 +38,9 @@ def _connect() -> sqlite3.Connection:
         os.close(os.open(path, os.O_CREAT, 0o600))
     database = sqlite3.connect(path, timeout=30, isolation_level=None)
     try:
-        database.execute("PRAGMA foreign_keys = ON")
         database.execute("PRAGMA secure_delete = ON")
         _bring_up_to_date(database)
+        database.execute("PRAGMA foreign_keys = ON")  # only now, or replacing a table would delete what refers to it
     except BaseException:
         database.close()
         raise
@@ -79,11 +48,13 @@ def _connect() -> sqlite3.Connection:
 
 
 def _bring_up_to_date(database: sqlite3.Connection) -> None:
-    if _version(database) == 0:
+    """In one transaction, so that a kill halfway leaves the earlier format whole."""
+    if _version(database) < FORMAT_VERSION:
         with database:
             database.execute("BEGIN IMMEDIATE")
-            for statement in _SCHEMA if _version(database) == 0 else ():
-                database.execute(statement)
+            while (version := _version(database)) < FORMAT_VERSION:
+                STEPS[version](database)
+                database.execute(f"PRAGMA user_version = {version + 1}")
     if _version(database) > FORMAT_VERSION:
         raise StoreError("The stored data was written by a newer Cutline. Upgrade Cutline to open it.")
 

@@ -1,131 +1,148 @@
-"""Stored rows. A dataset never changes, and lasts as long as a working copy or a link refers to it."""
+"""Stored rows. A dataset never changes, and lasts as long as a working copy or a link refers to it.
+
+Its table is read from the files that it came from, where those are kept, and is otherwise stored with its arrays.
+"""
 
 import json
-import os
-import secrets
 import sqlite3
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, astuple, dataclass, replace
 from pathlib import Path
 
+import msgspec
 import polars as pl
 
+from cutline.predictions import read
 from cutline.predictions.model import Predictions
+from cutline.predictions.schema import Choices
+from cutline.predictions.sources import Source
+from cutline.predictions.table import Table
 
-from .database import StoreError, reading, rows_folder, storage_errors, writing
-from .packing import pack, unpack
+from .database import reading, writing
+from .errors import DamageError, StoreError, storage_errors
+from .files import Drafts, StoredFile, checksum_of, rows_folder
+from .housekeeping import EXPIRY_DAYS as EXPIRY_DAYS
+from .housekeeping import check_room, tidy
+from .packing import Description, pack, unpack
 
-DEFAULT_CAP_GB = 20
-EXPIRY_DAYS = 7
-_ABANDONED_SECONDS = 3600
-
-
-def new_id() -> str:
-    """128 random bits. Hexadecimal, so that mail programs and shells leave it whole."""
-    return secrets.token_hex(16)
-
-
-def oldest_live_visit() -> float:
-    return time.time() - EXPIRY_DAYS * 86400
+NO_CHOICES = Choices()
 
 
-@contextmanager
-def adding(predictions: Predictions) -> Iterator[tuple[sqlite3.Connection, str]]:
-    """Store the rows, and open the transaction in which the caller records who refers to them.
+@dataclass(frozen=True)
+class StoredDataset:
+    description: Description
+    files: dict[str, StoredFile]
 
-    The file is complete and on disk before any record names it, so a crash can leave only a stray file.
-    """
-    tidy()
-    dataset = new_id()
-    table, description = pack(predictions)
-    text = json.dumps(description)
-    draft = _path(dataset).with_suffix(".draft")
-    try:
-        with storage_errors():
-            size = _write(table, draft) + len(text)
-        with writing() as database:
-            check_room(database, size)
-            draft.rename(_path(dataset))
-            _sync_folder()
-            database.execute("INSERT INTO datasets VALUES (?, ?, ?, ?)", (dataset, predictions.name, text, size))
-            yield database, dataset
-    finally:
-        draft.unlink(missing_ok=True)
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return tuple(Source(name, self.files[file].verified_path()) for name, file in self.description["sources"])
+
+    @property
+    def choices(self) -> Choices:
+        """What the user said, as against what was recognised."""
+        return msgspec.convert(self.description["choices"], Choices)
+
+    def load(self) -> Predictions:
+        unlabelled = self.description["unlabelled"]
+        labelled = self._part(self.description["labelled"])
+        return self.with_stored_table(replace(labelled, unlabelled=unlabelled and self._part(unlabelled)))
+
+    def with_stored_table(self, predictions: Predictions) -> Predictions:
+        """These predictions, no longer holding on to the upload that they were read from."""
+        unlabelled = predictions.unlabelled
+        if unlabelled:
+            unlabelled = replace(unlabelled, table=self._table(self.description["unlabelled"], unlabelled))
+        return replace(predictions, table=self._table(self.description["labelled"], predictions), unlabelled=unlabelled)
+
+    def _part(self, part: Description) -> Predictions:
+        path = self.files[part["file"]].verified_path()
+        try:
+            arrays = [name for name in pl.read_parquet_schema(path) if name not in part["columns"].values()]
+            return unpack(pl.read_parquet(path, columns=arrays, glob=False), part)
+        except pl.exceptions.PolarsError as error:  # damage from before the file had a checksum
+            raise DamageError from error
+
+    def _table(self, part: Description, predictions: Predictions) -> Table:
+        places = part["columns"]
+        bare = replace(predictions, table=Table.of(pl.DataFrame()), unlabelled=None)
+
+        def from_sources(names: Sequence[str]) -> pl.DataFrame:
+            return read.reopen_table(self.sources, bare).frame(names)
+
+        def from_arrays(names: Sequence[str]) -> pl.DataFrame:
+            frame = pl.read_parquet(
+                self.files[part["file"]].verified_path(), columns=[places[name] for name in names], glob=False
+            )
+            return pl.DataFrame([frame[places[name]].alias(name) for name in names])
+
+        return Table(tuple(places), from_sources if self.description["sources"] else from_arrays)
+
+
+def find(dataset: str) -> StoredDataset:
+    with reading() as database:
+        database.execute("BEGIN")  # both queries see one moment
+        found = database.execute("SELECT description, checksum FROM datasets WHERE id = ?", (dataset,)).fetchone()
+        files = database.execute("SELECT name, bytes, checksum FROM files WHERE dataset = ?", (dataset,)).fetchall()
+    if not found:
+        raise StoreError("This data has just been deleted.")
+    description, checksum = found
+    if checksum_of(description) != checksum:
+        raise DamageError
+    return StoredDataset(json.loads(description), {file[0]: StoredFile(*file) for file in files})
 
 
 def load(dataset: str) -> Predictions:
-    with reading() as database:
-        found = database.execute("SELECT description FROM datasets WHERE id = ?", (dataset,)).fetchone()
-        if not found:
-            raise StoreError("This data has just been deleted.")
-        try:
-            return unpack(pl.read_parquet(_path(dataset), glob=False), json.loads(found[0]))
-        except pl.exceptions.PolarsError as error:
-            raise StoreError("The stored file for this data is damaged. Load the original file again.") from error
+    return find(dataset).load()
 
 
-def cap_bytes() -> float:
-    setting = os.environ.get("CUTLINE_MAX_GB") or DEFAULT_CAP_GB
+@contextmanager
+def adding(
+    dataset: str, predictions: Predictions, sources: Sequence[Source] = (), choices: Choices = NO_CHOICES
+) -> Iterator[sqlite3.Connection]:
+    """Store the rows, and open the transaction in which the caller records who refers to them.
+
+    Files are complete before any record names them, so a crash can leave only stray files.
+    """
+    tidy()
+    drafts = Drafts()
     try:
-        return float(setting) * 1e9
-    except ValueError as error:
-        raise StoreError(f"CUTLINE_MAX_GB must be a number of gigabytes, not {setting!r}.") from error
+        with storage_errors():
+            description = {
+                "labelled": _write_part(drafts, predictions, sources),
+                "unlabelled": predictions.unlabelled and _write_part(drafts, predictions.unlabelled, sources),
+                "sources": [(source.name, _stored_name(source) or _write_source(drafts, source)) for source in sources],
+                "choices": asdict(choices),
+            }
+        text = json.dumps(description)
+        with writing() as database:
+            check_room(database, len(text) + sum(file.size for file in drafts.files))
+            record = (dataset, predictions.name, text, checksum_of(text))
+            if database.execute("INSERT OR IGNORE INTO datasets VALUES (?, ?, ?, ?)", record).rowcount:
+                files = {*drafts.files, *(_recorded(database, name) for name in map(_stored_name, sources) if name)}
+                database.executemany("INSERT INTO files VALUES (?, ?, ?, ?)", [(dataset, *astuple(f)) for f in files])
+                drafts.publish()
+            yield database
+    finally:
+        drafts.discard()
 
 
-def check_room(database: sqlite3.Connection, size: int) -> None:
-    (used,) = database.execute(
-        """SELECT (SELECT total(bytes) FROM datasets)
-                + (SELECT total(length(title) + length(note) + length(settings)) FROM links)"""
-    ).fetchone()
-    if used + size > cap_bytes():
-        raise StoreError(
-            f"Cutline's storage is full (its cap is {cap_bytes() / 1e9:g} GB), so this was not saved. "
-            "Delete data that you no longer need, or ask whoever runs Cutline to raise CUTLINE_MAX_GB."
-        )
+def _write_part(drafts: Drafts, predictions: Predictions, sources: Sequence[Source]) -> Description:
+    frame, description = pack(predictions, with_table=not sources)
+    return {"file": drafts.add_frame(frame), **description}
 
 
-def tidy() -> None:
-    """Remove expired working copies, rows that nothing refers to, and files that a crash left behind."""
-    with writing() as database:
-        database.execute("DELETE FROM working_copies WHERE visited < ?", (oldest_live_visit(),))
-        database.execute(
-            "DELETE FROM datasets WHERE id NOT IN (SELECT dataset FROM working_copies UNION SELECT dataset FROM links)"
-        )
-    # Files go only once their records are gone for good, and under the lock that a save holds while it renames.
-    with writing() as database:
-        kept = {dataset for (dataset,) in database.execute("SELECT id FROM datasets")}
-        for path in rows_folder().glob(f"{_ID_PATTERN}.parquet"):
-            if path.stem not in kept:
-                path.unlink()
-        for path in rows_folder().glob(f"{_ID_PATTERN}.draft"):
-            with suppress(FileNotFoundError):  # its own save may have just removed it
-                if path.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
-                    path.unlink()
+def _write_source(drafts: Drafts, source: Source) -> str:
+    return drafts.add_frame(source.data) if isinstance(source.data, pl.DataFrame) else drafts.add_source(source.data)
 
 
-_ID_PATTERN = "[0-9a-f]" * 32
+def _stored_name(source: Source) -> str | None:
+    """A source that is read again with other roles is already here."""
+    return source.data.name if isinstance(source.data, Path) and source.data.parent == rows_folder() else None
 
 
-def _path(dataset: str) -> Path:
-    return rows_folder() / f"{dataset}.parquet"
-
-
-def _write(table: pl.DataFrame, path: Path) -> int:
-    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        try:
-            table.write_parquet(file, compression="lz4", statistics=False)
-        except pl.exceptions.PolarsError as error:  # how Polars reports a full disk
-            raise OSError(str(error).rpartition(": ")[2]) from error
-        file.flush()
-        os.fsync(file.fileno())
-    return path.stat().st_size
-
-
-def _sync_folder() -> None:
-    if os.name == "posix":
-        folder = os.open(rows_folder(), os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+def _recorded(database: sqlite3.Connection, name: str) -> StoredFile:
+    found = database.execute("SELECT name, bytes, checksum FROM files WHERE name = ?", (name,)).fetchone()
+    if not found:
+        raise StoreError("This data has just been deleted.")
+    return StoredFile(*found)

@@ -1,16 +1,24 @@
 """Shared links: snapshots that never change, and last until their owner or the operator deletes them."""
 
-import hashlib
 import json
 import sqlite3
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cutline.predictions.model import Predictions
 
-from .database import StoreError, reading, writing
-from .datasets import adding, check_room, new_id, tidy
+from . import owners
+from .cutting import cut_down
+from .database import new_id, reading, writing
+from .datasets import adding
+from .errors import DamageError, StoreError
+from .files import checksum_of
+from .housekeeping import check_room, tidy
+
+# A viewer needs no upload to share a variation, so these bound what viewers can store.
+MOST_VARIATIONS = 200
+LONGEST_VARIATION = 10_000  # characters of settings, beyond those of the original
 
 
 @dataclass(frozen=True)
@@ -20,6 +28,8 @@ class Snapshot:
     settings: Mapping[str, str]
     page: str = ""
     shows_rows: bool = False
+    columns: tuple[str, ...] = ()  # of the table: all that a recipient can see or filter on
+    author: str = ""  # known only behind a sign-in proxy
 
 
 @dataclass(frozen=True)
@@ -28,34 +38,52 @@ class Link:
     dataset: str
     snapshot: Snapshot
     created: float
+    is_variation: bool
+    is_damaged: bool
+
+    @property
+    def author(self) -> str:
+        return self.snapshot.author
 
 
-@dataclass(frozen=True)
-class NewLink:
-    id: str
-    owner_key: str  # only its digest is stored
+def share(predictions: Predictions, snapshot: Snapshot, owner: str = "", *, origin: str = "") -> str:
+    """Store these predictions with the snapshot's columns and no others, and return the link's id.
 
-
-def share(source: str | Link | Predictions, snapshot: Snapshot) -> NewLink:
-    """Share a stored dataset by its id, a variation on a link, or predictions that are not stored yet.
-
-    A variation shows rows only if its original does, and is deleted with it.
+    `origin` names what they were cut from. Links of one origin with the same columns share their stored rows.
     """
-    if isinstance(source, Predictions):
-        with adding(source) as (database, dataset):
-            return _insert(database, dataset, None, snapshot)
+    dataset = owners.digest(json.dumps([origin, snapshot.columns]))[:32] if origin else new_id()
     with writing() as database:
-        if isinstance(source, Link):
-            return _insert(database, source.dataset, source, snapshot)
-        return _insert(database, source, None, snapshot)
+        if database.execute("SELECT 1 FROM datasets WHERE id = ?", (dataset,)).fetchone():
+            return _insert(database, dataset, None, snapshot, owner)
+    with adding(dataset, cut_down(predictions, snapshot.columns)) as database:
+        return _insert(database, dataset, None, snapshot, owner)
+
+
+def share_variation(parent: Link, snapshot: Snapshot, owner: str = "") -> str:
+    """It shows no rows or columns that its parent does not, and is deleted with it."""
+    snapshot = replace(
+        snapshot,
+        shows_rows=snapshot.shows_rows and parent.snapshot.shows_rows,
+        columns=tuple(name for name in snapshot.columns if name in parent.snapshot.columns),
+    )
+    with writing() as database:
+        _check_variation(database, parent, snapshot)
+        return _insert(database, parent.dataset, parent, snapshot, owner)
 
 
 def find(link_id: str) -> Link | None:
-    return next(iter(_select("WHERE id = ?", link_id)), None)
+    link = next(iter(_select("WHERE id = ?", link_id)), None)
+    if link and link.is_damaged:
+        raise DamageError("The stored record of this link")
+    return link
 
 
-def owned_by(owner_key: str) -> Link | None:
-    return next(iter(_select("WHERE owner_digest = ?", _digest(owner_key))), None)
+def exists(link_id: str) -> bool:
+    return bool(_select("WHERE id = ?", link_id))
+
+
+def owned_by(owner: str) -> list[Link]:
+    return _select("WHERE id IN (SELECT item FROM owners WHERE owner = ?) ORDER BY created DESC", owner)
 
 
 def listing() -> list[Link]:
@@ -69,29 +97,57 @@ def delete(link_id: str) -> bool:
     return bool(deleted)
 
 
-def _insert(database: sqlite3.Connection, dataset: str, parent: Link | None, snapshot: Snapshot) -> NewLink:
-    link = NewLink(new_id(), new_id())
-    texts = (snapshot.title, snapshot.note, json.dumps(dict(snapshot.settings)), snapshot.page)
-    shows_rows = snapshot.shows_rows and (parent is None or parent.snapshot.shows_rows)
+def _check_variation(database: sqlite3.Connection, parent: Link, snapshot: Snapshot) -> None:
+    variations, original_length = database.execute(
+        """WITH RECURSIVE
+            above AS (SELECT id, parent FROM links WHERE id = ?
+                      UNION SELECT links.id, links.parent FROM links JOIN above ON links.id = above.parent),
+            original AS (SELECT id FROM above WHERE parent IS NULL),
+            below AS (SELECT id FROM original UNION SELECT links.id FROM links JOIN below ON links.parent = below.id)
+        SELECT (SELECT count(*) - 1 FROM below), (SELECT total(length(settings)) FROM links WHERE id IN original)""",
+        (parent.id,),
+    ).fetchone()
+    if variations >= MOST_VARIATIONS:
+        raise StoreError(
+            f"A link can have {MOST_VARIATIONS} variations, and this one has them. Pass on this page's address instead."
+        )
+    if len(json.dumps(dict(snapshot.settings))) > original_length + LONGEST_VARIATION:
+        raise StoreError("These settings are too long to share. Go back to the shared view, and change less.")
+
+
+def _insert(database: sqlite3.Connection, dataset: str, parent: Link | None, snapshot: Snapshot, owner: str) -> str:
+    link_id, settings, columns = new_id(), json.dumps(dict(snapshot.settings)), json.dumps(snapshot.columns)
+    texts = (snapshot.title, snapshot.note, settings, snapshot.page)
+    checksum = _checksum(dataset, settings, columns, int(snapshot.shows_rows))
+    rest = (snapshot.shows_rows, time.time(), snapshot.author, columns, checksum)
     check_room(database, sum(map(len, texts)))
     try:
         database.execute(
-            "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (link.id, dataset, parent and parent.id, _digest(link.owner_key), *texts, shows_rows, time.time()),
+            "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (link_id, dataset, parent and parent.id, *texts, *rest),
         )
     except sqlite3.IntegrityError as error:
         raise StoreError("This data has just been deleted, so it cannot be shared.") from error
-    return link
+    owners.add(database, owner, link_id)
+    return link_id
 
 
 def _select(condition: str, *values: str) -> list[Link]:
     with reading() as database:
-        query = f"SELECT id, dataset, title, note, settings, page, shows_rows, created FROM links {condition}"
-        return [
-            Link(link_id, dataset, Snapshot(title, note, json.loads(settings), page, bool(shows_rows)), created)
-            for link_id, dataset, title, note, settings, page, shows_rows, created in database.execute(query, values)
-        ]
+        database.row_factory = sqlite3.Row
+        return [_link(row) for row in database.execute(f"SELECT * FROM links {condition}", values)]
 
 
-def _digest(owner_key: str) -> str:
-    return hashlib.sha256(owner_key.encode()).hexdigest()
+def _link(row: sqlite3.Row) -> Link:
+    is_damaged = row["checksum"] != _checksum(row["dataset"], row["settings"], row["columns"], row["shows_rows"])
+    settings = {} if is_damaged else json.loads(row["settings"])
+    columns = () if is_damaged else tuple(json.loads(row["columns"]))
+    snapshot = Snapshot(
+        row["title"], row["note"], settings, row["page"], bool(row["shows_rows"]), columns, row["author"]
+    )
+    return Link(row["id"], row["dataset"], snapshot, row["created"], row["parent"] is not None, is_damaged)
+
+
+def _checksum(dataset: str, settings: str, columns: str, shows_rows: int) -> str:
+    """Of all that decides a link's numbers, and what else it shows."""
+    return checksum_of(f"{dataset}{settings}{columns}{shows_rows}")

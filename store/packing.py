@@ -1,86 +1,73 @@
-"""Predictions as one table and one JSON description, and back. This is the stored format."""
+"""Predictions as a frame of arrays and a JSON description, and back.
 
-from dataclasses import asdict
-from typing import Any
+The description follows the dataclasses of `predictions/model.py`, field by field. A new field needs only a default;
+renaming one, or changing its type, needs a step in `migration.py`.
+"""
 
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from enum import Enum
+from types import NoneType, UnionType
+from typing import Any, Union, cast, get_args, get_origin, get_type_hints
+
+import msgspec
+import numpy as np
 import polars as pl
 
-from cutline.metrics.arrays import Array
-from cutline.predictions.model import Categories, ColumnRole, LeftOut, Model, Predictions, ScoreColumn
-from cutline.predictions.schema import Choices
-from cutline.predictions.table import Table
+from cutline.metrics.arrays import Array, Floats
+from cutline.predictions.model import Predictions
 
 Description = dict[str, Any]
+_STORED_APART = ("table", "unlabelled")
 
 
-def pack(predictions: Predictions) -> tuple[pl.DataFrame, Description]:
-    """The table's columns are numbered, so that no name in a user's file can clash with ours."""
-    columns: list[pl.Series] = []
+def pack(predictions: Predictions, *, with_table: bool) -> tuple[pl.DataFrame, Description]:
+    """The frame's columns are numbered, so that no name in a user's file can clash with ours."""
+    stored: dict[int, pl.Series] = {}  # by identity, as the first label shares its arrays with the whole
 
-    def put(values: Array | pl.Series | None) -> str | None:
-        if values is None:
+    def plain(value: Any) -> Any:
+        if isinstance(value, np.ndarray | pl.Series):
+            if id(value) not in stored:
+                stored[id(value)] = pl.Series(str(len(stored)), value)
+            return stored[id(value)].name
+        if is_dataclass(value):
+            return {f.name: plain(getattr(value, f.name)) for f in fields(value) if f.name not in _STORED_APART}
+        if isinstance(value, Mapping):
+            return {str(key): plain(entry) for key, entry in value.items()}
+        if isinstance(value, tuple | list):
+            return [plain(entry) for entry in value]
+        if isinstance(value, Enum):
+            return value.value
+        return value.item() if isinstance(value, np.generic) else value
+
+    table = predictions.table
+    columns = table.frame(table.columns).to_dict() if with_table else dict.fromkeys(table.columns)
+    description = {"fields": plain(predictions), "columns": plain(columns)}
+    return pl.DataFrame(list(stored.values())), description
+
+
+def unpack(frame: pl.DataFrame, description: Description) -> Predictions:
+    """Without its table and its unlabelled rows."""
+    arrays: dict[str, Any] = {}
+
+    def typed(value: Any, kind: Any) -> Any:
+        if value is None:
             return None
-        columns.append(pl.Series(str(len(columns)), values))
-        return columns[-1].name
+        if get_origin(kind) in (Union, UnionType):
+            (kind,) = set(get_args(kind)) - {NoneType}
+        origin, inner = get_origin(kind) or kind, get_args(kind)
+        if kind in (Array, Floats) or origin is np.ndarray:
+            # Dropping each column as it is copied out keeps the peak near one copy of the rows.
+            if value not in arrays:
+                arrays[value] = frame.drop_in_place(value).to_numpy()
+            return arrays[value]
+        if isinstance(kind, type) and is_dataclass(kind):
+            hints = get_type_hints(kind)
+            return kind(**{name: typed(entry, hints[name]) for name, entry in value.items()})
+        if origin is Mapping:
+            return {inner[0](key): typed(entry, inner[1]) for key, entry in value.items()}
+        if origin is tuple and inner[-1] is ...:
+            return tuple(typed(entry, inner[0]) for entry in value)
+        return msgspec.convert(value, kind)
 
-    def put_score(score: ScoreColumn | None) -> Description | None:
-        return {**vars(score), "values": put(score.values)} if score else None
-
-    def put_model(model: Model) -> Description:
-        return {
-            **vars(model),
-            "score": put_score(model.score),
-            "class_scores": {index: put_score(score) for index, score in model.class_scores.items()},
-            "confidence": put_score(model.confidence),
-            "predicted": put(model.predicted),
-        }
-
-    description = {
-        **{name: value for name, value in vars(predictions).items() if name != "table"},
-        **{field: put(getattr(predictions, field)) for field in _ARRAYS},
-        "models": [put_model(model) for model in predictions.models],
-        "choices": asdict(predictions.choices),
-        "roles": [asdict(role) for role in predictions.roles],
-        "groups": {name: {"names": g.names, "codes": put(g.codes)} for name, g in predictions.groups.items()},
-        "details": {column.name: put(column) for column in predictions.table.frame(predictions.table.columns)},
-        "left_out": [asdict(entry) for entry in predictions.left_out],
-    }
-    return pl.DataFrame(columns), description
-
-
-def unpack(table: pl.DataFrame, description: Description) -> Predictions:
-    def get(column: str | None) -> Any:
-        # Dropping each column as it is copied out keeps the peak near one copy of the rows.
-        return column and table.drop_in_place(column).to_numpy()
-
-    def get_score(score: Description | None) -> Any:
-        return score and ScoreColumn(**{**score, "values": get(score["values"])})
-
-    def get_model(model: Description) -> Model:
-        arrays = {
-            "score": get_score(model["score"]),
-            "class_scores": {int(index): get_score(score) for index, score in model["class_scores"].items()},
-            "confidence": get_score(model["confidence"]),
-            "predicted": get(model["predicted"]),
-        }
-        return Model(**{**_with_tuples(model), **arrays})
-
-    parts = {
-        **{field: get(description[field]) for field in _ARRAYS},
-        "models": tuple(get_model(model) for model in description["models"]),
-        "choices": Choices(**_with_tuples(description["choices"])),
-        "roles": tuple(ColumnRole(**role) for role in description["roles"]),
-        "groups": {name: Categories(tuple(g["names"]), get(g["codes"])) for name, g in description["groups"].items()},
-        "table": Table.of(
-            pl.DataFrame([table[column].alias(name) for name, column in description.pop("details").items()])
-        ),
-        "left_out": tuple(LeftOut(**_with_tuples(entry)) for entry in description["left_out"]),
-    }
-    return Predictions(**{**_with_tuples(description), **parts})
-
-
-_ARRAYS = ("truth", "lines", "weights", "counts")
-
-
-def _with_tuples(fields: Description) -> Description:
-    return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
+    return cast(Predictions, typed(description["fields"], Predictions))

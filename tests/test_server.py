@@ -3,7 +3,7 @@ import socket
 import pytest
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
-from cutline import app  # noqa: F401 (sets the server up)
+from cutline.components.shell.internals import stop_outside_look_ups
 from cutline.components.shell.sharing import public_site
 
 
@@ -14,6 +14,7 @@ def test_a_foreign_origin_sets_off_no_outside_look_up(monkeypatch):
         attempts.append(arguments)
         raise OSError
 
+    stop_outside_look_ups()
     monkeypatch.setattr(socket.socket, "connect", refuse)
     monkeypatch.setattr(socket, "getaddrinfo", refuse)
     assert not is_url_from_allowed_origins("http://elsewhere.invalid")

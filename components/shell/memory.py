@@ -39,7 +39,9 @@ def dataset_for(_key: str, load: Callable[[], Predictions]) -> Dataset:
     return Dataset(load())
 
 
-def forget(key: str) -> None:
+def forget(stored: str) -> None:
+    """A stored dataset, and each view of it with fewer columns, whose key starts with its id."""
     with _changing:
-        _datasets.pop(key, None)
+        for key in [key for key in _datasets if key.startswith(stored)]:
+            del _datasets[key]
     gc.collect()

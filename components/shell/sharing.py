@@ -6,14 +6,24 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
+from cutline.analysis.core import Analysis
+from cutline.analysis.settings import Settings
 from cutline.metrics import InputError
+from cutline.predictions.errors import listed
 from cutline.store import links
 
+from ..formatting import counted
 from . import address
-from .messages import notice
+from .access import access_to
+from .copying import copyable
+from .exposure import category_columns, columns_named, identifying, in_table_order, row_columns
+from .gate import is_loopback
+from .keeping import known_visitor
+from .messages import notice, say
 from .visit import Visit
+from .visitor import current_visitor
 
-_LOOPBACK = {"localhost", "127.0.0.1", "::1"}
+_NAMELESS_CLASSES = {"0", "1", "-1", "true", "false"}
 
 
 def open_share_dialog(visit: Visit) -> None:
@@ -21,50 +31,102 @@ def open_share_dialog(visit: Visit) -> None:
     _dialog(visit)
 
 
-@st.dialog("Share this view", width="medium")
+@st.dialog("Share this view", width="medium", on_dismiss="rerun")
 def _dialog(visit: Visit) -> None:
     if st.session_state["shared"]:
-        _show(*st.session_state["shared"])
+        _show(st.session_state["shared"])
         return
-    with st.form("share", border=False):
-        title = st.text_input("Title", visit.analysis.title or visit.analysis.predictions.name, max_chars=120)
-        note = st.text_area("Note", max_chars=2000, placeholder="What should people look at?")
-        shows_rows = visit.shows_rows and st.checkbox("Let people with the link see and download the rows")
-        if visit.link:
-            st.caption("This makes a link of your own. It lasts as long as the link that it was made from.")
-        if st.form_submit_button("Create link", type="primary"):
-            try:
-                st.session_state["shared"] = _share(visit, title.strip(), note.strip(), shows_rows)
-                st.rerun(scope="fragment")
-            except InputError as error:
-                notice(str(error))
+    if not visit.can_share:
+        st.write("Only the owner of this data can make a link to it. This page's address shows the same numbers.")
+        return
+    analysis = visit.analysis
+    title = st.text_input("Title", analysis.title or analysis.predictions.name, max_chars=120)
+    note = st.text_area("Note", max_chars=2000, placeholder="What should people look at?")
+    settings = replace(analysis.settings, called=_class_names(analysis))
+    if analysis.has_threshold:
+        settings = replace(settings, threshold=analysis.threshold)
+    beside_rows = _row_columns(visit) if visit.shows_rows else None
+    if visit.link:
+        st.caption("This makes a link of your own. It lasts as long as the link that it was made from.")
+    if st.button("Create link", type="primary"):
+        try:
+            st.session_state["shared"] = _share(visit, settings, title.strip(), note.strip(), beside_rows)
+            if not visit.link:
+                address.change({"called": settings.called})
+            st.rerun(scope="fragment")
+        except InputError as error:
+            notice(str(error))
 
 
-def _share(visit: Visit, title: str, note: str, shows_rows: bool) -> tuple[links.NewLink, str]:
-    analysis, page = visit.analysis, st.session_state["page"]
+def _class_names(analysis: Analysis) -> tuple[tuple[str, str], ...]:
+    """So that a recipient reads of fraud, and not of “1”."""
+    called = dict(analysis.settings.called)
+    if analysis.positive is None or not {name.lower() for name in analysis.two_class.names} <= _NAMELESS_CLASSES:
+        return analysis.settings.called
+    with st.container(horizontal=True):
+        for name, example in zip(reversed(analysis.two_class.names), ("fraud", "genuine"), strict=True):
+            typed = st.text_input(f"What is “{name}”?", called.get(name, ""), 60, placeholder=f"such as {example}")
+            called[name] = typed.strip()
+    return tuple((name, new_name) for name, new_name in called.items() if new_name)
+
+
+def _row_columns(visit: Visit) -> list[str] | None:
+    """The columns to go with the rows, or None if the rows are not to be shared."""
+    if not st.checkbox("Let people with the link see and download the rows"):
+        return None
+    predictions = visit.analysis.predictions
+    always = category_columns(predictions) | columns_named(visit.analysis.settings, predictions.table.columns)
+    optional = [name for name in predictions.table.columns if name not in always]
+    usual = [name for name in optional if visit.link or name in row_columns(predictions)]
+    chosen = st.multiselect("Columns to show beside them", optional, usual, select_all=True) if optional else []
+    say(
+        f"They get the truth and scores of all {counted(predictions.rows, 'row')}, whichever are in view"
+        + (f", and {listed(in_table_order(predictions, always))}." if in_table_order(predictions, always) else ".")
+    )
+    return chosen
+
+
+def _share(visit: Visit, settings: Settings, title: str, note: str, beside_rows: list[str] | None) -> str:
+    """Returns the link's path and query."""
+    predictions, page, visitor = visit.analysis.predictions, st.session_state["page"], current_visitor()
+    access_to(visit.address.kind, visit.address.id, visitor)  # the dialog may have been open since before a deletion
+    named = columns_named(settings, predictions.table.columns)
+    shows_rows = beside_rows is not None
+    if not shows_rows:
+        if revealing := identifying(predictions, named):
+            raise InputError(
+                f"The filter or grouping on {listed(revealing)} picks out single cases. "
+                "Remove it, or share the rows too."
+            )
+        settings = settings.without(("search", "sort"))  # they can quote a row, or name another column
+    columns = in_table_order(predictions, {*named, *category_columns(predictions), *(beside_rows or ())})
     page = "" if page == "data" or (page == "rows" and not shows_rows) else page
-    settings = replace(analysis.settings, threshold=analysis.threshold) if analysis.has_threshold else analysis.settings
-    snapshot = links.Snapshot(title or analysis.predictions.name, note, settings.spelled(), page, shows_rows)
-    return links.share(visit.link or visit.stored or analysis.predictions, snapshot), page
+    snapshot = links.Snapshot(
+        title or predictions.name, note, settings.spelled(), page, shows_rows, columns, visitor.name
+    )
+    if visit.link:
+        link_id = links.share_variation(visit.link, snapshot, known_visitor())
+    else:
+        link_id = links.share(predictions, snapshot, known_visitor(), origin=visit.stored or "")
+    return f"{page}?link={link_id}"
 
 
-def _show(link: links.NewLink, page: str) -> None:
+def _show(path: str) -> None:
     site, is_local = public_site(address.site(), st.get_option("server.address"))
     st.write("**The link.** Anyone who has it can explore these numbers, and cannot change them.")
-    st.code(f"{site}/{page}?link={link.id}", language=None, wrap_lines=True)
+    copyable(f"{site}/{path}", "Copy link")
     if is_local:
         st.info("It works on this machine alone. To serve your team, start Cutline this way and open the link there:")
-        st.code("cutline --host 0.0.0.0", language=None)
-    st.write("**The owner link.** Keep it to yourself: it deletes the link above. It is shown only this once.")
-    st.code(f"{site}/manage?owner={link.owner_key}", language=None, wrap_lines=True)
+        copyable("cutline --host 0.0.0.0")
+    st.caption("You can find it again, or delete it, under My work.")
 
 
 def public_site(site: str, listening_on: str | None) -> tuple[str, bool]:
     """The address to give to others, and whether only this machine can reach it."""
     parts = urlsplit(site)
-    if parts.hostname not in {*_LOOPBACK, "0.0.0.0"}:
+    if not is_loopback(parts.hostname) and parts.hostname != "0.0.0.0":
         return site, False
-    if listening_on in _LOOPBACK:
+    if is_loopback(listening_on):
         return site, True
     host = socket.gethostname() + (f":{parts.port}" if parts.port else "")
     return parts._replace(netloc=host).geturl(), False

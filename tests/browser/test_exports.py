@@ -62,5 +62,5 @@ def test_pictures_and_tables(visit):
     assert all(text in svg for text in (">162<", "FP · false alarm", "threshold 0.5", "on time"))
     table = pd.read_csv(io.BytesIO(do.download(page, "Table of thresholds"))).set_index("threshold")
     assert table.loc[0.5, list(do.CELLS)].tolist() == [162, 13, 33, 17]
-    rows = pd.read_csv(io.BytesIO(do.download(page, "Rows with their outcome")))
+    rows = pd.read_csv(io.BytesIO(do.download(page, "Rows as CSV")))
     assert rows.outcome.value_counts().to_dict() == {"correct pass": 162, "miss": 33, "catch": 17, "false alarm": 13}

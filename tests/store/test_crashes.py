@@ -6,15 +6,15 @@ import sys
 
 import pytest
 
-from cutline.store import datasets, links
-from cutline.store.database import rows_folder
+from cutline.store import datasets, housekeeping, links
+from cutline.store.files import rows_folder
 from tests.driving import ROOT
 from tests.support import read
 
 SAVE = """
 import os, pathlib, resource, signal, sys
-from cutline.store import datasets, links
-from cutline.store.database import StoreError
+from cutline.store import files, links
+from cutline.store.errors import StoreError
 from tests.support import read
 
 predictions = read("actual,score\\n" + "".join(f"{{row % 2}},{{row / 7919}}\\n" for row in range({rows})))
@@ -40,14 +40,14 @@ def save_with(fault, rows=10):
     script = SAVE.format(fault=fault, rows=rows)
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
     (link,) = links.listing()
-    assert (link.id, datasets.load(link.dataset).rows) == (kept.id, 10)
-    datasets.tidy()
-    assert [path.stem for path in rows_folder().glob("*.parquet")] == [link.dataset]
-    assert links.find(links.share(read(), link.snapshot).id)
+    assert (link.id, datasets.load(link.dataset).rows) == (kept, 10)
+    housekeeping.tidy()
+    assert [path.name for path in rows_folder().glob("*.parquet")] == list(datasets.find(link.dataset).files)
+    assert links.find(links.share(read(), link.snapshot))
     return done
 
 
-@pytest.mark.parametrize("step", ["datasets, '_write'", "pathlib.Path, 'rename'", "links, '_insert'"])
+@pytest.mark.parametrize("step", ["files.Drafts, 'add_frame'", "pathlib.Path, 'rename'", "links, '_insert'"])
 def test_a_kill_at_any_step(step):
     assert save_with(f"kill_after({step})").returncode == -signal.SIGKILL
 

@@ -12,8 +12,9 @@ import pytest
 from cutline.analysis.rows import Outcomes
 from cutline.analysis.settings import DEFAULTS
 from cutline.components.reports.summary import json_report, summary
-from cutline.store import datasets, links, working_copies
-from cutline.store.database import StoreError, home, rows_folder
+from cutline.store import datasets, housekeeping, links, owners, working_copies
+from cutline.store.errors import StoreError
+from cutline.store.files import home, rows_folder
 from tests.support import analyse, read
 
 SNAPSHOT = links.Snapshot("Title", "Note", {"threshold": "0.3"})
@@ -32,6 +33,10 @@ def stored_files():
     return sorted(path.name for path in rows_folder().iterdir())
 
 
+def files_of(*records):
+    return sorted({name for record in records for name in datasets.find(record.dataset).files})
+
+
 @pytest.mark.parametrize(("text", "choices"), SHAPES)
 def test_every_shape_comes_back_whole(text, choices):
     before = read(text, **choices)
@@ -41,9 +46,9 @@ def test_every_shape_comes_back_whole(text, choices):
     assert (after.choices, after.roles, after.left_out) == (before.choices, before.roles, before.left_out)
 
 
-def test_only_columns_with_a_role_are_kept_and_only_their_user_can_read_them():
-    copy = working_copies.keep(read("actual,score,salary\n1,.9,PRIVATE-A\n0,.1,PRIVATE-B\n"))
-    assert len(bytes.fromhex(copy.id)) == 16
+def test_a_link_holds_no_other_column_and_only_its_user_can_read_it():
+    link = links.share(read("actual,score,salary\n1,.9,PRIVATE-A\n0,.1,PRIVATE-B\n"), SNAPSHOT)
+    assert len(bytes.fromhex(link)) == 16
     for path in [home(), *home().rglob("*")]:
         assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0
         assert path.is_dir() or b"PRIVATE" not in path.read_bytes()
@@ -51,30 +56,30 @@ def test_only_columns_with_a_role_are_kept_and_only_their_user_can_read_them():
 
 def test_a_copy_expires_without_visits_and_its_link_does_not(monkeypatch):
     start = time.time()
-    visited, forgotten, shared = (working_copies.keep(read()) for _ in range(3))
-    link = links.share(shared.dataset, SNAPSHOT)
+    visited, forgotten = (working_copies.keep(read()) for _ in range(2))
+    link = links.find(links.share(read(), SNAPSHOT, origin=forgotten.dataset))
     monkeypatch.setattr(time, "time", lambda: start + 6 * 86400)
     assert working_copies.visit(visited.id) == visited
     monkeypatch.setattr(time, "time", lambda: start + 8 * 86400)
-    assert [working_copies.visit(copy.id) for copy in (visited, forgotten, shared)] == [visited, None, None]
-    datasets.tidy()
-    assert stored_files() == sorted(f"{copy.dataset}.parquet" for copy in (visited, shared))
-    assert datasets.load(links.find(link.id).dataset).rows == 10
+    assert [bool(working_copies.visit(copy.id)) for copy in (visited, forgotten)] == [True, False]
+    housekeeping.tidy()
+    assert stored_files() == files_of(visited, link)
+    assert datasets.load(link.dataset).rows == 10
 
 
 def test_a_corrected_reading_replaces_the_first():
     first = working_copies.keep(read())
-    second = working_copies.keep(read(positive="0"), replacing=first.id)
-    assert (second.id, stored_files()) == (first.id, [f"{second.dataset}.parquet"])
+    second = working_copies.replace(first.id, read(positive="0"))
+    assert (second.id, stored_files()) == (first.id, files_of(second))
 
 
 def test_a_variation_gains_no_rows_and_goes_with_its_original():
     original = links.share(read(), SNAPSHOT)
-    variation = links.share(links.find(original.id), links.Snapshot("Mine", "", {}, shows_rows=True))
-    assert not links.find(variation.id).snapshot.shows_rows
-    assert links.owned_by(variation.owner_key).id == variation.id
-    assert links.owned_by(original.id) is None
-    assert links.delete(original.id)
+    wanted = links.Snapshot("Mine", "", {}, shows_rows=True, columns=("salary",))
+    variation = links.find(links.share_variation(links.find(original), wanted, "viewer"))
+    assert (variation.snapshot.shows_rows, variation.snapshot.columns) == (False, ())
+    assert links.owned_by("viewer") == [variation]
+    assert links.delete(original)
     assert (links.listing(), stored_files()) == ([], [])
 
 
@@ -85,7 +90,7 @@ def test_at_the_cap_new_data_is_refused_and_links_stay(monkeypatch):
     with pytest.raises(StoreError, match="storage is full"):
         working_copies.keep(read())
     assert stored_files() == files
-    assert datasets.load(links.find(link.id).dataset).rows == 10
+    assert datasets.load(links.find(link).dataset).rows == 10
 
 
 def test_saves_and_deletions_at_once():
@@ -95,7 +100,7 @@ def test_saves_and_deletions_at_once():
 
     with ThreadPoolExecutor(8) as pool:
         made = list(pool.map(save, range(1, 25)))
-    assert [datasets.load(links.find(link.id).dataset).rows for link in made] == list(range(2, 26))
+    assert [datasets.load(links.find(link).dataset).rows for link in made] == list(range(2, 26))
     assert len(stored_files()) == 24
 
 
@@ -104,17 +109,17 @@ def test_a_newer_format_is_refused_untouched():
     with closing(sqlite3.connect(home() / "cutline.sqlite")) as database:
         database.execute("PRAGMA user_version = 999")
     with pytest.raises(StoreError, match="newer Cutline"):
-        datasets.tidy()
+        housekeeping.tidy()
     assert len(stored_files()) == 1
 
 
 def test_a_stale_draft_is_removed_and_a_stranger_s_file_is_not():
-    datasets.tidy()
+    housekeeping.tidy()
     for name in (f"{'a' * 32}.draft", "mine.parquet"):
         (rows_folder() / name).touch()
         os.utime(rows_folder() / name, (0, 0))
     (rows_folder() / f"{'b' * 32}.draft").touch()
-    datasets.tidy()
+    housekeeping.tidy()
     assert stored_files() == [f"{'b' * 32}.draft", "mine.parquet"]
 
 
@@ -135,7 +140,8 @@ def test_format_1_opens():
     models = opened["Two models"]
     assert (models.settings.pins, models.settings.goal, models.dropped) == ((("Strict", 0.8),), "recall>=0.9", 1)
     assert Outcomes(models).table().select("id", "region", "comment").row(0) == ("007", "north", "first")
-    assert links.owned_by("0" * 32).snapshot.note == "A note"
+    assert owners.claim("0" * 32, "me")
+    assert [link.snapshot.note for link in links.owned_by("me")] == ["A note"]
 
 
 def test_the_lists_in_format_1_s_settings_open():
@@ -152,5 +158,6 @@ def test_the_lists_in_format_1_s_settings_open():
         "reverse": True,
         "threshold": -640,
         "pins": (("Today", -620),),
+        "review_from": None,
     }
     assert (settings.called, settings.other_prevalences) == ((("1", "fraud"),), (("lost", 0.002),))

@@ -1,0 +1,53 @@
+"""Which of the table's columns someone other than the owner gets to use."""
+
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+
+import polars as pl
+
+from cutline.analysis.conditions import parse_condition
+from cutline.analysis.settings import Settings
+from cutline.metrics import InputError
+from cutline.predictions.model import Predictions
+
+_FEW_ROWS = 100  # in so few, amounts such as incomes are often all different too
+
+
+def columns_named(settings: Settings, columns: Collection[str]) -> frozenset[str]:
+    """Those of `columns` that the filter and the grouping use."""
+    named = {settings.group, settings.crossed}
+    for text in settings.where:
+        with suppress(InputError):  # the page says what is wrong with it
+            named.add(parse_condition(text, columns).column)
+    return frozenset(named.intersection(columns))
+
+
+def category_columns(predictions: Predictions) -> frozenset[str]:
+    """The groups and the split, whose values every viewer is shown anyway."""
+    return frozenset([*predictions.groups, *([predictions.split.column] if predictions.split else [])])
+
+
+def row_columns(predictions: Predictions) -> frozenset[str]:
+    """Those that go with the rows, where rows are shared."""
+    choices = predictions.choices
+    return frozenset(filter(None, (choices.id, choices.time, choices.amount, *choices.keep)))
+
+
+def identifying(predictions: Predictions, columns: Iterable[str]) -> list[str]:
+    """Ids and free text. A filter or a grouping on one would give out single rows."""
+    suspects = sorted(set(columns) - category_columns(predictions) - {predictions.choices.time})
+    cells = predictions.table.frame(suspects)
+    return [name for name in suspects if name == predictions.choices.id or _tells_rows_apart(cells[name])]
+
+
+def in_table_order(predictions: Predictions, columns: Collection[str]) -> tuple[str, ...]:
+    return tuple(name for name in predictions.table.columns if name in columns)
+
+
+def _tells_rows_apart(cells: pl.Series) -> bool:
+    filled = cells.drop_nulls()
+    if cells.dtype.is_integer():
+        return len(filled) > _FEW_ROWS and filled.n_unique() == len(filled)
+    if cells.dtype.is_numeric() or cells.dtype.is_temporal() or cells.dtype == pl.Boolean:
+        return False
+    return 2 * filled.n_unique() > len(filled)

@@ -1,0 +1,41 @@
+"""Who is asking: a browser, known by its cookie, or behind a sign-in proxy a person, known by a header."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import streamlit as st
+
+from cutline.store.owners import digest
+
+COOKIE = "cutline_owner"
+USER_HEADER_SETTING = "CUTLINE_USER_HEADER"
+
+
+@dataclass(frozen=True)
+class Visitor:
+    id: str = ""  # a digest; empty for one who cannot be told from others, and so owns nothing
+    name: str = ""
+
+
+def user_header() -> str:
+    return os.environ.get(USER_HEADER_SETTING, "")
+
+
+def secret_in(cookies: Mapping[str, str]) -> str:
+    secret = cookies.get(COOKIE, "")
+    return secret if re.fullmatch("[0-9a-f]{32}", secret) else ""
+
+
+def identify(headers: Mapping[str, str], cookies: Mapping[str, str]) -> Visitor:
+    if header := user_header():
+        # A header's bytes arrive as Latin-1, and proxies write names in UTF-8.
+        sent = headers.get(header, "").strip()
+        return Visitor(digest(f"person {sent}"), sent.encode("latin-1").decode(errors="replace")) if sent else Visitor()
+    secret = secret_in(cookies)
+    return Visitor(digest(f"browser {secret}")) if secret else Visitor()
+
+
+def current_visitor() -> Visitor:
+    return identify(st.context.headers, st.context.cookies)

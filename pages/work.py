@@ -1,0 +1,48 @@
+"""My work: the files and links that this browser, or this person, owns."""
+
+import streamlit as st
+
+from cutline.components.shell import work
+from cutline.components.shell.frame import brand
+from cutline.components.shell.messages import notice, say, show_waiting_message
+from cutline.components.shell.navigation import PAGES
+from cutline.components.shell.visitor import current_visitor
+from cutline.store import links, working_copies
+
+visitor = current_visitor()
+copies, shared = working_copies.owned_by(visitor.id), links.owned_by(visitor.id)
+came_from = st.session_state.get("address")
+if came_from and came_from.kind != "example" and not (working_copies.find(came_from.id) or links.exists(came_from.id)):
+    came_from = None
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    brand()
+    query = came_from.query if came_from else {}
+    st.page_link(PAGES[""].script, label="Back to the dashboard", icon=":material/arrow_back:", query_params=query)
+
+with st.container(width=1000):
+    st.header("My work", anchor=False)
+    with st.container():
+        show_waiting_message()
+        if st.query_params.pop("key", None):
+            notice(
+                "That address added nothing. It has expired, it was cut short, or what it led to was deleted."
+            )
+        say(f"These belong to {visitor.name}." if visitor.name else "These belong to this browser.")
+
+    with st.container(key="my_files", gap="xsmall"):
+        st.subheader("Files", anchor=False)
+        for copy in copies:
+            work.show_copy(copy)
+        if not copies:
+            st.caption("Files that you load appear here.")
+
+    with st.container(key="my_links", gap="xsmall"):
+        st.subheader("Links", anchor=False)
+        for link in shared:
+            work.show_link(link)
+        if not shared:
+            st.caption("Links that you make with Share appear here.")
+
+    if (copies or shared) and not visitor.name:
+        work.carrying(visitor.id)

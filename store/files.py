@@ -53,7 +53,7 @@ def checksum_of_file(path: Path) -> str:
 def _checksum_of_version(path: Path, *_version: int) -> str:
     """A page asks on every run, and a source can be a gigabyte."""
     with path.open("rb") as file:
-        return hashlib.file_digest(file, cast(Any, xxhash.xxh3_128)).hexdigest()
+        return str(hashlib.file_digest(file, cast(Any, xxhash.xxh3_128)).hexdigest())
 
 
 class Drafts:

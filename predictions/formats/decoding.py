@@ -2,7 +2,6 @@
 
 import codecs
 import io
-from dataclasses import dataclass
 
 import chardet
 
@@ -15,24 +14,16 @@ from ..sources import Source
 _BLOCK = 1 << 17
 
 
-@dataclass(frozen=True)
-class Text:
-    source: Source
-    has_quotes: bool
-    notes: tuple[str, ...] = ()
-
-
-def as_utf8(source: Source, named: str | None, is_cut: bool = False) -> Text:
-    """`named` is the encoding, where the user has given one."""
+def as_utf8(source: Source, named: str | None, is_cut: bool) -> tuple[Source, tuple[str, ...]]:
+    """With a note, if the encoding is a guess. `named` is the encoding where the user has given one."""
     start = source.start(_BLOCK)
-    telling, has_quotes = _skim(source)
-    encoding = _codec(named or _detected(telling or start, source.name))
+    encoding = _codec(named or _detected(_telling_block(source) or start, source.name))
     has_lone_returns = b"\r" in start.replace(b"\r\n", b"")[:-1]
     if encoding in ("ascii", "utf-8", "utf-8-sig") and not has_lone_returns:
-        return Text(source, has_quotes)
+        return source, ()
     is_guess = not named and not encoding.startswith(("utf", "ascii"))
     note = f"The text encoding was guessed to be {encoding}. If letters look wrong, name the encoding."
-    return Text(Source(source.name, _converted(source, encoding, is_cut)), has_quotes, (note,) if is_guess else ())
+    return Source(source.name, _converted(source, encoding, is_cut)), (note,) if is_guess else ()
 
 
 def _detected(sample: bytes, name: str) -> str:
@@ -51,16 +42,12 @@ def _codec(encoding: str) -> str:
         raise InputError(f"There is no text encoding {quoted(encoding)}. Some are {examples}.") from error
 
 
-def _skim(source: Source) -> tuple[bytes, bool]:
-    """The first block that says anything about the encoding, and whether any cell may be quoted."""
-    telling, has_quotes = b"", False
+def _telling_block(source: Source) -> bytes:
+    """The first that says anything about the encoding."""
     with source.open() as stream:
-        while not (telling and has_quotes) and (block := stream.read(_BLOCK)):
-            has_quotes = has_quotes or b'"' in block
-            if not telling and not block.isascii():
-                telling = block + stream.read(4)
-                has_quotes = has_quotes or b'"' in telling
-    return telling, has_quotes
+        while (block := stream.read(_BLOCK)) and block.isascii():
+            continue
+        return block + stream.read(4)
 
 
 def _converted(source: Source, encoding: str, is_cut: bool) -> bytes:

@@ -1,4 +1,4 @@
-"""CSV, TSV and their kin. Polars reads the rows, one to a line, so that a row's place gives its line."""
+"""CSV, TSV and their kin. Python reads the first rows, and Polars all of them."""
 
 import csv
 import io
@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
+import numpy as np
 import polars as pl
 
 from cutline.metrics import InputError
@@ -15,14 +16,18 @@ from cutline.metrics.arrays import Array
 
 from ..limits import MAX_LINE_BYTES
 from ..sources import Source
-from .decoding import Text
-from .file_table import OVERFLOW, SAMPLE_ROWS, FileTable, Parsing, Progress, spellings
+from .file_table import OVERFLOW, SAMPLE_ROWS, FileTable, Parsing, Progress, consecutive_lines, spellings
 from .header import Header, find_header
+from .quoting import Quoting, quoting_of
 
 _SEPARATORS = ",;\t|"
 _SPARE = [f"\0spare {place}" for place in range(2)]
 _SNIFFED_CHARACTERS = 6_000
 _SAMPLE_CELLS = 400_000
+_SWALLOWED = (
+    "A quoted cell runs from line {:,} to line {:,} and holds what looks like rows. "
+    "If its quotes are a slip, those rows are missing."
+)
 
 
 @dataclass(frozen=True)
@@ -32,8 +37,7 @@ class Dialect:
     escape: str | None
 
 
-def read_delimited(text: Text, header_row: int | None, progress: Progress, is_cut: bool) -> FileTable:
-    source = text.source
+def read_delimited(source: Source, header_row: int | None, progress: Progress, is_cut: bool) -> FileTable:
     dialect = _dialect(source)
     grid, is_whole = _first_rows(source, dialect, is_cut)
     # R leaves its row names out of the header; between commas, an unquoted extra cell may be a split decimal.
@@ -43,13 +47,13 @@ def read_delimited(text: Text, header_row: int | None, progress: Progress, is_cu
     _refuse_if_mostly_ragged(grid, header, source.name)
     head = pl.DataFrame(rows, schema=dict.fromkeys(header.names, pl.String), orient="row")
     is_overflowing = pl.Series([any(row[width:]) for row in grid[header.first_row :]], dtype=pl.Boolean)
-    body = _Body(text, dialect, header, progress)
+    body = _Body(source, dialect, header, progress)
     return FileTable(
         source.name,
         head.filter(~is_overflowing),
         is_whole,
         body.scan,
-        first_line=header.first_row + 1,
+        lines=body.lines,
         max_cells=source.max_cells,
         is_grid=True,
         has_header=header.is_present,
@@ -57,7 +61,7 @@ def read_delimited(text: Text, header_row: int | None, progress: Progress, is_cu
         short_rows=body.short_rows,
         scan_notes=body.notes,
         headers=spellings(header.names, _header_cells(source, dialect, header)),
-        notes=text.notes + header.notes,
+        notes=header.notes,
     )
 
 
@@ -105,10 +109,7 @@ def _records(source: Source, dialect: Dialect, notes: list[str]) -> Iterator[lis
             for cells in reader:
                 spanned, done = reader.line_num - done, reader.line_num
                 if spanned > 1 and not notes and any(_holds_a_row(cell, dialect, len(cells)) for cell in cells):
-                    notes.append(
-                        f"A quoted cell runs from line {done - spanned + 1:,} to line {done:,} and holds what looks "
-                        "like rows. If its quotes are a slip, those rows are missing."
-                    )
+                    notes.append(_SWALLOWED.format(done - spanned + 1, done))
                 yield cells if spanned == 1 else [" ".join(cell.split()) for cell in cells]
                 yield from ([] for _ in range(spanned - 1))
         except csv.Error as error:
@@ -154,43 +155,50 @@ def _refuse_if_mostly_ragged(grid: list[list[str]], header: Header, name: str) -
 
 @dataclass(frozen=True)
 class _Body:
-    text: Text
+    source: Source
     dialect: Dialect
     header: Header
     progress: Progress
     notes: list[str] = field(default_factory=list)
 
     @cached_property
-    def source(self) -> Source:
-        """Polars can lose rows at a stray quote, so a file that is not plainly quoted is rewritten for it."""
-        is_usual = self.dialect.quote == '"' and not self.dialect.escape and self.dialect.separator != " "
-        if is_usual and (not self.text.has_quotes or self._is_plainly_quoted()):
-            return self.text.source
+    def _regular(self) -> tuple[Source, Quoting]:
+        """Polars can lose rows at a stray quote, so such a file is rewritten for it, a record to a line."""
+        separator = self.dialect.separator
+        is_usual = self.dialect.quote == '"' and not self.dialect.escape and separator != " "
+        if is_usual and (quoting := quoting_of(self.source, separator, len(self.header.names))):
+            self.notes.extend([_SWALLOWED.format(*quoting.swallowed)] if quoting.swallowed else [])
+            return self.source, quoting
         rewritten = io.TextIOWrapper(io.BytesIO(), "utf-8", newline="")
-        writer = csv.writer(rewritten, delimiter=self.dialect.separator, lineterminator="\n")
-        records = _records(self.text.source, self.dialect, self.notes)
+        writer = csv.writer(rewritten, delimiter=separator, lineterminator="\n")
+        records = _records(self.source, self.dialect, self.notes)
         while batch := list(islice(records, 20_000)):
             writer.writerows(batch)
-            self.progress(0.1 + 0.4 * min(1, rewritten.tell() / self.text.source.size), "Reading quoted cells")
-        buffer = rewritten.detach()
-        return Source(self.text.source.name, buffer.getvalue())
+            self.progress(0.1 + 0.4 * min(1, rewritten.tell() / self.source.size), "Reading quoted cells")
+        return Source(self.source.name, rewritten.detach().getvalue()), Quoting()
 
-    def _is_plainly_quoted(self) -> bool:
-        separator = f"\\x{ord(self.dialect.separator):02x}"
-        cell = f'(?:"(?:[^"]|"")*"|[^"{separator}]*)'
-        is_plain = pl.first().str.contains(f"^\ufeff?{cell}(?:{separator}{cell})*$").all()
-        return bool(
-            pl.scan_lines(self.text.source.file, glob=False).select(is_plain).collect(engine="streaming").item()
-        )
+    @cached_property
+    def _lines_above(self) -> int:
+        """The header too may run over several lines."""
+        above, inner = self.header.first_row, self._regular[1].inner_lines
+        later = inner[inner >= above]
+        return above + int(np.count_nonzero(later == above + np.arange(len(later))))
+
+    def lines(self, height: int) -> Array:
+        above, inner = self._lines_above, self._regular[1].inner_lines
+        inner = inner[inner >= above] - above
+        lines = consecutive_lines(height + len(inner), above + 1)
+        return np.delete(lines, inner[inner < len(lines)])[:height] if len(inner) else lines
 
     def scan(self, parsing: Parsing) -> pl.LazyFrame:
         names = [*self.header.names, *_SPARE]
+        source, quoting = self._regular
         rows = pl.scan_csv(
-            self.source.file,
+            source.file,
             has_header=False,
             separator=self.dialect.separator,
-            quote_char='"' if self.source is not self.text.source or self.text.has_quotes else None,
-            skip_lines=self.header.first_row,
+            quote_char='"' if quoting.has_quotes else None,
+            skip_lines=self._lines_above,
             schema={name: parsing.types.get(name, pl.String()) for name in names},
             ignore_errors=pl.Float64 in parsing.types.values(),
             decimal_comma=parsing.decimal_comma,
@@ -203,11 +211,20 @@ class _Body:
         return rows.with_columns(overflow.alias(OVERFLOW)).drop(_SPARE)
 
     def short_rows(self) -> tuple[Array, bool]:
-        line = pl.col("line")
-        unquoted = line.str.replace_all('"[^"]*"', "") if self.text.has_quotes else line
-        is_short = unquoted.str.count_matches(self.dialect.separator, literal=True) < len(self.header.names) - 1
-        lines = pl.scan_lines(self.source.file, name="line", glob=False).slice(self.header.first_row)
-        flags = lines.select(is_short).collect(engine="streaming").to_series()
-        with self.source.open() as stream:
+        source, quoting = self._regular
+        line, inner = pl.col("line"), quoting.inner_lines
+        if len(inner):
+            line = (
+                pl.when(pl.col("index").is_in(pl.Series(inner, dtype=pl.UInt32).implode()))
+                .then('"' + line)
+                .otherwise(line)
+            )
+        unquoted = line.str.replace_all('"[^"]*("|$)', "") if quoting.has_quotes else line
+        lines = pl.scan_lines(source.file, name="line", glob=False).with_row_index()
+        counted = lines.select(unquoted.str.count_matches(self.dialect.separator, literal=True))
+        separators = counted.collect(engine="streaming").to_series().to_numpy()
+        starts = self.lines(len(separators) - self._lines_above - int(np.sum(inner >= self._lines_above))) - 1
+        is_short = np.add.reduceat(separators, starts) < len(self.header.names) - 1
+        with source.open() as stream:
             stream.seek(-1, io.SEEK_END)
-            return flags.arg_true().to_numpy(), bool(flags[-1]) and stream.read(1) != b"\n"
+            return starts[is_short] + 1, bool(is_short[-1]) and stream.read(1) != b"\n"

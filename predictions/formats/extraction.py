@@ -16,8 +16,7 @@ from .first_pass import LINE, MAY_BE_SHORT, first_pass, is_written_number
 from .numbers import exact_numbers, notation_of, says_no_value
 from .requests import ReadAs, Request
 
-_ROW = "\0row"
-_BLANK, _HEADER, _REORDERED = "\0blank", "\0header", "\0reordered"
+_ROW, _TEXT, _KIND = "\0row", "\0text", "\0kind"
 FIRST_LINES = 5
 _PANDAS_NA = ["", "#N/A", "<NA>", "N/A", "n/a", "NA", "NULL", "null", "None"]
 
@@ -91,25 +90,14 @@ def _ends_oddly(column: pl.Series) -> bool:
 
 
 def _second_pass(table: FileTable, unsettled: pl.Series, numbers: Sequence[Request]) -> pl.DataFrame:
-    rows = (
-        table.scan(Parsing()).slice(unsettled[0], unsettled[-1] - unsettled[0] + 1).with_row_index(_ROW, unsettled[0])
-    )
-    rows = rows.filter(pl.col(_ROW).is_in(unsettled.implode()))
-    rows = rows.select(pl.exclude(_ROW), _ROW)
-    is_last = pl.col(_ROW) >= unsettled[-1] - 100
-    wanted = {request.column for request in numbers}
-    columns = [
-        pl.nth(place) if name in wanted else pl.when(is_last).then(pl.nth(place))
-        for place, name in enumerate(table.columns)
-        if table.is_grid or name in wanted
-    ]
+    """The cells of the numbers, and the whole text of the last rows and of those that may not be cases."""
+    first, last = unsettled[0], unsettled[-1]
+    rows = table.scan(Parsing()).slice(first, last - first + 1).with_columns(pl.row_index(_ROW) + first)
+    columns = [pl.col(name) for name in {_ROW, *(wanted.column for wanted in numbers)}]
     if table.is_grid:
-        columns += [
-            stray_rows.is_blank(table).alias(_BLANK),
-            stray_rows.is_header(table).alias(_HEADER),
-            stray_rows.is_header(table, in_order=False).alias(_REORDERED),
-        ]
-    return rows.select(*columns, _ROW).collect(engine="streaming")
+        is_wanted = stray_rows.may_be_stray(table) | (pl.col(_ROW) >= last - 100)
+        columns.append(pl.when(is_wanted).then(stray_rows.row_text(table)).alias(_TEXT))
+    return rows.filter(pl.col(_ROW).is_in(unsettled.implode())).select(columns).collect(engine="streaming")
 
 
 def _note_notation(loaded: Loaded, wanted: Request, cells: pl.Series) -> None:
@@ -141,18 +129,20 @@ def _settle_numbers(loaded: Loaded, wanted: Request, second: pl.DataFrame, sampl
 
 def _remove_stray_rows(loaded: Loaded, table: FileTable, sample: pl.DataFrame, second: pl.DataFrame) -> None:
     def lines(rows: pl.DataFrame) -> pl.Series:
-        return rows[_ROW] + table.first_line
+        return loaded.frame[LINE].gather(rows[_ROW])
 
+    second = second.with_columns(stray_rows.stray_kinds(table, second[_TEXT]).fill_null("").alias(_KIND))
     is_label_only = not any(name.startswith(("NUMBER:", "VECTOR:")) for name in loaded.frame.columns)
-    reordered = second.filter(pl.col(_REORDERED) & ~pl.col(_HEADER))
+    reordered = second.filter(pl.col(_KIND) == stray_rows.REORDERED_HEADER)
     if reordered.height and (not is_label_only or reordered.height < 0.2 * loaded.frame.height + 1):
         raise InputError(f"Line {lines(reordered)[0]:,} of {table.name} repeats the header in another order.")
-    if len(headers := lines(second.filter(_HEADER))):
+    if len(headers := lines(second.filter(pl.col(_KIND) == stray_rows.HEADER))):
         loaded.notes.append(f"Skipped {counted(len(headers), 'repeat')} of the header, first on line {headers[0]:,}.")
-    is_skipped = pl.col(_BLANK) | pl.col(_HEADER)
+    is_skipped = pl.col(_KIND).is_in([stray_rows.BLANK, stray_rows.HEADER])
     last = second.filter(~is_skipped, pl.col(_ROW) >= loaded.frame.height - 100).tail(stray_rows.LAST_ROWS)
     above = sample.head(max(0, sample.height - stray_rows.LAST_ROWS)) if table.is_whole else sample
-    totals = lines(last).gather(stray_rows.totals_among(last[:, : table.head.width], above))
+    cells = [[cell or None for cell in text.split(stray_rows.CELL_END)][: above.width] for text in last[_TEXT]]
+    totals = lines(last).gather(stray_rows.totals_among(pl.DataFrame(cells, above.schema, orient="row"), above))
     if len(skipped := lines(second.filter(is_skipped))):
         is_kept = ~pl.col(LINE).is_in(skipped.implode())
         loaded.frame = loaded.frame.filter(is_kept | pl.col(OVERFLOW) if OVERFLOW in loaded.frame else is_kept)
@@ -167,8 +157,8 @@ def _remove_ragged_rows(loaded: Loaded, table: FileTable) -> None:
     loaded.leave_out(loaded.frame[OVERFLOW], "there are more cells than the header has")
     if not loaded.frame[MAY_BE_SHORT].any():
         return
-    rows, is_cut_off = table.short_rows()
-    short = pl.Series(rows + table.first_line, dtype=pl.UInt32)
+    lines, is_cut_off = table.short_rows()
+    short = pl.Series(lines, dtype=pl.UInt32)
     if is_cut_off:
         loaded.leave_out(loaded.frame[LINE] == short[-1], "the file ends in the middle of the row")
     if len(kept := loaded.frame[LINE].filter(loaded.frame[LINE].is_in(short.implode()))):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
 import polars as pl
 
 from cutline.metrics import InputError
@@ -14,6 +15,10 @@ from ..limits import MAX_CELLS, MAX_COLUMNS
 Progress = Callable[[float, str], None]
 SAMPLE_ROWS = 1_000
 OVERFLOW = "\0overflow"  # in a scan of text: whether the row has cells past the last column
+
+
+def consecutive_lines(height: int, first: int = 1) -> Array:
+    return np.arange(first, first + height, dtype=np.uint32)
 
 
 @dataclass(frozen=True)
@@ -32,12 +37,11 @@ class FileTable:
     scan: Callable[[Parsing], pl.LazyFrame]
     height: int | None = None  # where it is known without a scan
     max_cells: int = MAX_CELLS
-    first_line: int = 1
-    lines: Array | None = None  # where rows are not on consecutive lines
+    lines: Callable[[int], Array] = consecutive_lines  # of so many rows
     is_grid: bool = False  # made of typed cells, so it may hold blank rows, repeated headers and totals
     has_header: bool = True
     european: bool = False  # its separator or its other columns point to decimal commas
-    short_rows: Callable[[], tuple[Array, bool]] | None = None  # rows with cells missing; is the last one cut off?
+    short_rows: Callable[[], tuple[Array, bool]] | None = None  # lines with cells missing; is the last one cut off?
     scan_notes: Sequence[str] = ()  # filled in by the first scan
     headers: Mapping[str, str] = field(default_factory=dict)  # by column, its name in the file, where that differs
     sheet: str | None = None

@@ -101,7 +101,4 @@ def _check_height(table: FileTable, height: int, most: int) -> None:
 def _collected(rows: pl.LazyFrame, table: FileTable, most: int) -> pl.DataFrame:
     frame = rows.head(most + 1).collect(engine="streaming")
     _check_height(table, frame.height, most)
-    if table.lines is not None:
-        return frame.with_columns(pl.Series(LINE, table.lines))
-    lines = pl.int_range(table.first_line, table.first_line + frame.height, dtype=pl.UInt32, eager=True)
-    return frame.with_columns(lines.alias(LINE))
+    return frame.with_columns(pl.Series(LINE, table.lines(frame.height)))

@@ -10,11 +10,12 @@ from cutline.metrics import InputError
 from .. import conventions as known
 from ..errors import counted
 from ..labels import is_number, key, polarity
-from ..names import is_conventional, mentions, unique_names
+from ..names import OUTPUT_WORDS, is_conventional, mentions, says_truth, unique_names
 from .file_table import check_width
 
 Row = Sequence[str]
 _SEARCHED_ROWS = 40
+_TITLE_ROWS = 6
 _NO_VALUE = known.MISSING | known.MISSING_BESIDE_TWO_CLASSES | known.MISSING_OR_CLASS | {"inf", "-inf"}
 
 
@@ -86,7 +87,9 @@ def _first_table_row(rows: dict[int, list[str]]) -> int:
     above = [rows[place] for place in wide if place < best and _filled(rows[place]) >= usual]
     # With cases above it, what was found is the header of a second export.
     if named[best] and sum(_has_fraction(row) or _recurs(row, below(best)) for row in above) < 2:
-        return best
+        full = [place for place in wide if place > best and _filled(rows[place]) >= usual][:_TITLE_ROWS]
+        starts = (place for place in full if place == full[0] or place - 1 not in rows)
+        return next((place for place in starts if _is_title(rows, best, place, named[best])), best)
     for place, following in pairwise(wide):
         is_narrower = _filled(rows[place]) < _filled(rows[following])
         is_apart = following > place + 1 or rows[place][0].endswith(":")
@@ -94,6 +97,19 @@ def _first_table_row(rows: dict[int, list[str]]) -> int:
         if not is_title or any(map(_is_numeric, rows[following])) or not _is_header(rows[following], below(following)):
             return place
     return wide[0]
+
+
+def _is_title(rows: dict[int, list[str]], place: int, following: int, names: int) -> bool:
+    """Whether a row with a column's name in it, such as `Model | XGBoost`, only stands above the true header."""
+    row, header = rows[place], rows[following]
+    body = [other for later, other in rows.items() if later > following]
+    if not body or any(map(_is_numeric, header)) or _recurs(header, body) or not _is_header(header, body):
+        return False
+    if not any(_is_numeric(cell) for other in body for cell in other):  # then a first case can look like a header
+        return _filled(row) < _filled(header) and (following - 1 not in rows or bool(_conventional_names(header, body)))
+    says_role = any(says_truth(cell) or mentions(cell, OUTPUT_WORDS) for cell in row)
+    is_apart = following - 1 not in rows
+    return _filled(row) < _filled(header) or (names < 2 and (is_apart or not says_role))
 
 
 def _has_fraction(row: Row) -> bool:

@@ -1,4 +1,4 @@
-"""JSON and JSON Lines. Numbers stay text until a column has a role, so scores and long ids are exact."""
+"""JSON documents, and JSON Lines that Polars refuses. Numbers stay text, so scores and long ids are exact."""
 
 import json
 import re
@@ -11,10 +11,11 @@ import polars as pl
 
 from cutline.metrics import InputError
 
-from ..limits import MAX_JSON_BYTES, MAX_JSON_CELLS, MAX_JSON_DEPTH
+from ..limits import MAX_JSON_BYTES, MAX_JSON_DEPTH
 from ..names import unique_names
 from ..sources import Source
-from .file_table import SAMPLE_ROWS, FileTable, Progress, check_width
+from .file_table import SAMPLE_ROWS, FileTable, Progress
+from .json_lines import check_cells, read_strict_lines
 
 Numbered = Iterable[tuple[int, Any]]  # each record with its line
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
@@ -23,15 +24,16 @@ _GAP = re.compile(r"\s*")
 _BATCH = 20_000
 
 
-def read_json(source: Source, progress: Progress, glance: bool) -> FileTable:
+def read_json(source: Source, progress: Progress) -> FileTable:
+    is_lines = _is_json_lines(source)
+    if is_lines and (table := read_strict_lines(source)):
+        return table
     try:
-        records = _json_lines(source, progress) if _is_json_lines(source) else _document(source)
-        frame, lines = _frame(islice(records, 100) if glance else records, source.name)
+        frame, lines = _frame(_json_lines(source, progress) if is_lines else _document(source), source.name)
     except RecursionError as error:
         raise InputError(_TOO_DEEP) from error
-    return FileTable(
-        source.name, frame.head(SAMPLE_ROWS), frame.height <= SAMPLE_ROWS, lambda _: frame.lazy(), lines=lines
-    )
+    head = frame.head(SAMPLE_ROWS)
+    return FileTable(source.name, head, frame.height <= SAMPLE_ROWS, lambda _: frame.lazy(), lines=lambda _: lines)
 
 
 def _is_json_lines(source: Source) -> bool:
@@ -94,6 +96,8 @@ def _values(text: str) -> Iterator[tuple[int, Any]]:
 def _records_within(document: dict[str, Any], name: str) -> list[Any]:
     """The layouts that pandas writes, a list under some key, or a list for each column."""
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
+        if not all(isinstance(row, list) and len(row) == len(document["columns"]) for row in document["data"]):
+            raise InputError(f'In {name}, a row of "data" does not have a value for each of "columns".')
         return [dict(zip(map(str, document["columns"]), row, strict=True)) for row in document["data"]]
     lists = {key: value for key, value in document.items() if isinstance(value, list) and value}
     nested = [value for value in lists.values() if isinstance(value[0], dict)]
@@ -120,9 +124,7 @@ def _frame(records: Numbered, name: str) -> tuple[pl.DataFrame, np.ndarray]:
     while batch := list(islice(remaining, _BATCH)):
         rows = [_flat(record) for _, record in batch]
         keys.update(dict.fromkeys(key for row in rows for key in row))
-        check_width(len(keys), name)
-        if (height := height + len(rows)) * len(keys) > MAX_JSON_CELLS:
-            raise InputError(f"{name} has more than {MAX_JSON_CELLS:,} cells, the limit for JSON. Save it as Parquet.")
+        check_cells(height := height + len(rows), len(keys), name)
         columns = {key: pl.Series([row.get(key) for row in rows], dtype=pl.String) for key in keys}
         batches.append(pl.DataFrame(columns, height=len(rows)))
         lines.append(np.array([line for line, _ in batch], dtype=np.uint32))

@@ -1,9 +1,11 @@
 """Tell a file's format from its content, and unpack it."""
 
+import codecs
 import gzip
 import io
 import re
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
@@ -21,6 +23,7 @@ from .delimited import read_delimited
 from .file_table import FileTable, Progress
 from .json_records import read_json
 from .refusals import refusing
+from .sheet_xml import OPEN_DOCUMENT_CELLS
 from .typed_columns import typed_table
 from .workbook import read_workbook
 
@@ -31,8 +34,21 @@ _JSON = re.compile(
     rb'(?:\xef\xbb\xbf)?\s*(?:(?://[^\n]*\n|/\*[^*]*\*/)\s*)*([\[{]\s*/[/*]|\{\s*["}]|\[\s*[\[{]|\[\s*\]\s*$)'
 )
 _JSON_LINES = re.compile(rb"\s*\{[^\n]*\}\s*\n\s*\{")
+_NO_TABLE = "not a table. Save the predictions by themselves, as CSV or Excel."
 _OTHER_DOCUMENTS = {"word/document.xml": "a Word document", "ppt/presentation.xml": "a PowerPoint presentation"}
-_SAVE_THE_TABLE = "Save the predictions by themselves, as CSV or Excel."
+_OTHER_FILES = {
+    rb"(?is)\s*(<\?xml.*?>\s*|<!--.*?-->\s*)*<(!doctype html|html|head|body|table|meta)\b": (
+        "a web page, not a table. Download the raw file, or copy the table's cells and paste them."
+    ),
+    rb"\s*<\?xml": f"XML, {_NO_TABLE}",
+    rb"%PDF-": f"a PDF, {_NO_TABLE}",
+    rb"\{\\rtf": f"rich text, {_NO_TABLE}",
+    rb"\x89PNG|\xff\xd8\xff": f"a picture, {_NO_TABLE}",
+    rb"\x80[\x02-\x05]|\x93NUMPY": f"a pickle or a NumPy array, {_NO_TABLE}",
+    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd": "packed in another way than gzip or zip. Unpack it.",
+    rb"version https://git-lfs": "a Git LFS pointer, not the file that it stands for. Fetch it with git lfs pull.",
+    rb"(?:.*\n){0,3}\s*```\w*\s*\n\s*[\[{]|\s*```": "in a Markdown code fence. Keep only what is between the fences.",
+}
 _GLANCE_BYTES = 4 * 1024**2
 
 
@@ -52,15 +68,18 @@ def _opened(source: Source, choices: Choices, progress: Progress, glance: bool) 
     if start.startswith(_FEATHER):
         return read_feather(source)
     if start.startswith((_ZIP, _OLD_EXCEL)):
-        return read_workbook(source, choices.sheet, choices.header_row, glance)
+        return read_workbook(source, choices, glance)
+    for signature, kind in _OTHER_FILES.items():
+        if re.match(signature, source.start(1024).removeprefix(codecs.BOM_UTF8)):
+            raise InputError(f"{source.name} is {kind}")
     start = source.start(_GLANCE_BYTES) if glance else b""
     is_cut = len(start) == _GLANCE_BYTES and not _is_document(start)
     if is_cut:
         source = Source(source.name, start[: start.rfind(b"\n") + 1] or start)
-    text = as_utf8(source, choices.encoding, is_cut)
-    if _JSON.match(text.source.start(4096)):
-        return read_json(text.source, progress, glance)
-    return read_delimited(text, choices.header_row, progress, is_cut)
+    text, notes = as_utf8(source, choices.encoding, is_cut)
+    is_json = _JSON.match(text.start(4096))
+    table = read_json(text, progress) if is_json else read_delimited(text, choices.header_row, progress, is_cut)
+    return replace(table, notes=notes + table.notes)
 
 
 def _is_document(start: bytes) -> bool:
@@ -102,8 +121,8 @@ def _only_member(archive: zipfile.ZipFile, name: str) -> str | None:
     members = [member for member in archive.namelist() if not member.endswith("/") and "__MACOSX" not in member]
     for member, kind in _OTHER_DOCUMENTS.items():
         if member in members:
-            raise InputError(f"{name} is {kind}, not a table. {_SAVE_THE_TABLE}")
-    if "[Content_Types].xml" in members or "content.xml" in members:
+            raise InputError(f"{name} is {kind}, {_NO_TABLE}")
+    if "[Content_Types].xml" in members or OPEN_DOCUMENT_CELLS in members:
         return None
     if len(members) != 1:
         raise InputError(f"{name} holds {listed(members) or 'nothing'}. Unpack it and choose a file.")

@@ -1,7 +1,6 @@
 """Rows of a spreadsheet that are not cases: blank rows, a repeated header, and totals."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import polars as pl
 
@@ -9,6 +8,9 @@ from .. import conventions as known
 from ..names import words
 from .file_table import FileTable
 
+BLANK, HEADER, REORDERED_HEADER = "blank", "header", "reordered header"
+CELL_END = "\0"
+_PADDING = " \t\r\xa0\ufeff\x1a"
 LAST_ROWS = 16  # how far from the end a totals row is looked for
 _TELLING_COLUMNS = 4
 _NOTES_BELOW = 5  # other rows that may follow it
@@ -16,31 +18,43 @@ _FEW_LABELS = 4
 _SUMMARY_FILLERS = {"true", "false", "score"}
 
 
-def _cells(table: FileTable) -> list[pl.Expr]:
-    return [pl.nth(place).str.strip_chars(" \t\r\xa0\ufeff\x1a").replace("", None) for place in range(table.head.width)]
+def row_text(table: FileTable) -> pl.Expr:
+    """A whole row as one text, since an expression for each of thousands of columns costs too much."""
+    return pl.concat_str(pl.nth(range(table.head.width)).fill_null(""), separator=CELL_END)
 
 
-def is_blank(table: FileTable) -> pl.Expr:
-    return pl.all_horizontal(cell.is_null() for cell in _cells(table))
+def may_be_stray(table: FileTable) -> pl.Expr:
+    """Judged by the few fullest columns."""
+    gaps = table.head.null_count().row(0)
+    names = ["", *(spelling for name in table.columns for spelling in _spellings(name))]
+    telling = sorted(range(len(gaps)), key=gaps.__getitem__)[:_TELLING_COLUMNS]
+    cells = (pl.nth(place).fill_null("").str.strip_chars(_PADDING).str.to_lowercase() for place in telling)
+    return pl.all_horizontal(cell.is_in(names) for cell in cells)
 
 
-def is_header(table: FileTable, in_order: bool = True) -> pl.Expr:
-    """Without `in_order`, also a header that has the same names in other places."""
-    if not table.has_header:
-        return pl.lit(False)
-    cells, names = _cells(table), [name.lower() for name in table.columns]
-    is_named = (cell.is_null() | cell.str.to_lowercase().is_in(names) for cell in cells)
-    fits = _fits_header(table) if in_order else pl.all_horizontal(is_named)
-    return fits & (pl.sum_horizontal(cell.is_not_null() for cell in cells) >= min(2, len(names)))
+def stray_kinds(table: FileTable, texts: pl.Series) -> pl.Series:
+    """For each `row_text`, one of BLANK, HEADER and REORDERED_HEADER, or null for a row that may be a case."""
+    spellings = [_spellings(name) for name in table.columns]
+    names = {"", *(name.lower() for name in table.columns)}
+
+    def kind(text: str) -> str | None:
+        cells = [cell.strip(_PADDING).lower() for cell in text.split(CELL_END)]
+        filled = sum(map(bool, cells))
+        if not filled:
+            return BLANK
+        if not table.has_header or filled < min(2, len(spellings)):
+            return None
+        if all(not cell or cell in own for cell, own in zip(cells, spellings, strict=False)):
+            return HEADER
+        return REORDERED_HEADER if names.issuperset(cells) else None
+
+    distinct = texts.drop_nulls().unique()
+    kinds = pl.Series([kind(text) for text in distinct], dtype=pl.String)
+    return texts.replace_strict(distinct, kinds, default=None, return_dtype=pl.String)
 
 
-def _fits_header(table: FileTable) -> pl.Expr:
-    pairs = ((cell.str.to_lowercase(), name.lower()) for cell, name in zip(_cells(table), table.columns, strict=True))
-    return pl.all_horizontal(_may_be_called(cell, name) for cell, name in pairs)
-
-
-def _may_be_called(cell: pl.Expr, name: str) -> pl.Expr:
-    return cell.is_null() | cell.is_in([name, name.rpartition(" (")[0]])  # a repeated name was given a number
+def _spellings(name: str) -> tuple[str, str]:
+    return name.lower(), name.lower().rpartition(" (")[0]  # a repeated name was given a number
 
 
 def is_total(row: Sequence[str | None], above: pl.DataFrame) -> bool:
@@ -74,8 +88,8 @@ def _is_summary(caption: str, row: Sequence[str | None], place: int, above: pl.D
 
 def totals_among(last: pl.DataFrame, above: pl.DataFrame) -> list[int]:
     """Which of a table's last rows, none of them blank, are totals."""
-    others = (pl.concat([above, last[:place]]) for place in range(last.height))
-    found = [place for place, rows in enumerate(others) if is_total(last.row(place), rows)]
+    rows = pl.concat([above, last])
+    found = [place for place, row in enumerate(last.rows()) if is_total(row, rows[: above.height + place])]
     return [place for index, place in enumerate(found) if last.height - place - len(found[index:]) <= _NOTES_BELOW]
 
 
@@ -83,11 +97,12 @@ def sample_of(table: FileTable) -> pl.DataFrame:
     """The table's first cases."""
     if not table.is_grid or table.head.is_empty():
         return table.head
-    rows, start = table.head, replace(table, head=table.head[:, :_TELLING_COLUMNS])
-    if rows.select((is_blank(start) | _fits_header(start)).any()).item():  # spares a look at every column
-        rows = rows.filter(~is_blank(table) & ~is_header(table))
+    rows = table.head
+    if (is_doubtful := rows.select(may_be_stray(table)).to_series()).any():
+        kinds = stray_kinds(table, rows.select(row_text(table)).to_series().set(~is_doubtful, None))
+        rows = rows.filter(~kinds.is_in([BLANK, HEADER]).fill_null(False))
     if not table.is_whole:
         return rows
     last = max(0, rows.height - LAST_ROWS)
     totals = [last + place for place in totals_among(rows[last:], rows[:last])]
-    return rows.filter(~pl.int_range(pl.len()).is_in(totals))
+    return rows.filter(~pl.int_range(pl.len()).is_in(totals)) if totals else rows

@@ -3,20 +3,31 @@ import io
 import subprocess
 import sys
 import zipfile
+from datetime import date, datetime, timedelta
+from decimal import Decimal
 from pathlib import Path
+from uuid import UUID
 
+import duckdb
 import numpy as np
 import openpyxl
 import pandas as pd
 import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pyarrow import feather
 
 from cutline.metrics import InputError
 from cutline.predictions import sources
 from cutline.predictions.formats import opening
+from cutline.predictions.formats.file_table import Parsing
+from cutline.predictions.formats.opening import open_table
+from cutline.predictions.formats.refusals import refusing
 from cutline.predictions.read import read_predictions, survey
+from cutline.predictions.schema import Choices
 from cutline.predictions.sources import Source
 
 FRAME = pl.DataFrame({"actual": [True, False, True], "score": [0.3, 0.1234567890123456, 1.234]})
@@ -208,3 +219,67 @@ def test_the_reader_loads_no_heavy_library():
 def test_a_survey_is_not_upset_by_where_it_stops():
     text = "text,y,score\n" + f'"{"é" * 4001}\n{"é" * 4000}\n",1,0.5\n' * 400
     assert survey([Source("a.csv", text.encode())]).columns == ("text", "y", "score")
+
+
+@pytest.mark.parametrize(
+    ("last", "score"),
+    [('"score": 0.75', 0.75), ('"score": "0.75"', 0.75), ('"score": 0.75, "x": NaN', 0.75), ('"score": 1', 1)],
+)
+def test_json_lines_may_change_their_types_late(last, score, read, cases):
+    text = '{"y": 1, "score": 1}\n\n{"y": 0, "score": 0}\n' * 600 + f'{{"y": 1, {last}}}\n'
+    predictions = read(text)
+    assert (cases(predictions)[-1], predictions.rows, predictions.lines[-1]) == (("1", score), 1201, 1801)
+
+
+@pytest.mark.parametrize(("extra", "column"), [('{"a": 1}, "b": 2', "b"), ('{"a": 1, "b": 2}', "m.b")])
+def test_a_key_that_first_appears_late_in_json_lines_is_a_column(extra, column):
+    text = '{"y": 1, "p": null, "m": {"a": 1}}\n' * 1200 + f'{{"y": 0, "p": 0.5, "m": {extra}}}\n'
+    table = open_table(Source("a", text.encode()), Choices(), print)
+    assert table.scan(Parsing()).select("p", column).collect().row(-1) == (0.5, 2)
+
+
+KOLKATA = pa.array(pd.to_datetime(["2026-03-01 00:30+05:30"] * 3))
+ODD_COLUMNS = {
+    "uuid": (pa.array([UUID(int=2**127 + 5).bytes] * 3, pa.uuid()), str(UUID(int=2**127 + 5))),
+    "text as bytes": (pa.array(["é".encode()] * 3), "é"),
+    "period": (pa.array(pd.period_range("2026-03", periods=3, freq="M").array), date(2026, 3, 1)),
+    "offset": (KOLKATA, datetime(2026, 3, 1, 0, 30)),
+    "nested offset": (pa.StructArray.from_arrays([KOLKATA], ["at"]), datetime(2026, 3, 1, 0, 30)),
+    "interval": (pa.array(pd.interval_range(0, 3).array), 1),
+    "decimal256": (pa.array([Decimal("1.5")] * 3, pa.decimal256(50, 1)), "1.5"),
+    "duration": (pa.array([timedelta(days=2)] * 3), "2d"),
+    "map": (pa.array([[("a", 1.5)]] * 3, pa.map_(pa.string(), pa.float64())), [1.5]),
+}
+
+
+@pytest.mark.parametrize("write", [pq.write_table, feather.write_feather])
+@pytest.mark.parametrize("kind", ODD_COLUMNS)
+def test_a_spare_column_of_any_type_can_be_read(kind, write, read, cases):
+    column, first = ODD_COLUMNS[kind]
+    data = io.BytesIO()
+    write(FRAME.to_arrow().append_column("extra", column), data)
+    assert cases(read(data.getvalue())) == EXPECTED
+    table = open_table(Source("a", data.getvalue()), Choices(), print)
+    assert table.scan(Parsing()).select(pl.last()).collect().rows()[0] == (first,)
+
+
+def test_duckdbs_interval_does_not_sink_a_file(read, tmp_path):
+    rows = "SELECT range % 2 AS y, range / 200000 AS score, INTERVAL 3 DAY AS wait FROM range(200000)"
+    duckdb.sql(rows).write_parquet(str(tmp_path / "a"))
+    assert read((tmp_path / "a").read_bytes()).models[0].score.values.tolist() == [at / 200000 for at in range(200000)]
+
+
+def test_float16_is_read_exactly(read, cases):
+    frame = pl.DataFrame({"y": [1, 0], "score": pl.Series([0.7, 0.1], dtype=pl.Float16)})
+    assert cases(read(written(frame, "write_parquet"))) == [("1", 0.7001953125), ("0", 0.0999755859375)]
+
+
+def test_a_data_frame_reads_as_its_parquet_file_would(cases):
+    frame = FRAME.select(pl.col("actual").cast(pl.String).cast(pl.Categorical), output=pl.struct("score"))
+    predictions = read_predictions([Source("frame", frame)])
+    assert (cases(predictions), predictions.choices.scores) == (EXPECTED, ("output.score",))
+
+
+def test_a_bug_is_not_taken_for_a_damaged_file():
+    with pytest.raises(KeyError), refusing("a.csv"):
+        raise KeyError("ours")

@@ -1,20 +1,29 @@
+import csv
 import gzip
 import io
+import lzma
 import zipfile
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from cutline.predictions.formats import quoting
+from cutline.predictions.formats.opening import open_table
 from cutline.predictions.model import LeftOut
+from cutline.predictions.read import read_predictions
+from cutline.predictions.schema import Choices
+from cutline.predictions.sources import Source
 
 ROWS = "wet,0.81\ndry,0.07\nwet,0.35\ndry,0.5\n"
 CLEAN = "actual,score\n" + ROWS
 EXPECTED = [("wet", 0.81), ("dry", 0.07), ("wet", 0.35), ("dry", 0.5)]
 
 
-def zipped(text):
+def zipped(text, name="rain.csv"):
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
-        archive.writestr("rain.csv", text)
+        archive.writestr(name, text)
     return data.getvalue()
 
 
@@ -136,3 +145,64 @@ def test_a_broken_file_is_refused_with_its_cause(data, cause, refusal):
 def test_rows_between_two_stray_quotes_are_remarked_on(read):
     predictions = read('y,score,note\n1,0.9,"deep\n0,0.2,x\n1,0.3,2"\n0,0.1,y\n')
     assert "runs from line 2 to line 4 and holds what looks like rows" in predictions.notes[0]
+
+
+@pytest.mark.parametrize("block", [7, 1 << 20])
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_line_breaks_in_quotes_keep_the_lines_the_files_own(block, end, read, monkeypatch):
+    monkeypatch.setattr(quoting, "_BLOCK", block)
+    text = '"long\n\nnote",y,score,x\n"a\n""b"",\n",1,0.9,\n"",0,0.2,"c\nd"\n\n"e\n,",1,0.3\nf,0,0.1,"g"'
+    predictions = read(text.replace("\n", end))
+    assert (predictions.lines.tolist(), predictions.dropped) == ([4, 7, 10, 12], 0)
+    assert predictions.models[0].score.values.tolist() == [0.9, 0.2, 0.3, 0.1]
+    assert "1 row had fewer cells than the header, first on line 10" in predictions.notes[0]
+
+
+@given(st.lists(st.text('a,"\n ', max_size=6), min_size=2, max_size=8))
+def test_any_quoted_text_leaves_the_rows_in_place(notes):
+    text, lines = io.StringIO(), []
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerows([["y", "note", "score"], *([1, "b, c", 0.5], [0, "d", 0.25]) * 10])
+    for place, note in enumerate(notes):
+        lines.append(text.getvalue().count("\n") + 1)
+        writer.writerow([place % 2, note, place / 10])
+    predictions = read_predictions([Source("a.csv", b"sep=,\n" + text.getvalue().encode())])
+    assert predictions.lines[20:].tolist() == [line + 1 for line in lines]
+    assert predictions.models[0].score.values[20:].tolist() == [place / 10 for place in range(len(notes))]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "labels"), [("shift_jis", "正常 異常"), ("gbk", "正常 异常"), ("Big5", "正常 異常")]
+)
+def test_a_named_encoding_is_used(encoding, labels, read):
+    low, high = labels.split()
+    assert set(read(f"y,score\n{low},0.1\n{high},0.9\n".encode(encoding), encoding=encoding).classes) == {low, high}
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cause"),
+    [("klingon", "no text encoding"), ("hex", "no text encoding"), ("utf-8", "Name its"), ("shift_jis", "Name its")],
+)
+def test_an_encoding_that_does_not_fit_is_refused(encoding, cause, refusal):
+    assert cause in str(refusal("y,score\ncafé,0.1\nthé,0.9\n".encode("cp1252"), encoding=encoding))
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("\n<!DOCTYPE html>\n<html><body>actual,score</body></html>", "is a web page"),
+        ('Here you are:\n```jsonl\n{"y":1,"p":0.9}\n{"y":0,"p":0.1}\n```\n', "Markdown code fence"),
+        ("```csv\n" + CLEAN + "```\n", "Markdown code fence"),
+        (zipped("<w:document/>", "word/document.xml"), "is a Word document"),
+        (b"%PDF-1.7\n", "is a PDF"),
+        (lzma.compress(CLEAN.encode()), "Unpack it"),
+    ],
+    ids=range(6),
+)
+def test_a_file_of_another_kind_is_called_what_it_is(data, cause, refusal):
+    assert cause in str(refusal(data))
+
+
+def test_a_header_is_also_kept_as_the_file_spells_it():
+    table = open_table(Source("a.csv", b"y, my  score ,x,x\n1,0.9,2,3\n0,0.1,2,3\n"), Choices(), print)
+    assert table.headers == {"my score": " my  score ", "x (2)": "x.1"}

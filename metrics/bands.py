@@ -1,14 +1,15 @@
-"""The range of thresholds that the data cannot tell from the best."""
+"""The range in which the population's best threshold may lie."""
 
 import numpy as np
 
 from .arrays import Floats, Mask, ratio
 from .counts import Counts, Stakes
 from .decimals import as_written, flag_nothing, shortest_between
-from .goal_forms import LIMITS, Goal
-from .goals import merit
+from .goal_forms import LIMITS, RECALLS, Goal
+from .goals import aim
 from .intervals import threshold_intervals
-from .ranked import in_units_of
+from .prices import Price
+from .ranked import Ranked, in_units_of
 from .resampling import Histogram, Scale
 from .search import NOISE
 from .sweeps import Sweep
@@ -20,8 +21,10 @@ _CLEARLY_WORSE = 1.8
 def band(curve: Sweep, table: Histogram, best: float, goal: Goal, stakes: Stakes) -> tuple[float, float]:
     """`table` holds the cases seen, and `curve` says how they are restated."""
     at_best = int(np.searchsorted(table.thresholds, in_units_of(table.thresholds, best)))
-    if goal.bound is None:
-        plausible = _as_good(table.counts, at_best, Scale.of(curve), goal, stakes)
+    if goal.limits:
+        plausible = _within_limits(curve, table, goal, stakes)
+    elif goal.bound is None:
+        plausible = _as_good(curve, table.counts, at_best, goal, stakes)
     else:
         plausible = _near_the_limit(curve, table, goal)
     plausible[at_best] = True
@@ -29,19 +32,38 @@ def band(curve: Sweep, table: Histogram, best: float, goal: Goal, stakes: Stakes
     return _lower_end(curve, table, first), _upper_end(curve, table, first, last)
 
 
-def _as_good(seen: Counts, at_best: int, scale: Scale, goal: Goal, stakes: Stakes) -> Mask:
+def _as_good(curve: Sweep, seen: Counts, at_best: int, goal: Goal, stakes: Stakes) -> Mask:
     """A score test of each threshold against the best, on the cases that lie between the two.
 
     If both were equally good, those cases would break even: each adds `catch` or takes away `alarm`, with mean zero
     and so with variance catch × alarm. Unlike a bootstrap, this allows for positives where none happened to be seen.
     """
+    scale = Scale.of(curve)
     stated = scale(seen)
-    merits = merit(goal, stated, stakes)
-    halfway = Counts(*((cells + cells[at_best]) / 2 for cells in (stated.tn, stated.fp, stated.fn, stated.tp)))
-    catch, alarm = _slopes(halfway, goal, stakes)
-    up, down = scale.factors(seen.positives, seen.negatives)
-    error = np.sqrt(np.abs(catch * up * alarm * down) * np.abs(seen.flagged - seen.flagged[at_best]))
+    merits = aim(goal, stated, stakes)
+    if goal.key == "cost" and stakes.has_shares:
+        variance = _variance_in_money(curve, stakes)
+    else:
+        catch, alarm = _slopes(stated.mapped(lambda cells: (cells + cells[at_best]) / 2), goal, stakes)
+        up, down = scale.factors(seen.positives, seen.negatives)
+        variance = np.abs(catch * up * alarm * down)
+    error = np.sqrt(variance * np.abs(seen.flagged - seen.flagged[at_best]))
     return np.asarray(merits[at_best] - merits <= _CLEARLY_WORSE * error + NOISE)
+
+
+def _variance_in_money(curve: Sweep, stakes: Stakes) -> Floats:
+    """The same where each catch and each false alarm has a price of its own, drawn from its class."""
+    catch, catch_squared = _price_moments(curve.positives, stakes.miss)
+    alarm, alarm_squared = _price_moments(curve.negatives, stakes.false_alarm)
+    most = catch * curve.positives.total / curve.positives.scale or 1
+    return np.nan_to_num(ratio(alarm * catch_squared + catch * alarm_squared, (catch + alarm) * most**2))
+
+
+def _price_moments(side: Ranked, price: Price) -> tuple[float, float]:
+    """The mean of what one case seen stands for, and of its square."""
+    amount, squared = (float(side.amount_from_rank(0, power)) / side.total for power in (1, 2))
+    mean = price.fixed + price.share * amount
+    return mean * side.scale, (mean**2 + price.share**2 * max(squared - amount**2, 0)) * side.scale**2
 
 
 def _slopes(at: Counts, goal: Goal, stakes: Stakes) -> tuple[Floats, Floats]:
@@ -49,17 +71,34 @@ def _slopes(at: Counts, goal: Goal, stakes: Stakes) -> tuple[Floats, Floats]:
     step = np.minimum(at.flagged, at.unflagged) / 100  # empties no column, which would leave MCC undefined
 
     def moved(tp: Floats | float, fp: Floats | float) -> Floats:
-        return merit(goal, Counts(tn=at.tn - fp, fp=at.fp + fp, fn=at.fn - tp, tp=at.tp + tp), stakes)
+        return aim(goal, Counts(tn=at.tn - fp, fp=at.fp + fp, fn=at.fn - tp, tp=at.tp + tp), stakes)
 
     return ratio(moved(step, 0) - moved(-step, 0), 2 * step), ratio(moved(0, -step) - moved(0, step), 2 * step)
 
 
+def _maybe_and_surely(curve: Sweep, table: Histogram, limit: Goal) -> tuple[Mask, Mask]:
+    """Where the interval allows the limit, and where it keeps the limit throughout."""
+    low, high = threshold_intervals(curve, table.thresholds, keys=[limit.key])[limit.key]
+    at_worst, at_most = (low, high) if LIMITS[limit.key].sign == ">=" else (high, low)
+    return limit.is_kept_by(at_most), limit.is_kept_by(at_worst)
+
+
+def _within_limits(curve: Sweep, table: Histogram, goal: Goal, stakes: Stakes) -> Mask:
+    """Those that may keep every limit, and are not clearly worse than the best that surely does."""
+    maybe, surely = np.all([_maybe_and_surely(curve, table, limit) for limit in goal.bounds], axis=0)
+    if not surely.any():
+        return np.asarray(maybe)
+    merits = aim(goal, Scale.of(curve)(table.counts), stakes)
+    safest = int(np.argmax(np.where(surely, merits, -np.inf)))
+    if goal.bound is None:
+        return np.asarray(maybe & _as_good(curve, table.counts, safest, goal, stakes))
+    return np.asarray(maybe & (merits >= merits[safest]))
+
+
 def _near_the_limit(curve: Sweep, table: Histogram, goal: Goal) -> Mask:
     """From the boldest threshold that may keep the limit to the first that surely does."""
-    low, high = threshold_intervals(curve, table.thresholds, keys=[goal.key])[goal.key]
-    at_worst, at_most = (low, high) if LIMITS[goal.key].sign == ">=" else (high, low)
-    boldest_first = slice(None, None, -1 if goal.key == "recall" else 1)
-    maybe, surely = goal.is_kept_by(at_most)[boldest_first], goal.is_kept_by(at_worst)[boldest_first]
+    boldest_first = slice(None, None, -1 if goal.key in RECALLS else 1)
+    maybe, surely = (kept[boldest_first] for kept in _maybe_and_surely(curve, table, goal))
     plausible = np.logical_or.accumulate(maybe) & ~np.logical_or.accumulate(surely)
     plausible[np.argmax(surely) if surely.any() else -1] = True
     return plausible[boldest_first]

@@ -1,6 +1,7 @@
-"""The few quantiles that the intervals need, without the start-up time of SciPy."""
+"""The few quantiles that the intervals need. Those of a plain report are had without SciPy's start-up time."""
 
 import math
+from bisect import bisect_left
 from functools import cache, lru_cache
 from statistics import NormalDist
 
@@ -10,7 +11,6 @@ from .arrays import Floats, floats
 
 Z95 = NormalDist().inv_cdf(0.975)
 _NEARLY_NORMAL = 30  # the shape from which the cube root of a gamma is as good as normal
-_MOST_TERMS = 1 << 22
 
 
 @cache
@@ -45,13 +45,9 @@ def gamma_quantiles(shapes: Floats, size: int) -> Floats:
 @lru_cache(maxsize=1024)
 def binomial_quantile(trials: int, chance: float, share: float) -> int:
     """The fewest successes k such that k or fewer happen at least `share` of the time."""
-    if chance in (0, 1):
-        return round(trials * chance)
-    mean, spread = trials * chance, math.sqrt(trials * chance * (1 - chance))
-    first, last = max(0, int(mean - 9 * spread) - 40), min(trials, int(mean + 9 * spread) + 40)
-    if last - first > _MOST_TERMS:
-        return math.ceil(mean + NormalDist().inv_cdf(share) * spread) + 8  # the margin outweighs the skew
-    steps = np.arange(first, last, dtype=np.float64)
-    log_mass = np.append(0, np.cumsum(np.log((trials - steps) / (steps + 1) * (chance / (1 - chance)))))
-    at_most = np.cumsum(np.exp(log_mass - log_mass.max()))
-    return first + int(np.searchsorted(at_most, share * at_most[-1] * (1 - 1e-14)))
+    from scipy.special import betaincc
+
+    def is_enough(successes: int) -> bool:
+        return bool(betaincc(successes + 1, trials - successes, chance) >= share * (1 - 1e-14))
+
+    return bisect_left(range(trials), True, key=is_enough)

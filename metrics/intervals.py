@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,8 +12,9 @@ from .counts import CELLS, EVEN_STAKES, Cell, Counts, Stakes
 from .curve_intervals import auc_caution, curve_intervals
 from .distributions import Z95
 from .goal_forms import quantity
+from .outcome_draws import redrawn_outcomes
 from .point import Point
-from .registry import METRICS, Metric
+from .registry import ALL_METRICS, METRICS, Metric, metrics_for
 from .resampling import CELL_DRAWS, Scale, observed, redrawn_cells, withheld
 from .sweeps import Sweep
 
@@ -54,15 +56,39 @@ def proportion_interval(metric: Metric, counts: Counts) -> Interval:
 
 
 def threshold_intervals(
-    curve: Sweep, thresholds: ArrayLike, stakes: Stakes = EVEN_STAKES, keys: Iterable[str] = METRICS
+    curve: Sweep,
+    thresholds: ArrayLike,
+    stakes: Stakes = EVEN_STAKES,
+    keys: Iterable[str] | None = None,
+    review_from: float | None = None,
 ) -> dict[str, Interval]:
-    """Intervals in the shape of `thresholds`, for keys of METRICS and COUNT_KEYS; NaN where undefined or withheld."""
-    shape = np.shape(thresholds)
+    """Intervals in the shape of `thresholds`, for metrics and COUNT_KEYS; NaN where undefined or withheld."""
+    shape, flat = np.shape(thresholds), np.ravel(thresholds)
+    stated = curve.counts(flat, review_from)
+    keys = tuple(metrics_for(stated) if keys is None else keys)
     if withheld(curve):
         return {key: (np.full(shape, math.nan), np.full(shape, math.nan)) for key in keys}
-    flat = np.ravel(thresholds)
-    found = _intervals(observed(curve).counts(flat), curve.counts(flat), Scale.of(curve), stakes, tuple(keys))
+    seen, scale = observed(curve), Scale.of(curve)
+    in_money = [key for key in keys if _needs_outcomes(key, stated, stakes)]
+    found = _intervals(seen.counts(flat), stated, scale, stakes, tuple(key for key in keys if key not in in_money))
+    if in_money:
+        draws = (scale(redrawn_outcomes(seen, threshold, review_from)) for threshold in flat)
+        ends = floats([[_ends(quantity(key, drawn, stakes)) for key in in_money] for drawn in draws])
+        for key, both in zip(in_money, ends.reshape(len(flat), len(in_money), 2).transpose(1, 2, 0), strict=True):
+            found[key] = _around(quantity(key, stated, stakes), (both[0], both[1]))
     return {key: (low.reshape(shape), high.reshape(shape)) for key, (low, high) in found.items()}
+
+
+def _needs_outcomes(key: str, counts: Counts, stakes: Stakes) -> bool:
+    """Whether the quantity rests on more than the four counts."""
+    if key == "cost":
+        return bool(counts.at_review or (counts.amounts and stakes.has_shares))
+    return key == "reviewed" or bool(counts.amounts and key in ALL_METRICS and ALL_METRICS[key].needs == "amounts")
+
+
+def _ends(draws: Floats) -> Floats:
+    tail = CELL_DRAWS // 40
+    return floats(np.sort(draws)[..., [tail - 1, -tail]])
 
 
 def point_intervals(point: Point, keys: Iterable[str] = METRICS) -> dict[str, tuple[float, float]]:
@@ -92,7 +118,7 @@ def _by_wilson(key: str, seen: Counts, scale: Scale) -> Interval | None:
     """None where the quantity is not a binomial share of the cases seen, or a fixed multiple of one."""
     if key in _SUMS:
         return _count_interval(_SUMS[key], seen, scale)
-    metric = METRICS[key]
+    metric = ALL_METRICS[key]
     if key == "prevalence" and scale.fixed_prevalence:
         return np.full_like(seen.tp, math.nan), np.full_like(seen.tp, math.nan)  # assumed, not measured
     within_class = any(set(metric.below) == set(cells) for cells in _CLASSES)
@@ -112,10 +138,11 @@ def _count_interval(cells: tuple[Cell, ...], seen: Counts, scale: Scale) -> Inte
 
 def _bootstrapped(seen: Counts, scale: Scale, stakes: Stakes, keys: list[str]) -> dict[str, Interval]:
     ends = {key: np.empty((len(seen.tp), 2)) for key in keys}
-    tail = CELL_DRAWS // 40
     for start in range(0, len(seen.tp) if keys else 0, _MATRICES_AT_ONCE):
         part = slice(start, start + _MATRICES_AT_ONCE)
         draws = scale(redrawn_cells(Counts(seen.tn[part], seen.fp[part], seen.fn[part], seen.tp[part])))
+        if seen.probability is not None:
+            draws = replace(draws, probability=seen.probability[part, None])
         for key in keys:
-            ends[key][part] = np.sort(quantity(key, draws, stakes))[:, [tail - 1, -tail]]
+            ends[key][part] = _ends(quantity(key, draws, stakes))
     return {key: (both[:, 0], both[:, 1]) for key, both in ends.items()}

@@ -1,34 +1,46 @@
 """What a threshold chosen on these cases should give on new ones."""
 
 import math
+from dataclasses import replace
+from operator import itemgetter
 
 import numpy as np
 
-from .arrays import Array, Floats, floats, ratio
-from .counts import CELLS, Counts, Stakes
-from .goal_forms import Goal
-from .goals import catches_needed, merit
-from .registry import METRICS
+from .arrays import Array, Floats, Mask, floats, ratio
+from .counts import Counts, Stakes
+from .goal_forms import LIMITS, Goal, goal_values
+from .goals import aim, catches_needed
 from .resampling import Histogram, Scale
+from .review import cheapest_pair
 from .search import NOISE
 
 _FOLDS, _REPEATS = 10, 20
 
 
-def expected_counts(table: Histogram, scale: Scale, goal: Goal, stakes: Stakes) -> Counts:
-    """Repeated cross-validation: choose without a fold, count on the fold, and pool the counts."""
+def expected_counts(table: Histogram, scale: Scale, goal: Goal, stakes: Stakes, most_reviews: float | None) -> Counts:
+    """Repeated cross-validation: choose without a fold, count on the fold, and pool the counts.
+
+    With `most_reviews`, which may be inf, both thresholds are chosen.
+    """
     kept, held_out = (part.counts for part in table.folds(_FOLDS, _REPEATS))
     stated = scale(kept)
-    chosen = _highest_best(_sure_merits(kept, goal) if goal.confident else _merits(stated, goal, stakes))
-    results = _picked(held_out, chosen)
-    pooled = scale(Counts.of(**{cell: getattr(results, cell).sum() for cell in CELLS}))
+    allowed = _nearest_to_limits(kept, stated, goal)
+    if most_reviews is None:
+        chosen = _highest_best(floats(np.where(allowed, aim(goal, stated, stakes), -math.inf)))
+        results = _picked(held_out, chosen)
+    else:
+        folds = (stated.mapped(itemgetter(fold)) for fold in range(len(allowed)))
+        pairs = [cheapest_pair(at, stakes, most_reviews, mask) for at, mask in zip(folds, allowed, strict=True)]
+        lower, chosen = np.transpose(pairs)
+        results = replace(_picked(held_out, chosen), at_review=_picked(held_out, lower))
+    pooled = scale(results.mapped(np.sum))
     if goal.key == "precision":
         return _with_equal_say(pooled, results, _picked(stated, chosen).flagged)
     return pooled
 
 
 def _picked(counts: Counts, chosen: Array) -> Counts:
-    return Counts.of(**{cell: getattr(counts, cell)[np.arange(len(chosen)), chosen] for cell in CELLS})
+    return counts.mapped(lambda cells: cells[np.arange(len(chosen)), chosen])
 
 
 def _highest_best(merits: Floats) -> Array:
@@ -36,17 +48,21 @@ def _highest_best(merits: Floats) -> Array:
     return np.asarray(merits.shape[1] - 1 - is_best[:, ::-1].argmax(axis=1))
 
 
-def _merits(kept: Counts, goal: Goal, stakes: Stakes) -> Floats:
-    merits = merit(goal, kept, stakes)
-    if goal.key != "precision":
-        return merits
-    in_reach = np.isfinite(merits).any(axis=1, keepdims=True)
-    return floats(np.where(in_reach, merits, np.nan_to_num(METRICS["precision"](kept))))
+def _nearest_to_limits(kept: Counts, stated: Counts, goal: Goal) -> Mask:
+    """In each fold, the thresholds that keep every limit or, where none does, that miss them by least."""
+    missed = sum((_shortfall(kept, stated, limit) for limit in goal.bounds), np.zeros_like(kept.tp))
+    return np.asarray(missed <= missed.min(axis=1, keepdims=True) + NOISE)
 
 
-def _sure_merits(kept: Counts, goal: Goal) -> Floats:
-    needed = floats([[min(catches_needed(goal, count), count)] for count in kept.positives[:, 0].tolist()])
-    return floats(np.where(kept.tp >= needed, -kept.tp, -math.inf))
+def _shortfall(kept: Counts, stated: Counts, limit: Goal) -> Floats:
+    """As a share, and 0 where the limit is kept."""
+    assert limit.bound is not None
+    if limit.confident:
+        needed = floats([[min(catches_needed(limit, count), count)] for count in kept.positives[:, 0].tolist()])
+        return floats(np.maximum(needed - kept.tp, 0) / np.maximum(kept.positives, 1))
+    values = goal_values(limit, stated)
+    gap = np.abs(np.nan_to_num(values) - limit.bound) / (1 if LIMITS[limit.key].is_share else stated.total)
+    return floats(np.where(limit.is_kept_by(values), 0, gap))
 
 
 def _with_equal_say(pooled: Counts, results: Counts, flagged: Floats) -> Counts:
@@ -59,5 +75,11 @@ def _with_equal_say(pooled: Counts, results: Counts, flagged: Floats) -> Counts:
     tp_gain, fp_gain = (ratio((say * cell).sum(), cell.sum()) for cell in (results.tp, results.fp))
     if not (tp_gain > 0 and fp_gain > 0):
         return pooled
-    fp = np.minimum(pooled.fp * fp_gain / tp_gain, pooled.negatives)
-    return Counts.of(tn=pooled.negatives - fp, fp=fp, fn=pooled.fn, tp=pooled.tp)
+    fp = pooled.fp * fp_gain / tp_gain
+    amounts = pooled.amounts and _with_false_alarms(pooled.amounts, pooled.amounts.fp * fp / pooled.fp)
+    return replace(_with_false_alarms(pooled, fp), amounts=amounts)
+
+
+def _with_false_alarms(counts: Counts, fp: Floats) -> Counts:
+    fp = np.minimum(fp, counts.negatives)
+    return Counts.of(tn=counts.negatives - fp, fp=fp, fn=counts.fn, tp=counts.tp)

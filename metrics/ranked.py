@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -77,6 +78,10 @@ class Ranked:
         """The summed amounts of the cases at each index of `scores` and after it."""
         assert self.amounts is not None
         return floats(self._sums_from(power)[np.asarray(ranks)] * self.scale)
+
+    @cached_property
+    def largest_amount(self) -> float:
+        return 0.0 if self.amounts is None else float(self.amounts.max(initial=0))
 
     def from_rank(self, ranks: ArrayLike) -> Floats:
         """The cases at each index of `scores` and after it."""

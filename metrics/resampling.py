@@ -113,18 +113,25 @@ class Histogram:
     thresholds: Array
     positives: Floats
     negatives: Floats
+    mean_amounts: tuple[Floats, Floats] | None = None  # of each bin's positives, and of its negatives
 
     @classmethod
     def of(cls, curve: Sweep, *cuts: Array) -> Self:
         ends = np.array([curve.span[0], math.inf], dtype=curve.span.dtype)
         thresholds = np.unique(np.concatenate([*cuts, ends]))
-        at = curve.counts(thresholds)
-        return cls(thresholds, at.tp - np.append(at.tp[1:], 0), at.fp - np.append(at.fp[1:], 0))
+        bins = curve.counts(thresholds).mapped(lambda from_here: from_here - np.append(from_here[1:], 0))
+        if bins.amounts is None:
+            return cls(thresholds, bins.tp, bins.fp)
+        means = np.nan_to_num(ratio(bins.amounts.tp, bins.tp)), np.nan_to_num(ratio(bins.amounts.fp, bins.fp))
+        return cls(thresholds, bins.tp, bins.fp, means)
 
     @property
     def counts(self) -> Counts:
-        tp, fp = from_each_bin(self.positives), from_each_bin(self.negatives)
-        return Counts(tn=fp[..., :1] - fp, fp=fp, fn=tp[..., :1] - tp, tp=tp)
+        cases = _cumulated(self.positives, self.negatives)
+        if self.mean_amounts is None:
+            return cases
+        of_positives, of_negatives = self.mean_amounts
+        return replace(cases, amounts=_cumulated(self.positives * of_positives, self.negatives * of_negatives))
 
     def redrawn(self, draws: int) -> Self:
         """Bayesian bootstrap: each case gets an exponential weight, so each bin gets a gamma."""
@@ -144,6 +151,11 @@ class Histogram:
             replace(self, positives=self.positives - positives, negatives=self.negatives - negatives),
             replace(self, positives=positives, negatives=negatives),
         )
+
+
+def _cumulated(positives: Floats, negatives: Floats) -> Counts:
+    tp, fp = from_each_bin(positives), from_each_bin(negatives)
+    return Counts(tn=fp[..., :1] - fp, fp=fp, fn=tp[..., :1] - tp, tp=tp)
 
 
 def _dealt(cases: Floats, folds: int, repeats: int, random: np.random.Generator) -> Floats:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, Floats, floats
+from .arrays import Array, Floats, Mask, floats
 from .counts import Counts, Stakes, priced
 from .decimals import recommended
 from .errors import InputError
@@ -48,7 +48,8 @@ def best_thresholds(curve: Sweep, goal: Goal, stakes: Stakes, review_limit: floa
     alone = best_threshold(curve, goal, stakes)
     most, limits = math.inf if review_limit is None else review_limit, list(plain_limits(curve, goal).values())
     scores = _contenders(curve, stakes, most, limits, alone)
-    lower, upper = cheapest_pair(curve.counts(scores), stakes, most, limits)
+    at = curve.counts(scores)
+    lower, upper = cheapest_pair(at, stakes, most, keeps(limits, at))
     # Priced afresh, as a dear review drowns small differences in the running sums.
     paired = _regret(curve.counts(scores[upper], scores[lower]), stakes)
     if lower == upper or paired >= _regret(curve.counts(alone), stakes) * (1 - NOISE):
@@ -72,11 +73,11 @@ def _regret_parts(best_case: Counts, fewest: Floats, most: Floats, stakes: Stake
     )
 
 
-def cheapest_pair(at: Counts, stakes: Stakes, most: float, limits: Sequence[Goal]) -> tuple[int, int]:
-    """Indices into the counts of ascending thresholds."""
+def cheapest_pair(at: Counts, stakes: Stakes, most: float, may_flag: Mask) -> tuple[int, int]:
+    """Indices into the counts of ascending thresholds. The upper one must be among those that `may_flag`."""
     flagged = at.flagged
     lower, upper = _regret_parts(at, flagged, flagged, stakes)
-    upper[~keeps(limits, at)] = math.inf
+    upper[~may_flag] = math.inf
     ends = _reach(flagged, flagged, most)
     totals = lower + _window_minima(upper, np.arange(len(upper)), ends)
     least = totals.min() + _noise(totals.min(), at, stakes)
@@ -121,7 +122,7 @@ def _contenders(curve: Sweep, stakes: Stakes, most: float, limits: Sequence[Goal
 
 
 def _promising_blocks(at: Counts, stakes: Stakes, most: float, limits: Sequence[Goal]) -> Array:
-    pair = cheapest_pair(at, stakes, most, limits)
+    pair = cheapest_pair(at, stakes, most, keeps(limits, at))
     on_edges = _regret_parts(at, at.flagged, at.flagged, stakes)
     to_beat = on_edges[0][pair[0]] + on_edges[1][pair[1]]
     to_beat += 2 * _noise(to_beat, at, stakes)

@@ -13,8 +13,9 @@ from .goals import best_threshold
 from .intervals import COUNT_KEYS
 from .new_data import expected_counts
 from .ranked import Ranked, in_units_of
-from .registry import METRICS
+from .registry import metrics_for
 from .resampling import Histogram, Scale, observed, quantile_scores, scores_at, withheld
+from .review import best_thresholds
 from .sweeps import Sweep
 
 _SPREAD = 200  # thresholds taken from all over the positives
@@ -23,30 +24,34 @@ _NEARBY = 100  # and from each side of the best one
 
 @dataclass(frozen=True)
 class Stability:
-    band: tuple[float, float]  # the thresholds that the data cannot tell from the best
-    expected: dict[str, float]  # on new data, by the keys of METRICS and COUNT_KEYS
+    band: tuple[float, float] | None  # where the population's best threshold may lie; None for a pair of thresholds
+    expected: dict[str, float]  # on new data, by the keys of the metrics and COUNT_KEYS, and `reviewed` for a pair
 
 
-def stability(curve: Sweep, goal: Goal, stakes: Stakes = EVEN_STAKES) -> Stability:
+def stability(curve: Sweep, goal: Goal, stakes: Stakes = EVEN_STAKES, most_reviews: float | None = None) -> Stability:
+    """With `most_reviews`, which may be inf, the goal chooses both thresholds."""
     if reason := withheld(curve):
         raise InputError(reason)
-    best = best_threshold(curve, goal, stakes)
+    is_pair = most_reviews is not None
+    best = best_thresholds(curve, goal, stakes, most_reviews) if is_pair else (best_threshold(curve, goal, stakes),)
     seen = observed(curve)
     if min(seen.positives.total, seen.negatives.total) < 2:
         raise InputError("How stable the threshold is cannot be told from fewer than two cases of each class.")
     table = _table_around(seen, best)
-    expected = expected_counts(table, Scale.of(curve), goal, stakes)
+    expected = expected_counts(table, Scale.of(curve), goal, stakes, most_reviews)
+    keys = (*metrics_for(expected), *COUNT_KEYS, *(["reviewed"] if is_pair else []))
     return Stability(
-        band(curve, table, best, goal, stakes),
-        {key: float(quantity(key, expected, stakes)) for key in (*METRICS, *COUNT_KEYS)},
+        None if is_pair else band(curve, table, best[0], goal, stakes),
+        {key: float(quantity(key, expected, stakes)) for key in keys},
     )
 
 
-def _table_around(seen: Sweep, best: float) -> Histogram:
-    """Finest near the best threshold, where its rivals are. Optima lie at positives' scores, so they get most."""
-    cuts = [quantile_scores(seen.positives, _SPREAD), _nearby(seen.positives, best, _NEARBY)]
-    cuts += [quantile_scores(seen.negatives, _SPREAD // 4), _nearby(seen.negatives, best, _NEARBY // 4)]
-    return Histogram.of(seen, *cuts, in_units_of(seen.span, [best if best <= seen.span[1] else np.inf]))
+def _table_around(seen: Sweep, best: tuple[float, ...]) -> Histogram:
+    """Finest near the best thresholds, where their rivals are. Optima lie at positives' scores, so they get most."""
+    cuts = [quantile_scores(seen.positives, _SPREAD), quantile_scores(seen.negatives, _SPREAD // 4)]
+    for threshold in best:
+        cuts += [_nearby(seen.positives, threshold, _NEARBY), _nearby(seen.negatives, threshold, _NEARBY // 4)]
+    return Histogram.of(seen, *cuts, in_units_of(seen.span, [at if at <= seen.span[1] else np.inf for at in best]))
 
 
 def _nearby(side: Ranked, threshold: float, size: int) -> Array:

@@ -200,8 +200,8 @@ def test_binomial_quantile_agrees_with_scipy(trials, chance, share):
     assert binom.cdf(found - 1, trials, chance) < share + 1e-9 <= binom.cdf(found, trials, chance) + 2e-9
 
 
-def test_binomial_quantile_errs_upwards_beyond_what_can_be_summed():
-    assert 0 <= binomial_quantile(10**13, 0.9, 0.95) - binom.ppf(0.95, 10**13, 0.9) <= 10
+def test_binomial_quantile_holds_for_huge_counts():
+    assert binomial_quantile(10**13, 0.9, 0.95) == pytest.approx(binom.ppf(0.95, 10**13, 0.9), abs=1)
 
 
 def test_a_confident_goal_says_how_many_positives_it_needs():

@@ -47,7 +47,7 @@ def test_proportions_get_wilson_intervals_from_counts():
     assert found["precision"] == pytest.approx((0.3919731, 0.7262251))
     assert found["recall"] == pytest.approx((0.2243695, 0.4784617))
     assert found["npv"] == proportion_interval(METRICS["npv"], curve.counts(0.5))
-    assert point_intervals(curve.at(0.5)) == found
+    assert point_intervals(curve.at(0.5)) == {key: found[key] for key in METRICS}
 
 
 @pytest.mark.parametrize("shape", [0.5, 1.5, 7.5, 29.5, 30.5, 1e9])

@@ -136,7 +136,7 @@ def choices(setting: Setting, runs: int, text: str) -> Choices:
     return Choices(table[:, 0].mean(), naive_bias, corrected_bias, errors[:, 1].std() / math.sqrt(len(errors)))
 
 
-def _print_table(title: str, columns: dict[str, dict[str, str]]) -> None:
+def print_table(title: str, columns: dict[str, dict[str, str]]) -> None:
     print(f"\n{title}\n\n| | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 1)}")
     for key in next(iter(columns.values())):
         print(f"| `{key}` | {' | '.join(column[key] for column in columns.values())} |", flush=True)
@@ -146,7 +146,7 @@ def _print_shares(title: str, measure: Callable[[Setting], dict[str, float]]) ->
     def percents(shares: dict[str, float]) -> dict[str, str]:
         return {key: "refused" if math.isnan(share) else f"{share * 100:.1f}" for key, share in shares.items()}
 
-    _print_table(title, {setting.name: percents(measure(setting)) for setting in SETTINGS})
+    print_table(title, {setting.name: percents(measure(setting)) for setting in SETTINGS})
 
 
 def print_intervals(runs: int) -> None:
@@ -166,7 +166,7 @@ def print_choices(runs: int) -> None:
         factor = 1 if text == "cost" else 100
         return f"{one.naive_bias * factor:+.1f} → {one.corrected_bias * factor:+.1f} ±{one.bias_error * factor:.1f}"
 
-    _print_table(
+    print_table(
         "Bias, naive → cross-validated ± its standard error (points; cost in false alarms)",
         {setting.name: {text: biases(text, one) for text, one in found[setting].items()} for setting in SETTINGS},
     )
@@ -177,7 +177,7 @@ def print_million(runs: int) -> None:
     setting = Setting("1,000,000 rows, 5%", 1_000_000, 0.05)
     shares = curve_coverage(setting, runs)
     shares |= {f"band for {text}": choices(setting, runs, text).band_coverage for text in ("f1", "cost")}
-    _print_table("Coverage, %", {setting.name: {key: f"{share * 100:.1f}" for key, share in shares.items()}})
+    print_table("Coverage, %", {setting.name: {key: f"{share * 100:.1f}" for key, share in shares.items()}})
 
 
 def main() -> None:

@@ -20,6 +20,7 @@ from .conditions import Condition, in_words, parse_conditions
 from .dataset import Dataset
 from .many_class import ManyClass
 from .optimum import Best, best_for
+from .saved import SavedDecision, parse_decision
 from .selection import EmptySelectionError, Parts, Recalibration, Selection, parts_chosen_on, parts_reported
 from .settings import Settings, Shelved
 from .two_class import TwoClass, among
@@ -114,10 +115,25 @@ class Analysis:
         settings = replace(self.settings, report_on="", choose_on="", all_parts=True)
         return replace(self, settings=settings, scale_of=self.scale_of or self)
 
+    @cached_property
+    def decided(self) -> SavedDecision | None:
+        """The decision that was made on other data, for as long as its class and its score are the ones in view."""
+        if not (self.settings.decision and self.has_threshold):
+            return None
+        saved, score = parse_decision(self.settings.decision), self.on_every_row.score
+        assert score is not None
+        policy = saved.policy
+        method = policy.recalibration.method if policy.recalibration else ""
+        in_view = (self.positive_name, score.label, policy.model and self.model.name, self.settings.recalibrate)
+        return saved if in_view == (policy.positive, policy.score, policy.model, method) else None
+
     def selection(self, model: Model) -> Selection:
         view, method = self.scale_of or self, self.settings.recalibrate
         is_seen = view.choose_on == view.report_on or not view.report_on
         scale = Recalibration(method, view.report_on if is_seen else view.choose_on, is_seen) if method else None
+        saved = self.decided.policy.recalibration if self.decided and model is self.model else None
+        if saved:
+            scale = Recalibration(method, (), is_out_of_fold=False, saved=saved)
         return Selection(model.name, self.positive, self.reverses(model), scale, self.settings.where, self.report_on)
 
     @property
@@ -257,8 +273,13 @@ class Analysis:
         return self.two_class.start if chosen is None or not self.has_threshold else chosen
 
     @property
+    def review_from(self) -> float | None:
+        lower = self.settings.review_from
+        return None if lower is None or not self.has_threshold else min(lower, self.threshold)
+
+    @property
     def point(self) -> Point:
-        return self.curve.at(self.threshold, self.settings.stakes)
+        return self.curve.at(self.threshold, self.settings.stakes, self.review_from)
 
     @property
     def curve_scores(self) -> dict[str, float]:
@@ -277,7 +298,7 @@ class Analysis:
 
     @property
     def goal(self) -> Goal | None:
-        return parse_goal(self.settings.goal) if self.settings.goal else None
+        return parse_goal(self.settings.goal, self.settings.limits) if self.settings.goal else None
 
     @property
     def best(self) -> Best:

@@ -51,7 +51,12 @@ class Dataset:
         assert selection.positive is not None
         if not (wanted := selection.recalibration):
             return TwoClass.of(self.predictions, self._model(selection), selection.positive, selection.reverse)
-        return recalibrated(self.two_class(replace(selection, recalibration=None, parts=wanted.parts)), wanted)
+        plain = self.two_class(replace(selection, recalibration=None, parts=wanted.parts))
+        if wanted.saved and plain.score:
+            return plain.rescored(
+                replace(plain.score, values=wanted.saved.apply(plain.all_values), calibrator=wanted.saved)
+            )
+        return recalibrated(plain, wanted)
 
     def many_class(self, selection: Selection) -> ManyClass:
         def judge() -> ManyClass:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from cutline.metrics import InputError
+from cutline.metrics.recalibration import Calibrator
 from cutline.predictions.errors import listed, quoted
 from cutline.predictions.labels import key
 from cutline.predictions.model import Predictions, Split
@@ -22,6 +23,7 @@ class Recalibration:
     method: str
     parts: Parts  # the rows that it is fitted on, whatever the filter
     is_out_of_fold: bool  # as those are the rows reported on
+    saved: Calibrator | None = None  # from a decision, in place of any fit
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,12 @@ import msgspec
 
 from cutline.metrics import InputError, Stakes
 from cutline.metrics.goals import parse_goal
-from cutline.metrics.registry import METRICS
+from cutline.metrics.registry import ALL_METRICS
+from cutline.metrics.requirements import parse_requirement
 from cutline.metrics.sweeps import restating_scales
 from cutline.predictions.model import Predictions
+
+from .saved import parse_decision
 
 NamedThresholds = tuple[tuple[str, float], ...]
 MOST_PINS = 9  # one for each digit key
@@ -61,6 +64,8 @@ class Settings:
     goal: str = ""
     limits: tuple[str, ...] = ()  # further to the goal
     reason: str = ""
+    decision: str = ""  # one made on other data, as its file has it
+    require: tuple[str, ...] = ()
     beta: float = Stakes.beta
     cost_fp: float = Stakes.cost_fp
     cost_fn: float = Stakes.cost_fn
@@ -97,9 +102,15 @@ class Settings:
     def __post_init__(self) -> None:
         _ = self.stakes
         restating_scales(1, 1, self.prevalence, self.volume)
-        for goal in filter(None, (self.goal, *self.limits)):
-            parse_goal(goal)
-        if max(len(self.where), len(self.limits)) > MOST_CONDITIONS:
+        if self.goal:
+            parse_goal(self.goal, self.limits)
+        if self.decision:
+            parse_decision(self.decision)
+        for limit in self.require:
+            parse_requirement(limit)
+        if not 0 <= (self.review_limit or 0) < math.inf:
+            raise InputError(f"The limit on reviews cannot be negative or infinite; it is {self.review_limit:g}.")
+        if max(len(self.where), len(self.limits), len(self.require)) > MOST_CONDITIONS:
             raise InputError(f"A filter or a goal can have up to {MOST_CONDITIONS} conditions.")
         thresholds = [self.threshold, self.review_from, self.confidence, *(entry.threshold for entry in self.shelf)]
         if not all(math.isfinite(t or 0) for t in (*thresholds, *(t for _, t in self.pins))):
@@ -116,8 +127,8 @@ class Settings:
         )
         if max(map(len, texts)) > LONGEST_TEXT:
             raise InputError(f"A reason, unit, name, search or condition can have up to {LONGEST_TEXT} characters.")
-        if unknown := set(self.presented) - set(METRICS):
-            raise InputError(f"There is no score named {min(unknown)!r}.")
+        if unknown := set(self.presented) - set(ALL_METRICS):
+            raise InputError(f"There is no metric named {min(unknown)!r}.")
 
     @property
     def stakes(self) -> Stakes:

@@ -109,7 +109,8 @@ class TwoClass:
     def _swept(self, *, is_weighted: bool) -> Sweep:
         def sort() -> Sweep:
             weights = among(self.predictions.weights, self.rows) if is_weighted else None
-            curve = sweep(self.truth, self.values, weights=weights, counts=self.counts)
+            amounts = among(self.predictions.amounts, self.rows)
+            curve = sweep(self.truth, self.values, weights=weights, counts=self.counts, amounts=amounts)
             is_raw = curve.is_probability and (self.is_logit or (self.whole is not None and not self.is_probability))
             return replace(curve, is_raw=True) if is_raw else curve
 

@@ -20,7 +20,7 @@ def run(arguments: list[str]) -> int:
     module, function = _COMMANDS.get(name, "serve:serve").split(":")
     command: click.Command = getattr(import_module(f"{__package__}.{module}"), function)
     try:
-        command.main(arguments[bool(name) :], f"cutline {name}".strip(), standalone_mode=False)
+        status = command.main(arguments[bool(name) :], f"cutline {name}".strip(), standalone_mode=False)
     except AmbiguousError as error:
         return _refuse(f"{error} Say which with {FLAG_FOR[error.field]}.")
     except InputError as error:
@@ -29,7 +29,7 @@ def run(arguments: list[str]) -> int:
         return _refuse(error.format_message())
     except click.Abort:
         return 130
-    return 0
+    return int(status or 0)
 
 
 def _refuse(message: str) -> int:

@@ -1,12 +1,12 @@
 """The options that say how to read a file. They are a spelling of Choices."""
 
 from collections.abc import Callable
-from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from cutline.analysis.options import choices_of, given_options
 from cutline.predictions.schema import ROLES, Choices
 from cutline.predictions.sources import Source
 
@@ -26,7 +26,7 @@ FLAG_FOR = {role.field: f"--{role.option}" for role in ROLES.values()} | {
 def reading_options(command: Command) -> Command:
     options = [
         *(
-            click.option(f"--{role.option}", role.field, metavar="COL", multiple=role.is_repeated, help=role.meaning)
+            click.option(f"--{role.option}", metavar="COL", multiple=role.is_repeated, help=role.meaning)
             for role in ROLES.values()
         ),
         click.option("--positive", metavar="LABEL", help="The class to flag."),
@@ -36,7 +36,6 @@ def reading_options(command: Command) -> Command:
         click.option("--day-first/--month-first", default=None, help="Whether 01/02/2026 is in February or January."),
         click.option(
             "--confidence/--no-confidence",
-            "is_confidence",
             default=None,
             help="Whether the score is confidence in the predicted label.",
         ),
@@ -47,8 +46,7 @@ def reading_options(command: Command) -> Command:
 
 
 def take_choices(options: dict[str, Any]) -> Choices:
-    given = {field.name: options.pop(field.name) for field in fields(Choices)}
-    return Choices(**{name: value for name, value in given.items() if value not in (None, ())})
+    return choices_of(given_options(options))
 
 
 def sources_of(paths: tuple[Path, ...]) -> tuple[Source, ...]:

@@ -20,7 +20,8 @@ _START_SECONDS = 180
 def launch_chromium(playwright: Playwright) -> Browser:
     """The one that CUTLINE_CHROMIUM names, else one on the path, else Playwright's own."""
     found = os.environ.get("CUTLINE_CHROMIUM") or next(filter(None, map(shutil.which, _BROWSERS)), None)
-    return playwright.chromium.launch(executable_path=found)
+    # team.test stands for a host that is not loopback to the browser, as a team's server is not.
+    return playwright.chromium.launch(executable_path=found, args=["--host-resolver-rules=MAP team.test 127.0.0.1"])
 
 
 def free_port() -> int:

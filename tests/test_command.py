@@ -77,9 +77,9 @@ def test_names_cannot_steer_the_terminal(cutline):
 
 def test_the_operator_lists_and_deletes(cutline):
     copy = working_copies.keep(read())
-    link = links.share(copy.dataset, links.Snapshot("Launch review", "", {}))
-    assert all(text in cutline("list")[1] for text in (copy.id, link.id, "Launch review"))
-    assert [cutline(f"delete {each.id}")[0] for each in (link, copy)] == [0, 0]
+    link = links.share(read(), links.Snapshot("Launch review", "", {}))
+    assert all(text in cutline("list")[1] for text in (copy.id, link, "Launch review"))
+    assert [cutline(f"delete {each}")[0] for each in (link, copy.id)] == [0, 0]
     assert cutline("list")[1] == "Nothing is stored.\n"
 
 

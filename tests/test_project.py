@@ -5,7 +5,18 @@ import pytest
 from cutline.metrics.registry import CURVE_METRICS, METRICS
 from tests.driving import ROOT
 
-LAYERS = ["metrics", "predictions", "store", "analysis", "components", "commands", "pages", "tests", "benchmarks"]
+LAYERS = [
+    "metrics",
+    "predictions",
+    "store",
+    "analysis",
+    "components",
+    "api",
+    "commands",
+    "pages",
+    "tests",
+    "benchmarks",
+]
 
 
 def imported_by(layer):

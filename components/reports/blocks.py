@@ -3,13 +3,13 @@
 import math
 from typing import Any
 
-from cutline.metrics.registry import CURVE_METRICS, METRICS
+from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS
 
 from ..formatting import amount_text, text_by_key
 from .terminal import table
 
 Summary = dict[str, Any]
-_DESCRIBED = METRICS | CURVE_METRICS
+_DESCRIBED = ALL_METRICS | CURVE_METRICS
 
 
 def main_metrics(report: Summary) -> list[str]:

@@ -10,16 +10,16 @@ from cutline.analysis.core import Analysis
 from cutline.metrics.arrays import Floats
 from cutline.metrics.classes import REPORT_KEYS, averages, both_classes
 from cutline.metrics.counts import Counts
-from cutline.metrics.intervals import auc_caution, wilson, withheld
+from cutline.metrics.intervals import wilson, withheld
 from cutline.metrics.point import whole_if_possible
-from cutline.metrics.registry import CURVE_METRICS, METRICS
+from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS, METRICS
 
 from ..formatting import counted, exact_text
 from ..live.panel import encode
 from ..views.models import backwards_rivals
 from ..views.steering import backwards_warning, restatement
 from .blocks import Summary
-from .topics import TOPICS
+from .topics import TOPICS, requirements
 
 
 def json_report(analysis: Analysis) -> bytes:
@@ -46,6 +46,8 @@ def summary(analysis: Analysis) -> Summary:
         # A topic may add metrics, and sentences, to those that are there.
         report["notes"] += [note for note in found.pop("notes", ()) if note not in report["notes"]]
         report |= found | {key: report.get(key, {}) | found[key] for key in ("scores", "intervals") if key in found}
+    if analysis.settings.require:
+        report["requirements"] = requirements.checked(analysis.settings.require, report["scores"])
     report["notes"] = report.pop("notes")  # last
     return report
 
@@ -73,7 +75,6 @@ def notes(analysis: Analysis) -> list[str]:
     found = [rows_in_view(analysis), *predictions.notes, *left_out(analysis)]
     if analysis.positive is not None:
         found += [restatement(analysis), backwards_warning(analysis), withheld(analysis.curve) or ""]
-        found.append((analysis.has_threshold and auc_caution(analysis.curve)) or "")
         found += backwards_rivals(analysis).values() if len(predictions.models) > 1 else ()
         if analysis.has_threshold and analysis.settings.threshold is None and not analysis.curve.is_probability:
             found.append(
@@ -95,25 +96,40 @@ def left_out(analysis: Analysis) -> list[str]:
     return found
 
 
+def headline(analysis: Analysis) -> Summary:
+    """The threshold, the matrix and the metrics, without any of the slower statistics."""
+    if analysis.positive is None:
+        judged = analysis.many_class
+        return {"threshold": None, "matrix": judged.matrix, "scores": judged.scores}
+    point = analysis.point
+    means = {key: float(mean) for key, mean in averages(both_classes(point.counts)).items()}
+    return {
+        "threshold": analysis.threshold if analysis.has_threshold else None,
+        "matrix": point.matrix,
+        "scores": point.scores | analysis.curve_scores | means,
+    }
+
+
 def _two_classes(analysis: Analysis) -> Summary:
-    judged, point = analysis.two_class, analysis.point
-    by_class = both_classes(point.counts)
-    scores = point.scores | analysis.curve_scores | {key: float(mean) for key, mean in averages(by_class).items()}
-    described = METRICS | CURVE_METRICS
+    judged, point, head = analysis.two_class, analysis.point, headline(analysis)
+    described = ALL_METRICS | CURVE_METRICS
+    more: Summary = {"amounts": point.amounts.matrix} if point.amounts else {}
+    if point.at_review:
+        (_, negatives, _), (_, positives, _) = point.outcomes
+        more["review"] = {"from": analysis.review_from, "negatives": negatives, "positives": positives}
     return {
         "classes": judged.names,
         "positive": judged.names[1],
         "score": judged.score and judged.score.label,
-        "threshold": analysis.threshold if analysis.has_threshold else None,
-        "matrix": point.matrix,
-        "scores": scores,
+        **head,
+        **more,
         "undefined": {
             key: "there are labels only" if key in CURVE_METRICS and not judged.score else described[key].undefined
-            for key in described
-            if math.isnan(scores[key])
+            for key, value in head["scores"].items()
+            if key in described and math.isnan(value)
         },
         "intervals": defined(dict.fromkeys(CURVE_METRICS, (math.nan, math.nan)) | analysis.intervals),
-        "per_class": _per_class(judged.names, by_class, {}),
+        "per_class": _per_class(judged.names, both_classes(point.counts), {}),
     }
 
 
@@ -132,10 +148,8 @@ def _many_classes(analysis: Analysis) -> Summary:
     return {
         "classes": predictions.classes,
         "positive": None,
-        "threshold": None,
         "rule": judged.rule,
-        "matrix": judged.matrix,
-        "scores": judged.scores,
+        **headline(analysis),
         "intervals": {"accuracy": (float(low), float(high)) if predictions.weights is None else None},
         "per_class": _per_class(predictions.classes, judged.by_class, judged.areas),
         "acceptance": _acceptance(analysis),

@@ -1,6 +1,7 @@
 """The report for a terminal."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 
 from cutline.analysis.core import Analysis
 
@@ -8,9 +9,10 @@ from ..formatting import amount_text, counted, exact_text, interval_text
 from .blocks import Summary, by_name, metric_name, metric_text
 from .summary import summary
 from .terminal import printable, table
-from .topics import TOPICS
+from .topics import TOPICS, requirements
 
 _WIDEST_MATRIX = 20
+_HEADLINE = ("precision", "recall", "f1", "roc_auc", "exact_match", "accuracy", "macro_f1", "micro_f1", "mcc")
 
 
 def text_report(analysis: Analysis) -> bytes:
@@ -18,16 +20,44 @@ def text_report(analysis: Analysis) -> bytes:
     return ("\n\n".join(blocks) + "\n").encode()
 
 
+def short_report(analysis: Analysis, head: Summary) -> str:
+    """A few lines, from the headline alone."""
+    lines = [f"{analysis.predictions.name}: {analysis.rows_label}"]
+    classes = analysis.predictions.classes if analysis.positive is None else analysis.names
+    if analysis.has_threshold and (score := analysis.two_class.score):
+        own = "each group's own threshold" if analysis.settings.per_group else exact_text(analysis.threshold)
+        review = "" if analysis.review_from is None else f"; review from {exact_text(analysis.review_from)}"
+        lines.append(f"Flag as {classes[1]} when {score.label} >= {own}{review}")
+    if head["matrix"] is not None:
+        lines += _matrix("Actual \\ predicted", classes, head["matrix"])
+    shown = [key for key in _HEADLINE if not math.isnan(head["scores"].get(key, math.nan))][:4]
+    lines.append(", ".join(f"{metric_name(key)} {metric_text(head['scores'][key], key)}" for key in shown))
+    return "\n".join(map(printable, lines))
+
+
+def _matrix(corner: str, classes: Sequence[str], matrix: Sequence[Sequence[float]]) -> list[str]:
+    if len(classes) > _WIDEST_MATRIX:
+        return []
+    cells = ([name, *map(amount_text, row)] for name, row in zip(classes, matrix, strict=True))
+    return table([[corner, *classes], *cells])
+
+
 def _blocks(report: Summary) -> Iterator[list[str]]:
     truth = f"; the truth is {report['truth']}" if report["truth"] else ""
     yield [f"{report['name']}: {counted(report['rows'], 'row')}, {report['dropped']:,} left out{truth}", _rule(report)]
-    if report.get("matrix") is not None and len(classes := report["classes"]) <= _WIDEST_MATRIX:
-        cells = ([name, *map(amount_text, row)] for name, row in zip(classes, report["matrix"], strict=True))
-        yield table([["Actual \\ predicted", *classes], *cells])
+    for key, corner in (("matrix", "Actual \\ predicted"), ("amounts", "In amounts")):
+        if report.get(key) is not None:
+            yield _matrix(corner, report["classes"], report[key])
+    if review := report.get("review"):
+        negative, positive = report["classes"]
+        yield [
+            f"Review from {exact_text(review['from'])}: {amount_text(review['positives'])} “{positive}” and "
+            f"{amount_text(review['negatives'])} “{negative}”. The cost assumes that reviewers decide rightly."
+        ]
     yield _scores(report)
     if by_class := report.get("per_class"):
         yield by_name("Class", by_class, list(next(iter(by_class.values()))))
-    for topic in TOPICS:
+    for topic in (*TOPICS, requirements):
         yield from topic.lines(report)
     yield [f"Note: {note}" for note in report["notes"]]
 

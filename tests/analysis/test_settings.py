@@ -23,7 +23,7 @@ def test_settings_survive_being_spelled():
         ({"cost_fn": -1}, "cost of a miss cannot be negative"),
         ({"prevalence": 2}, "between 0 and 1"),
         ({"volume": 0}, "above 0"),
-        ({"presented": '["vibes"]'}, "no score named 'vibes'"),
+        ({"presented": '["vibes"]'}, "no metric named 'vibes'"),
         ({"goal": "win"}, "no goal named 'win'"),
     ],
 )

@@ -31,7 +31,7 @@ def new_page(browser, request):
     contexts, faults, usual_lag = [], [], request.config.getoption("--lag")
 
     def note_request(asked):
-        if not asked.url.startswith(("http://127.0.0.1:", "data:", "blob:", "file:")):
+        if not asked.url.startswith(("http://127.0.0.1:", "http://team.test:", "data:", "blob:", "file:")):
             faults.append(f"request to {asked.url}")
 
     def open_page(url, lag=usual_lag, **options):

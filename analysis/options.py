@@ -1,0 +1,181 @@
+"""The command's options and the Python keywords, which are the same, as an Analysis."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from cutline.metrics import InputError
+from cutline.metrics.counts import FIXED_FIELDS, price_fields
+from cutline.predictions.errors import listed, quoted
+from cutline.predictions.model import Predictions
+from cutline.predictions.read import read_predictions
+from cutline.predictions.schema import ROLES, Choices
+from cutline.predictions.sources import Source
+
+from .core import Analysis
+from .dataset import Dataset
+from .recheck import applied, choices_for
+from .saved import MOST_BYTES, decision_text, parse_decision
+from .settings import DEFAULTS, Settings
+from .switching import switched
+
+# Each option that says how to read the data, and its field of Choices.
+READING = {role.option: role.field for role in ROLES.values()} | {
+    "positive": "positive",
+    "sheet": "sheet",
+    "header_row": "header_row",
+    "encoding": "encoding",
+    "day_first": "day_first",
+    "confidence": "is_confidence",
+}
+_REPEATED = {role.option for role in ROLES.values() if role.is_repeated} | {"where", "goal", "require", "reverse_model"}
+_OF_THE_POLICY = ("threshold", "review_from", "goal", "reverse", "reverse_model", "recalibrate", "per_group")
+_NEED_A_CLASS = ("prevalence", "volume", "cost_fp", "cost_fn")
+
+Options = Mapping[str, Any]
+Reader = Callable[[Sequence[Source], Choices], Predictions]
+
+
+def given_options(options: Options) -> dict[str, Any]:
+    """Without those left unsaid, and with a tuple for each that can be repeated."""
+    given = {name: value for name, value in options.items() if value is not None}
+    for name in _REPEATED & given.keys():
+        values = [given[name]] if isinstance(given[name], str) else list(given[name])
+        given[name] = tuple(filter(None, values))
+        if not values:
+            del given[name]
+    return given
+
+
+def choices_of(given: Options) -> Choices:
+    return Choices(**{field: given[option] for option, field in READING.items() if option in given})
+
+
+def analyse(sources: Sequence[Source], options: Options, read: Reader = read_predictions) -> Analysis:
+    given = given_options(options)
+    choices, changes = choices_of(given), _changes(given)
+    settings = DEFAULTS.updated({"match": "own", **changes})
+    if "decision" in given:
+        return _by_decision(sources, given, choices, changes, read)
+    predictions = read(sources, choices)
+    analysis = Analysis(Dataset(predictions), settings.with_positive_of(predictions))
+    if "reverse_model" in given or settings.reverse:
+        analysis = _with_reversals(analysis, given.get("reverse_model", ()), is_every=settings.reverse)
+    analysis.require_rows()
+    _refuse_what_cannot_apply(analysis, given)
+    return _with_thresholds(analysis)
+
+
+def _changes(given: Options) -> dict[str, Any]:
+    """By the fields of Settings."""
+    changes = {name: value for name, value in given.items() if name not in READING and name != "decision"}
+    if goals := changes.pop("goal", None):
+        changes |= {"goal": goals[0], "limits": goals[1:]}
+    for name in given.keys() & FIXED_FIELDS.values():
+        changes |= price_fields(name, given[name])
+    if "least_confidence" in changes:
+        changes["confidence"] = changes.pop("least_confidence")
+    if given.get("split") == "":
+        changes["all_parts"] = True
+    return changes
+
+
+def _by_decision(
+    sources: Sequence[Source], given: Options, choices: Choices, changes: Options, read: Reader
+) -> Analysis:
+    if clash := [name for name in _OF_THE_POLICY if given.get(name) not in (None, False)]:
+        raise InputError(f"--decision applies its policy unchanged, so it cannot go with {_flag(clash[0])}.")
+    try:
+        with Path(given["decision"]).open("rb") as file:
+            saved = parse_decision(decision_text(file.read(4 * MOST_BYTES)))
+    except OSError as error:
+        raise InputError(f"The decision {quoted(given['decision'])} cannot be opened: {error.strerror}.") from error
+    analysis = applied(saved, Dataset(read(sources, choices_for(saved, sources, choices))))
+    where = (*analysis.settings.where, *changes.get("where", ()))
+    return replace(analysis, settings=analysis.settings.updated({"match": "own", **changes, "where": where}))
+
+
+def _flag(option: str) -> str:
+    return "--" + option.replace("_", "-")
+
+
+def _refuse_what_cannot_apply(analysis: Analysis, given: Options) -> None:
+    settings = analysis.settings
+    needs_scores = [name for name in _OF_THE_POLICY if given.get(name, False) is not False]
+    needs_class = needs_scores + [name for name in _NEED_A_CLASS if name in given]
+    if analysis.positive is None and analysis.predictions.labels:
+        needs_class = [name for name in needs_class if name not in ("threshold", "goal", *_NEED_A_CLASS[2:])]
+        needs_scores = []
+    if analysis.positive is None and needs_class:
+        several = "Each case has several labels" if analysis.predictions.labels else "There are more than two classes"
+        raise InputError(f"{several}, so {_flag(needs_class[0])} needs --positive to name one.")
+    if needs_scores and not analysis.has_threshold:
+        raise InputError(f"{_flag(needs_scores[0])} needs scores, and this file has labels only.")
+    if settings.per_group and not (settings.goal and analysis.predictions.groups):
+        raise InputError("--per-group needs a --goal to meet, and a --group column.")
+    if settings.period and analysis.predictions.times is None:
+        raise InputError("--period needs a column of dates. Name it with --time.")
+    if settings.stakes.has_shares and analysis.predictions.amounts is None:
+        raise InputError("A cost that is a share of the amount needs a column of amounts. Name it with --amount.")
+    if settings.review_from is not None and settings.review_from > _threshold_to_be(analysis):
+        raise InputError("--review-from must not be above the threshold: cases between the two go to review.")
+    if settings.review_limit is not None and not (settings.goal == "cost" and settings.cost_review is not None):
+        raise InputError(
+            "--review-limit bounds a choice of both thresholds, which needs --goal cost and --cost-review."
+        )
+    if needs_scores:
+        _refuse_a_wrong_way_round(analysis, given)
+    if analysis.positive is not None and analysis.best.shortfall and not settings.per_group:
+        raise InputError(analysis.best.shortfall)
+
+
+def _threshold_to_be(analysis: Analysis) -> float:
+    is_chosen = analysis.settings.threshold is None and analysis.best.threshold is not None
+    return float(analysis.best.threshold or 0) if is_chosen else analysis.threshold
+
+
+def _refuse_a_wrong_way_round(analysis: Analysis, given: Options) -> None:
+    for model in analysis.predictions.models:
+        judged = analysis.two_class_of(model)
+        score = judged.score
+        if score and analysis.reverses(model) and score.form == "confidence":
+            raise InputError("--reverse cannot apply to confidence in the predicted label. See --no-confidence.")
+        if score and "threshold" in given and score.form == "negated":
+            (lowest, highest), threshold = judged.curve.span, analysis.threshold
+            if lowest <= -threshold <= highest and not lowest <= threshold <= highest:
+                raise InputError(
+                    f"The score is turned round to {score.label}, so to flag {score.source.label} <= "
+                    f"{threshold:.15g}, give --threshold {-threshold:.15g}."
+                )
+
+
+def _with_reversals(analysis: Analysis, wanted: Sequence[str], *, is_every: bool) -> Analysis:
+    names = [model.name for model in analysis.predictions.models]
+    if unknown := set(wanted) - set(names):
+        raise InputError(f"There is no model {quoted(min(unknown))} to reverse. The models are {listed(names)}.")
+    kept = {"threshold": analysis.settings.threshold, "review_from": analysis.settings.review_from}
+    analysis = _for_each_model(analysis, lambda own: {"reverse": is_every or own.model.name in wanted})
+    return replace(analysis, settings=analysis.settings.updated(kept))
+
+
+def _with_thresholds(analysis: Analysis) -> Analysis:
+    """Every model gets the thresholds given, or else its own best for the goal."""
+    given: Settings = analysis.settings
+    if analysis.positive is None:
+        return analysis
+
+    def thresholds(own: Analysis) -> dict[str, Any]:
+        if given.threshold is not None:
+            return {"threshold": given.threshold, "review_from": given.review_from}
+        review_from = own.best.review_from if given.review_from is None else given.review_from
+        return {"threshold": own.best.threshold, "review_from": review_from}
+
+    return _for_each_model(analysis, thresholds)
+
+
+def _for_each_model(analysis: Analysis, changes_for: Callable[[Analysis], dict[str, Any]]) -> Analysis:
+    for model in reversed(analysis.predictions.models):  # so that the first ends up in front
+        analysis = replace(analysis, settings=switched(analysis, {"model": model.name}))
+        analysis = replace(analysis, settings=analysis.settings.updated(changes_for(analysis)))
+    return analysis

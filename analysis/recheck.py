@@ -1,0 +1,172 @@
+"""Write a decision down, and apply it, unchanged, to other data."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+
+from cutline.metrics import InputError
+from cutline.metrics.classes import confusion
+from cutline.metrics.point import whole_if_possible
+from cutline.metrics.sweeps import case_weights
+from cutline.predictions.errors import listed, quoted
+from cutline.predictions.read import survey
+from cutline.predictions.schema import ROLES, Choices
+from cutline.predictions.sources import Source
+
+from .core import Analysis
+from .dataset import Dataset
+from .saved import FORMAT, VERSION, SavedDecision, SavedPolicy, SavedResults
+from .settings import DEFAULTS, Settings
+from .two_class import among
+
+_GOAL = ("goal", "limits", "reason", "review_limit", "beta", "prevalence", "volume")
+_COSTS = (
+    *("cost_fp", "cost_fn", "value_tp", "value_tn"),
+    *("share_fp", "share_fn", "share_tp", "share_tn"),
+    *("cost_review", "unit"),
+)
+_ROWS = ("where", "all_parts", "called")
+_OPTIONAL_ROLES = ("amount", "time", "groups")  # unless the policy or the costs rest on them
+
+
+def decision_of(analysis: Analysis) -> SavedDecision:
+    if not analysis.has_threshold:
+        raise InputError("A decision is a threshold on one class's scores. Choose a positive class that has scores.")
+    from .grouping import policy_of
+
+    judged, policy, predictions = analysis.two_class, policy_of(analysis), analysis.predictions
+    score = analysis.on_every_row.score
+    assert score is not None
+    # Next month's rows have other dates, and are in no part of this split.
+    passing = {predictions.choices.time, predictions.choices.split}
+    where = tuple(str(condition) for condition in analysis.conditions if condition.column not in passing)
+    settings = replace(analysis.settings, where=where)
+    return SavedDecision(
+        FORMAT,
+        VERSION,
+        _roles(analysis),
+        SavedPolicy(
+            positive=analysis.positive_name,
+            score=score.label,
+            form=score.form,
+            threshold=policy.threshold,
+            model=analysis.model.name if predictions.choices.model else "",
+            reverse=settings.reverse,
+            review_from=policy.review_from,
+            group_columns=policy.group_columns,
+            by_group=dict(policy.by_group),
+            recalibration=judged.score and judged.score.calibrator,
+        ),
+        _chosen(settings, _GOAL),
+        _chosen(settings, _COSTS),
+        _chosen(settings, _ROWS),
+        SavedResults(
+            name=predictions.name,
+            date=analysis.dated.isoformat(),
+            rows=analysis.rows_label,
+            fingerprint=analysis.fingerprint,
+            is_weighted=judged.curve.weighted,
+            matrix=observed_matrix(analysis),
+            roc_auc=None if math.isnan(judged.curve.roc_auc) else judged.curve.roc_auc,
+        ),
+    )
+
+
+def decision_file(analysis: Analysis) -> bytes:
+    return msgspec.json.format(decision_of(analysis).text.encode()) + b"\n"
+
+
+def observed_matrix(analysis: Analysis) -> tuple[tuple[float, float], tuple[float, float]]:
+    """Under the policy, and not restated."""
+    from .grouping import flags_of
+
+    judged, predictions = analysis.two_class, analysis.predictions
+    cases = among(case_weights(predictions.weights, predictions.counts), judged.rows)
+    matrix = confusion(judged.truth.view("i1"), flags_of(analysis).view("i1"), 2, cases)
+    tn, fp, fn, tp = map(whole_if_possible, matrix.ravel().tolist())
+    return (tn, fp), (fn, tp)
+
+
+def _chosen(settings: Settings, names: Sequence[str]) -> dict[str, Any]:
+    return {name: getattr(settings, name) for name in names if getattr(settings, name) != getattr(DEFAULTS, name)}
+
+
+def _roles(analysis: Analysis) -> dict[str, str | bool | tuple[str, ...]]:
+    choices, model = analysis.predictions.choices, analysis.model
+    roles: dict[str, Any] = {name: getattr(choices, name) for name in ("weight", "count", "model", *_OPTIONAL_ROLES)}
+    if not analysis.predictions.labels:  # which are told by their columns' names
+        sources = filter(None, (model.score, model.confidence, *model.class_scores.values()))
+        roles |= {
+            "truth": choices.truth,
+            "scores": tuple(dict.fromkeys(each.column for each in sources if each.column)),
+        }
+    if model.confidence:
+        roles |= {"is_confidence": True, "predicted": (model.predicted_column,)}
+    return {name: columns for name, columns in roles.items() if columns}
+
+
+def choices_for(saved: SavedDecision, sources: Sequence[Source], given: Choices) -> Choices:
+    """The decision's roles, but for those that the user has named anew."""
+    present = {column.casefold() for column in survey(sources, given).columns}
+    has_shares = any(name.startswith("share_") for name in saved.costs)
+    roles: dict[str, Any] = {"positive": saved.policy.positive, "is_confidence": saved.policy.form == "confidence"}
+    for name, role in ROLES.items():
+        value = saved.roles.get(name)
+        if not value or isinstance(value, bool) or getattr(given, name):
+            continue
+        columns = (value,) if isinstance(value, str) else value
+        missing = [column for column in columns if column.casefold() not in present]
+        if not missing:
+            roles[name] = columns if role.is_repeated else columns[0]
+        elif getattr(given, name) is None and (name not in _OPTIONAL_ROLES or (name == "amount" and has_shares)):
+            raise _lacking(
+                missing, f"its {role.title.lower()}. If it has another name here, give that with --{role.option}"
+            )
+    if missing := [column for column in saved.policy.group_columns if column.casefold() not in present]:
+        raise _lacking(missing, "the groups that have their own thresholds")
+    return replace(given, **{name: value for name, value in roles.items() if getattr(given, name) is None})
+
+
+def _lacking(columns: list[str], purpose: str) -> InputError:
+    return InputError(f"This data has no column {listed(columns)}, which the decision needs as {purpose}.")
+
+
+def applied(saved: SavedDecision, dataset: Dataset) -> Analysis:
+    """The view of this data under the decision. Nothing is tuned."""
+    policy, predictions = saved.policy, dataset.predictions
+    if policy.positive not in (*predictions.classes, *predictions.labels):
+        raise InputError(
+            f"The decision flags {quoted(policy.positive)}, but the classes are {listed(predictions.classes)}."
+        )
+    if policy.model and policy.model not in (model.name for model in predictions.models):
+        raise InputError(f"The decision is for the model {quoted(policy.model)}, which this data does not have.")
+    stated = {
+        name: value
+        for name, value in (saved.goal | saved.costs | saved.rows).items()
+        if name in (*_GOAL, *_COSTS, *_ROWS)
+    }
+    group, crossed = (*policy.group_columns, "", "")[:2]
+    settings = DEFAULTS.updated(
+        stated
+        | {"positive": policy.positive, "model": policy.model, "reverse": policy.reverse}
+        | {"recalibrate": policy.recalibration.method if policy.recalibration else ""}
+        | {"threshold": policy.threshold, "review_from": policy.review_from}
+        | {"per_group": bool(policy.by_group), "group": group, "crossed": crossed}
+    )
+    score = Analysis(dataset, settings).on_every_row.score
+    if score is None or score.form != policy.form:
+        found = "labels only" if score is None else quoted(score.label)
+        raise InputError(f"The decision's threshold is on {quoted(policy.score)}, but this data gives {found}.")
+    here = msgspec.structs.replace(saved, policy=msgspec.structs.replace(policy, score=score.label))
+    return Analysis(dataset, replace(settings, decision=here.text))
+
+
+def as_decided(analysis: Analysis) -> Analysis:
+    """At the saved policy, wherever the slider has been dragged since."""
+    assert analysis.decided is not None
+    policy = analysis.decided.policy
+    changes = {"threshold": policy.threshold, "review_from": policy.review_from, "per_group": bool(policy.by_group)}
+    return replace(analysis, settings=analysis.settings.updated(changes))

@@ -1,0 +1,78 @@
+"""The decision file: what was decided, why, and on what evidence. It holds no rows."""
+
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+
+from cutline.metrics import InputError
+from cutline.metrics.recalibration import Calibrator
+
+FORMAT = "cutline decision"
+VERSION = 1
+MOST_BYTES = 1_000_000
+
+
+class SavedPolicy(msgspec.Struct, frozen=True, omit_defaults=True):
+    positive: str
+    score: str  # as applied, such as "1 − p_ok"
+    form: str
+    threshold: float
+    model: str = ""  # in a long file
+    reverse: bool = False
+    review_from: float | None = None
+    group_columns: tuple[str, ...] = ()
+    by_group: dict[str, float] = {}
+    recalibration: Calibrator | None = None
+
+
+class SavedResults(msgspec.Struct, frozen=True):
+    """The matrix is as observed, however the results were restated."""
+
+    name: str
+    date: str
+    rows: str
+    fingerprint: str
+    is_weighted: bool
+    matrix: tuple[tuple[float, float], tuple[float, float]]
+    roc_auc: float | None
+
+
+class SavedDecision(msgspec.Struct, frozen=True):
+    format: str
+    version: int
+    roles: dict[str, str | bool | tuple[str, ...]]  # by the fields of Choices
+    policy: SavedPolicy
+    goal: dict[str, Any]  # these three by the fields of Settings
+    costs: dict[str, Any]
+    rows: dict[str, Any]
+    results: SavedResults
+
+    @property
+    def text(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+
+class _Heading(msgspec.Struct):
+    format: str = ""
+    version: int = 0
+
+
+@lru_cache(maxsize=16)
+def parse_decision(text: str) -> SavedDecision:
+    if len(text) > MOST_BYTES:
+        raise InputError(f"This is not a Cutline decision: one has at most {MOST_BYTES:,} characters.")
+    try:
+        heading = msgspec.json.decode(text, type=_Heading)
+        if heading.format != FORMAT:
+            raise InputError("This is not a Cutline decision. Write one with --format decision, or from Export.")
+        if heading.version > VERSION:
+            raise InputError("This decision was written by a newer Cutline. Upgrade Cutline to apply it.")
+        return msgspec.json.decode(text, type=SavedDecision)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"The decision cannot be read: {error}.") from error
+
+
+def decision_text(file: bytes) -> str:
+    """Editors on Windows put a mark before UTF-8."""
+    return file[: 4 * MOST_BYTES].decode("utf-8-sig", errors="replace")

@@ -1,0 +1,33 @@
+"""Limits that a model must keep for a build to pass, such as `recall>=0.9`."""
+
+import math
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+from .errors import InputError
+from .search import NOISE
+
+_FORM = re.compile(r"\s*(\w+)\s*(>=|<=|≥|≤)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?)\s*(%?)\s*", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Requirement:
+    key: str
+    is_floor: bool
+    bound: float
+
+    def is_met_by(self, value: float) -> bool:
+        """Meeting the bound exactly counts, whatever the rounding. An undefined value meets nothing."""
+        if math.isnan(value):
+            return False
+        margin = value - self.bound if self.is_floor else self.bound - value
+        return margin >= -NOISE * abs(self.bound)
+
+
+def parse_requirement(text: str) -> Requirement:
+    form = _FORM.fullmatch(text.lower())
+    if not form:
+        raise InputError(f"The requirement {text!r} cannot be read. Write it like recall>=0.9 or fpr<=5%.")
+    key, sign, number, percent = form.groups()
+    return Requirement(key, sign in (">=", "≥"), float(Decimal(number).scaleb(-2 if percent else 0)))

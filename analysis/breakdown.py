@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 
 from cutline.metrics import Counts, Stakes, Sweep
 from cutline.metrics.arrays import Array, Floats, floats
-from cutline.metrics.counts import CELLS
 from cutline.metrics.intervals import point_intervals, withheld
 from cutline.metrics.registry import CURVE_METRICS
 from cutline.metrics.sweeps import case_weights
@@ -54,7 +53,7 @@ class Breakdown:
         """Members along the first axis, thresholds along the second. Each member may have its own row of them."""
         own = np.broadcast_to(thresholds, (len(self.members), np.shape(thresholds)[-1]))
         each = [curve.counts(row) for curve, row in zip(curves or self.curves, own, strict=True)]
-        return Counts.of(**{cell: [getattr(counts, cell) for counts in each] for cell in CELLS})
+        return Counts.stacked(each)
 
     def results(
         self, thresholds: ArrayLike, stakes: Stakes, intervals: Iterable[str] = ()

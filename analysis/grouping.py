@@ -1,63 +1,165 @@
-"""One model's rows, split by a group column."""
+"""One model's rows by group, and the policy that gives each group its own threshold."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 
-from cutline.metrics import Sweep, sweep
-from cutline.metrics.arrays import Array, Floats
-from cutline.metrics.classes import against_the_rest, confusion, overall_scores
-from cutline.metrics.groups import rows_by_group
-from cutline.metrics.sweeps import case_weights
+from cutline.metrics import InputError, Point, Sweep
+from cutline.metrics.arrays import Floats, Mask
+from cutline.metrics.classes import overall_scores
+from cutline.metrics.groups import classes_that_occur
+from cutline.metrics.intervals import threshold_intervals
+from cutline.predictions.errors import listed, quoted
+from cutline.predictions.labels import key
+from cutline.predictions.model import Categories
 
-from .core import Analysis
-from .two_class import Rows, among
+from .breakdown import Breakdown, partition
+from .conditions import Condition
+from .core import Analysis, Intervals
+from .group_columns import group_columns, grouping_of, is_by_part
+from .memo import Memo
+from .optimum import Best, best_for
+from .policy import Policy
+from .two_class import LABEL_THRESHOLD, TwoClass, among
 
 
-@dataclass(frozen=True, eq=False)
-class Groups:
-    names: list[str]
-    curves: list[Sweep]
-    observed: list[Sweep]  # without sampling weights: how much evidence each group has
+def grouped_view(analysis: Analysis) -> Analysis:
+    """Grouping by the split column shows every part, not only the one reported on."""
+    return analysis.across_parts if is_by_part(analysis) else analysis
+
+
+def groups_of(analysis: Analysis) -> Breakdown:
+    judged = grouped_view(analysis).two_class
+    key = ("groups", group_columns(analysis))
+    return judged.memo(key, lambda: Breakdown.by(judged, grouping_of(analysis).categories))
+
+
+def group_conditions(analysis: Analysis) -> dict[str, list[Condition]]:
+    """For each group, the filter that selects it."""
+    grouping = grouping_of(analysis)
+    return {name: grouping.conditions(name, analysis.predictions) for name in grouping.categories.names}
+
+
+def reference_among(analysis: Analysis, names: list[str]) -> int | None:
+    wanted = analysis.settings.reference
+    if wanted in names:
+        return names.index(wanted)
+    return next((place for place, name in enumerate(names) if wanted and key(name) == key(wanted)), None)
+
+
+def per_group_obstacle(analysis: Analysis) -> str:
+    """Why the goal cannot set a threshold in each group; empty if it can."""
+    if not analysis.has_threshold:
+        return "A threshold for each group needs scores, and one class to flag."
+    if not group_columns(analysis):
+        return "A threshold for each group needs a column of groups."
+    if is_by_part(analysis):
+        return "New cases belong to no part of the split, so its parts cannot have their own thresholds."
+    if not analysis.settings.goal:
+        return "A threshold for each group needs a goal to choose it by."
+    if not analysis.chosen_on.rows:
+        return f"There are no {analysis.chosen_on.scope} to choose thresholds on."
+    return ""
+
+
+def refuse_unusable_groups(analysis: Analysis) -> None:
+    """For the command and Python, where an option that does nothing would go unnoticed."""
+    settings, columns = analysis.settings, group_columns(analysis)
+    if settings.crossed and len(columns) < 2:
+        raise InputError(f"The groups cannot be crossed with {quoted(settings.crossed)}: name two different columns.")
+    if settings.per_group and (obstacle := per_group_obstacle(analysis)):
+        raise InputError(obstacle)
+    if settings.reference and not columns:
+        raise InputError("A reference group needs a column of groups.")
+    if settings.reference:
+        view, categories = grouped_view(analysis), grouping_of(analysis).categories
+        rows = view.many_class.rows if view.positive is None else view.two_class.rows
+        names = [categories.names[code] for code in sorted(set(categories.codes[rows].tolist()))]
+        if reference_among(analysis, names) is None:
+            raise InputError(f"There is no group {quoted(settings.reference)}. The groups are {listed(names)}.")
+
+
+def best_by_group(analysis: Analysis) -> dict[str, Best]:
+    """The goal met within each group, on the rows that it is chosen on; empty unless the settings ask for that."""
+    if not analysis.settings.per_group or per_group_obstacle(analysis):
+        return {}
+    view = analysis.chosen_on
+    settings = analysis.settings.without(("cost_review", "review_limit"))
+    whole = view.curve
+
+    def restated(curve: Sweep) -> Sweep:
+        """Each class by the same factor as in the whole, so that the groups still add up to it."""
+        if not settings.is_restated:
+            return curve
+        positives, negatives = (
+            curve.positives.at_scale(whole.positives.scale),
+            curve.negatives.at_scale(whole.negatives.scale),
+        )
+        return replace(curve, positives=positives, negatives=negatives)
+
+    def search() -> dict[str, Best]:
+        members = groups_of(view).members
+        return {name: best_for(member, restated(member.curve), settings) for name, member in members.items()}
+
+    key = ("best by group", group_columns(view), whole, settings.goal, settings.limits, settings.stakes)
+    return view.two_class.memo(key, search)
+
+
+def policy_of(analysis: Analysis) -> Policy:
+    """A group in which the goal settles nothing, as it has no positives, keeps the common threshold."""
+    by_group = {name: best.threshold for name, best in best_by_group(analysis).items() if best.threshold is not None}
+    review_from = analysis.settings.review_from if analysis.has_threshold else None
+    return Policy(analysis.threshold, review_from, group_columns(analysis) if by_group else (), by_group)
+
+
+def groups_in_view(analysis: Analysis) -> Categories | None:
+    """What the policy needs beside the scores of the rows in view."""
+    if not policy_of(analysis).by_group:
+        return None
+    categories = grouping_of(analysis).categories
+    return replace(categories, codes=categories.codes[analysis.two_class.rows])
+
+
+def flags_of(analysis: Analysis) -> Mask:
+    """For each row in view."""
+    return policy_of(analysis).flags(analysis.two_class.values, groups_in_view(analysis))
+
+
+def _as_applied(analysis: Analysis) -> Sweep:
+    """The flags that the groups' own thresholds give, swept as labels are, and restated as the settings say."""
+    judged, policy, settings = analysis.two_class, policy_of(analysis), analysis.settings
+
+    def flagged() -> TwoClass:
+        flags = policy.flags(judged.all_values, grouping_of(analysis).categories).astype("float32")
+        return replace(judged, score=None, all_values=flags, whole=None, memo=Memo(1))
+
+    key = ("as applied", policy.threshold, policy.group_columns, *policy.by_group.items())
+    curve = judged.memo(key, lambda: replace(flagged().curve, is_raw=True))
+    return curve.restated(settings.prevalence, settings.volume)
+
+
+def policy_point(analysis: Analysis) -> Point:
+    """`analysis.point`, or with a threshold for each group, the sum of the groups' matrices."""
+    if not policy_of(analysis).by_group:
+        return analysis.point
+    return _as_applied(analysis).at(LABEL_THRESHOLD, analysis.settings.stakes)
+
+
+def policy_intervals(analysis: Analysis) -> Intervals:
+    """Those of `policy_point`."""
+    if not policy_of(analysis).by_group:
+        return analysis.intervals
+    found = threshold_intervals(_as_applied(analysis), [LABEL_THRESHOLD], analysis.settings.stakes)
+    return {key: (float(low[0]), float(high[0])) for key, (low, high) in found.items()} | analysis.curve_intervals
 
 
 def group_column(analysis: Analysis) -> str:
-    columns = analysis.predictions.groups
-    return analysis.settings.group if analysis.settings.group in columns else next(iter(columns))
+    return grouping_of(analysis).title
 
 
-def _members(analysis: Analysis, rows: Rows) -> dict[str, Array]:
-    """Each group's places among `rows`, leaving out groups with no cases."""
-    predictions = analysis.predictions
-    column = predictions.groups[group_column(analysis)]
-    cases = among(case_weights(predictions.weights, predictions.counts), rows)
-    members = zip(column.names, rows_by_group(column.codes[rows], len(column.names)), strict=True)
-    return {name: own for name, own in members if len(own) and (cases is None or cases[own].any())}
-
-
-def groups_of(analysis: Analysis) -> Groups:
-    judged = analysis.two_class
-
-    def split() -> Groups:
-        members = _members(analysis, judged.rows)
-        truth, values, counts = judged.truth, judged.values, judged.counts
-        weights = among(analysis.predictions.weights, judged.rows)
-
-        def sweeps(weights: Floats | None) -> list[Sweep]:
-            return [
-                sweep(truth[own], values[own], weights=among(weights, own), counts=among(counts, own))
-                for own in members.values()
-            ]
-
-        curves = sweeps(weights)
-        return Groups(list(members), curves, curves if weights is None else sweeps(None))
-
-    return judged.memo(("groups", group_column(analysis)), split)
-
-
-def many_class_groups(analysis: Analysis) -> Iterator[tuple[str, Floats, dict[str, float]]]:
-    """With more than two classes, each group's name, matrix and scores."""
-    judged, classes = analysis.many_class, len(analysis.predictions.classes)
+def many_class_groups(analysis: Analysis) -> list[tuple[str, Floats, dict[str, float]]]:
+    """With more than two classes, each group's name, cases and scores."""
+    judged, found = analysis.many_class, []
     truth = judged.truth
-    for name, own in _members(analysis, judged.rows).items():
-        matrix = confusion(truth[own], judged.predicted[own], classes, among(judged.weights, own))
-        yield name, matrix, overall_scores(against_the_rest(matrix))
+    for name, own in partition(judged.predictions, grouping_of(analysis).categories, judged.rows).items():
+        by_class = classes_that_occur(truth[own], judged.predicted[own], among(judged.weights, own))
+        found.append((name, by_class.positives, overall_scores(by_class)))
+    return found

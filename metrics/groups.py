@@ -1,53 +1,106 @@
-"""The same threshold, group by group."""
+"""Whether a rate differs among groups, and which groups are at its two ends."""
 
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 
 from .arrays import Array, Floats, Mask, ratio
-from .counts import CELLS, Counts
-from .registry import Metric
-from .sweeps import Sweep
+from .counts import Counts
+from .proportions import chi_square_tail, excess_z, normal_tail
 
 FEWEST_TO_JUDGE = 30  # cases below the line; with fewer, a 95% interval can span over a third of the scale
-
-
-def rows_by_group(codes: Array, groups: int) -> list[Array]:
-    """The row numbers of each group, in one pass however many groups there are."""
-    order = np.argsort(codes, kind="stable")
-    return np.split(order, np.cumsum(np.bincount(codes, minlength=groups))[:-1])
-
-
-def counts_by_group(curves: list[Sweep], thresholds: Floats) -> Counts:
-    """Groups along the first axis, thresholds along the second."""
-    each = [curve.counts(thresholds) for curve in curves]
-    return Counts.of(**{cell: [getattr(counts, cell) for counts in each] for cell in CELLS})
-
-
-def can_judge(metric: Metric, observed: Counts) -> Array:
-    return observed.sum_of(metric.below) >= FEWEST_TO_JUDGE
+SIGNIFICANCE = 0.05
+_FEWEST_EXPECTED = 5  # hits and others alike, for the chi-square distribution to hold
 
 
 @dataclass(frozen=True, eq=False)
 class Gap:
-    """Between the highest and the lowest group, at each threshold. NaN unless two groups can be judged."""
+    """One entry for each threshold. Where fewer than two groups can be compared, the ends mean nothing."""
 
     highest: Array
     lowest: Array
-    difference: Floats
-    ratio: Floats
+    difference: Floats  # NaN with fewer than two groups
+    ratio: Floats  # the lowest over the highest
+    p_value: Floats  # of any difference among all the groups that have cases; NaN if untested
+    is_used: Mask  # groups by thresholds: those that could be an end
+
+    @property
+    def is_real(self) -> Mask:
+        return self.p_value < SIGNIFICANCE
+
+    @property
+    def could_be_chance(self) -> Mask:
+        return np.asarray((self.p_value >= SIGNIFICANCE) & ~np.isnan(self.difference))
+
+    @property
+    def groups_used(self) -> Array:
+        return np.asarray(self.is_used.sum(axis=0))
 
 
-def could_be_chance(gap: Gap, low: Floats, high: Floats) -> Mask:
-    """Whether the intervals of the highest and the lowest group overlap."""
-    stops = np.arange(low.shape[1])
-    return np.asarray(~np.isnan(gap.difference) & (low[gap.highest, stops] <= high[gap.lowest, stops]))
+def tested_gap(hits: Floats, cases: Floats) -> Gap:
+    """From observed cases, groups by thresholds. A small group counts once it plainly differs from the rest."""
+    groups = (cases > 0).sum(axis=0)
+    tails = np.where(groups > 2, 4 * groups, 2)  # each group, either way, with half of the risk kept for `_spread_p`
+    least = NormalDist().inv_cdf(1 - 1 / tails.min())  # under this, an adjusted p-value is 1
+    all_hits, all_cases = hits.sum(axis=0), cases.sum(axis=0)
+    above = excess_z(hits, cases, all_hits, all_cases, least)
+    below = excess_z(cases - hits, cases, all_cases - all_hits, all_cases, least)
+    z = np.maximum(above, below)
+
+    p_value = np.minimum(tails * normal_tail(z.max(axis=0)), 1)
+    p_value = np.where(groups > 2, np.minimum(p_value, 2 * _spread_p(hits, cases)), p_value)
+    p_value[groups < 2] = np.nan
+
+    needed = np.array([NormalDist().inv_cdf(1 - SIGNIFICANCE / count) for count in tails.tolist()])
+    is_used = (cases >= FEWEST_TO_JUDGE) | (z > needed)
+    lacking = np.flatnonzero((p_value < SIGNIFICANCE) & (is_used.sum(axis=0) < 2))
+    surplus = np.nan_to_num(ratio(hits - cases * ratio(all_hits, all_cases), np.sqrt(cases)))[:, lacking]
+    is_used[surplus.argmax(axis=0), lacking] = is_used[surplus.argmin(axis=0), lacking] = True
+    return _between_ends(ratio(hits, cases), is_used, p_value)
 
 
-def largest_gap(scores: Floats, judged: Array) -> Gap:
-    judged = judged & ~np.isnan(scores)
-    for_top, for_bottom = np.where(judged, scores, -np.inf), np.where(judged, scores, np.inf)
-    comparable = judged.sum(axis=0) >= 2
-    top = np.where(comparable, for_top.max(axis=0), np.nan)
-    bottom = np.where(comparable, for_bottom.min(axis=0), np.nan)
-    return Gap(for_top.argmax(axis=0), for_bottom.argmin(axis=0), top - bottom, ratio(bottom, top))
+def untested_gap(rates: Floats, rows: Floats) -> Gap:
+    """For weighted rates, whose sampling error is not known. `rows` is what each rate rests on."""
+    is_used = (rows >= FEWEST_TO_JUDGE) & ~np.isnan(rates)
+    return _between_ends(rates, is_used, np.full(rates.shape[1], np.nan))
+
+
+def _spread_p(hits: Floats, cases: Floats) -> Floats:
+    """Pearson's test among the larger groups. It sees many small differences, where no one group stands out."""
+    rate = ratio(hits.sum(axis=0), cases.sum(axis=0))
+    is_large = cases * np.minimum(rate, 1 - rate) >= _FEWEST_EXPECTED
+    hits, cases = hits * is_large, cases * is_large
+    rate = ratio(hits.sum(axis=0), cases.sum(axis=0))
+    statistic = np.nansum(ratio((hits - cases * rate) ** 2, cases * rate * (1 - rate)), axis=0)
+    degrees = is_large.sum(axis=0) - 1
+    return np.where(degrees > 0, chi_square_tail(statistic, np.maximum(degrees, 1)), 1)
+
+
+def _between_ends(rates: Floats, is_used: Mask, p_value: Floats) -> Gap:
+    for_top, for_bottom = np.where(is_used, rates, -np.inf), np.where(is_used, rates, np.inf)
+    is_comparable = is_used.sum(axis=0) >= 2
+    top = np.where(is_comparable, for_top.max(axis=0), np.nan)
+    bottom = np.where(is_comparable, for_bottom.min(axis=0), np.nan)
+    return Gap(for_top.argmax(axis=0), for_bottom.argmin(axis=0), top - bottom, ratio(bottom, top), p_value, is_used)
+
+
+def classes_that_occur(truth: Array, predicted: Array, weights: Floats | None) -> Counts:
+    """Each against the rest, at a cost that depends on the rows and not on how many classes the file has."""
+    classes, places = np.unique(np.concatenate([truth, predicted]), return_inverse=True)
+    cases = np.ones(len(truth)) if weights is None else weights
+    is_right = truth == predicted
+    actual, called = places[: len(truth)], places[len(truth) :]
+    tp, fn, fp = (
+        np.bincount(codes, cases * chosen, len(classes))
+        for codes, chosen in ((actual, is_right), (actual, ~is_right), (called, ~is_right))
+    )
+    return Counts.of(tn=np.maximum(cases.sum() - tp - fn - fp, 0), fp=fp, fn=fn, tp=tp)
+
+
+def filled_cells(truth: Array, predicted: Array, weights: Floats | None) -> list[tuple[int, int, float]]:
+    """A confusion matrix as the true class, the predicted class and the cases of each cell that has any."""
+    width = int(predicted.max()) + 1
+    cells, places = np.unique(truth.astype(np.intp) * width + predicted, return_inverse=True)
+    counted = zip(cells.tolist(), np.bincount(places, weights).tolist(), strict=True)
+    return [(*divmod(cell, width), cases) for cell, cases in counted if cases]

@@ -1,89 +1,170 @@
-"""The threshold's effect on each group."""
+"""The Groups page: weak spots, then the threshold's effect on each group."""
 
+from dataclasses import replace
+
+import numpy as np
+from markupsafe import Markup
+
+from cutline.analysis.audit import Audit, Tallies, audit_of, tallies_in_force
 from cutline.analysis.core import Analysis
-from cutline.analysis.grouping import group_column, groups_of
-from cutline.metrics.arrays import Floats
+from cutline.analysis.group_columns import group_columns, grouping_of, is_by_part, narrowed, suitable_columns
+from cutline.analysis.grouping import best_by_group, per_group_obstacle, reference_among
+from cutline.metrics import InputError
+from cutline.metrics.arrays import Floats, floats, ratio
 from cutline.metrics.counts import CELLS
-from cutline.metrics.groups import FEWEST_TO_JUDGE, can_judge, could_be_chance, counts_by_group, largest_gap
-from cutline.metrics.intervals import proportion_interval, withheld
+from cutline.metrics.groups import FEWEST_TO_JUDGE
+from cutline.metrics.intervals import proportion_interval
 from cutline.metrics.registry import METRICS
 
-from ..formatting import amounts, percents, scores
+from ..formatting import amounts, exact_text, percents, scores
 from ..live.panel import Columns, Panel, Section
 from ..markup import render
+from .group_charts import is_stretched, rate_chart, stretched
+from .group_order import GROUPS_PER_PAGE, Page, orders, page_of
+from .per_group import own_thresholds
+from .segments import spots_section
 from .steering import steering, threshold_track
 
-GROUP_SCORES = ("recall", "precision", "fpr", "flagged_share")
-GROUPS_PER_PAGE = 20
+MOST_IN_A_REPORT = 500
+_MOST_TO_PICK_FROM = 200
+_CELLS_AT_ONCE = 500_000  # groups times thresholds
+_LONGEST_NAME = 80
 
 
 def audit(analysis: Analysis) -> Panel:
-    return Panel([*steering(analysis), by_group(analysis)], threshold_track(analysis))
+    top = [] if analysis.positive is None else steering(analysis)
+    columns = suitable_columns(analysis)
+    sections = [*top, spots_section(analysis)]
+    if columns:
+        shown = analysis if group_columns(analysis) else _by(analysis, columns[0])
+        try:
+            sections += [_picker(shown, columns), by_group(shown), own_thresholds(shown)]
+        except InputError as error:
+            sections.append(Section(render("group_picker", **_choices(shown, columns), error=str(error))))
+    else:
+        sections.append(Section(Markup('<p class="cl-muted">No column of this file can form groups.</p>')))
+    return Panel(sections, threshold_track(analysis))
 
 
-def page_count(analysis: Analysis) -> int:
-    return -(-len(groups_of(analysis).names) // GROUPS_PER_PAGE)
+def _by(analysis: Analysis, column: str) -> Analysis:
+    """A column that the user did not choose is only shown, and sets no thresholds."""
+    return replace(analysis, settings=replace(analysis.settings, group=column, per_group=False))
 
 
-def _page(analysis: Analysis) -> tuple[int, list[int]]:
-    """Its number, and the groups on it."""
-    groups, pages = groups_of(analysis), page_count(analysis)
-    order = list(range(len(groups.names)))
-    if pages > 1:
-        order.sort(key=lambda index: -groups.curves[index].total)
-    page = min(max(analysis.settings.group_page, 1), pages)
-    return page, order[(page - 1) * GROUPS_PER_PAGE : page * GROUPS_PER_PAGE]
+def _choices(analysis: Analysis, columns: list[str]) -> dict[str, object]:
+    return {"columns": columns, "chosen": group_columns(analysis)}
 
 
-def other_groups(analysis: Analysis) -> Section:
-    """For a report, which cannot turn the page: the remaining groups, at its own threshold."""
-    groups, (_, shown) = groups_of(analysis), _page(analysis)
-    rest = [
-        (name, curve.at(analysis.threshold), observed.counts(analysis.threshold))
-        for index, (name, curve, observed) in enumerate(zip(groups.names, groups.curves, groups.observed, strict=True))
-        if index not in shown
-    ]
-    return Section(render("other_groups", rest=rest, keys=GROUP_SCORES, analysis=analysis, can_judge=can_judge))
+def _picker(analysis: Analysis, columns: list[str]) -> Section:
+    groups = audit_of(analysis)
+    page, reference = page_of(analysis), reference_among(analysis, groups.names)
+    largest = np.argsort(-groups.fixed["cases"], kind="stable")[:_MOST_TO_PICK_FROM].tolist()
+    html = render(
+        "group_picker",
+        **_choices(analysis, columns),
+        error="",
+        references=[groups.names[index] for index in sorted({*largest, *page.shown, reference or 0})],
+        reference=None if reference is None else groups.names[reference],
+        page=page,
+        per_group=analysis.settings.per_group,
+        offers_per_group=analysis.has_threshold and not is_by_part(analysis),
+        obstacle=per_group_obstacle(analysis),
+    )
+
+    def slots(resting: Analysis) -> dict[str, Markup]:
+        at = exact_text(resting.threshold) if analysis.positive is not None else ""
+        return {"group-order": render("group_order", orders=orders(groups, at), order=page.order)}
+
+    return Section(html, slots=slots) if page.count > 1 else Section(html)
 
 
 def by_group(analysis: Analysis) -> Section:
-    groups, (page, shown) = groups_of(analysis), _page(analysis)
-    no_intervals = withheld(analysis.two_class.curve)
+    groups, page = audit_of(analysis), page_of(analysis)
+    grouping, reference = grouping_of(analysis), reference_among(analysis, groups.names)
+    own = tallies_in_force(analysis) if best_by_group(analysis) else None
     html = render(
         "groups",
-        column=group_column(analysis),
+        title=grouping.title,
         groups=groups,
-        total=analysis.two_class.curve.total,
-        shown=shown,
         page=page,
-        pages=page_count(analysis),
-        keys=GROUP_SCORES,
+        filters=[narrowed(analysis, grouping.conditions(groups.names[i], analysis.predictions)) for i in page.shown],
+        cells=() if analysis.positive is None else CELLS,
+        reference=None if reference is None else groups.names[reference],
+        has_own=own is not None,
         fewest=FEWEST_TO_JUDGE,
-        withheld=no_intervals,
-        is_restated=analysis.settings.is_restated,
+        is_restated=analysis.settings.is_restated and analysis.positive is not None,
+        is_by_part=is_by_part(analysis),
     )
+    figures = {f"groups_{key}": rate_chart(key, groups, page.shown, own) for key in groups.keys}
 
     def columns(stops: Floats) -> Columns:
-        counts = counts_by_group(groups.curves, stops)
-        observed = counts if groups.observed is groups.curves else counts_by_group(groups.observed, stops)
-        each: Columns = {cell: amounts(getattr(counts, cell)[shown]) for cell in CELLS}
-        found: Columns = {}
-        for key in GROUP_SCORES:
-            values, judged = METRICS[key](counts), can_judge(METRICS[key], observed)
-            each |= {key: scores(values[shown]), f"{key}.judged": judged[shown]}
-            gap = largest_gap(values, judged)
-            if not no_intervals:
-                low, high = proportion_interval(METRICS[key], counts)
-                each |= {f"{key}.low": scores(low[shown]), f"{key}.high": scores(high[shown])}
-                found[f"{key}.chance"] = could_be_chance(gap, low, high)
-            found |= {
-                f"{key}.gap": percents(gap.difference),
-                f"{key}.highest": gap.highest,
-                f"{key}.lowest": gap.lowest,
-            }
-            if key == "flagged_share":
-                found["flag_ratio"] = scores(gap.ratio)
-        rows = {f"g{index}.{name}": column[place] for name, column in each.items() for place, index in enumerate(shown)}
-        return found | rows
+        pieces = np.array_split(stops, min(len(stops), len(stops) * len(groups.names) // _CELLS_AT_ONCE + 1))
+        each = [_columns(groups, groups.at(piece), page, reference) for piece in pieces]
+        return {name: np.concatenate([found[name] for found in each]) for name in each[0]}
 
-    return Section(html, columns)
+    return Section(html, columns, figures)
+
+
+def _columns(groups: Audit, tallies: Tallies, page: Page, reference: int | None) -> Columns:
+    counts = tallies.counts.mapped(lambda cell: cell[page.shown])
+    each: Columns = {cell: amounts(getattr(counts, cell)) for cell in CELLS}
+    found: Columns = {}
+    for key in groups.keys:
+        values = METRICS[key](counts)
+        drawn = {key: values}
+        if not groups.withheld:
+            drawn[f"{key}.low"], drawn[f"{key}.high"] = proportion_interval(METRICS[key], counts)
+        each |= {name: scores(column) for name, column in drawn.items()}
+        each[f"{key}.judged"] = tallies.evidence(key)[page.shown] >= FEWEST_TO_JUDGE
+        standard = METRICS[key](tallies.counts.mapped(lambda c: c.sum(axis=0) if reference is None else c[reference]))
+        if reference is not None:
+            each[f"{key}.ratio"] = scores(ratio(values, standard))
+        if is_stretched(key, groups):
+            each |= {f"{name}@": stretched(column) for name, column in drawn.items()}
+        found[f"{key}.standard"] = stretched(standard) if is_stretched(key, groups) else scores(standard)
+        found |= _gap_columns(key, groups, tallies)
+    rows = {f"g{place}.{name}": row for name, column in each.items() for place, row in enumerate(column)}
+    return found | rows
+
+
+def _gap_columns(key: str, groups: Audit, tallies: Tallies) -> Columns:
+    gap = tallies.gap(key)
+    named = {
+        f"{key}.{end}": np.array([_short(groups.names[index]) for index in getattr(gap, end).tolist()])
+        for end in ("lowest", "highest")
+    }
+    return named | {
+        f"{key}.gap": percents(gap.difference),
+        f"{key}.gap_ratio": scores(gap.ratio),
+        f"{key}.real": gap.is_real,
+        f"{key}.chance": gap.could_be_chance,
+        f"{key}.p": scores(np.maximum(gap.p_value, 0.001)),
+        f"{key}.p_is_less": gap.p_value < 0.001,
+        f"{key}.used": floats(gap.groups_used),
+        f"{key}.some_unused": (gap.groups_used < len(groups.names)) & (gap.groups_used >= 2),
+    }
+
+
+def _short(name: str) -> str:
+    """Both ends, as names that are alike tend to differ at one of them."""
+    half = _LONGEST_NAME // 2
+    return name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[-half:]}"
+
+
+def other_groups(analysis: Analysis) -> Section:
+    """For a report, which cannot turn the page: the largest of the remaining groups, at its own threshold."""
+    groups, shown = audit_of(analysis), set(page_of(analysis).shown)
+    rest = [index for index in np.argsort(-groups.fixed["cases"], kind="stable").tolist() if index not in shown]
+    tallies = groups.at(floats([0 if analysis.positive is None else analysis.threshold]))
+    html = render(
+        "other_groups",
+        groups=groups,
+        listed=rest[: MOST_IN_A_REPORT - GROUPS_PER_PAGE],
+        unlisted=len(rest[MOST_IN_A_REPORT - GROUPS_PER_PAGE :]),
+        cells={} if analysis.positive is None else {cell: getattr(tallies.counts, cell)[:, 0] for cell in CELLS},
+        values={key: tallies.values(key)[:, 0] for key in groups.keys},
+        is_few={key: tallies.evidence(key)[:, 0] < FEWEST_TO_JUDGE for key in groups.keys},
+        threshold=analysis.threshold if analysis.has_threshold else None,
+        short=_short,
+    )
+    return Section(html)

@@ -1,34 +1,84 @@
-"""The result for each group."""
+"""The result for each group, and the gaps among them."""
 
 from collections.abc import Iterator
 
-from cutline.analysis.breakdown import Breakdown
+from cutline.analysis.audit import ManyClassAudit, audit_of, tallies_in_force, thresholds_in_force
+from cutline.analysis.breakdown import defined
 from cutline.analysis.core import Analysis
-from cutline.analysis.grouping import group_column, many_class_groups
+from cutline.analysis.group_columns import group_columns, grouping_of, is_by_part
+from cutline.analysis.grouping import best_by_group, policy_intervals, reference_among
+from cutline.metrics.arrays import ratio
+from cutline.metrics.classes import confusion
+from cutline.metrics.groups import filled_cells
+from cutline.metrics.point import whole_if_possible
 
+from ...formatting import exact_text
 from ...live.panel import Section
-from ...views.groups import GROUP_SCORES, by_group, other_groups
+from ...views.gaps import gap_words, gaps_in_force
+from ...views.groups import by_group, other_groups
+from ...views.per_group import CAUTION, own_thresholds, trade, trade_words
 from ...views.steering import heading
 from ..blocks import Summary, by_name, main_metrics
+from ..terminal import table
+
+MOST_MATRIX_CELLS = 250_000  # in all the groups' matrices together
 
 
 def numbers(analysis: Analysis) -> Summary:
-    predictions = analysis.predictions
-    if not predictions.groups or (predictions.labels and analysis.positive is None):
-        return {"groups": {}, "group_column": None}
-    column = group_column(analysis)
-    if analysis.positive is None:
-        groups = {name: {"matrix": matrix, "scores": scores} for name, matrix, scores in many_class_groups(analysis)}
+    if not group_columns(analysis):
+        return {"groups": {}, "group_column": None, "gaps": {}}
+    audit = audit_of(analysis)
+    if isinstance(audit, ManyClassAudit):
+        groups = _many_classes(audit)
     else:
-        each = Breakdown.by(analysis.two_class, predictions.groups[column])
-        groups = each.results(analysis.threshold, analysis.settings.stakes, GROUP_SCORES)
-    return {"groups": groups, "group_column": column}
+        groups = audit.groups.results(thresholds_in_force(analysis), analysis.settings.stakes, audit.keys)
+    found: Summary = {"groups": groups, "group_column": grouping_of(analysis).title, "gaps": gaps_in_force(analysis)}
+    notes = ["The groups cover every part of the split, training rows too."] if is_by_part(analysis) else []
+
+    if (reference := reference_among(analysis, audit.names)) is not None:
+        tallies = tallies_in_force(analysis)
+        ratios = {key: ratio(tallies.values(key), tallies.values(key)[reference])[:, 0] for key in audit.keys}
+        for place, group in enumerate(groups.values()):
+            group["ratios"] = {key: float(each[place]) for key, each in ratios.items()}
+        found["reference"] = audit.names[reference]
+    return found | _per_group(analysis, notes)
+
+
+def _per_group(analysis: Analysis, notes: list[str]) -> Summary:
+    if not best_by_group(analysis):
+        return {"notes": notes}
+    found = trade(analysis)
+    if unmet := len(found["unmet"]):
+        notes = [*notes, f"The goal is not met in {unmet:,} of the groups."]
+    return {"per_group": found, "intervals": defined(policy_intervals(analysis)), "notes": [*notes, CAUTION]}
+
+
+def _many_classes(audit: ManyClassAudit) -> Summary:
+    """Past a limit, each matrix is given by its filled cells, so that the report grows with the rows alone."""
+    classes, groups = len(audit.judged.predictions.classes), {}
+    for name, (truth, predicted, weights), scores in zip(audit.names, audit.calls(), audit.scores, strict=True):
+        groups[name] = group = {"rows": len(truth), "matrix": None, "scores": scores}
+        if len(audit.names) * classes**2 <= MOST_MATRIX_CELLS:
+            group["matrix"] = confusion(truth, predicted, classes, weights)
+        else:
+            group["cells"] = [(*cell, whole_if_possible(n)) for *cell, n in filled_cells(truth, predicted, weights)]
+    return groups
 
 
 def lines(report: Summary) -> Iterator[list[str]]:
-    scores = {name: group["scores"] for name, group in report["groups"].items()}
-    yield by_name(report["group_column"], scores, main_metrics(report))
+    groups, column = report["groups"], report["group_column"]
+    yield by_name(column, {name: group["scores"] for name, group in groups.items()}, main_metrics(report))
+    yield [gap_words(key, gap) for key, gap in report["gaps"].items()]
+    if "reference" in report:
+        ratios = {name: group["ratios"] for name, group in groups.items()}
+        yield by_name(f"Ratio to {report['reference']}", ratios, list(report["gaps"]))
+    if found := report.get("per_group"):
+        own = ([name, exact_text(group["threshold"])] for name, group in groups.items())
+        yield [*table([[column, "Threshold"], *own]), trade_words(found)]
+        yield [f"{name}: {why}" for name, why in found["unmet"].items()]
 
 
 def sections(analysis: Analysis) -> list[Section]:
-    return [heading("Groups"), by_group(analysis), other_groups(analysis)] if analysis.predictions.groups else []
+    if not group_columns(analysis):
+        return []
+    return [heading("Groups"), by_group(analysis), other_groups(analysis), own_thresholds(analysis)]

@@ -1,0 +1,110 @@
+"""Which columns the rows are grouped by, the groups that they form, and the filter that selects one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cutline.metrics import InputError
+from cutline.predictions.errors import listed, quoted
+from cutline.predictions.groups import MISSING_GROUP, as_groups
+from cutline.predictions.limits import MAX_GROUPS
+from cutline.predictions.model import Categories, Predictions
+
+from .conditions import Condition, filter_columns
+from .core import Analysis
+from .spare_columns import edge_text, lasting_memo, spare_columns, spare_names
+
+CROSS = " × "
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """For every row of the predictions."""
+
+    categories: Categories
+    columns: dict[str, Categories]
+    labels: dict[str, tuple[str, ...]]  # for each group, its label in each column
+
+    @classmethod
+    def of(cls, predictions: Predictions, names: Sequence[str]) -> "Grouping":
+        columns = {name: _categories(predictions, name) for name in names}
+        if len(columns) == 1:
+            (only,) = columns.values()
+            return cls(only, columns, {name: (name,) for name in only.names})
+        first, second = columns.values()
+        pairs, codes = np.unique(first.codes.astype(np.int32) * len(second.names) + second.codes, return_inverse=True)
+        if len(pairs) > MAX_GROUPS:
+            raise InputError(f"{listed(names)} cross into {len(pairs):,} groups; the limit is {MAX_GROUPS:,}.")
+        labels: dict[str, tuple[str, ...]] = {}
+        for one, other in (divmod(pair, len(second.names)) for pair in pairs.tolist()):
+            own = (first.names[one], second.names[other])
+            labels[CROSS.join(quoted(label) if "×" in label else label for label in own)] = own
+        return cls(Categories(tuple(labels), codes.astype(np.int16)), columns, labels)
+
+    @property
+    def title(self) -> str:
+        return CROSS.join(self.columns)
+
+    def conditions(self, group: str, predictions: Predictions) -> list[Condition]:
+        found = []
+        for (column, categories), label in zip(self.columns.items(), self.labels[group], strict=True):
+            if label in categories.bounds and column in predictions.table.columns:
+                is_date = _holds_dates(predictions, column)
+                low, high = (edge_text(end, is_date=is_date) for end in categories.bounds[label])
+                found += [Condition(column, ">=", low), Condition(column, "<=", high)]
+            else:
+                found.append(Condition(column, "=", "" if label == MISSING_GROUP else label))
+        return found
+
+
+def _holds_dates(predictions: Predictions, column: str) -> bool:
+    return column == predictions.choices.time or predictions.table[column].dtype.is_temporal()
+
+
+def _categories(predictions: Predictions, column: str) -> Categories:
+    if predictions.split and column == predictions.split.column:
+        return predictions.split.parts
+    return predictions.groups.get(column) or as_groups(predictions.table[column])
+
+
+def group_columns(analysis: Analysis) -> tuple[str, ...]:
+    """None, one, or two that are crossed. The first is the one chosen, else the first that has the role."""
+    predictions, settings = analysis.predictions, analysis.settings
+    if predictions.labels and analysis.positive is None:
+        return ()
+    known = {*filter_columns(predictions), *([predictions.split.column] if predictions.split else [])}
+    first = settings.group if settings.group in known else next(iter(predictions.groups), None)
+    if first is None:
+        return ()
+    return (first, settings.crossed) if settings.crossed in known - {first} else (first,)
+
+
+def grouping_of(analysis: Analysis) -> Grouping:
+    columns = group_columns(analysis)
+    return lasting_memo(analysis)(("grouping", columns), lambda: Grouping.of(analysis.predictions, columns))
+
+
+def is_by_part(analysis: Analysis) -> bool:
+    split = analysis.predictions.split
+    return split is not None and split.column in group_columns(analysis)
+
+
+def can_be_grouped(predictions: Predictions) -> bool:
+    """Without reading any column."""
+    return bool(predictions.groups or predictions.split or spare_names(predictions))
+
+
+def suitable_columns(analysis: Analysis) -> list[str]:
+    """To offer: those with the role, then labels before numbers."""
+    predictions = analysis.predictions
+    spare = sorted(spare_columns(analysis).usable, key=lambda column: column.feature.is_ordered)
+    split = [predictions.split.column] if predictions.split else []
+    return list(dict.fromkeys([*predictions.groups, *(each.name for each in spare), *split, *group_columns(analysis)]))
+
+
+def narrowed(analysis: Analysis, conditions: Sequence[Condition]) -> list[str]:
+    """The filter in force, and these too. An earlier = on the same column would be read as an alternative."""
+    settled = {condition.column for condition in conditions if condition.sign == "="}
+    kept = [each for each in analysis.conditions if not (each.sign == "=" and each.column in settled)]
+    return [str(condition) for condition in dict.fromkeys([*kept, *conditions])]

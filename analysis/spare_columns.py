@@ -1,0 +1,184 @@
+"""The columns that describe the cases, as opposed to ids, free text, and the truth and the scores in any guise."""
+
+import math
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import numpy as np
+import polars as pl
+
+from cutline.metrics import InputError
+from cutline.metrics.arrays import Array
+from cutline.metrics.features import MOST_LEVELS, Feature, Outputs
+from cutline.metrics.segments import Term
+from cutline.predictions.groups import MISSING_GROUP, as_groups
+from cutline.predictions.model import Categories, Predictions
+from cutline.predictions.names import says_id
+
+from .conditions import Condition, filter_columns
+from .core import Analysis
+from .memo import Memo
+
+MOST_COLUMNS = 300
+MOST_CELLS = 100_000_000  # rows times columns, as the columns are read into memory
+_FEWEST_COLUMNS = 20
+_SAMPLE = 10_000
+_FEW_VALUES = 20
+_LONGEST_LABEL = 100
+
+ID = "an id or free text"
+DERIVED = "derived from the truth or the score"
+CONSTANT = "one value only"
+UNREADABLE = "not one number or label in each row"
+PAST_LIMIT = "past the number of columns searched"
+
+
+@dataclass(frozen=True, eq=False)
+class SpareColumn:
+    name: str
+    feature: Feature  # for every row of the predictions
+    labels: tuple[str, ...] = ()  # by code
+
+    def condition(self, term: Term) -> Condition:
+        if term.operator == "missing":
+            return Condition(self.name, "=", "")
+        if term.operator == "=":
+            label = self.labels[int(term.value)]
+            return Condition(self.name, "=", "" if label == MISSING_GROUP else label)
+        return Condition(self.name, term.operator, edge_text(term.value, is_date=self.feature.is_date))
+
+
+def edge_text(value: float, *, is_date: bool) -> str:
+    if is_date:
+        return (date(1970, 1, 1) + timedelta(math.ceil(value))).isoformat()
+    return np.format_float_positional(value, trim="-")
+
+
+@dataclass(frozen=True, eq=False)
+class SpareColumns:
+    usable: list[SpareColumn]
+    left_out: dict[str, str]  # the reason, by column
+
+
+def spare_names(predictions: Predictions) -> list[str]:
+    """Without reading any: the columns that have no part in the result itself."""
+    choices = predictions.choices
+    taken = {choices.truth, choices.predicted, choices.weight, choices.count, choices.id, choices.model}
+    taken |= {*(choices.scores or ()), predictions.split.column if predictions.split else None}
+    taken |= {role.column for role in predictions.roles if role.role.startswith(("truth", "score"))}
+    for model in (*predictions.models, *(model for label in predictions.labels.values() for model in label.models)):
+        scores = (model.score, model.confidence, *model.class_scores.values())
+        taken |= {model.predicted_column, *(score.column for score in scores if score)}
+    return [name for name in filter_columns(predictions) if name not in taken]
+
+
+def lasting_memo(analysis: Analysis) -> Memo:
+    """For what does not depend on the rows in view."""
+    return analysis.many_class.memo if analysis.positive is None else analysis.on_every_row.memo
+
+
+def spare_columns(analysis: Analysis) -> SpareColumns:
+    return lasting_memo(analysis)("spare columns", lambda: _surveyed(analysis))
+
+
+def _surveyed(analysis: Analysis) -> SpareColumns:
+    predictions = analysis.predictions
+    names = spare_names(predictions)
+    limit = min(MOST_COLUMNS, max(_FEWEST_COLUMNS, MOST_CELLS // predictions.rows))
+    predictions.table.frame(name for name in names[:limit] if name in predictions.table.columns)  # in one pass
+    rows, outputs = _sampled_outputs(analysis)
+    found = SpareColumns([], {})
+    for name in names[:limit]:
+        column = _read(predictions, name)
+        if isinstance(column, str):
+            found.left_out[name] = column
+        elif outputs.determine(column.feature.take(rows)):
+            found.left_out[name] = DERIVED
+        else:
+            found.usable.append(column)
+    found.left_out.update(dict.fromkeys(names[limit:], PAST_LIMIT))
+    return found
+
+
+def _sampled_outputs(analysis: Analysis) -> tuple[Array, Outputs]:
+    every_row, truth = np.arange(analysis.predictions.rows), analysis.predictions.truth
+    if analysis.positive is not None:
+        scale = analysis.on_every_row
+        rows = every_row[scale.rows][_evenly_from(scale.truth)]
+        return rows, Outputs(truth[rows] == scale.positive, (truth[rows],), scale.all_values[rows])
+    judged = analysis.many_class
+    is_wrong = judged.truth != judged.predicted
+    places = _evenly_from(is_wrong)
+    confidence = None if judged.confidence is None else judged.confidence[places]
+    answers = (judged.truth[places], judged.predicted[places])
+    return every_row[judged.rows][places], Outputs(is_wrong[places], answers, confidence)
+
+
+def _evenly_from(side: Array) -> Array:
+    """Places on both sides, in random order, so that a rare side is seen."""
+    rng = np.random.default_rng(0)
+    sides = (np.flatnonzero(side), np.flatnonzero(~side))
+    return rng.permutation(np.concatenate([rng.choice(own, min(len(own), _SAMPLE), replace=False) for own in sides]))
+
+
+def _read(predictions: Predictions, name: str) -> SpareColumn | str:
+    """The column, or why it is of no use."""
+    if name == predictions.choices.time and predictions.times is not None:
+        return _ordered(pl.Series(name, predictions.times))
+    if name not in predictions.table.columns:
+        return _labelled(name, predictions.groups[name])
+    cells = predictions.table[name]
+    if cells.dtype in (pl.Date, pl.Datetime):
+        return _ordered(cells.dt.date())
+    if not (cells.dtype.is_numeric() or cells.dtype in (pl.String, pl.Categorical, pl.Enum, pl.Boolean)):
+        return UNREADABLE
+    sample = cells.gather_every(len(cells) // _SAMPLE + 1).drop_nulls()
+    if name not in predictions.groups and _is_id_or_text(sample, cells):
+        return ID
+    is_flag = sample.n_unique() <= 2 and cells.drop_nulls().n_unique() <= 2
+    if cells.dtype.is_numeric() and not (is_flag or says_id(cells.name)):
+        return _ordered(cells)
+    try:
+        categories = predictions.groups.get(name) or as_groups(cells)
+    except InputError:
+        return ID
+    return UNREADABLE if categories.bounds and name not in predictions.groups else _labelled(name, categories)
+
+
+def _is_id_or_text(sample: pl.Series, cells: pl.Series) -> bool:
+    distinct = sample.n_unique()
+    if distinct <= _FEW_VALUES and distinct < len(sample):
+        return False
+    if says_id(cells.name) and distinct > MOST_LEVELS:
+        return True
+    if not cells.dtype.is_numeric():
+        lengths = sample.cast(pl.String).str.len_chars().to_numpy()
+        return bool(distinct > len(sample) / 2 or (len(lengths) and lengths.mean() > _LONGEST_LABEL))
+    if distinct < len(sample) or not distinct or not cells.dtype.is_integer():
+        return False
+    is_row_number = np.ptp(sample.to_numpy().astype(np.float64)) < 2 * len(cells)
+    return bool(is_row_number or says_id(cells.name))
+
+
+def _ordered(cells: pl.Series) -> SpareColumn | str:
+    numbers = cells.to_physical() if cells.dtype == pl.Date else cells
+    values = (numbers if numbers.dtype == pl.Float32 else numbers.cast(pl.Float64)).to_numpy()
+    if cells.has_nulls() and cells.null_count() == len(cells):
+        return CONSTANT
+    if cells.min() == cells.max() and not np.isnan(values).any():
+        return CONSTANT
+    return SpareColumn(cells.name, Feature(values, is_ordered=True, is_date=cells.dtype == pl.Date))
+
+
+def _labelled(name: str, categories: Categories) -> SpareColumn | str:
+    sizes = np.bincount(categories.codes, minlength=len(categories.names))
+    if np.count_nonzero(sizes) < 2:
+        return CONSTANT
+    by_size = np.argsort(-sizes, kind="stable").tolist()
+    commonest = [code for code in by_size if len(categories.names[code]) <= _LONGEST_LABEL][:MOST_LEVELS]
+    if not commonest:
+        return ID
+    codes = np.full(len(sizes), MOST_LEVELS, dtype=np.uint8)
+    codes[commonest] = np.arange(len(commonest))
+    labels = tuple(categories.names[code] for code in commonest)
+    return SpareColumn(name, Feature(codes[categories.codes], is_ordered=False), labels)

@@ -1,0 +1,86 @@
+"""What a threshold for each group gains and costs against one for all."""
+
+from dataclasses import replace
+from typing import Any
+
+from markupsafe import Markup
+
+from cutline.analysis.audit import audit_of, tallies_in_force
+from cutline.analysis.core import Analysis
+from cutline.analysis.grouping import best_by_group, policy_of, policy_point
+
+from ..formatting import amount_text
+from ..live.panel import Section
+from ..markup import render
+from .gaps import gaps_in_force
+from .group_order import page_of
+
+CAUTION = "Treating groups differently may be unlawful, as in credit, hiring and housing. Take legal advice first."
+_MOST_NAMED = 20
+
+
+def with_one_threshold(analysis: Analysis) -> Analysis:
+    """The same goal, met on all groups together."""
+    best = analysis.best.threshold
+    threshold = analysis.threshold if best is None else best
+    return replace(analysis, settings=replace(analysis.settings, per_group=False, threshold=threshold))
+
+
+def trade(analysis: Analysis) -> dict[str, Any]:
+    """As the JSON report has it."""
+    one, bests = with_one_threshold(analysis), best_by_group(analysis)
+    own, common = policy_point(analysis), one.point
+    unseen = dict.fromkeys(audit_of(analysis).names, f"It has no {analysis.chosen_on.scope}.")
+    return {
+        "thresholds": policy_of(analysis).by_group,
+        "unmet": {name: why for name, why in unseen.items() if name not in bests}
+        | {name: best.shortfall for name, best in bests.items() if best.shortfall},
+        "more_misses": own.fn - common.fn,
+        "more_false_alarms": own.fp - common.fp,
+        "is_held_out": analysis.chosen_on is not analysis,
+        "one_threshold": {
+            "threshold": one.threshold,
+            "matrix": common.matrix,
+            "scores": common.scores,
+            "gaps": gaps_in_force(one),
+        },
+    }
+
+
+def trade_words(found: dict[str, Any]) -> str:
+    misses = _change(found["more_misses"], "miss", "misses")
+    false_alarms = _change(found["more_false_alarms"], "false alarm", "false alarms")
+    return f"Against one threshold for all, a threshold for each group gives {misses} and {false_alarms}."
+
+
+def _change(more: float, one: str, many: str) -> str:
+    if not more:
+        return f"as many {many}"
+    return f"{amount_text(abs(more))} {'more' if more > 0 else 'fewer'} {one if abs(more) == 1 else many}"
+
+
+def own_thresholds(analysis: Analysis) -> Section:
+    if not best_by_group(analysis):
+        return Section(Markup())
+
+    def slots(resting: Analysis) -> dict[str, Markup]:
+        found, groups, tallies = trade(resting), audit_of(resting), tallies_in_force(resting)
+        html = render(
+            "per_group",
+            trade=found,
+            words=trade_words(found),
+            own=policy_point(resting),
+            gaps=gaps_in_force(resting),
+            keys=[*groups.keys, *(["cost"] if resting.settings.has_costs else [])],
+            names=groups.names,
+            shown=page_of(resting).shown,
+            thresholds=policy_of(resting).thresholds(groups.names),
+            values={key: tallies.values(key)[:, 0] for key in groups.keys},
+            unmet=list(found["unmet"].items())[:_MOST_NAMED],
+            chosen_on=resting.chosen_on.scope,
+            is_restated=resting.settings.is_restated,
+            caution=CAUTION,
+        )
+        return {"per-group": html}
+
+    return Section(Markup('<div data-slot="per-group"></div>'), slots=slots)

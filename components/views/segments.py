@@ -1,0 +1,61 @@
+"""Weak spots, as sentences that open their rows."""
+
+from markupsafe import Markup
+
+from cutline.analysis.core import Analysis
+from cutline.analysis.segments import Finding, found_in, unpacked_spots, weak_spots
+from cutline.analysis.spare_columns import PAST_LIMIT, spare_columns
+
+from ..formatting import percent_text
+from ..live.panel import Section
+from ..markup import render
+
+KIND_WORDS = {"misses": "misses", "false_alarms": "false alarms", "errors": "errors"}
+_CELLS = {"misses": "fn", "false_alarms": "fp", "errors": ""}
+
+
+def opening(finding: Finding, names: tuple[str, str] | None) -> str:
+    rate = percent_text(finding.rate)
+    if names is None:
+        return f"Wrong on {rate} of cases"
+    return f"Misses {rate} of “{names[1]}”" if finding.kind == "misses" else f"Flags {rate} of “{names[0]}”"
+
+
+def closing(finding: Finding) -> str:
+    elsewhere, share = percent_text(finding.rate_elsewhere), percent_text(finding.share)
+    return f"against {elsewhere} elsewhere. That is {share} of all {KIND_WORDS[finding.kind]}."
+
+
+def spot_sentence(finding: Finding, names: tuple[str, str] | None) -> str:
+    return f"{opening(finding, names)} where {finding.words}, {closing(finding)}"
+
+
+def _card(**values: object) -> Markup:
+    return render("segments", opening=opening, closing=closing, cells=_CELLS, **values)
+
+
+def searched_card(analysis: Analysis, *, has_buttons: bool) -> Markup:
+    columns = spare_columns(analysis)
+    if not (columns.usable or columns.left_out):
+        return Markup()
+    reasons: dict[str, list[str]] = {}
+    for name, reason in columns.left_out.items():
+        reasons.setdefault(reason, []).append(name)
+    return _card(
+        shared=found_in(analysis),
+        is_from_link=False,
+        filters=[spot.where for spot in weak_spots(analysis)] if has_buttons else [],
+        searched=[column.name for column in columns.usable],
+        left_out=reasons if has_buttons else {},  # a report names no column that it has no result for
+        unsearched=len(reasons.get(PAST_LIMIT, ())),
+    )
+
+
+def spots_section(analysis: Analysis) -> Section:
+    """`Settings.spots` must be a stored link's own, never the address bar's."""
+    if shared := unpacked_spots(analysis.settings.spots):
+        return Section(_card(shared=shared, is_from_link=True, filters=[], searched=[], left_out={}, unsearched=0))
+    return Section(
+        Markup('<div data-slot="weak-spots"></div>'),
+        slots=lambda resting: {"weak-spots": searched_card(resting, has_buttons=True)},
+    )

@@ -16,7 +16,17 @@ from .internals import static_folder
 
 PLOTLY_FILE = f"plotly-{version('plotly')}.min.js"
 _HEADERS = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
-_FIRST_NEEDED = "static/js/index."
+# The parts of Streamlit that the panel waits for. Few, as nginx refuses headers of over 4 kB.
+_PANEL_MODULES = (
+    "Html",
+    "purify",
+    "BidiComponent",
+    "serialization",
+    "recordbatch",
+    "_arrayReduce",
+    "PageLink",
+    "Button",
+)
 
 
 class Assets:
@@ -30,7 +40,7 @@ class Assets:
         prefix = f"/{st.get_option('server.baseUrlPath').strip('/')}/".replace("//", "/")
         path = _files().get(scope["path"].removeprefix(prefix))
         if path is None:
-            await self.app(scope, receive, _preloading(send, prefix + PLOTLY_FILE))
+            await self.app(scope, receive, _preloading(send, prefix))
             return
         media_type = "text/javascript" if path.suffix == ".js" else "text/css"
         response: Response = FileResponse(path, headers=_HEADERS, media_type=media_type)
@@ -46,7 +56,7 @@ def plotly_url(site: str) -> str:
 
 def compress_ahead() -> None:
     for name, path in _files().items():
-        if name == PLOTLY_FILE or name.startswith(_FIRST_NEEDED):
+        if name == PLOTLY_FILE or path.name.startswith("index."):
             _compressed(path)
 
 
@@ -63,14 +73,21 @@ def _compressed(path: Path) -> bytes:
     return gzip.compress(path.read_bytes(), compresslevel=6)
 
 
-def _preloading(send: Send, script: str) -> Send:
-    """plotly.js then comes while the connection would be idle, as Streamlit starts."""
+@cache
+def _preloads(prefix: str) -> str:
+    modules = [name for name, path in _files().items() if path.name.partition(".")[0] in _PANEL_MODULES]
+    links = [f"<{prefix}{name}>; rel=modulepreload" for name in modules]
+    return ", ".join([*links, f"<{prefix}{PLOTLY_FILE}>; rel=preload; as=script; fetchpriority=low"])
+
+
+def _preloading(send: Send, prefix: str) -> Send:
+    """What the first page needs then comes while the line would be idle, as Streamlit starts."""
 
     async def sending(message: Message) -> None:
         if message["type"] == "http.response.start":
             headers = MutableHeaders(scope=message)
             if headers.get("content-type", "").startswith("text/html"):
-                headers.append("Link", f"<{script}>; rel=preload; as=script; fetchpriority=low")
+                headers.append("Link", _preloads(prefix))
         await send(message)
 
     return sending

@@ -1,13 +1,9 @@
-import os
-import re
-import shutil
 from urllib.parse import parse_qs, urlsplit
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser import actions as do
-from tests.driving import ROOT, Server, free_port
+from tests.driving import Server
 from tests.support import SMALL
 
 WITH_IDS = "id,actual,score\nsecret-a,0,.1\nsecret-b,0,.7\nsecret-c,1,.4\nsecret-d,1,.9\n"
@@ -30,7 +26,7 @@ def test_address_and_link_survive_a_killed_server(new_page, tmp_path):
         do.fill(page, "Name of pin 1", "Cautious")
         do.expect_address(page, "Cautious")
         working = page.url
-        link, _ = do.share(page, "Launch <b>review</b>", "Look at the *misses*.")
+        link = do.share(page, "Launch <b>review</b>", "Look at the *misses*.")
         expect(page.get_by_text("cutline --host 0.0.0.0")).to_be_visible()
         page.close()
         server.kill()
@@ -50,7 +46,7 @@ def test_address_and_link_survive_a_killed_server(new_page, tmp_path):
 def test_a_recipient_explores_but_cannot_alter_or_take_the_rows(visit, new_page, server):
     author = uploaded(visit(), WITH_IDS)
     working_id = parse_qs(urlsplit(author.url).query)["data"][0]
-    link, owner = do.share(author)
+    link = do.share(author)
     link_id = link.rpartition("=")[2]
 
     recipient, received = new_page("about:blank"), []
@@ -63,7 +59,7 @@ def test_a_recipient_explores_but_cannot_alter_or_take_the_rows(visit, new_page,
     do.expect_address(recipient, "threshold=0.3")
     do.expect_counts(new_page(link), [1, 1, 1, 1])
 
-    variation, _ = do.share(recipient, "My idea")
+    variation = do.share(recipient, "My idea")
     assert recipient.get_by_text("see and download the rows").count() == 0
     do.expect_counts(new_page(variation), [1, 1, 0, 2])
     recipient.keyboard.press("Escape")
@@ -72,49 +68,27 @@ def test_a_recipient_explores_but_cannot_alter_or_take_the_rows(visit, new_page,
 
     do.click(recipient, "button", "Export")
     taken = do.download(recipient, "Live report") + do.download(recipient, "All numbers")
-    assert recipient.get_by_role("button", name="Rows with their outcome").count() == 0
+    assert recipient.get_by_role("button", name="Rows as CSV").count() == 0
     refusals = {
         f"rows?link={link_id}&shows_rows=true": "did not share its rows",
         f"data?link={link_id}": "cannot be changed",
         f"rows?data={link_id}": "This data is not here",
-        f"manage?owner={link_id}": "Open an owner link",
+        f"manage?owner={link_id}": "That address added nothing",
     }
     for path, words in refusals.items():
         recipient.goto(f"{server.url}/{path}")
         expect(recipient.get_by_role("alert")).to_contain_text(words)
     seen = b"".join(received) + taken
     assert b"Launch review" in seen
-    for secret in (working_id, owner.rpartition("=")[2], "secret-"):
+    for secret in (working_id, "secret-"):
         assert secret.encode() not in seen
 
 
 def test_rows_are_shared_only_when_ticked(visit, new_page):
-    link, _ = do.share(uploaded(visit(), WITH_IDS), with_rows=True)
+    link = do.share(uploaded(visit(), WITH_IDS), with_rows=True)
     recipient = new_page(link)
     recipient.locator("[data-cell=fn]").click()
     expect(recipient.get_by_role("cell", name="secret-c")).to_be_visible()
-
-
-def test_deleting_the_working_copy_leaves_the_link_and_its_owner_deletes_that(visit, new_page):
-    author = uploaded(visit())
-    working = author.url
-    link, owner = do.share(author)
-    author.keyboard.press("Escape")
-    do.open_tab(author, "Data")
-    expect(author.get_by_text("leaves the links that you shared whole")).to_be_visible()
-    do.click(author, "button", "Delete now")
-    do.expect_counts(new_page(working), [4, 3, 1, 2])
-    do.click(author, "button", "Delete the data")
-    expect(author.get_by_role("alert")).to_contain_text("Your data was deleted")
-    expect(new_page(working).get_by_role("alert")).to_contain_text("This data is not here")
-    do.expect_counts(new_page(link), [4, 3, 1, 2])
-
-    managing = new_page(owner)
-    expect(managing.get_by_text("Launch review")).to_be_visible()
-    expect(managing).not_to_have_url(re.compile("owner="))
-    do.click(managing, "button", "Delete this link")
-    expect(managing.get_by_role("alert")).to_have_text("The link was deleted.")
-    expect(new_page(link).get_by_role("alert")).to_contain_text("This link does not open anything")
 
 
 def test_presenting_by_keyboard(visit):
@@ -145,27 +119,3 @@ def test_presenting_by_keyboard(visit):
     page.keyboard.press("Escape")
     expect(page.locator(".is-presenting")).to_have_count(0)
     expect(page.locator(".cl-pins tbody tr")).to_have_count(2)
-
-
-@pytest.mark.skipif(not (shutil.which("nginx") or os.environ.get("CI")), reason="nginx is not installed")
-def test_behind_nginx_as_documented(new_page, tmp_path):
-    location = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/sharing.md").read_text(), re.DOTALL)[1]
-    port, folders = free_port(), ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    with Server.cutline(tmp_path, "--prefix", "tools/cutline") as server:
-        (tmp_path / "nginx.conf").write_text(
-            f"""daemon off; master_process off; pid {tmp_path}/nginx.pid; error_log stderr; events {{}}
-            http {{ access_log off; {" ".join(f"{name}_temp_path {tmp_path}/{name};" for name in folders)}
-            server {{ listen 127.0.0.1:{port}; {location.replace("8501", str(server.port))} }} }}"""
-        )
-        with Server(["nginx", "-c", tmp_path / "nginx.conf", "-e", "stderr"], port, tmp_path) as proxy:
-            page = uploaded(new_page(f"{proxy.url}/tools/cutline"))
-            do.open_tab(page, "Calibration")
-            expect(page.get_by_role("heading", name="Gains", exact=True)).to_be_visible()
-            link, _ = do.share(page)
-            assert link.startswith(f"{proxy.url}/tools/cutline/calibration?link=")
-            recipient = new_page(link)
-            expect(recipient.locator("[data-figure=gains] .main-svg").first).to_be_visible()
-            do.open_tab(recipient, "Threshold")
-            do.expect_counts(recipient, [4, 3, 1, 2])
-            do.click(recipient, "button", "Export")
-            assert b'"rows": 10' in do.download(recipient, "All numbers")

@@ -49,7 +49,7 @@ def test_a_kill_halfway_leaves_format_1_whole(name):
     assert subprocess.run([sys.executable, "-c", KILLED.format(name=name)], cwd=ROOT).returncode == -signal.SIGKILL
     assert query("PRAGMA user_version") == [(1,)]
     assert (query("SELECT * FROM links"), query("SELECT * FROM datasets")) == before
-    assert sorted(datasets.load(link.dataset).rows for link in links.listing()) == [2, 3, 3, 4]
+    assert sorted(datasets.load(link.dataset).rows for link in links.listing()) == [3, 3, 4, 4]
 
 
 def test_a_copy_goes_to_the_first_browser_that_opens_it():

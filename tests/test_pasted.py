@@ -37,3 +37,8 @@ def test_cut_off_pins_leave_the_other_settings():
     settings, (problem,) = settings_from(query, DEFAULTS, read(TWO_MODELS))
     assert settings == Settings(model="score_new", threshold=0.85)
     assert "pins" in problem
+
+
+def test_an_address_cannot_put_words_in_an_author_s_mouth():
+    shared = Settings(spots="as found")
+    assert settings_from({"spots": "made up"}, shared, read()) == (shared, [])

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from cutline.analysis.recheck import decision_file
 from cutline.analysis.rows import Outcomes
 
 from ..live.panel import encode
@@ -27,6 +28,9 @@ def export_dialog(visit: Visit) -> None:
     if analysis.has_threshold and analysis.goal:
         download("Decision record (HTML)", "decision.html", lambda: record_page(analysis), width="stretch")
     if analysis.has_threshold:
+        download(
+            "Decision, to apply to new data (JSON)", "decision.json", lambda: decision_file(analysis), width="stretch"
+        )
         download("Table of thresholds (CSV)", "thresholds.csv", lambda: thresholds_csv(analysis), width="stretch")
     download("All numbers (JSON)", "report.json", lambda: json_report(analysis), width="stretch")
     if analysis.has_threshold and analysis.settings.recalibrate:

@@ -13,6 +13,7 @@ _ON_THE_SCALE = {"reverse", "recalibrate", "threshold", "review_from", "confiden
 
 def settings_from(query: Mapping[str, str], base: Settings, predictions: Predictions) -> tuple[Settings, list[str]]:
     """All that can be used, and a sentence on each part that cannot."""
+    query = {name: value for name, value in query.items() if name != "spots"}  # only a link's author vouches for those
     known = {
         "model": ("model", [model.name for model in predictions.models]),
         "positive": ("class", [*predictions.classes, *predictions.labels]),

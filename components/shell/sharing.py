@@ -7,7 +7,9 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from cutline.analysis.core import Analysis
+from cutline.analysis.segments import packed_spots
 from cutline.analysis.settings import Settings
+from cutline.analysis.spare_columns import spare_names
 from cutline.metrics import InputError
 from cutline.predictions.errors import listed
 from cutline.store import links
@@ -24,6 +26,7 @@ from .visit import Visit
 from .visitor import current_visitor
 
 _NAMELESS_CLASSES = {"0", "1", "-1", "true", "false"}
+_SPOTS = "Include the weak spots on the Groups page, as sentences that name the columns and values they are about"
 
 
 def open_share_dialog(visit: Visit) -> None:
@@ -46,10 +49,14 @@ def _dialog(visit: Visit) -> None:
     if analysis.has_threshold:
         settings = replace(settings, threshold=analysis.threshold)
     beside_rows = _row_columns(visit) if visit.shows_rows else None
+    has_spots = visit.is_owner and bool(spare_names(analysis.predictions)) and st.checkbox(_SPOTS)
     if visit.link:
         st.caption("This makes a link of your own. It lasts as long as the link that it was made from.")
     if st.button("Create link", type="primary"):
         try:
+            if has_spots:
+                with st.spinner("Searching for weak spots…"):
+                    settings = replace(settings, spots=packed_spots(replace(analysis, settings=settings)))
             st.session_state["shared"] = _share(visit, settings, title.strip(), note.strip(), beside_rows)
             if not visit.link:
                 address.change({"called": settings.called})
@@ -100,6 +107,8 @@ def _share(visit: Visit, settings: Settings, title: str, note: str, beside_rows:
             )
         settings = settings.without(("search", "sort"))  # they can quote a row, or name another column
     columns = in_table_order(predictions, {*named, *category_columns(predictions), *(beside_rows or ())})
+    if settings.sort.removeprefix("-") in set(predictions.table.columns) - set(columns):
+        settings = settings.without(("sort",))
     page = "" if page == "data" or (page == "rows" and not shows_rows) else page
     snapshot = links.Snapshot(
         title or predictions.name, note, settings.spelled(), page, shows_rows, columns, visitor.name

@@ -6,100 +6,118 @@ from functools import reduce
 import numpy as np
 
 from cutline.metrics.arrays import Floats
+from cutline.metrics.head_to_head import Lead, Standing, lead_as_they_stand, lead_when_matched
+from cutline.metrics.intervals import withheld
 from cutline.metrics.matching import matching_thresholds
 from cutline.metrics.paired import Difference, Disagreement, area_differences, disagreement
 from cutline.metrics.registry import METRICS
 
+from .breakdown import Breakdown
 from .core import Analysis
+from .memo import Memo
 from .two_class import TwoClass, rows_where
 
 
 @dataclass(frozen=True, eq=False)
-class Lineup:
+class Comparison:
     """Models on the rows that all of them scored. With no such rows each is on its own, and they are not paired."""
 
-    entrants: tuple[TwoClass, ...]
+    models: Breakdown  # the one on the slider comes first
     is_paired: bool
+    memo: Memo
+
+    @property
+    def leader(self) -> TwoClass:
+        return self.models.members[self.models.names[0]]
 
     @property
     def withheld(self) -> str:
         """Why no paired test is given, if none is."""
-        first = self.entrants[0]
         if not self.is_paired:
             return "The models did not score the same rows, so no paired test applies."
-        if first.curve.weighted:
+        if self.leader.curve.weighted:
             return "The paired tests assume equally sampled rows, and these have sampling weights."
+        if withheld(self.leader.curve):
+            return "The paired tests need whole numbers of cases."
         return ""
 
 
-def lineup(analysis: Analysis, names: tuple[str, ...] | None = None) -> Lineup:
-    """The model on the slider comes first."""
+def comparison_of(analysis: Analysis) -> Comparison:
     leader = analysis.two_class
-    others = [m for m in analysis.predictions.models if m is not leader.model and (names is None or m.name in names)]
-    reversals = {model.name: analysis.reverses(model) for model in others}
+    others = [model for model in analysis.predictions.models if model is not leader.model]
 
-    def line_up() -> Lineup:
-        entrants = (leader, *(analysis.two_class_of(m) for m in others))
-        common = reduce(np.logical_and, (entrant.is_in_view for entrant in entrants))
-        if not common.any():
-            return Lineup(entrants, is_paired=False)
-        rows = rows_where(common)
-        return Lineup(tuple(entrant.on(rows) for entrant in entrants), is_paired=True)
+    def line_up() -> Comparison:
+        models = [leader, *(analysis.two_class_of(model) for model in others)]
+        is_paired = True
+        if not all(isinstance(each.rows, slice) for each in models):
+            common = reduce(np.logical_and, (each.is_in_view for each in models))
+            is_paired, shared, rows = bool(common.any()), np.count_nonzero(common), rows_where(common)
+            models = [each.on(rows) if 0 < shared < each.row_count else each for each in models]
+        return Comparison(Breakdown({each.model.name: each for each in models}), is_paired, Memo(8))
 
-    return leader.memo(("lineup", *reversals.items()), line_up)
-
-
-def pair(analysis: Analysis) -> Lineup:
-    """The model on the slider and its rival."""
-    others = [model.name for model in analysis.predictions.models if model is not analysis.model]
-    return lineup(analysis, (analysis.settings.rival if analysis.settings.rival in others else others[0],))
+    return leader.memo(("comparison", *map(analysis.reverses, others)), line_up)
 
 
-def thresholds_for(analysis: Analysis, models: Lineup, entrant: TwoClass, leading: Floats) -> Floats:
-    """Where this entrant stands when the leader stands at each of `leading`."""
-    leader, settings = models.entrants[0], analysis.settings
-    if entrant is leader:
+def rival_of(analysis: Analysis) -> TwoClass:
+    """The model that the one on the slider is tested against."""
+    models = comparison_of(analysis).models
+    others = models.names[1:]
+    return models.members[analysis.settings.rival if analysis.settings.rival in others else others[0]]
+
+
+def follows(analysis: Analysis, judged: TwoClass) -> bool:
+    """Whether this model's threshold is matched to that of the one on the slider."""
+    return judged.score is not None and analysis.settings.match != "own" and judged.model is not analysis.model
+
+
+def thresholds_for(analysis: Analysis, judged: TwoClass, leading: Floats) -> Floats:
+    """Where this model stands when the one on the slider stands at each of `leading`."""
+    leader, match = comparison_of(analysis).leader, analysis.settings.match
+    if judged is leader:
         return leading
-    if entrant.score is None:
-        return np.full(len(leading), entrant.start)
-    if settings.match == "own":
-        own = analysis.shelved(entrant.model).threshold
-        return np.full(len(leading), entrant.start if own is None else own)
-    return matching_thresholds(entrant.curve, settings.match, METRICS[settings.match](leader.curve.counts(leading)))
+    if follows(analysis, judged):
+        return matching_thresholds(judged.curve, match, METRICS[match](leader.curve.counts(leading)))
+    own = analysis.shelved(judged.model).threshold if judged.score else None
+    return np.full(len(leading), judged.start if own is None else own)
+
+
+def standing(analysis: Analysis, judged: TwoClass) -> Standing:
+    """While the slider is at rest."""
+    return Standing(judged.curve, float(thresholds_for(analysis, judged, np.array([analysis.threshold]))[0]))
 
 
 def differences(analysis: Analysis) -> dict[str, Difference]:
     """In ROC AUC and average precision; empty with labels only, and without a standard error where withheld."""
-    models = pair(analysis)
-    first, second = models.entrants
+    comparison, second = comparison_of(analysis), rival_of(analysis)
+    first = comparison.leader
     if not (first.score and second.score):
         return {}
-    if models.withheld:
+    if comparison.withheld:
         keys = ("roc_auc", "average_precision")
         return {key: Difference(getattr(first.curve, key) - getattr(second.curve, key), np.nan) for key in keys}
     return analysis.two_class.memo(
-        ("differences", second.model.name, analysis.reverses(second.model)),
+        ("differences", comparison, second.model.name),
         lambda: area_differences(first.truth, (first.curve, first.values), (second.curve, second.values), first.counts),
     )
 
 
-def standings(analysis: Analysis, models: Lineup) -> list[float]:
-    """Each entrant's threshold while the slider is at rest."""
-    leading = np.array([analysis.threshold])
-    return [float(thresholds_for(analysis, models, entrant, leading)[0]) for entrant in models.entrants]
-
-
 def disagreement_at_rest(analysis: Analysis) -> Disagreement | None:
-    models = pair(analysis)
-    if models.withheld:
+    comparison, second = comparison_of(analysis), rival_of(analysis)
+    if comparison.withheld:
         return None
-    first, second = models.entrants
-    at_first, at_second = standings(analysis, models)
-
-    def count() -> Disagreement:
-        truth = first.truth
-        return disagreement(first.flags(at_first) == truth, second.flags(at_second) == truth, first.counts)
-
-    return analysis.two_class.memo(
-        ("disagreement", second.model.name, analysis.reverses(second.model), at_first, at_second), count
+    first, at_first, at_second = comparison.leader, analysis.threshold, standing(analysis, second).threshold
+    return comparison.memo(
+        (second.model.name, at_first, at_second),
+        lambda: disagreement(first.truth, first.flags(at_first), second.flags(at_second), first.counts),
     )
+
+
+def lead_of(analysis: Analysis) -> Lead | None:
+    """None where the models have no rows in common."""
+    comparison, rival = comparison_of(analysis), rival_of(analysis)
+    if not comparison.is_paired:
+        return None
+    first, second = standing(analysis, comparison.leader), standing(analysis, rival)
+    if follows(analysis, rival):
+        return lead_when_matched(first, second, analysis.settings.match, disagreement_at_rest(analysis))
+    return lead_as_they_stand(first, second, disagreement_at_rest(analysis))

@@ -91,7 +91,7 @@ def _evidence(bands: Reliability, cases: Floats, within: Floats) -> tuple[Floats
         total, expected = within @ trials, within @ (trials * chances)
         # A wide range varies less than one binomial with its average chance would.
         sharpening = expected * (1 - expected / total) / (within @ (trials * chances * (1 - chances)))
-        return sharpening * deviance(np.einsum("...b,rb->...r", floats(hits), within), total, expected)
+        return floats(sharpening * deviance(np.einsum("...b,rb->...r", floats(hits), within), total, expected))
 
     whole = np.maximum(np.rint(cases), 1)
     drawn = np.random.default_rng(SEED).binomial(

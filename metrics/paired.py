@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Array, Floats, Mask, floats
-from .intervals import Z95
+from .distributions import Z95
 from .sweeps import Sweep
 
 
@@ -85,6 +85,7 @@ def area_differences(
 class Disagreement:
     only_first_right: float
     only_second_right: float
+    among_positives: float = 0.0  # how many of those two are positive
 
     @property
     def p_value(self) -> float:
@@ -95,11 +96,12 @@ class Disagreement:
         return min(1.0, 2 * float(betainc(more, fewer + 1, 0.5))) if more else 1.0
 
 
-def disagreement(first_right: Mask, second_right: Mask, counts: Floats | None = None) -> Disagreement:
+def disagreement(truth: Mask, first_flags: Mask, second_flags: Mask, counts: Floats | None = None) -> Disagreement:
     def cases(rows: Mask) -> float:
         return float(np.count_nonzero(rows) if counts is None else counts[rows].sum())
 
-    return Disagreement(cases(first_right > second_right), cases(second_right > first_right))
+    differ, first_right = first_flags != second_flags, first_flags == truth
+    return Disagreement(cases(differ & first_right), cases(differ > first_right), cases(differ & truth))
 
 
 def _in_order(scores: Array) -> tuple[Array, Array]:

@@ -37,7 +37,8 @@ class Calibrator:
         if self.method == "isotonic":
             return floats(np.where(np.isnan(scores), math.nan, np.interp(scores, self.scores, self.chances)))
         with np.errstate(over="ignore"):
-            return 1 / (1 + np.exp(-(self.slope * _sigmoid_input(scores, self.logit_within) + self.intercept)))
+            odds_against = np.exp(-(self.slope * _sigmoid_input(scores, self.logit_within) + self.intercept))
+        return floats(1 / (1 + odds_against))
 
     def lowest_score(self, chance: float) -> float:
         """The threshold on the original scale that flags the same cases: -inf for all, and inf for none."""

@@ -2,34 +2,37 @@
 
 import streamlit as st
 
-from cutline.analysis.comparison import pair
-from cutline.components.shell import address
+from cutline.analysis.comparison import comparison_of, rival_of
 from cutline.components.shell.frame import begin
 from cutline.components.shell.panels import show_panel
-from cutline.components.shell.widgets import controlled, setting
+from cutline.components.shell.widgets import setting
 from cutline.components.views.models import MATCHES, comparison
 
 visit = begin()
 analysis = visit.analysis
-names = [model.name for model in analysis.predictions.models]
+_, *others = comparison_of(analysis).models.members.values()
 
-with st.container(horizontal=True):
-    controlled(
-        st.selectbox,
-        "On the slider",
-        analysis.model.name,
-        lambda name: address.change({"model": name}, analysis),
-        options=names,
-        width=220,
-    )
-    if len(names) > 2:
-        others = [name for name in names if name != analysis.model.name]
+with st.container(horizontal=True, vertical_alignment="center"):
+    if len(others) > 1:
         setting(
-            st.selectbox, "Tested against", "rival", pair(analysis).entrants[1].model.name, options=others, width=220
+            st.selectbox,
+            "Tested against",
+            "rival",
+            rival_of(analysis).model.name,
+            options=[judged.model.name for judged in others],
+            format_func="against {}".format,
+            label_visibility="collapsed",
+            width=260,
         )
-    if analysis.has_threshold:
+    if any(judged.score for judged in others):
         setting(
-            st.segmented_control, "Compare at", "match", options=list(MATCHES), format_func=MATCHES.get, required=True
+            st.segmented_control,
+            "Compare at",
+            "match",
+            options=list(MATCHES),
+            format_func=MATCHES.get,
+            required=True,
+            label_visibility="collapsed",
         )
 
 show_panel(comparison, visit)

@@ -48,7 +48,8 @@ def test_models_follow_to_equal_recall(visit):
 
     for _ in do.drag(page, [0.2, 0.7]):
         assert 0 <= standing("score_current")[1] - standing("score_new")[1] <= 2
-    expect(page.locator(".cl-verdict")).to_contain_text("At thresholds 0.7 and")
+    expect(page.locator(".cl-verdict")).to_contain_text("At equal recall, score_current stands at")
+    expect(page.locator(".cl-answer")).to_contain_text("score_new at 0.7")
     page.get_by_text("Each at its own threshold").click()
     do.choose(page, "On the slider", "score_current")
     expect(page.get_by_text("The slider moves score_current")).to_be_visible()

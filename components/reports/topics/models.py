@@ -1,14 +1,14 @@
 """Several models side by side."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 
-from cutline.analysis.breakdown import Breakdown, defined
-from cutline.analysis.comparison import differences, disagreement_at_rest, lineup, pair, standings
+from cutline.analysis.breakdown import defined
+from cutline.analysis.comparison import comparison_of, differences, disagreement_at_rest, lead_of, rival_of, standing
 from cutline.analysis.core import Analysis
 
 from ...live.panel import Section
-from ...views.models import area_verdicts, side_by_side, threshold_verdict
+from ...views.model_verdicts import area_verdicts, lead_sentence, threshold_test
+from ...views.models import side_by_side
 from ...views.steering import heading
 from ..blocks import Summary, by_name, main_metrics
 
@@ -22,12 +22,9 @@ def numbers(analysis: Analysis) -> Summary:
             "models": {model.name: {"scores": analysis.many_class_of(model).scores} for model in models},
             "comparison": None,
         }
-    rivals = lineup(analysis)
-    each = Breakdown({entrant.model.name: entrant for entrant in rivals.entrants})
-    return {
-        "models": each.results(standings(analysis, rivals), analysis.settings.stakes),
-        "comparison": _comparison(analysis),
-    }
+    each = comparison_of(analysis).models
+    thresholds = [standing(analysis, judged).threshold for judged in each.members.values()]
+    return {"models": each.results(thresholds, analysis.settings.stakes), "comparison": _comparison(analysis)}
 
 
 def lines(report: Summary) -> Iterator[list[str]]:
@@ -43,16 +40,22 @@ def sections(analysis: Analysis) -> list[Section]:
 
 
 def _comparison(analysis: Analysis) -> Summary:
-    models, gaps, split = pair(analysis), differences(analysis), disagreement_at_rest(analysis)
+    compared, gaps = comparison_of(analysis), differences(analysis)
+    split, lead = disagreement_at_rest(analysis), lead_of(analysis)
     auc, precision = gaps.get("roc_auc"), gaps.get("average_precision")
+    names = [analysis.model.name, rival_of(analysis).model.name]
     return {
-        "models": [entrant.model.name for entrant in models.entrants],
-        "rows": models.entrants[0].row_count if models.is_paired else 0,
+        "models": names,
+        "rows": compared.leader.row_count if compared.is_paired else 0,
         "auc_difference": auc and auc.value,
         "p_value": auc and auc.p_value,
         "average_precision_difference": precision and precision.value,
+        "average_precision_p_value": precision and precision.p_value,
         "intervals": defined({key: gap.interval for key, gap in gaps.items()}),
         "match": analysis.settings.match,
-        "mcnemar": split and asdict(split) | {"p_value": split.p_value},
-        "verdicts": [*area_verdicts(analysis), threshold_verdict(analysis)],
+        "lead": lead and vars(lead) | {"ahead": None if lead.ahead is None else names[lead.ahead]},
+        "mcnemar": split and {key: getattr(split, key) for key in ("only_first_right", "only_second_right", "p_value")},
+        "verdicts": [
+            words for words in (lead_sentence(analysis), *area_verdicts(analysis), threshold_test(analysis)) if words
+        ],
     }

@@ -1,0 +1,141 @@
+"""The rows in view, period by period, with those that have no truth yet."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cutline.metrics import Counts, InputError
+from cutline.metrics.arrays import Array, Floats, floats
+from cutline.metrics.counts import CELLS
+from cutline.metrics.intervals import withheld
+from cutline.metrics.reliability import score_bands
+from cutline.metrics.trend import Change, History, Trend, population_stability, reference_periods, score_drift, trend
+
+from .breakdown import Breakdown
+from .calendar import NO_DATE, Calendar
+from .core import Analysis
+from .dataset import rows_in_view
+from .two_class import TwoClass
+
+MOST_PERIODS = 400
+
+
+class NoTrendError(InputError):
+    """The dates in view give no periods, or too many."""
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    judged: TwoClass
+    period: str
+    names: list[str]  # in order; a period with no cases is left out
+    labelled: Breakdown
+    unlabelled: Breakdown
+    undated: int  # rows
+
+    def history(self, thresholds: ArrayLike) -> History:
+        """Periods along the first axis, and then the shape of `thresholds`."""
+        known, waiting = (self._counts(part, thresholds) for part in (self.labelled, self.unlabelled))
+        return History(known, known.flagged + waiting.flagged, known.total + waiting.total)
+
+    def _counts(self, part: Breakdown, thresholds: ArrayLike) -> Counts:
+        cells = np.zeros((len(CELLS), len(self.names), np.size(thresholds)))
+        if part.names:
+            counts = part.counts(np.ravel(thresholds))
+            cells[:, np.isin(self.names, part.names)] = [getattr(counts, cell) for cell in CELLS]
+        return Counts(*cells.reshape(len(CELLS), len(self.names), *np.shape(thresholds)))
+
+    def trend(self, threshold: float) -> Trend:
+        return Trend("untested") if withheld(self.judged.curve) else trend(self.history(threshold), self._drift)
+
+    @cached_property
+    def _cuts(self) -> Floats:
+        return floats(np.append(-np.inf, score_bands(self.judged.curve)[1:]))
+
+    @cached_property
+    def _from_each_cut(self) -> Floats:
+        return self.history(self._cuts).flagged
+
+    @cached_property
+    def _drift(self) -> Change | None:
+        return score_drift(self._from_each_cut, self._cuts) if self.judged.score else None
+
+    @property
+    def _one_case(self) -> float:
+        return self.judged.curve.total / self.judged.row_count if withheld(self.judged.curve) else 1.0
+
+    @property
+    def psi(self) -> Floats:
+        """NaN with labels only."""
+        found = population_stability(self._from_each_cut, self._one_case)
+        return found if self.judged.score else np.full_like(found, np.nan)
+
+    @property
+    def reference(self) -> list[str]:
+        """The periods that PSI compares with."""
+        return self.names[: reference_periods(self._from_each_cut[:, 0] / self._one_case)]
+
+
+def has_trend(analysis: Analysis) -> bool:
+    return analysis.positive is not None and analysis.predictions.times is not None
+
+
+def calendar_of(analysis: Analysis) -> Calendar:
+    judged = analysis.two_class
+    return judged.memo("calendar", lambda: Calendar.of([_times(part)[part.rows] for part in _parts(analysis)]))
+
+
+def period_of(analysis: Analysis) -> str:
+    return analysis.settings.period or calendar_of(analysis).sensible_period(analysis.two_class.curve.positives.total)
+
+
+def timeline_of(analysis: Analysis) -> Timeline:
+    judged, calendar, period = analysis.two_class, calendar_of(analysis), period_of(analysis)
+    if not len(calendar.days):
+        raise NoTrendError("No row in view has a date.")
+    if (count := calendar.count(period)) > MOST_PERIODS:
+        raise NoTrendError(
+            f"The dates fall in {count:,} {period}s, and a trend has up to {MOST_PERIODS} periods. "
+            "Choose a longer period, or filter by date."
+        )
+
+    def divide() -> Timeline:
+        parts = [dict(Breakdown.by(part, calendar.periods(_times(part), period)).members) for part in _parts(analysis)]
+        undated = sum(part.pop(NO_DATE).row_count for part in parts if NO_DATE in part)
+        names = [name for name in calendar.names(period) if any(name in part for part in parts)]
+        if not names:
+            raise NoTrendError("No row in view has a date and a weight above zero.")
+        return Timeline(judged, period, names, Breakdown(parts[0]), Breakdown(parts[1] if parts[1:] else {}), undated)
+
+    return judged.memo(("timeline", period), divide)
+
+
+def _times(part: TwoClass) -> Array:
+    assert part.predictions.times is not None
+    return part.predictions.times
+
+
+def _parts(analysis: Analysis) -> list[TwoClass]:
+    """The labelled rows in view, and the unlabelled ones if there are any."""
+    judged = analysis.two_class
+    waiting = judged.memo("unlabelled", lambda: _unlabelled(analysis))
+    return [judged, waiting] if waiting and waiting.row_count else [judged]
+
+
+def _unlabelled(analysis: Analysis) -> TwoClass | None:
+    """On the same scale as the labelled rows. Every one counts as negative, so only its flags mean anything."""
+    rows, judged = analysis.predictions.unlabelled, analysis.two_class
+    if rows is None:
+        return None
+    models = rows.labels[analysis.label].models if analysis.label and rows.labels else rows.models
+    model = next(model for model in models if model.name == judged.model.name)
+    waiting = TwoClass.of(rows, model, judged.positive, analysis.settings.reverse)
+    if judged.score and waiting.score:
+        values = waiting.score.values
+        if waiting.score.form != judged.score.form:  # the one set lies between 0 and 1, and the other does not
+            values = (judged.score.form == "complement") - waiting.score.source.values
+        calibrator = judged.score.calibrator
+        waiting = waiting.rescored(replace(waiting.score, values=calibrator.apply(values) if calibrator else values))
+    return waiting.within(rows_in_view(rows, analysis.settings.where, analysis.report_on))

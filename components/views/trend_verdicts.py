@@ -1,0 +1,62 @@
+"""Whether the results are steady over time, in words."""
+
+from cutline.analysis.core import Analysis
+from cutline.analysis.periods import Timeline, timeline_of
+from cutline.metrics.registry import METRICS
+from cutline.metrics.trend import Change, awaits_truth
+
+from ..formatting import counted, exact_text, p_text, percent_text
+
+
+def trend_sentences(analysis: Analysis) -> list[str]:
+    """The verdict, and then any further changes."""
+    timeline = timeline_of(analysis)
+    found = timeline.trend(analysis.threshold)
+    where = f" at {exact_text(analysis.threshold)}" if analysis.has_threshold else ""
+    periods = counted(len(timeline.names), timeline.period)
+    if found.changes:
+        first, *others = (_change_words(change, timeline) for change in found.changes)
+        return [f"Changed{where}: {first}", *(words[0].upper() + words[1:] for words in others)]
+    return [
+        {
+            "steady": f"Steady{where}: over {periods}, nothing changed by more than chance would explain.",
+            "unsure": f"There is too little data over {periods} to say whether the results are steady.",
+            "untested": "Changes are not tested, as the rows have sampling weights or fractional counts.",
+        }[found.verdict]
+    ]
+
+
+def _change_words(change: Change, timeline: Timeline) -> str:
+    if change.score is None:
+        subject = METRICS[change.metric].name.lower()
+    else:
+        subject = f"the share scoring {exact_text(change.score)} or more"
+    first, last = timeline.names[change.first], timeline.names[change.last]
+    when = f"in {first}" if first == last else f"from {first} to {last}"
+    if first != last == timeline.names[-1]:
+        when = f"from {first} on"
+    return (
+        f"{subject} {'rose' if change.within > change.elsewhere else 'fell'} to {percent_text(change.within)} {when}, "
+        f"against {percent_text(change.elsewhere)} {'before' if change.lasts else 'at other times'} "
+        f"({p_text(change.p_value)})."
+    )
+
+
+def trend_notes(analysis: Analysis) -> list[str]:
+    """What the periods leave out."""
+    timeline, notes = timeline_of(analysis), []
+    history = timeline.history(analysis.threshold)
+    if waiting := sum(part.row_count for part in timeline.unlabelled.members.values()):
+        notes.append(f"Share flagged by period and PSI include {counted(waiting, 'row')} with no truth yet.")
+    if held_back := int(awaits_truth(history.labelled.total, history.cases).sum()):
+        notes.append(
+            "Recall, precision and prevalence are not tested for change in "
+            f"{counted(held_back, timeline.period)} still awaiting truths."
+        )
+    if timeline.undated:
+        notes.append(f"The periods leave out {counted(timeline.undated, 'row')} with no date.")
+    if analysis.settings.is_restated:
+        notes.append("Results by period are not restated.")
+    if analysis.settings.per_group:
+        notes.append("Results by period use the one common threshold, not each group’s own.")
+    return notes

@@ -1,0 +1,32 @@
+"""The threshold's results over time."""
+
+import streamlit as st
+
+from cutline.analysis.calendar import PERIODS
+from cutline.analysis.periods import NoTrendError, period_of, timeline_of
+from cutline.components.shell.frame import begin
+from cutline.components.shell.panels import show_panel
+from cutline.components.shell.widgets import refuse_beside, setting
+from cutline.components.views.trend import trend
+
+visit = begin()
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    setting(
+        st.segmented_control,
+        "Period",
+        "period",
+        period_of(visit.analysis),
+        options=PERIODS,
+        format_func="By {}".format,
+        required=True,
+        label_visibility="collapsed",
+    )
+    try:
+        with st.spinner("Splitting the rows…", show_time=True):
+            timeline_of(visit.analysis)
+    except NoTrendError as error:
+        refuse_beside(str(error))
+        st.stop()
+
+show_panel(trend, visit)

@@ -1,0 +1,152 @@
+"""Results by period, against pandas and scikit-learn, and what the Trend page says of them."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import chi2_contingency
+from sklearn.metrics import confusion_matrix
+
+from cutline.analysis.calendar import Calendar
+from cutline.analysis.periods import NoTrendError
+from cutline.components.reports.document import html_report
+from cutline.components.reports.summary import summary
+from cutline.components.reports.text import text_report
+from cutline.components.views.trend import trend
+from cutline.metrics import Counts
+from cutline.metrics.shifts import then_and_now
+from tests.simulations.trend import Stream, alarms, two_file_alarms
+from tests.support import analyse, read
+
+
+def stream(days=180, rows=12_000):
+    rng = np.random.default_rng(0)
+    truth = rng.random(rows) < 0.2
+    dates = np.datetime64("2026-01-01") + rng.integers(0, days, rows)
+    scores = (1 / (1 + np.exp(1.5 - rng.normal(2 * truth)))).round(4)
+    return pd.DataFrame({"date": dates, "actual": truth.astype(float), "score": scores})
+
+
+def dated(rows, **choices):
+    def part(own):
+        times = own.date.to_numpy().astype("datetime64[D]")
+        return replace(read(own.drop(columns="date").to_csv(index=False), **choices), times=times)
+
+    waiting = rows[rows.actual.isna()]
+    unlabelled = None
+    if len(waiting):
+        unlabelled = replace(part(waiting.assign(actual=np.arange(len(waiting)) % 2)), truth=np.full(len(waiting), -1))
+    return replace(part(rows.dropna(subset="actual")), unlabelled=unlabelled)
+
+
+@pytest.mark.parametrize(
+    ("period", "name"),
+    [("day", "%Y-%m-%d"), ("week", "%G-W%V"), ("month", "%Y-%m"), ("quarter", None)],
+)
+def test_each_period_has_the_matrix_of_its_own_rows(period, name):
+    rows = stream(days=400, rows=3000).assign(date=lambda each: each.date - pd.Timedelta(days=20))
+    names = rows.date.dt.strftime(name) if name else rows.date.dt.to_period("Q").dt.strftime("%Y-Q%q")
+    rows = rows if period != "day" else rows[names < "2026-02"]
+    wanted = {
+        name: confusion_matrix(own.actual, own.score >= 0.5, labels=[0, 1]).tolist()
+        for name, own in rows.groupby(names)
+    }
+    found = summary(analyse(dated(rows), period=period))["periods"]
+    assert [(name, np.array(each["matrix"]).tolist()) for name, each in found.items()] == list(wanted.items())
+
+
+@pytest.mark.parametrize(
+    ("days", "positives", "wanted"),
+    [
+        (14, 900, "day"),
+        (180, 2400, "week"),
+        (180, 200, "month"),
+        (700, 9000, "month"),
+        (4000, 50, "quarter"),
+        (2, 1, "day"),
+    ],
+)
+def test_a_sensible_period(days, positives, wanted):
+    assert Calendar.of([np.datetime64("2026-01-01") + np.arange(days)]).sensible_period(positives) == wanted
+
+
+def test_a_steady_stream_and_the_values_on_the_page():
+    rows = stream()
+    analysis = analyse(dated(rows), period="month", threshold=0.3)
+    cursor = trend(analysis.steady).cursor(analysis)
+    assert "Steady at 0.3: over 6 months" in cursor["slots"]["trend"]
+    march = rows[rows.date.dt.month == 3]
+    flagged = march.score >= 0.3
+    wanted = [flagged[march.actual == 1].mean(), march.actual[flagged].mean(), flagged.mean()]
+    shown = [cursor["columns"][f"p2.{key}"][0] for key in ("recall", "precision", "flagged_share")]
+    assert shown == pytest.approx(wanted, abs=5e-4)
+
+
+def test_a_change_is_named_with_its_start():
+    rows = stream()
+    is_late, positives = rows.date >= "2026-05-01", rows.actual == 1
+    rows.loc[is_late & positives, "score"] *= 0.7
+    report, caught = summary(analyse(dated(rows), period="month")), rows.score >= 0.5
+    after, before = (f"{100 * caught[positives & own].mean():.1f}".removesuffix(".0") for own in (is_late, ~is_late))
+    assert f"recall fell to {after}% from 2026-05 on, against {before}% before" in report["trend"]["words"]
+    assert [period["changed"] for period in report["periods"].values()] == [False] * 4 + [True] * 2
+
+
+def test_truths_that_come_first_raise_no_alarm_and_the_rest_count_in_flags_and_drift():
+    rows = stream()
+    is_june = rows.date >= "2026-06-01"
+    rows.loc[is_june & (rows.score < 0.5), "actual"] = np.nan  # only the flagged have been looked into
+    analysis = analyse(dated(rows), period="month")
+    report = summary(analysis)
+    june = report["periods"]["2026-06"]
+    assert (report["trend"]["verdict"], june["scores"]["recall"]) == ("steady", 1)
+    assert (june["unlabelled"], june["flagged"]) == (rows.actual.isna().sum(), (rows.score[is_june] >= 0.5).sum())
+    assert june["flagged_share"] == pytest.approx((rows.score[is_june] >= 0.5).mean())
+    assert "partly labelled</span>" in json.loads(trend(analysis.steady).payload)["html"]
+
+    rows.loc[is_june, "actual"] = np.nan
+    rows.loc[is_june & (rows.score < 0.5), "score"] *= 0.8
+    report = summary(analysis := analyse(dated(rows), period="month"))
+    assert [(change["metric"], change["first"]) for change in report["trend"]["changes"]] == [("scores", "2026-06")]
+    cuts = np.quantile(rows.score[~is_june], np.arange(1, 10) / 10)
+    then, now = (
+        np.bincount(np.digitize(own, cuts)) / len(own)
+        for own in (rows.score[rows.date < "2026-02"], rows.score[is_june])
+    )
+    assert report["periods"]["2026-06"]["psi"] == pytest.approx(((now - then) * np.log(now / then)).sum(), rel=0.02)
+    assert b"2026-06" in text_report(analysis)
+    assert b"trend_recall" in html_report(analysis)
+
+
+def test_weighted_rows_are_shown_untested_and_undated_ones_are_counted():
+    rows = stream(rows=500).assign(w=2.5)
+    rows.loc[:6, "date"] = pd.NaT
+    report = summary(analyse(dated(rows, weight="w")))
+    assert (report["trend"]["verdict"], report["trend"]["undated"]) == ("untested", 7)
+    assert sum(np.sum(period["matrix"]) for period in report["periods"].values()) == 493 * 2.5
+
+
+def test_too_many_periods_are_refused_and_the_most_fit_the_page():
+    with pytest.raises(NoTrendError, match="500 days"):
+        summary(analyse(dated(stream(days=500)), period="day"))
+    assert len(trend(analyse(dated(stream(days=400)), period="day")).payload) < 900_000
+
+
+@pytest.mark.parametrize("periods", [2, 36])
+def test_a_steady_stream_seldom_raises_an_alarm(periods):
+    assert alarms(Stream(periods, 2000), 150) <= 0.05
+
+
+def test_a_fall_in_recall_is_found():
+    assert alarms(Stream(12, 1000, drop=0.5, during=slice(6, None)), 30) == 1
+
+
+def test_then_beside_now_is_the_likelihood_ratio_test_allowing_for_four():
+    then, now = Counts.of(tn=900, fp=50, fn=20, tp=80), Counts.of(tn=1700, fp=110, fn=75, tp=115)
+    found = then_and_now(then, now)
+    plain = chi2_contingency([[80, 20], [115, 75]], lambda_="log-likelihood").pvalue
+    assert (found["recall"].then, found["recall"].p_value) == pytest.approx((0.8, 4 * plain))
+    assert [key for key, shift in found.items() if shift.changed] == ["recall"]
+    assert two_file_alarms(Stream(2, 2000), 400) <= 0.05

@@ -20,6 +20,8 @@ from .optimum import Best, best_for
 from .policy import Policy
 from .two_class import LABEL_THRESHOLD, TwoClass, among
 
+_REVIEWED = LABEL_THRESHOLD / 2  # between the 0 of a case that is passed and the 1 of one that is flagged
+
 
 def grouped_view(analysis: Analysis) -> Analysis:
     """Grouping by the split column shows every part, not only the one reported on."""
@@ -28,8 +30,9 @@ def grouped_view(analysis: Analysis) -> Analysis:
 
 def groups_of(analysis: Analysis) -> Breakdown:
     judged = grouped_view(analysis).two_class
-    key = ("groups", group_columns(analysis))
-    return judged.memo(key, lambda: Breakdown.by(judged, grouping_of(analysis).categories))
+    return judged.memo(
+        ("groups", group_columns(analysis)), lambda: Breakdown.by(judged, grouping_of(analysis).categories)
+    )
 
 
 def group_conditions(analysis: Analysis) -> dict[str, list[Condition]]:
@@ -53,11 +56,23 @@ def per_group_obstacle(analysis: Analysis) -> str:
         return "A threshold for each group needs a column of groups."
     if is_by_part(analysis):
         return "New cases belong to no part of the split, so its parts cannot have their own thresholds."
+    if banded := [name for name, own in grouping_of(analysis).columns.items() if own.bounds]:
+        return f"The bands of {quoted(banded[0])} depend on this file, so they cannot have their own thresholds."
+    if _saved_thresholds(analysis):
+        return ""
     if not analysis.settings.goal:
         return "A threshold for each group needs a goal to choose it by."
     if not analysis.chosen_on.rows:
         return f"There are no {analysis.chosen_on.scope} to choose thresholds on."
     return ""
+
+
+def _saved_thresholds(analysis: Analysis) -> dict[str, float]:
+    """Those of a decision made on other data, under this file's spelling of each group."""
+    if analysis.decided is None or analysis.decided.policy.group_columns != group_columns(analysis):
+        return {}
+    spelled = {key(name): name for name in grouping_of(analysis).categories.names}
+    return {spelled.get(key(name), name): own for name, own in analysis.decided.policy.by_group.items()}
 
 
 def refuse_unusable_groups(analysis: Analysis) -> None:
@@ -81,6 +96,8 @@ def best_by_group(analysis: Analysis) -> dict[str, Best]:
     """The goal met within each group, on the rows that it is chosen on; empty unless the settings ask for that."""
     if not analysis.settings.per_group or per_group_obstacle(analysis):
         return {}
+    if saved := _saved_thresholds(analysis):
+        return {name: Best(threshold) for name, threshold in saved.items()}
     view = analysis.chosen_on
     settings = analysis.settings.without(("cost_review", "review_limit"))
     whole = view.curve
@@ -99,15 +116,14 @@ def best_by_group(analysis: Analysis) -> dict[str, Best]:
         members = groups_of(view).members
         return {name: best_for(member, restated(member.curve), settings) for name, member in members.items()}
 
-    key = ("best by group", group_columns(view), whole, settings.goal, settings.limits, settings.stakes)
-    return view.two_class.memo(key, search)
+    asked = ("best by group", group_columns(view), whole, settings.goal, settings.limits, settings.stakes)
+    return view.two_class.memo(asked, search)
 
 
 def policy_of(analysis: Analysis) -> Policy:
     """A group in which the goal settles nothing, as it has no positives, keeps the common threshold."""
     by_group = {name: best.threshold for name, best in best_by_group(analysis).items() if best.threshold is not None}
-    review_from = analysis.settings.review_from if analysis.has_threshold else None
-    return Policy(analysis.threshold, review_from, group_columns(analysis) if by_group else (), by_group)
+    return Policy(analysis.threshold, analysis.review_from, group_columns(analysis) if by_group else (), by_group)
 
 
 def groups_in_view(analysis: Analysis) -> Categories | None:
@@ -128,11 +144,12 @@ def _as_applied(analysis: Analysis) -> Sweep:
     judged, policy, settings = analysis.two_class, policy_of(analysis), analysis.settings
 
     def flagged() -> TwoClass:
-        flags = policy.flags(judged.all_values, grouping_of(analysis).categories).astype("float32")
-        return replace(judged, score=None, all_values=flags, whole=None, memo=Memo(1))
+        cases = judged.all_values, grouping_of(analysis).categories
+        actions = LABEL_THRESHOLD * policy.flags(*cases) + _REVIEWED * policy.reviews(*cases)
+        return replace(judged, score=None, all_values=actions, whole=None, memo=Memo(1))
 
-    key = ("as applied", policy.threshold, policy.group_columns, *policy.by_group.items())
-    curve = judged.memo(key, lambda: replace(flagged().curve, is_raw=True))
+    asked = ("as applied", policy.threshold, policy.review_from, policy.group_columns, *policy.by_group.items())
+    curve = judged.memo(asked, lambda: replace(flagged().curve, is_raw=True))
     return curve.restated(settings.prevalence, settings.volume)
 
 
@@ -140,7 +157,8 @@ def policy_point(analysis: Analysis) -> Point:
     """`analysis.point`, or with a threshold for each group, the sum of the groups' matrices."""
     if not policy_of(analysis).by_group:
         return analysis.point
-    return _as_applied(analysis).at(LABEL_THRESHOLD, analysis.settings.stakes)
+    review_from = None if analysis.review_from is None else _REVIEWED
+    return _as_applied(analysis).at(LABEL_THRESHOLD, analysis.settings.stakes, review_from)
 
 
 def policy_intervals(analysis: Analysis) -> Intervals:

@@ -18,13 +18,12 @@ def label_averages(by_label: Counts) -> dict[str, float]:
     return {key: float(score) for key, score in scores.items()}
 
 
-def case_averages(labels: Iterable[tuple[Mask, Mask]], weights: Floats | None) -> dict[str, float]:
-    """Exact match, and the `samples` averages, from each label's truth and flags on the same rows."""
+def case_averages(labels: Iterable[tuple[Mask, Mask]], cases: Floats) -> dict[str, float]:
+    """Exact match, and the `samples` averages, from each label's truth and flags and what each row counts for."""
     tp = fp = fn = np.zeros(1, dtype=np.int32)
     for truth, flags in labels:
         tp, fp, fn = tp + (truth & flags), fp + (flags & ~truth), fn + (truth & ~flags)
     by_case = Counts.of(tn=0, fp=fp, fn=fn, tp=tp)
     each = {"exact_match": floats(fp + fn == 0)}
     each |= {f"samples_{key}": np.nan_to_num(METRICS[key](by_case)) for key in REPORT_KEYS}
-    cases = np.ones(len(tp)) if weights is None else weights
     return {key: float(ratio(scores @ cases, cases.sum())) for key, scores in each.items()}

@@ -20,8 +20,8 @@ _MOST_NAMED = 20
 
 
 def with_one_threshold(analysis: Analysis) -> Analysis:
-    """The same goal, met on all groups together."""
-    best = analysis.best.threshold
+    """The same goal, met on all groups together. A decision from other data has that threshold already."""
+    best = analysis.decided.policy.threshold if analysis.decided else analysis.best.threshold
     threshold = analysis.threshold if best is None else best
     return replace(analysis, settings=replace(analysis.settings, per_group=False, threshold=threshold))
 
@@ -30,14 +30,14 @@ def trade(analysis: Analysis) -> dict[str, Any]:
     """As the JSON report has it."""
     one, bests = with_one_threshold(analysis), best_by_group(analysis)
     own, common = policy_point(analysis), one.point
-    unseen = dict.fromkeys(audit_of(analysis).names, f"It has no {analysis.chosen_on.scope}.")
+    lack = "The decision does not name it." if analysis.decided else f"It has no {analysis.chosen_on.scope}."
     return {
         "thresholds": policy_of(analysis).by_group,
-        "unmet": {name: why for name, why in unseen.items() if name not in bests}
+        "unmet": {name: lack for name in audit_of(analysis).names if name not in bests}
         | {name: best.shortfall for name, best in bests.items() if best.shortfall},
         "more_misses": own.fn - common.fn,
         "more_false_alarms": own.fp - common.fp,
-        "is_held_out": analysis.chosen_on is not analysis,
+        "is_held_out": bool(analysis.decided) or analysis.chosen_on is not analysis,
         "one_threshold": {
             "threshold": one.threshold,
             "matrix": common.matrix,
@@ -77,7 +77,7 @@ def own_thresholds(analysis: Analysis) -> Section:
             thresholds=policy_of(resting).thresholds(groups.names),
             values={key: tallies.values(key)[:, 0] for key in groups.keys},
             unmet=list(found["unmet"].items())[:_MOST_NAMED],
-            chosen_on=resting.chosen_on.scope,
+            chosen_on="data of the decision" if resting.decided else resting.chosen_on.scope,
             is_restated=resting.settings.is_restated,
             caution=CAUTION,
         )

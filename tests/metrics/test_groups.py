@@ -57,13 +57,15 @@ def test_a_plain_small_group_is_named_when_all_are_small():
 def test_one_group_has_no_gap():
     gap = gap_of((50, 100), (0, 0))
     assert np.isnan([gap.difference[0], gap.p_value[0]]).all()
-    assert not (gap.is_real[0] or gap.could_be_chance[0])
+    assert not (gap.is_real[0])
+    assert not (gap.could_be_chance[0])
 
 
 def test_weighted_rates_have_a_gap_and_no_test():
     gap = untested_gap(np.array([[0.8], [0.0], [0.4]]), np.array([[50], [5], [50]]))
     assert (gap.highest[0], gap.lowest[0], gap.difference[0], gap.ratio[0]) == (0, 2, 0.4, 0.5)
-    assert not (gap.is_real[0] or gap.could_be_chance[0])
+    assert not (gap.is_real[0])
+    assert not (gap.could_be_chance[0])
 
 
 def test_a_groups_classes_score_as_its_whole_matrix_does():

@@ -1,0 +1,132 @@
+"""Many labels at once. Each is a two-class view of its own, with the threshold that the shelf keeps for it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from cutline.metrics import Counts, InputError
+from cutline.metrics.arrays import Floats, Mask, floats
+from cutline.metrics.classes import curve_averages
+from cutline.metrics.labels import case_averages, label_averages
+from cutline.metrics.ranked import is_flagged
+from cutline.metrics.registry import METRICS
+from cutline.metrics.sweeps import case_weights
+from cutline.predictions.errors import quoted
+
+from .breakdown import Breakdown
+from .core import Analysis
+from .many_class import AREAS
+from .optimum import Best
+from .settings import Shelved
+from .switching import switched
+
+
+def with_all_labels(analysis: Analysis) -> Analysis:
+    """The label in view, if any, goes back on the shelf."""
+    return replace(analysis, settings=switched(analysis, {"positive": ""})) if analysis.label else analysis
+
+
+def label_views(analysis: Analysis) -> dict[str, Analysis]:
+    """Those with rows in view. Each is for reading: it has no shelf, so that a thousand of them cost little."""
+    analysis = with_all_labels(analysis)
+    analysis.require_rows()
+    settings, views = analysis.settings, {}
+    shelf, shares = {entry.view: entry for entry in settings.shelf}, dict(settings.other_prevalences)
+    common = settings.without(("shelf", "other_prevalences", "pins", "review_from", "cost_review", "per_group"))
+    for name, label in analysis.predictions.labels.items():
+        model = next((model for model in label.models if model.name == settings.model), label.models[0])
+        own = shelf.get((name, model.name), Shelved(name, model.name))
+        chosen = replace(common, positive=name, reverse=own.reverse, threshold=own.threshold)
+        views[name] = replace(analysis, settings=replace(chosen, prevalence=shares.get(name)))
+    return {name: view for name, view in views.items() if view.rows}
+
+
+def label_thresholds(analysis: Analysis) -> dict[str, float]:
+    """For the labels that have scores."""
+    return {name: view.threshold for name, view in label_views(analysis).items() if view.has_threshold}
+
+
+def best_by_label(analysis: Analysis) -> dict[str, Best]:
+    views = label_views(analysis) if analysis.settings.goal else {}
+    return {name: view.best for name, view in views.items() if view.has_threshold}
+
+
+def shelf_with(analysis: Analysis, thresholds: Mapping[str, float]) -> tuple[Shelved, ...]:
+    views = label_views(analysis)
+    shelf = {entry.view: entry for entry in with_all_labels(analysis).settings.shelf}
+    for name, threshold in thresholds.items():
+        view = (name, views[name].model.name)
+        shelf[view] = shelf.get(view, Shelved(*view))._replace(threshold=threshold)
+    return tuple(shelf.values())
+
+
+def with_label_thresholds(analysis: Analysis) -> Analysis:
+    """Every label gets the threshold given, or else its own best for the goal, and is reversed if that is asked."""
+    settings = analysis.settings
+    if (settings.goal or settings.threshold is not None or settings.reverse) and not label_thresholds(analysis):
+        raise InputError("A threshold, a goal and a reversal need scores, and this file has labels only.")
+    if settings.reverse:
+        shelf = tuple(Shelved(name, view.model.name, reverse=True) for name, view in label_views(analysis).items())
+        analysis = replace(analysis, settings=replace(settings, shelf=shelf, reverse=False))
+    if settings.threshold is not None:
+        thresholds = dict.fromkeys(label_thresholds(analysis), settings.threshold)
+    else:
+        bests = best_by_label(analysis)
+        for name, best in bests.items():
+            # A label that never occurs settles nothing. It keeps its threshold, and the report says so.
+            if best.shortfall and best.threshold is not None:
+                raise InputError(f"For the label {quoted(name)}: {best.shortfall}")
+        thresholds = {name: best.threshold for name, best in bests.items() if best.threshold is not None}
+    return replace(
+        analysis, settings=replace(analysis.settings, shelf=shelf_with(analysis, thresholds), threshold=None)
+    )
+
+
+class AllLabels:
+    """Every label at its own threshold, as in the data."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self.predictions, self.views = analysis.predictions, label_views(analysis)
+        if not self.views:
+            raise InputError("No label has a prediction in the rows in view.")
+        self.each = Breakdown({name: view.two_class for name, view in self.views.items()})
+        self.thresholds = floats([view.threshold for view in self.views.values()])
+        self.has_scores = np.array([view.has_threshold for view in self.views.values()])
+        self.counts: Counts = self.each.counts(self.thresholds[:, None]).mapped(lambda cell: cell[:, 0])
+
+    @property
+    def areas(self) -> dict[str, Floats]:
+        each = {key: floats([getattr(curve, key) for curve in self.each.curves]) for key in AREAS}
+        return {key: np.where(self.has_scores, own, np.nan) for key, own in each.items() if self.has_scores.any()}
+
+    @property
+    def weakest_first(self) -> list[int]:
+        """By F1. Labels that never occur come last."""
+        return list(np.lexsort((METRICS["f1"](self.counts), self.counts.positives == 0)).tolist())
+
+    @property
+    def is_complete(self) -> Mask:
+        """For each row of the predictions: whether it is in view, with a prediction for every label."""
+        complete = np.ones(self.predictions.rows, dtype=bool)
+        for member in self.each.members.values():
+            complete &= member.is_in_view
+        return complete
+
+    @property
+    def scores(self) -> dict[str, float]:
+        complete, weights = self.is_complete, case_weights(self.predictions.weights, self.predictions.counts)
+
+        def calls() -> Iterator[tuple[Mask, Mask]]:
+            for member, threshold in zip(self.each.members.values(), self.thresholds.tolist(), strict=True):
+                yield member.predictions.truth == member.positive, is_flagged(member.all_values, threshold)
+
+        scores = case_averages(calls(), floats(complete if weights is None else complete * weights))
+        scores |= label_averages(self.counts)
+        for key, areas in self.areas.items():
+            scores |= curve_averages(key, areas, self.counts)
+        return scores
+
+
+def label_scores(analysis: Analysis) -> dict[str, float]:
+    return AllLabels(analysis).scores

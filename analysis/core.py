@@ -293,7 +293,7 @@ class Analysis:
 
     @property
     def intervals(self) -> Intervals:
-        found = threshold_intervals(self.curve, [self.threshold], self.settings.stakes)
+        found = threshold_intervals(self.curve, [self.threshold], self.settings.stakes, review_from=self.review_from)
         return {key: (float(low[0]), float(high[0])) for key, (low, high) in found.items()} | self.curve_intervals
 
     @property

@@ -15,6 +15,8 @@ from cutline.predictions.sources import Source
 
 from .core import Analysis
 from .dataset import Dataset
+from .grouping import refuse_unusable_groups
+from .labels import with_label_thresholds
 from .recheck import applied, choices_for
 from .saved import MOST_BYTES, decision_text, parse_decision
 from .settings import DEFAULTS, Settings
@@ -60,7 +62,7 @@ def analyse(sources: Sequence[Source], options: Options, read: Reader = read_pre
         return _by_decision(sources, given, choices, changes, read)
     predictions = read(sources, choices)
     analysis = Analysis(Dataset(predictions), settings.with_positive_of(predictions))
-    if "reverse_model" in given or settings.reverse:
+    if analysis.positive is not None and ("reverse_model" in given or settings.reverse):
         analysis = _with_reversals(analysis, given.get("reverse_model", ()), is_every=settings.reverse)
     analysis.require_rows()
     _refuse_what_cannot_apply(analysis, given)
@@ -105,15 +107,14 @@ def _refuse_what_cannot_apply(analysis: Analysis, given: Options) -> None:
     needs_scores = [name for name in _OF_THE_POLICY if given.get(name, False) is not False]
     needs_class = needs_scores + [name for name in _NEED_A_CLASS if name in given]
     if analysis.positive is None and analysis.predictions.labels:
-        needs_class = [name for name in needs_class if name not in ("threshold", "goal", *_NEED_A_CLASS[2:])]
+        needs_class = [name for name in needs_class if name not in ("threshold", "goal", "reverse", *_NEED_A_CLASS[2:])]
         needs_scores = []
     if analysis.positive is None and needs_class:
         several = "Each case has several labels" if analysis.predictions.labels else "There are more than two classes"
         raise InputError(f"{several}, so {_flag(needs_class[0])} needs --positive to name one.")
     if needs_scores and not analysis.has_threshold:
         raise InputError(f"{_flag(needs_scores[0])} needs scores, and this file has labels only.")
-    if settings.per_group and not (settings.goal and analysis.predictions.groups):
-        raise InputError("--per-group needs a --goal to meet, and a --group column.")
+    refuse_unusable_groups(analysis)
     if settings.period and analysis.predictions.times is None:
         raise InputError("--period needs a column of dates. Name it with --time.")
     if settings.stakes.has_shares and analysis.predictions.amounts is None:
@@ -163,7 +164,7 @@ def _with_thresholds(analysis: Analysis) -> Analysis:
     """Every model gets the thresholds given, or else its own best for the goal."""
     given: Settings = analysis.settings
     if analysis.positive is None:
-        return analysis
+        return with_label_thresholds(analysis) if analysis.predictions.labels else analysis
 
     def thresholds(own: Analysis) -> dict[str, Any]:
         if given.threshold is not None:

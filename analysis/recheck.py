@@ -18,6 +18,7 @@ from cutline.predictions.sources import Source
 
 from .core import Analysis
 from .dataset import Dataset
+from .grouping import flags_of, policy_of
 from .saved import FORMAT, VERSION, SavedDecision, SavedPolicy, SavedResults
 from .settings import DEFAULTS, Settings
 from .two_class import among
@@ -35,8 +36,6 @@ _OPTIONAL_ROLES = ("amount", "time", "groups")  # unless the policy or the costs
 def decision_of(analysis: Analysis) -> SavedDecision:
     if not analysis.has_threshold:
         raise InputError("A decision is a threshold on one class's scores. Choose a positive class that has scores.")
-    from .grouping import policy_of
-
     judged, policy, predictions = analysis.two_class, policy_of(analysis), analysis.predictions
     score = analysis.on_every_row.score
     assert score is not None
@@ -81,8 +80,6 @@ def decision_file(analysis: Analysis) -> bytes:
 
 def observed_matrix(analysis: Analysis) -> tuple[tuple[float, float], tuple[float, float]]:
     """Under the policy, and not restated."""
-    from .grouping import flags_of
-
     judged, predictions = analysis.two_class, analysis.predictions
     cases = among(case_weights(predictions.weights, predictions.counts), judged.rows)
     matrix = confusion(judged.truth.view("i1"), flags_of(analysis).view("i1"), 2, cases)

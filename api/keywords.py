@@ -58,6 +58,7 @@ class Keywords(TypedDict, total=False):
     volume: float | None
     match: Literal["own", "recall", "flagged_share"] | None
     least_confidence: float | None
+    crossed: str | None
     reference: Any
     period: Literal["day", "week", "month", "quarter"] | None
     segments: bool | None

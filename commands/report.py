@@ -60,6 +60,7 @@ _PRICE = "a sum, a share of the amount (100%), or both (15+100%)"
     "--match", type=click.Choice(["own", "recall", "flagged_share"]), help="Where other models stand.  [default: own]"
 )
 @click.option("--least-confidence", type=float, metavar="C", help="With many classes, accept answers from C.")
+@click.option("--crossed", metavar="COL", help="A second column to group by, as in race and sex.")
 @click.option("--reference", metavar="GROUP", help="The group that others are compared with.")
 @click.option("--period", type=click.Choice(["day", "week", "month", "quarter"]), help="For results over time.")
 @click.option("--segments", is_flag=True, default=None, help="Search the other columns for weak spots.")

@@ -101,6 +101,26 @@ def payments() -> pd.DataFrame:
     return table.assign(actual=table["actual"].mask((day >= np.datetime64("2026-06-24")) & (rng.random(rows) < 0.8)))
 
 
+def comments() -> pd.DataFrame:
+    """Each comment can have several labels, and the rare ones are scored low and less well."""
+    rng, rows = np.random.default_rng(6), 3000
+    hostility = rng.normal(0, 1.6, rows)
+    labels = {
+        "toxic": (-1.6, 1, 3.0),
+        "insult": (-2.6, 1, 2.5),
+        "obscene": (-3, 0.8, 3.2),
+        "threat": (-4.6, 0.9, 1.8),
+        "spam": (-2.4, -0.2, 3.6),
+    }
+    table = pd.DataFrame({"comment_id": np.arange(1001, 1001 + rows)})
+    for name, (base, pull, signal) in labels.items():
+        is_true = rng.random(rows) < _logistic(base + pull * hostility)
+        evidence = signal * (rng.normal(signal * is_true, 1) - signal / 2)
+        table[f"true_{name}"] = is_true.astype(int)
+        table[f"prob_{name}"] = _logistic(base + 0.5 * evidence).round(4)
+    return table
+
+
 def tumours() -> pd.DataFrame:
     features, is_benign = load_breast_cancer(return_X_y=True)
     models = {
@@ -124,5 +144,5 @@ def digits() -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    for make in (deliveries, spam, fraud, loans, payments, tumours, digits):
+    for make in (deliveries, spam, fraud, loans, payments, comments, tumours, digits):
         make().to_csv(Path(__file__).with_name(f"{make.__name__}.csv"), index=False, lineterminator="\n")

@@ -3,17 +3,19 @@
 from markupsafe import Markup
 
 from cutline.analysis.core import Analysis
+from cutline.analysis.labels import with_all_labels
 
 from ..formatting import counted
 from ..live.panel import Panel, Section, encode
 from ..live.script import bundle, plotly_path
 from ..markup import render, stylesheet
 from ..views.classes import all_classes
+from ..views.labels import all_labels
 from ..views.record import record
 from ..views.steering import steering, threshold_track
 from ..views.threshold import details, overview, pins
 from .summary import left_out, rows_in_view
-from .topics import TOPICS
+from .topics import TOPICS, groups, segments
 
 _MOST_PANEL_BYTES = 2_000_000
 
@@ -21,8 +23,12 @@ _MOST_PANEL_BYTES = 2_000_000
 def html_report(analysis: Analysis, note: str = "") -> bytes:
     predictions = analysis.predictions
     panels = [] if analysis.positive is None else [_at_the_threshold(analysis)]
-    if len(predictions.classes) > 2:
+    if predictions.labels:
+        panels.append(all_labels(with_all_labels(analysis)))
+    elif len(predictions.classes) > 2:
         panels.append(all_classes(analysis))
+        by_group = [*segments.sections(analysis), *groups.sections(analysis)] if analysis.positive is None else []
+        panels += [Panel(by_group, None)] if by_group else []
     source = f" from {predictions.name}" if analysis.title else ""
     about = [
         f"{counted(analysis.rows, 'row')}{source}, as of {analysis.dated.isoformat()}.",

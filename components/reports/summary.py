@@ -7,6 +7,8 @@ import numpy as np
 
 from cutline.analysis.breakdown import defined
 from cutline.analysis.core import Analysis
+from cutline.analysis.grouping import policy_intervals, policy_point
+from cutline.analysis.labels import label_scores
 from cutline.metrics.arrays import Floats
 from cutline.metrics.classes import REPORT_KEYS, averages, both_classes
 from cutline.metrics.counts import Counts
@@ -98,10 +100,12 @@ def left_out(analysis: Analysis) -> list[str]:
 
 def headline(analysis: Analysis) -> Summary:
     """The threshold, the matrix and the metrics, without any of the slower statistics."""
+    if analysis.positive is None and analysis.predictions.labels:
+        return {"threshold": None, "matrix": None, "scores": label_scores(analysis)}
     if analysis.positive is None:
         judged = analysis.many_class
         return {"threshold": None, "matrix": judged.matrix, "scores": judged.scores}
-    point = analysis.point
+    point = policy_point(analysis)
     means = {key: float(mean) for key, mean in averages(both_classes(point.counts)).items()}
     return {
         "threshold": analysis.threshold if analysis.has_threshold else None,
@@ -111,7 +115,7 @@ def headline(analysis: Analysis) -> Summary:
 
 
 def _two_classes(analysis: Analysis) -> Summary:
-    judged, point, head = analysis.two_class, analysis.point, headline(analysis)
+    judged, point, head = analysis.two_class, policy_point(analysis), headline(analysis)
     described = ALL_METRICS | CURVE_METRICS
     more: Summary = {"amounts": point.amounts.matrix} if point.amounts else {}
     if point.at_review:
@@ -128,7 +132,7 @@ def _two_classes(analysis: Analysis) -> Summary:
             for key, value in head["scores"].items()
             if key in described and math.isnan(value)
         },
-        "intervals": defined(dict.fromkeys(CURVE_METRICS, (math.nan, math.nan)) | analysis.intervals),
+        "intervals": defined(dict.fromkeys(CURVE_METRICS, (math.nan, math.nan)) | policy_intervals(analysis)),
         "per_class": _per_class(judged.names, both_classes(point.counts), {}),
     }
 

@@ -67,7 +67,8 @@ def _rule(report: Summary) -> str:
         return f"Rule: {report['rule']}"
     if report["threshold"] is None:
         return f"Labels only; the positive class is {report['positive']}"
-    return f"Flag as {report['positive']} when {report['score']} >= {exact_text(report['threshold'])}"
+    threshold = "each group's own threshold" if report.get("per_group") else exact_text(report["threshold"])
+    return f"Flag as {report['positive']} when {report['score']} >= {threshold}"
 
 
 def _scores(report: Summary) -> list[str]:

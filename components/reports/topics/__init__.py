@@ -4,6 +4,6 @@
 `sections(analysis)` its part of the HTML report's panel for two classes.
 """
 
-from . import calibration, decision, groups, models
+from . import calibration, decision, groups, labels, models, segments, then_now, trend
 
-TOPICS = (decision, models, groups, calibration)
+TOPICS = (labels, then_now, decision, models, segments, groups, trend, calibration)

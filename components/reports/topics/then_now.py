@@ -1,0 +1,49 @@
+"""A decision that was made on other data: then beside now."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from cutline.analysis.core import Analysis
+from cutline.analysis.then_now import then_now
+from cutline.metrics.shift import verdict
+
+from ...live.panel import Section
+from ...views.steering import heading
+from ...views.then_now import again_words, then_beside_now, verdict_words
+from ..blocks import Summary, metric_name, metric_text
+from ..terminal import table
+
+
+def numbers(analysis: Analysis) -> Summary:
+    if not analysis.decided:
+        return {}
+    found = then_now(analysis)
+    again = found.again and {
+        "threshold": found.again.threshold,
+        "matrix": found.again.best.matrix,
+        "scores": found.again.best.scores,
+    }
+    return {
+        "check": {
+            "then": msgspec.structs.asdict(found.saved.results),
+            "verdict": verdict(found.shifts),
+            "metrics": {key: vars(shift) | {"changed": shift.is_real} for key, shift in found.shifts.items()},
+            "chosen_again": again,
+            "verdicts": [sentence for sentence in (verdict_words(found), again_words(analysis, found)) if sentence],
+        }
+    }
+
+
+def lines(report: Summary) -> Iterator[list[str]]:
+    if check := report.get("check"):
+        rows = [
+            [metric_name(key), metric_text(shift["then"], key), metric_text(shift["now"], key)]
+            for key, shift in check["metrics"].items()
+        ]
+        title = f"The decision of {check['then']['date']}, on {check['then']['name']}, applied unchanged:"
+        yield [title, *table([["Metric", "Then", "Now"], *rows]), *check["verdicts"]]
+
+
+def sections(analysis: Analysis) -> list[Section]:
+    return [heading("Then and now"), then_beside_now(analysis)] if analysis.decided else []

@@ -1,0 +1,66 @@
+"""Whether a decision that was made on other data still holds on this."""
+
+from cutline.analysis.core import Analysis
+from cutline.analysis.then_now import ThenNow, then_now
+from cutline.metrics.intervals import point_intervals
+from cutline.metrics.registry import METRICS
+from cutline.metrics.shift import KEYS, verdict
+
+from ..formatting import amount_text, exact_text, percent_text
+from ..live.panel import Section
+from ..markup import render
+
+
+def then_beside_now(analysis: Analysis) -> Section:
+    found = then_now(analysis)
+    html = render(
+        "then_now",
+        found=found,
+        analysis=analysis,
+        headline=verdict_words(found),
+        again=again_words(analysis, found),
+        intervals=[{} if found.is_weighted else point_intervals(point, KEYS) for point in (found.then, found.now)],
+    )
+    return Section(html)
+
+
+def verdict_words(found: ThenNow) -> str:
+    if found.is_same_data:
+        return "These are the very cases that the decision was made on, so there is nothing to compare."
+    if verdict(found.shifts) == "untested":
+        return "With sampling weights, the differences cannot be tested against chance."
+    moves = [
+        f"{METRICS[key].name.lower()} {'rose' if shift.now > shift.then else 'fell'} "
+        f"from {percent_text(shift.then)} to {percent_text(shift.now)}"
+        for key, shift in found.shifts.items()
+        if shift.is_real
+    ]
+    if not moves:
+        return "No sign of change: then and now differ by no more than chance would explain."
+    return f"It has changed by more than chance: {'; '.join(moves)}."
+
+
+def again_words(analysis: Analysis, found: ThenNow) -> str:
+    if found.again is None:
+        return f"On this data the goal cannot be met. {analysis.best.shortfall}" if analysis.goal else ""
+    best, kept = found.again.best, found.again.kept
+    if best.outcomes == kept.outcomes:
+        return "Choosing again on this data would treat every case the same."
+    changes = [
+        _difference(best.tp - kept.tp, "catches"),
+        _difference(best.fp - kept.fp, "false alarms"),
+        *([_difference(float(best.counts.reviewed - kept.counts.reviewed), "reviews")] if best.at_review else []),
+    ]
+    saved, unit = kept.cost - best.cost, f" {analysis.settings.unit}".rstrip()
+    if analysis.settings.has_costs:
+        changes.append(f"{amount_text(abs(saved))}{unit} {'less' if saved >= 0 else 'more'} in costs")
+    new = "new thresholds for the groups" if analysis.settings.per_group else exact_text(found.again.threshold)
+    flattered = " A threshold flatters itself on the rows that it is picked on." * (analysis.chosen_on is analysis)
+    return f"Choosing again on this data gives {new}: {', '.join(changes)}.{flattered}"
+
+
+def _difference(cases: float, noun: str) -> str:
+    if not cases:
+        return f"as many {noun}"
+    singular = noun.removesuffix("es" if noun == "catches" else "s")
+    return f"{amount_text(abs(cases))} {'more' if cases > 0 else 'fewer'} {singular if abs(cases) == 1 else noun}"

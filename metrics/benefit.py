@@ -1,7 +1,7 @@
 """What acting on the scores gains: net benefit for probabilities, and gains from the top score down."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,24 +9,18 @@ from numpy.typing import ArrayLike
 from .arrays import Floats, floats, ratio
 from .counts import Counts
 from .matching import matching_thresholds
+from .registry import ALL_METRICS
 from .sweeps import Sweep
 
 
 def net_benefit(curve: Sweep, thresholds: ArrayLike) -> Floats:
-    """Catches per case, less false alarms at the odds of the threshold. NaN unless scores and threshold are chances."""
-    counts = curve.counts(thresholds)
-    return _net(counts.tp, counts.fp, curve, thresholds)
+    """`curve` holds probabilities."""
+    return ALL_METRICS["net_benefit"](curve.counts(thresholds))
 
 
 def net_benefit_of_all(curve: Sweep, thresholds: ArrayLike) -> Floats:
-    """Of flagging every case. That of flagging none is 0."""
-    return _net(curve.positives.total, curve.negatives.total, curve, thresholds)
-
-
-def _net(tp: ArrayLike, fp: ArrayLike, curve: Sweep, thresholds: ArrayLike) -> Floats:
-    chances = floats(thresholds)
-    odds = np.where((chances >= 0) & (chances < 1) & curve.is_probability, ratio(chances, 1 - chances), math.nan)
-    return floats((floats(tp) - floats(fp) * odds) / curve.total)
+    """Of flagging every case, at the odds of each threshold. That of flagging none is 0."""
+    return ALL_METRICS["net_benefit"](replace(curve.counts(-math.inf), probability=floats(thresholds)))
 
 
 @dataclass(frozen=True, eq=False)

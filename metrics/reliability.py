@@ -64,7 +64,7 @@ def band_sums(side: Ranked, values: Array, starts: Floats) -> Floats:
 def _by_band(side: Ranked, starts: Floats) -> tuple[Floats, Floats]:
     """The cases in each band, and the sum of their scores."""
     if side.weights is None:
-        return -np.diff(side.at_least(starts), append=0.0), band_sums(side, side.scores, starts) * side.scale
+        return abs(np.diff(side.at_least(starts), append=0.0)), band_sums(side, side.scores, starts) * side.scale
     cases, sums = (band_sums(side, values, starts) for values in (side.weights, side.scores * side.weights))
     return cases * side.scale, sums * side.scale
 

@@ -1,5 +1,6 @@
 """Results by period: are they steady, and if not, what changed and when?"""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -8,8 +9,11 @@ import numpy as np
 
 from .arrays import Array, Floats, Mask, floats, ratio
 from .counts import Counts
-from .shifts import LEVEL, WATCHED, evidence, hits_and_trials, p_value
+from .likelihood import two_rates_deviance
+from .registry import METRICS
 
+LEVEL = 0.05
+WATCHED = ("recall", "precision", "flagged_share", "prevalence")
 FEWEST_TO_JUDGE = 30  # labelled cases in each of two stretches of time, for "steady"
 _FEWEST_FOR_REFERENCE = 300
 _FAMILIES = len(WATCHED) + 1  # and the scores themselves
@@ -25,7 +29,9 @@ class History:
 
     def rate(self, key: str) -> tuple[Floats, Floats]:
         """The hits and the trials. The share flagged needs no truth, so every case counts in it."""
-        return (self.flagged, self.cases) if key == "flagged_share" else hits_and_trials(key, self.labelled)
+        if key == "flagged_share":
+            return self.flagged, self.cases
+        return self.labelled.sum_of(METRICS[key].above), self.labelled.sum_of(METRICS[key].below)
 
 
 @dataclass(frozen=True)
@@ -90,7 +96,7 @@ def _plainest_change(key: str, hits: Floats, trials: Floats, tests: int) -> Chan
     for starts, ends, share in _stretches(len(periods)):
         inside = hits_before[ends] - hits_before[starts], trials_before[ends] - trials_before[starts]
         outside = hits_before[-1] - inside[0], trials_before[-1] - inside[1]
-        statistics = evidence(*inside, *outside)
+        statistics = two_rates_deviance(*inside, *outside)
         at = int(statistics.argmax())
         change = Change(
             key,
@@ -99,7 +105,7 @@ def _plainest_change(key: str, hits: Floats, trials: Floats, tests: int) -> Chan
             lasts=bool(ends[at] == len(periods)),
             within=float(inside[0][at] / inside[1][at]),
             elsewhere=float(outside[0][at] / outside[1][at]),
-            p_value=p_value(statistics[at], tests * len(starts) / share),
+            p_value=math.erfc(math.sqrt(statistics[at] / 2)) * tests * len(starts) / share,  # Bonferroni's bound
         )
         candidates.append((change.p_value, -statistics[at], change))
     plainest = min(candidates, key=lambda candidate: candidate[:2], default=None)

@@ -7,8 +7,7 @@ from cutline.analysis.core import Analysis
 from cutline.analysis.periods import Timeline, timeline_of
 from cutline.metrics.arrays import Floats, ratio
 from cutline.metrics.intervals import wilson, withheld
-from cutline.metrics.shifts import WATCHED
-from cutline.metrics.trend import History
+from cutline.metrics.trend import WATCHED, History
 
 from ..formatting import percent_text, scores
 from ..live.figures import Coordinate, figure, figure_axis, live_dots, live_intervals, live_line

@@ -89,7 +89,6 @@ def test_net_benefit_weighs_false_alarms_by_the_odds_of_the_threshold():
     curve = sweep([0, 0, 0, 1, 1], [0.1, 0.3, 0.6, 0.2, 0.9])
     assert net_benefit(curve, [0, 0.25, 1]) == pytest.approx([0.4, (1 - 2 / 3) / 5, np.nan], nan_ok=True)
     assert net_benefit_of_all(curve, 0.25) == pytest.approx((2 - 3 / 3) / 5)
-    assert np.isnan(net_benefit(sweep([0, 1], [0.2, 3]), 0.5))
 
 
 def test_deciles_do_not_split_ties():

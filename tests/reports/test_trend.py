@@ -15,9 +15,8 @@ from cutline.components.reports.document import html_report
 from cutline.components.reports.summary import summary
 from cutline.components.reports.text import text_report
 from cutline.components.views.trend import trend
-from cutline.metrics import Counts
-from cutline.metrics.shifts import then_and_now
-from tests.simulations.trend import Stream, alarms, two_file_alarms
+from cutline.metrics.likelihood import two_rates_deviance
+from tests.simulations.trend import Stream, alarms
 from tests.support import analyse, read
 
 
@@ -143,10 +142,6 @@ def test_a_fall_in_recall_is_found():
     assert alarms(Stream(12, 1000, drop=0.5, during=slice(6, None)), 30) == 1
 
 
-def test_then_beside_now_is_the_likelihood_ratio_test_allowing_for_four():
-    then, now = Counts.of(tn=900, fp=50, fn=20, tp=80), Counts.of(tn=1700, fp=110, fn=75, tp=115)
-    found = then_and_now(then, now)
-    plain = chi2_contingency([[80, 20], [115, 75]], lambda_="log-likelihood").pvalue
-    assert (found["recall"].then, found["recall"].p_value) == pytest.approx((0.8, 4 * plain))
-    assert [key for key, shift in found.items() if shift.changed] == ["recall"]
-    assert two_file_alarms(Stream(2, 2000), 400) <= 0.05
+def test_two_rates_are_compared_as_scipy_compares_them():
+    wanted = chi2_contingency([[80, 20], [115, 75]], lambda_="log-likelihood").statistic
+    assert two_rates_deviance(80, 100, 115, 190) == pytest.approx(wanted)

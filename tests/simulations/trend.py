@@ -7,8 +7,6 @@ from scipy.stats import norm
 
 from cutline.metrics import Counts
 from cutline.metrics.arrays import Floats
-from cutline.metrics.counts import CELLS
-from cutline.metrics.shifts import then_and_now
 from cutline.metrics.trend import History, score_drift, trend
 from tests.simulations.tables import print_shares
 
@@ -45,22 +43,11 @@ def alarms(stream: Stream, runs: int) -> float:
     return sum(bool(trend(history, score_drift(at_least, _CUTS)).changes) for history, at_least in drawn) / runs
 
 
-def two_file_alarms(stream: Stream, runs: int) -> float:
-    """For then beside now: the stream's first two periods."""
-    random, raised = np.random.default_rng(1), 0
-    for _ in range(runs):
-        counts = stream.draw(random)[0].labelled
-        then, now = (Counts.of(**{cell: getattr(counts, cell)[period] for cell in CELLS}) for period in (0, 1))
-        raised += any(shift.changed for shift in then_and_now(then, now).values())
-    return raised / runs
-
-
 if __name__ == "__main__":
     sizes = {f"{cases:,} cases each": cases for cases in (20, 200, 2000, 100_000)}
     steady = {
         f"{n} periods": {name: alarms(Stream(n, size), 1000) for name, size in sizes.items()} for n in (2, 6, 36, 120)
     }
-    steady["then beside now"] = {name: two_file_alarms(Stream(2, size), 1000) for name, size in sizes.items()}
     print_shares("Steady", steady)
     sizes = {f"{cases:,} cases each": cases for cases in (200, 500, 2000)}
     drops = {
@@ -72,8 +59,5 @@ if __name__ == "__main__":
     power = {
         label: {name: alarms(Stream(n, size, drop=0.5, during=during), 500) for name, size in sizes.items()}
         for label, (n, during) in drops.items()
-    }
-    power["then beside now"] = {
-        name: two_file_alarms(Stream(2, size, drop=0.5, during=slice(1, 2)), 500) for name, size in sizes.items()
     }
     print_shares("Recall falls from 70% to 51% in", power)

@@ -7,7 +7,6 @@ import msgspec
 
 from cutline.analysis.calibration import before_recalibration, calibration_of, observed_rates
 from cutline.analysis.core import Analysis
-from cutline.metrics.benefit import net_benefit
 
 from ...formatting import score_text
 from ...live.panel import Section
@@ -30,7 +29,6 @@ def numbers(analysis: Analysis) -> Summary:
     verdict = asdict(calibration)
     bands = verdict.pop("bands") | {"mean_gap": calibration.bands.mean_gap}
     found["calibration"] = bands | verdict | {"words": " ".join(calibration_words(analysis))}
-    found["scores"] = {"net_benefit": float(net_benefit(analysis.curve, analysis.threshold))}
     return found | ({"recalibration": recalibration(analysis)} if analysis.settings.recalibrate else {})
 
 

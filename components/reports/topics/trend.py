@@ -10,7 +10,7 @@ from cutline.analysis.core import Analysis
 from cutline.analysis.periods import NoTrendError, Timeline, has_trend, timeline_of
 from cutline.metrics.intervals import wilson, withheld
 from cutline.metrics.point import whole_if_possible
-from cutline.metrics.shifts import WATCHED
+from cutline.metrics.trend import WATCHED
 
 from ...formatting import amount_text
 from ...live.panel import Section

@@ -1,6 +1,7 @@
 """The query that counts rows by truth and score in a warehouse, so that only the counts have to leave it."""
 
 import csv
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,22 +17,25 @@ if TYPE_CHECKING:
     from sqlglot import exp
 
 MAX_DECIMALS = 12
+PERIODS = ("day", "week", "month", "quarter")
+MEAN_AMOUNTS = "An amount is the mean of similar cases whose amounts are within a factor of two, so totals are exact."
+_CONTROL = r"[\x00-\x1f]"
 
 
 @dataclass(frozen=True)
-class _Engine:
+class _Dialect:
     has_float32: bool  # and writes a float as the shortest text that reads back the same
-    unquotable: str = r"[\x00-\x1f]"
+    unquotable: str = _CONTROL
 
 
-_ENGINES = {
-    "duckdb": _Engine(has_float32=True),
-    "postgres": _Engine(has_float32=True),
-    "spark": _Engine(has_float32=True, unquotable=r"[\x00-\x1f]|\$\{"),
-    "bigquery": _Engine(has_float32=False, unquotable=r"[\x00-\x1f`\\]"),
-    "snowflake": _Engine(has_float32=False),
+_DIALECTS = {
+    "duckdb": _Dialect(has_float32=True),
+    "postgres": _Dialect(has_float32=True),
+    "spark": _Dialect(has_float32=True, unquotable=_CONTROL + r"|\$\{"),
+    "bigquery": _Dialect(has_float32=False, unquotable=_CONTROL + r"|[`\\]"),
+    "snowflake": _Dialect(has_float32=False),
 }
-DIALECTS = tuple(_ENGINES)
+DIALECTS = tuple(_DIALECTS)
 
 
 def aggregation_query(
@@ -41,68 +45,111 @@ def aggregation_query(
     groups: Sequence[str] = (),
     dialect: str = "duckdb",
     decimals: int | None = None,
+    *,
+    amount: str | None = None,
+    time: str | None = None,
+    period: str = "day",
+    split: str | None = None,
 ) -> str:
     """Dots part `table` into catalog, schema and name; a part that holds a dot goes in double quotes."""
     from sqlglot import exp
 
     dialect = dialect.lower().replace("postgresql", "postgres")
-    *parents, name = parts = next(csv.reader([table.replace("\n", "\0").replace("\r", "\0")], delimiter=".")) or [""]
-    sources = [truth, score, *dict.fromkeys(groups)]
-    aliases = [_truth_alias(truth), score if says_output(score) else "score", *sources[2:]]
-    _check(parts, sources, aliases, dialect, decimals)
-    columns: list[exp.Expr] = [exp.column(source, quoted=True) for source in sources]
-    if decimals is not None:
-        columns[1] = _rounded_down(columns[1], decimals, _ENGINES[dialect])
-    selected = [exp.alias_(column, alias, quoted=True) for column, alias in zip(columns, aliases, strict=True)]
-    catalog, schema = [None, None, *parents][-2:]
-    query = (
-        exp.select(*selected, exp.alias_(exp.Count(this=exp.Star()), COUNT_NAME, quoted=True))
-        .from_(exp.table_(name, schema, catalog, quoted=True))
-        .group_by(*(exp.Literal.number(place) for place in range(1, len(selected) + 1)))
-    )
-    return _comment(decimals) + query.sql(dialect, pretty=True)
-
-
-def _truth_alias(truth: str) -> str:
-    """A name by which the reader will know it."""
-    return next(name for name in (truth, f"actual_{truth}", "truth") if says_truth(name))
-
-
-def _check(table: list[str], sources: list[str], aliases: list[str], dialect: str, decimals: int | None) -> None:
-    if dialect not in _ENGINES:
+    if dialect not in _DIALECTS:
         raise InputError(f"There is no dialect {quoted(dialect)}. The dialects are {listed(DIALECTS)}.")
-    if decimals is not None and not 0 <= decimals <= MAX_DECIMALS:
-        raise InputError(f"The number of decimals must be from 0 to {MAX_DECIMALS}.")
-    if len(table) > 3:
+    *parents, name = parts = next(csv.reader([table.replace("\n", "\0").replace("\r", "\0")], delimiter=".")) or [""]
+    if len(parts) > 3:
         raise InputError("A table's name has at most three parts: catalog.schema.table.")
-    for name in [*table, *sources]:
-        if not name or re.search(_ENGINES[dialect].unquotable, name):
-            raise InputError(f"{name!r} cannot be the name of a table or column in {dialect}.")
-    for names in (sources, [alias.casefold() for alias in [*aliases, COUNT_NAME]]):
+    # Each role gets a name by which the reader will know it.
+    truth_name = next(name for name in (truth, f"actual_{truth}", "truth") if says_truth(name))
+    named = [(truth_name, truth), (score if says_output(score) else "score", score)]
+    named += [(group, group) for group in dict.fromkeys(groups) if group != split]
+    named += [(role, source) for role, source in (("split", split), ("date", time), ("amount", amount)) if source]
+    check_names([*parts, *(source for _, source in named)], dialect)
+    for names in ([truth, score, *dict.fromkeys(groups)], [*(name.casefold() for name, _ in named), COUNT_NAME]):
         if repeated := [name for name in names if names.count(name) > 1]:
             raise InputError(f"The result would have the column {quoted(repeated[0])} twice.")
 
+    keys: dict[str, exp.Expr] = {alias: exp.column(source, quoted=True) for alias, source in named}
+    if decimals is not None:
+        value = keys[named[1][0]]
+        # By way of text, a float32 0.7 becomes 0.7 and not 0.699999988.
+        keys[named[1][0]] = rounded_down(exp.cast(value, "text") if _DIALECTS[dialect].has_float32 else value, decimals)
+    if time:
+        keys["date"] = period_start(keys["date"], period, dialect)
+    catalog, schema = [None, None, *parents][-2:]
+    query = counting_query(exp.table_(name, schema, catalog, quoted=True), keys, "amount" if amount else None)
+    lines = [f"Each row of the result stands for {COUNT_NAME} cases. Save it as CSV or Parquet and open it in Cutline."]
+    lines += rounding_notes(decimals) + ([MEAN_AMOUNTS] if amount else [])
+    return "".join(f"-- {line}\n" for line in lines) + query.sql(dialect, pretty=True)
 
-def _rounded_down(score: "exp.Expr", decimals: int, engine: _Engine) -> "exp.Expr":
+
+def counting_query(
+    table: "exp.Table", columns: dict[str, "exp.Expr"], amount: str | None, count: "exp.Expr | None" = None
+) -> "exp.Select":
+    """A row for each combination of `columns`, of which `amount` is averaged. `count` is how many cases a row is."""
+    from sqlglot import exp
+
+    keys = [exp.Literal.number(place) for place, name in enumerate(columns, 1) if name != amount]
+    selected, cases = dict(columns), exp.Count(this=exp.Star())
+    if amount:
+        keys.append(amount_band(columns[amount]))
+        selected[amount] = exp.Avg(this=exp.cast(columns[amount], "double"))
+    selected[COUNT_NAME] = cases * count if count else cases
+    aliased = (exp.alias_(column, name, quoted=True) for name, column in selected.items())
+    return exp.select(*aliased).from_(table).group_by(*keys, *([count] if count else []))
+
+
+def amount_band(amount: "exp.Expr") -> "exp.Expr":
+    """One for each doubling, as a mean over all sizes would hide the few large amounts that make an interval wide."""
+    from sqlglot import exp
+
+    value = exp.cast(amount, "double")
+    doublings = exp.Floor(this=exp.Ln(this=value.copy()) / math.log(2)) + 2000
+    # A missing, negative or endless amount stays itself, for the reader to deal with.
+    return exp.case().when((value > 0).and_(value < 1e300), doublings).else_(value)
+
+
+def check_names(names: Sequence[str], dialect: str) -> None:
+    for name in names:
+        if not name or re.search(_DIALECTS[dialect].unquotable, name):
+            raise InputError(f"{name!r} cannot be the name of a table or column in {dialect}.")
+
+
+def rounded_down(score: "exp.Expr", decimals: int, is_float32: bool = False) -> "exp.Expr":
     """The highest step that the score meets. FLOOR(0.29 * 100) is 28, so round, then step back if that overshot."""
     from sqlglot import exp
 
-    # By way of text, a float32 0.7 becomes 0.7 and not 0.699999988.
-    value = exp.cast(exp.cast(score, "text") if engine.has_float32 else score, "double")
-    steps = exp.cast(exp.Literal.number(10**decimals), "double")
+    if not 0 <= decimals <= MAX_DECIMALS:
+        raise InputError(f"The number of decimals must be from 0 to {MAX_DECIMALS}.")
+    value, steps = exp.cast(score, "double"), exp.cast(exp.Literal.number(10**decimals), "double")
     nearest = exp.Round(this=value * steps)
-    return exp.case().when(nearest / steps > value, (nearest - 1) / steps).else_(nearest / steps)
+    overshot = exp.cast(nearest / steps, "float") > score if is_float32 else nearest / steps > value
+    return exp.case().when(overshot, (nearest - 1) / steps).else_(nearest / steps)
 
 
-def _comment(decimals: int | None) -> str:
-    lines = [f"Each row of the result stands for {COUNT_NAME} cases. Save it as CSV or Parquet and open it in Cutline."]
+def period_start(time: "exp.Expr", period: str, dialect: str) -> "exp.Expr":
+    """Weeks start on Monday."""
+    from sqlglot import exp
+
+    if period not in PERIODS:
+        raise InputError(f"There is no period {quoted(period)}. The periods are {listed(PERIODS)}.")
+    day = exp.cast(time, "date")
+    if period == "day":
+        return day
+    if dialect == "bigquery":
+        return exp.Anonymous(
+            this="DATE_TRUNC", expressions=[day, exp.var("ISOWEEK" if period == "week" else period.upper())]
+        )
+    return exp.cast(exp.Anonymous(this="DATE_TRUNC", expressions=[exp.Literal.string(period), day]), "date")
+
+
+def rounding_notes(decimals: int | None) -> list[str]:
     if decimals is None:
-        lines.append("Scores are not rounded, so every number equals the one from the raw rows.")
-    else:
-        step = f"{10**-decimals:.{decimals}f}"
-        lines += [
-            f"Scores are rounded down to a multiple of {step}. Counts are exact at thresholds that are such multiples;",
-            "any other threshold acts as the next one up. AUC, average precision, Brier score and log loss are",
-            "approximate, and counts are exact only with the score's own class as the positive one.",
-        ]
-    return "".join(f"-- {line}\n" for line in lines)
+        return ["Scores are not rounded, so every count equals the one from the raw rows."]
+    return [
+        f"Scores are rounded down to a multiple of {10**-decimals:.{decimals}f}.",
+        "Counts are exact at thresholds that are such multiples; any other threshold acts as the next one up.",
+        "AUC, average precision, Brier score and log loss are approximate.",
+        "Counts are exact only with the score's own class as the positive one.",
+    ]

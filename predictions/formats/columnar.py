@@ -53,6 +53,14 @@ def read_feather(source: Source) -> FileTable:
         return typed_table(source, rows, rows.select(pl.len()).collect().item())
 
 
+def frame_from_arrow(table: Any) -> pl.DataFrame:
+    """Of a table or a record batch, whatever its types."""
+    import pyarrow as pa
+
+    columns = (cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells for cells in table.columns)
+    return pl.DataFrame(dict(zip(table.schema.names, map(_native, columns), strict=True)))
+
+
 def _arrow_file(source: Source) -> Any:
     import pyarrow as pa
 
@@ -67,16 +75,13 @@ def _through_arrow(schema: Any, batches: Batches) -> pl.LazyFrame:
     def frames(names: list[str] | None, kept: pl.Expr | None, height: int | None, _: object) -> Iterator[pl.DataFrame]:
         names, done = names or schema.names, 0
         for batch in batches(names):
-            frame = pl.DataFrame({name: _native(batch[name]) for name in names})
+            frame = frame_from_arrow(batch.select(names))
             frame = frame if height is None else frame.head(height - done)
             yield frame if kept is None else frame.filter(kept)
             if (done := done + frame.height) == height:
                 return
 
-    empty = {
-        name: _native(column.combine_chunks()) for name, column in zip(schema.names, schema.empty_table(), strict=True)
-    }
-    return register_io_source(frames, schema=pl.DataFrame(empty).schema)
+    return register_io_source(frames, schema=frame_from_arrow(schema.empty_table()).schema)
 
 
 def _native(cells: Any) -> pl.Series:

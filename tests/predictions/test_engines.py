@@ -1,0 +1,139 @@
+import os
+
+import duckdb
+import numpy as np
+import polars as pl
+import pytest
+
+from cutline.metrics import InputError, sweep
+from cutline.predictions import engines
+from cutline.predictions.engines import count_in_engine, is_engine_frame
+from cutline.predictions.read import read_predictions
+from cutline.predictions.schema import Choices
+from cutline.predictions.sources import Source
+
+ROWS = 6_000
+THRESHOLDS = np.arange(101) / 100
+
+
+@pytest.fixture(scope="module")
+def spark():
+    sql = pytest.importorskip("pyspark.sql")
+    os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+    options = {"spark.ui.enabled": "false", "spark.sql.shuffle.partitions": "1", "spark.sql.session.timeZone": "UTC"}
+    with sql.SparkSession.builder.master("local[1]").config(map=options).getOrCreate() as session:
+        yield session
+
+
+@pytest.fixture(params=["duckdb", "spark"])
+def in_engine(request, tmp_path, monkeypatch):
+    monkeypatch.setattr(engines, "SAMPLE_ROWS", 500)
+
+    def load(frame):
+        frame.write_parquet(path := str(tmp_path / "rows.parquet"))
+        if request.param == "duckdb":
+            return duckdb.connect().read_parquet(path)
+        return request.getfixturevalue("spark").read.parquet(path)
+
+    return load
+
+
+def payments(dtype=np.float64):
+    random = np.random.default_rng(0)
+    scores = np.concatenate([THRESHOLDS, random.random(ROWS - len(THRESHOLDS))]).astype(dtype)
+    return pl.DataFrame(
+        {
+            "actual": (random.random(ROWS) < scores).astype(int),
+            "score": scores,
+            "region": random.choice(["north", "south"], ROWS),
+            "split": np.repeat(["train", "test"], ROWS // 2),
+            "paid {at}": np.datetime64("2026-01-01", "us") + random.integers(0, 59 * 24, ROWS).astype("m8[h]"),
+            "amount": random.lognormal(3, 1, ROWS),
+            "spare": random.integers(0, 1000, ROWS),
+        }
+    )
+
+
+def counted(data, choices=Choices(), **options):  # noqa: B008
+    counts, chosen, notes = count_in_engine(data, choices, **options)
+    return read_predictions([Source("counts", counts)], chosen), " ".join(notes)
+
+
+def matrices(predictions):
+    model = predictions.models[0]
+    scores = (model.score or model.class_scores[predictions.positive]).values
+    swept = sweep(
+        predictions.truth == predictions.positive, scores, weights=predictions.weights, counts=predictions.counts
+    )
+    return [(at.tp, at.fp, at.fn, at.tn) for at in map(swept.at, THRESHOLDS)]
+
+
+def raw(frame, **choices):
+    return read_predictions([Source("rows", frame)], Choices(**choices))
+
+
+def test_only_an_engines_frames_are_known_for_such(in_engine):
+    frame = payments()
+    assert [is_engine_frame(data) for data in (in_engine(frame), frame, frame.to_pandas())] == [True, False, False]
+
+
+def test_few_scores_are_not_rounded(in_engine):
+    frame = payments().select("actual", "score", "region", "spare")
+    predictions, notes = counted(in_engine(frame))
+    assert matrices(predictions) == matrices(raw(frame))
+    assert (predictions.groups["region"].names, "rounded" in notes) == (("north", "south"), False)
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_many_scores_are_rounded_down_with_a_note(in_engine, dtype, monkeypatch):
+    monkeypatch.setattr(engines, "WANTED_ROWS", 1000)
+    frame = payments(dtype).select("actual", "score")
+    predictions, notes = counted(in_engine(frame))
+    assert matrices(predictions) == matrices(raw(frame))
+    assert (predictions.rows <= 202, "rounded down to a multiple of 0.01." in notes) == (True, True)
+
+
+def test_a_rare_class_and_a_vector_of_probabilities(in_engine):
+    frame = payments().select(
+        label=(pl.row_index() == ROWS - 7).cast(pl.Int8), probability=pl.concat_list(1 - pl.col("score"), "score")
+    )
+    predictions, _ = counted(in_engine(frame), decimals=2)
+    assert matrices(predictions) == matrices(raw(frame))
+
+
+def test_weights_and_counts_carry_over(in_engine):
+    frame = payments().select(
+        "actual", "score", sample_weight=pl.col("spare") % 2 + 0.5, case_count=pl.col("spare") % 3
+    )
+    assert matrices(counted(in_engine(frame), decimals=2)[0]) == matrices(raw(frame))
+
+
+def test_a_column_to_filter_on_is_carried_as_it_is():
+    counts, _, _ = count_in_engine(
+        duckdb.from_arrow(payments().to_arrow()), Choices(), decimals=1, where_columns=["spare"]
+    )
+    assert counts.filter(pl.col("spare") > 900)["case_count"].sum() == (payments()["spare"] > 900).sum()
+
+
+def test_counts_that_stay_too_many_are_refused_and_no_view_is_left(monkeypatch):
+    monkeypatch.setattr(engines, "MAX_ROWS", 100)
+    with duckdb.connect() as database:
+        with pytest.raises(InputError, match="still has more than 100 rows"):
+            count_in_engine(database.from_arrow(payments().to_arrow()), Choices())
+        assert database.sql("SHOW TABLES").fetchall() == []
+
+
+def test_logits_that_need_a_softmax_are_not_rounded():
+    frame = payments().select("actual", logits=pl.concat_list(-3 * pl.col("score"), 5 * pl.col("score") - 4))
+    relation = duckdb.from_arrow(frame.to_arrow())
+    assert matrices(counted(relation)[0]) == matrices(raw(frame))
+    with pytest.raises(InputError, match="can be rounded"):
+        counted(relation, decimals=2)
+
+
+def test_sparks_own_vectors(spark):
+    from pyspark.ml.functions import array_to_vector
+
+    frame = payments().select(label="actual", probability=pl.concat_list(1 - pl.col("score"), "score"))
+    data = spark.createDataFrame(frame.to_arrow()).withColumn("probability", array_to_vector("probability"))
+    assert matrices(counted(data, decimals=2)[0]) == matrices(raw(frame))

@@ -10,8 +10,9 @@ from ..markup import render
 from ..reports.document import html_report, record_page
 from ..reports.pictures import PICTURES, pictures
 from ..reports.summary import json_report
-from ..reports.tables import ROW_FORMATS, thresholds_csv
+from ..reports.tables import ROW_FORMATS, csv_of, thresholds_csv
 from ..reports.topics.calibration import mapping_json
+from ..reports.topics.labels import thresholds_table
 from . import address
 from .downloads import download as download
 from .downloads import row_downloads
@@ -35,6 +36,10 @@ def export_dialog(visit: Visit) -> None:
     download("All numbers (JSON)", "report.json", lambda: json_report(analysis), width="stretch")
     if analysis.has_threshold and analysis.settings.recalibrate:
         download("Recalibration mapping (JSON)", "recalibration.json", lambda: mapping_json(analysis), width="stretch")
+    if analysis.predictions.labels and analysis.has_scores:
+        download(
+            "Every label's threshold (CSV)", "labels.csv", lambda: csv_of(thresholds_table(analysis)), width="stretch"
+        )
     if visit.shows_rows:
         with st.container(horizontal=True, gap="xsmall"):
             row_downloads(lambda: Outcomes(analysis).table(), analysis.rows)

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from cutline.analysis.core import Analysis
+from cutline.analysis.group_columns import group_columns, suitable_columns
 from cutline.analysis.segments import packed_spots
 from cutline.analysis.settings import Settings
 from cutline.analysis.spare_columns import spare_names
@@ -26,7 +27,7 @@ from .visit import Visit
 from .visitor import current_visitor
 
 _NAMELESS_CLASSES = {"0", "1", "-1", "true", "false"}
-_SPOTS = "Include the weak spots on the Groups page, as sentences that name the columns and values they are about"
+_SPOTS = "Include the weak spots, as sentences that name columns and values but no rows"
 
 
 def open_share_dialog(visit: Visit) -> None:
@@ -42,14 +43,19 @@ def _dialog(visit: Visit) -> None:
     if not visit.can_share:
         st.write("Only the owner of this data can make a link to it. This page's address shows the same numbers.")
         return
-    analysis = visit.analysis
-    title = st.text_input("Title", analysis.title or analysis.predictions.name, max_chars=120)
+    analysis, predictions = visit.analysis, visit.analysis.predictions
+    title = st.text_input("Title", analysis.title or predictions.name, max_chars=120)
     note = st.text_area("Note", max_chars=2000, placeholder="What should people look at?")
-    settings = replace(analysis.settings, called=_class_names(analysis))
-    if analysis.has_threshold:
-        settings = replace(settings, threshold=analysis.threshold)
-    beside_rows = _row_columns(visit) if visit.shows_rows else None
-    has_spots = visit.is_owner and bool(spare_names(analysis.predictions)) and st.checkbox(_SPOTS)
+    settings = replace(_as_shown(analysis), called=_class_names(analysis))
+    always = in_table_order(
+        predictions, category_columns(predictions) | columns_named(settings, predictions.table.columns)
+    )
+    with st.container():
+        beside_rows = _row_columns(visit, always) if visit.shows_rows else None
+    has_all_labels = bool(predictions.labels) and analysis.positive is None
+    has_spots = visit.is_owner and bool(spare_names(predictions)) and not has_all_labels and st.checkbox(_SPOTS)
+    if always:
+        say(f"People with the link can filter and group by {listed(always)}.")
     if visit.link:
         st.caption("This makes a link of your own. It lasts as long as the link that it was made from.")
     if st.button("Create link", type="primary"):
@@ -65,6 +71,16 @@ def _dialog(visit: Visit) -> None:
             notice(str(error))
 
 
+def _as_shown(analysis: Analysis) -> Settings:
+    """With what the page chose for itself, which it might choose differently from a link's fewer columns."""
+    settings = analysis.settings
+    if analysis.has_threshold:
+        settings = replace(settings, threshold=analysis.threshold)
+    if st.session_state["page"] == "groups" and not group_columns(analysis):
+        settings = replace(settings, group=next(iter(suitable_columns(analysis)), ""))
+    return settings
+
+
 def _class_names(analysis: Analysis) -> tuple[tuple[str, str], ...]:
     """So that a recipient reads of fraud, and not of “1”."""
     called = dict(analysis.settings.called)
@@ -77,20 +93,15 @@ def _class_names(analysis: Analysis) -> tuple[tuple[str, str], ...]:
     return tuple((name, new_name) for name, new_name in called.items() if new_name)
 
 
-def _row_columns(visit: Visit) -> list[str] | None:
+def _row_columns(visit: Visit, always: tuple[str, ...]) -> list[str] | None:
     """The columns to go with the rows, or None if the rows are not to be shared."""
     if not st.checkbox("Let people with the link see and download the rows"):
         return None
     predictions = visit.analysis.predictions
-    always = category_columns(predictions) | columns_named(visit.analysis.settings, predictions.table.columns)
     optional = [name for name in predictions.table.columns if name not in always]
     usual = [name for name in optional if visit.link or name in row_columns(predictions)]
-    chosen = st.multiselect("Columns to show beside them", optional, usual, select_all=True) if optional else []
-    say(
-        f"They get the truth and scores of all {counted(predictions.rows, 'row')}, whichever are in view"
-        + (f", and {listed(in_table_order(predictions, always))}." if in_table_order(predictions, always) else ".")
-    )
-    return chosen
+    st.caption(f"They get the truth and scores of all {counted(predictions.rows, 'row')}, whichever are in view.")
+    return st.multiselect("Other columns to show beside them", optional, usual) if optional else []
 
 
 def _share(visit: Visit, settings: Settings, title: str, note: str, beside_rows: list[str] | None) -> str:

@@ -1,67 +1,48 @@
-"""What was understood from the file, how to correct it, and other ways to bring data."""
+"""What was understood from the file, and how to correct it."""
 
-import numpy as np
+import polars as pl
 import streamlit as st
 
-from cutline.analysis.rows import Outcomes
-from cutline.components.markup import render
-from cutline.components.reports.summary import left_out
-from cutline.components.shell import data_forms, loading
+from cutline.components.shell import column_table, data_forms, loading
 from cutline.components.shell.frame import begin
-from cutline.components.shell.tables import show_table
-from cutline.predictions.plan import CHOSEN
+from cutline.components.shell.tables import rows_html
+from cutline.components.views.reading import reading, reasons
 
 visit = begin()
-analysis, predictions = visit.analysis, visit.analysis.predictions
-failed = loading.failure()
-files = loading.files_in_hand(visit.address)
-choices = failed.files.choices if failed else predictions.choices
+analysis, predictions, is_example = visit.analysis, visit.analysis.predictions, not visit.stored
+pending = loading.failure()
+files = loading.files_in_hand(visit)
+found = loading.survey_of(files) if files else None
+in_force = loading.choices_in_force(visit, pending)
 
 # Each part keeps its place, or it would be on screen twice while the page is drawn again.
-reading, names, sheets, roles, preview, deletion = (st.container() for _ in range(6))
+summary, sheets, columns, options, preview = (st.container(key=f"data_part_{part}") for part in range(5))
+footer = st.container(horizontal=True, vertical_alignment="bottom")
 
-if not failed:
-    positive = None if analysis.positive is None else predictions.classes[analysis.positive]
-    said_instead = {} if visit.stored else {CHOSEN.text: "The example sets it."}
-    reason = predictions.positive_reason
-    why = said_instead.get(reason, reason) if analysis.positive == predictions.positive else CHOSEN.text
-    reading.html(
-        render(
-            "reading",
-            predictions=predictions,
-            positive=positive,
-            why=why,
-            rows=analysis.rows,
-            left_out=left_out(analysis),
-            said_instead=said_instead,
-        )
-    )
-    if len(predictions.classes) == 2:
-        with names:
-            data_forms.class_names(analysis)
+if not pending:
+    summary.html(reading(analysis, is_example=is_example))
+why = [] if pending else reasons(analysis, is_example=is_example)
 
-found = files and loading.survey_of(files, choices.sheet)
-if files and found:
+if found:
     with sheets:
-        data_forms.sheet_picker(files, found, choices)
-    with roles:
-        data_forms.roles_form(files, found, choices)
-    with preview:
-        show_table(found.preview.head(8), "The first rows of the file")
-elif not failed:
-    roles.caption("To give other columns a role, load the file again. These are the first rows that were kept.")
-    with preview:
-        show_table(Outcomes(analysis).table(np.arange(min(8, analysis.rows))), "The first rows that were kept")
+        data_forms.sheet_picker(found, in_force)
+    with columns:
+        column_table.show(found.columns, found.preview, in_force, why)
+    with preview.expander("The first rows"):
+        st.html(f'<div class="cl">{rows_html(found.preview[:8, :100], "The first rows of the file")}</div>')
+elif why:
+    with columns:
+        column_table.show(tuple(dict.fromkeys(role.column for role in why)), pl.DataFrame(), in_force, why)
+        st.caption("Only these columns were kept. To change a role, load the file again.")
 
-if visit.stored:
-    with deletion:
-        data_forms.delete_button(visit)
-
-paste, counts, *join = st.tabs(["Paste cells", "Type four counts", *(["Join another file"] if files else [])])
-with paste:
-    data_forms.paste_form()
-with counts:
-    data_forms.counts_form()
 if files:
-    with join[0]:
-        data_forms.join_form()
+    with options.expander("How the file is read", expanded=bool(pending and not pending.question)):
+        data_forms.reading_options(files.choices, in_force, is_pending=bool(pending))
+
+if not pending:
+    with footer.container(horizontal=True):
+        if len(predictions.classes) == 2 and not predictions.labels:
+            data_forms.class_names(analysis)
+    if visit.stored:
+        with footer:
+            data_forms.delete_button(visit)

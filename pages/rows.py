@@ -2,47 +2,40 @@
 
 import streamlit as st
 
-from cutline.analysis.rows import Outcomes
-from cutline.components.formatting import counted, exact_text
-from cutline.components.reports.tables import csv_of
-from cutline.components.shell.cell_picker import pick_cell
-from cutline.components.shell.exporting import download
+from cutline.analysis.row_listing import Listing
+from cutline.components.markup import render
+from cutline.components.reports.tables import ROW_FORMATS
+from cutline.components.shell import address, row_controls
+from cutline.components.shell.downloads import row_downloads
 from cutline.components.shell.frame import begin
-from cutline.components.shell.messages import say
-from cutline.components.shell.tables import show_table
+from cutline.components.shell.tables import rows_html, show_actions
+from cutline.components.views.rows import headline, sameness
 
 ROWS_PER_PAGE = 100
 
 visit = begin()
-analysis = visit.analysis
-truth, predicted = pick_cell(analysis)
-with st.spinner("Finding the rows…", show_time=True):
-    outcomes = Outcomes(analysis)
-    cell = outcomes.in_cell(truth, predicted)
-    count = int(cell.sum())
+controls = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="row_controls")
+with st.container(key="working"), st.spinner("Finding the rows…", show_time=True):
+    listing = Listing(visit.analysis, tuple(st.session_state.get("further_columns", ())))
+    count, same = listing.count, sameness(listing)
 
-score = analysis.two_class.score if analysis.has_threshold else None
-rule = f" at threshold {exact_text(analysis.threshold)}" if score else ""
-rule += f", where the score is {score.label}" if score and outcomes.source else ""
-order = "" if outcomes.scores is None else " Those that the model was surest of come first."
-say(
-    f"{counted(count, 'row')}: actually “{outcomes.names[truth]}”, "
-    f"predicted “{outcomes.names[predicted]}”{rule}.{order}"
-)
+with controls:
+    row_controls.show(listing)
+    with st.popover("Download these rows", icon=":material/download:", disabled=not count):
+        with st.container(horizontal=True):
+            row_downloads(lambda: listing.table(listing.first(count)), count)
+        st.caption(" ".join(row_format.note for row_format in ROW_FORMATS.values()), width=400)
+st.html(render("rows", headline=headline(listing), sameness=same))
 
+table, footer = st.container(), st.container(horizontal=True, horizontal_alignment="distribute")
 if count:
-    table = st.container()
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
-        page = st.pagination(-(-count // ROWS_PER_PAGE), key=f"page of {truth} {predicted} {count}", width="stretch")
-        download(
-            "Download these rows",
-            "rows.csv",
-            lambda: csv_of(outcomes.table(outcomes.most_confident(cell, count))),
-        )
-    with table, st.spinner("Sorting the rows…", show_time=True):
-        shown = outcomes.most_confident(cell, page * ROWS_PER_PAGE)[(page - 1) * ROWS_PER_PAGE :]
-        show_table(outcomes.table(shown), "The rows in this cell")
-    if visit.link is None:
-        st.caption(
-            "To see other columns of your file here, choose them on the Data page, under “Keep beside each row”."
-        )
+    settings = listing.settings
+    place = f"page of {(settings.cell, settings.changed, settings.search, settings.sort, count)}"
+    page = footer.pagination(-(-count // ROWS_PER_PAGE), key=place) if count > ROWS_PER_PAGE else 1
+    shown = listing.table(listing.first(page * ROWS_PER_PAGE)[(page - 1) * ROWS_PER_PAGE :], listing.headings)
+    with table:
+        html = rows_html(shown, "The rows", sortable=True, sort=listing.sort)
+        show_actions(html, "rows", lambda column, direction: address.change({"sort": direction + column}))
+    if listing.beyond:
+        label = f"Show and search more columns ({len(listing.beyond):,})"
+        footer.multiselect(label, listing.beyond, key="further_columns", max_selections=50, width=420)

@@ -84,7 +84,11 @@ def csv_of(table: pl.DataFrame) -> bytes:
 
 
 def thresholds_csv(analysis: Analysis) -> bytes:
-    """Counts and unrounded scores at each of the slider's stops, and at the threshold in force."""
+    return csv_of(thresholds_table(analysis))
+
+
+def thresholds_table(analysis: Analysis) -> pl.DataFrame:
+    """Counts and unrounded metrics at each of the slider's stops, and at the threshold in force."""
     stops = all_stops(analysis)
     counts = analysis.curve.counts(stops)
     cells: dict[str, pl.Series] = {cell: pl.Series(getattr(counts, cell)) for cell in CELLS}
@@ -92,4 +96,4 @@ def thresholds_csv(analysis: Analysis) -> bytes:
         cells = {cell: column.cast(pl.Int64) for cell, column in cells.items()}
     scores = {key: metric(counts, analysis.settings.stakes) for key, metric in METRICS.items()}
     table = pl.DataFrame({"threshold": stops, **cells, **scores}, nan_to_null=True)
-    return csv_of(table.with_columns(restated=True) if analysis.settings.is_restated else table)
+    return table.with_columns(restated=True) if analysis.settings.is_restated else table

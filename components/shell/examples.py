@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from cutline.predictions.schema import Choices
 from cutline.predictions.sources import Source
@@ -14,23 +15,32 @@ FIRST_EXAMPLE = "deliveries"
 class Example:
     title: str
     origin: str
-    scores: tuple[str, ...]
-    positive: str | None = None
+    choices: Choices
 
-    @property
-    def choices(self) -> Choices:
-        return Choices(truth="actual", scores=self.scores, positive=self.positive)
+
+def _scored_by(*scores: str, **choices: Any) -> Choices:
+    return Choices(truth="actual", scores=scores, **choices)
 
 
 EXAMPLES = {
-    "deliveries": Example("Late deliveries", "synthetic", ("p_late",)),
-    "spam": Example("Spam filter", "synthetic", ("p_spam",)),
-    "fraud": Example("Rare fraud", "synthetic", ("p_fraud",)),
-    "loans": Example("Loans: two models, five regions", "synthetic", ("score_new", "score_current"), "default"),
-    "tumours": Example(
-        "Tumours: three models", "real models", ("score_logistic", "score_forest", "score_naive_bayes"), "malignant"
+    "deliveries": Example("Late deliveries", "synthetic", _scored_by("p_late")),
+    "spam": Example("Spam filter", "synthetic", _scored_by("p_spam")),
+    "fraud": Example("Rare fraud", "synthetic", _scored_by("p_fraud")),
+    "loans": Example(
+        "Loans: two models, five regions", "synthetic", _scored_by("score_new", "score_current", positive="default")
     ),
-    "digits": Example("Handwritten digits: ten classes", "real model", tuple(f"prob_{digit}" for digit in range(10))),
+    "payments": Example(
+        "Payments: amounts, dates and a test set", "synthetic", _scored_by("p_fraud", amount="amount", time="date")
+    ),
+    "tumours": Example(
+        "Tumours: three models",
+        "real models",
+        _scored_by("score_logistic", "score_forest", "score_naive_bayes", positive="malignant"),
+    ),
+    "digits": Example(
+        "Handwritten digits: ten classes", "real model", _scored_by(*(f"prob_{digit}" for digit in range(10)))
+    ),
+    "comments": Example("Comments: several labels each", "synthetic", Choices()),
 }
 
 

@@ -1,4 +1,4 @@
-"""What surrounds every page: the header, the data bar and any message."""
+"""What surrounds every page: the header, the line that says what is in view and any message."""
 
 from pathlib import Path
 
@@ -7,17 +7,21 @@ import streamlit as st
 from cutline.metrics import InputError
 
 from ..markup import stylesheet
-from . import data_bar, loading
-from .address import trust_the_browser
+from . import address, data_line, loading
+from .access import GoneError
+from .dead_ends import DeadEndError, check_view, show_ways_out
 from .exporting import export_dialog
-from .messages import notice, show_waiting_message
+from .messages import notice, say, show_waiting_message
 from .navigation import PAGES, streamlit_pages, switch
 from .panels import component
 from .question import show_question
 from .sharing import open_share_dialog
-from .visit import GoneError, Visit, open_visit
+from .visit import Visit, open_visit
 
 _ICON = Path(__file__).with_name("icon.svg")
+_TO_A_GUEST = (
+    "This data belongs to another browser. You can explore its numbers, but not its rows or other columns."
+)
 
 
 def run_page() -> None:
@@ -31,9 +35,12 @@ def run_page() -> None:
         brand()
         notice(str(error))
         st.page_link(PAGES[""].script, label="Start again", icon=":material/arrow_forward:")
+        st.page_link(PAGES["work"].script, label="My work", icon=":material/folder:")
+    except DeadEndError as error:
+        show_ways_out(error)
     except InputError as error:
         notice(str(error))
-    trust_the_browser()
+    address.trust_the_browser()
 
 
 def brand() -> None:
@@ -41,59 +48,59 @@ def brand() -> None:
 
 
 def begin(*, bare: bool = False) -> Visit:
-    """Draw the frame and return the visit. Raises where this page does not apply to it."""
+    """Draw the frame and return the visit. Raises where this page does not apply to it, or nothing can be counted."""
     # These keep their places whether or not they hold anything, so that nothing below them is mounted anew.
-    top, status = st.container(key="top", gap="xsmall"), st.container(key="status", gap="xsmall")
+    top, status = st.container(key="top", gap="xxsmall"), st.container(key="status", gap="xsmall")
     progress, question = status.container(gap="xsmall"), status.container(gap="xsmall")
     with progress:
         loading.finish_waiting_load()
         with st.spinner("Opening the data…", show_time=True):
             visit = open_visit()
-            _ = visit.analysis.has_threshold
+            dead_end = check_view(visit.analysis)
         show_waiting_message()
     page = PAGES[st.session_state["page"]]
     if (wanted := st.session_state.pop("wanted_page", None)) in PAGES and PAGES[wanted].applies(visit):
         switch(wanted, visit.address.query)
-    if not (bare and page.applies(visit)):
-        with top:
-            _header(visit)
-            data_bar.show(visit)
-            component("frame")(data={"edits": st.session_state.get("edits", 0)}, key="frame")
-        with question:
-            show_question()
+    with top:
+        if dead_end or not (bare and page.applies(visit)):
+            _header(visit, has_numbers=dead_end is None)
+            data_line.show(visit)
+            with question:
+                show_question()
+                if visit.is_guest:
+                    say(_TO_A_GUEST)
+        component("frame")(data={"edits": st.session_state.get("edits", 0)}, key="frame")
     if not page.applies(visit):
         raise InputError(page.otherwise)
+    if dead_end:
+        raise dead_end
     return visit
 
 
-def _header(visit: Visit) -> None:
+def _header(visit: Visit, *, has_numbers: bool) -> None:
     with st.container(key="header", horizontal=True, vertical_alignment="center", gap="xsmall"):
         brand()
         with st.container(key="tabs", horizontal=True, gap="xsmall"):
             _tabs(visit)
-        if visit.link and visit.address.settings != visit.address.base:
-            label = "Back to the shared view"
-            st.page_link(
-                PAGES[visit.link.snapshot.page].script,
-                label=label,
-                icon=":material/undo:",
-                query_params={"link": visit.link.id},
-            )
-        if st.button("Present", icon=":material/slideshow:"):
-            switch("present", visit.address.query)
-        if st.button("Export", icon=":material/download:"):
+        with st.container(key="shared_view", width="content"):
+            if visit.link and visit.address.settings != visit.address.base:
+                script, query = PAGES[visit.link.snapshot.page].script, {"link": visit.link.id}
+                st.page_link(script, label="Back to the shared view", icon=":material/undo:", query_params=query)
+        if st.button("Present", icon=":material/slideshow:", disabled=not has_numbers):
+            switch("present", visit.address.changed({"staged": st.session_state["page"]}).query)
+        if st.button("Export", icon=":material/download:", disabled=not has_numbers):
             export_dialog(visit)
-        if st.button("Share", icon=":material/link:", type="primary"):
+        if visit.can_share and st.button("Share", icon=":material/link:", type="primary", disabled=not has_numbers):
             open_share_dialog(visit)
 
 
 def _tabs(visit: Visit) -> None:
-    analysis, address = visit.analysis, visit.address
-    if len(analysis.predictions.classes) > 2 and analysis.positive is not None:
-        query = address.changed({"positive": ""}, analysis).query
-        st.page_link(PAGES[""].script, label="All classes", query_params=query)
+    analysis, here = visit.analysis, visit.address
+    every = "All labels" if analysis.predictions.labels else "All classes"
+    if (len(analysis.predictions.classes) > 2 or analysis.predictions.labels) and analysis.positive is not None:
+        st.page_link(PAGES[""].script, label=every, query_params=here.changed({"positive": ""}, analysis).query)
     for path, page in PAGES.items():
         if page.is_tab and page.applies(visit):
-            title = "All classes" if not path and analysis.positive is None else page.title
+            title = every if not path and analysis.positive is None else page.title
             with st.container(key="current_page" if path == st.session_state["page"] else None, width="content"):
-                st.page_link(page.script, label=title, query_params=address.query)
+                st.page_link(page.script, label=title, query_params=here.query)

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from cutline.analysis.group_columns import can_be_grouped
+from cutline.analysis.periods import has_trend
+
 from . import address
 from .visit import Visit
 
@@ -22,6 +25,14 @@ def _two_class(visit: Visit) -> bool:
     return visit.analysis.positive is not None
 
 
+def _is_one_question(visit: Visit) -> bool:
+    return _two_class(visit) or not visit.analysis.predictions.labels
+
+
+def _has_groups(visit: Visit) -> bool:
+    return _is_one_question(visit) and bool(can_be_grouped(visit.analysis.predictions) or visit.address.base.spots)
+
+
 _NEEDS_SCORES = "This page needs a positive class and a score for each case."
 PAGES = {
     "": Page("pages/dashboard.py", "Threshold"),
@@ -35,18 +46,27 @@ PAGES = {
     "groups": Page(
         "pages/groups.py",
         "Groups",
-        lambda visit: _two_class(visit) and bool(visit.analysis.predictions.groups),
-        "This page needs a positive class and a group column, which is chosen on the Data page.",
+        _has_groups,
+        "This page needs a column to group the rows by, and among many labels, one label.",
+    ),
+    "trend": Page(
+        "pages/trend.py",
+        "Trend",
+        lambda visit: has_trend(visit.analysis),
+        "This page needs a positive class and a date column, which is chosen on the Data page.",
     ),
     "calibration": Page(
         "pages/calibration.py", "Calibration", lambda visit: visit.analysis.has_threshold, _NEEDS_SCORES
     ),
     "rows": Page(
-        "pages/rows.py", "Rows", lambda visit: visit.shows_rows, "The author of this link did not share its rows."
+        "pages/rows.py",
+        "Rows",
+        lambda visit: visit.shows_rows and _is_one_question(visit),
+        "The rows are shown to their owner and in links made with them, and among many labels, for one at a time.",
     ),
-    "data": Page("pages/data.py", "Data", lambda visit: visit.link is None, "A shared link's data cannot be changed."),
+    "data": Page("pages/data.py", "Data", lambda visit: visit.is_owner, "Only its owner can change this data."),
     "present": Page("pages/present.py", "Present", is_tab=False),
-    "manage": Page("pages/manage.py", "Manage a link", is_tab=False),
+    "work": Page("pages/work.py", "My work", is_tab=False),
 }
 
 

@@ -1,19 +1,24 @@
-"""Why a file was not loaded, and the question that would settle it."""
+"""Why a file was not loaded, and the question or the join that would settle it."""
+
+from typing import Any
 
 import streamlit as st
 
-from . import address
-from .loading import failure, reread
-from .messages import notice
-from .navigation import switch
+from cutline.predictions.errors import AmbiguousError
+from cutline.predictions.schema import ROLES
 
-_QUESTIONS = {
-    "truth": "Truth column",
+from . import address, loading
+from .load_menu import join_dialog
+from .loading import Failure, failure
+from .messages import literal, notice
+from .navigation import switch
+from .role_changes import as_choice
+
+_QUESTIONS = {field: f"{role.title} column" for field, role in ROLES.items()} | {
     "scores": "Score columns",
     "positive": "Positive class",
-    "model": "Model column",
-    "count": "Count column",
     "is_confidence": "Meaning of the score",
+    "day_first": "Order of day and month",
 }
 
 
@@ -21,29 +26,55 @@ def show_question() -> None:
     failed = failure()
     if failed is None:
         return
-    names = ", ".join(source.name for source in failed.files.sources)
-    notice(
-        f"{names} is not loaded yet. {failed.message}" if failed.field else f"{names} was not loaded. {failed.message}"
-    )
+    is_change = failed.files.origin is not None and failed.files.before_join is None
+    if is_change:
+        notice(f"The change is not applied{' yet' * bool(failed.question)}. {failed.error}")
+    else:
+        notice(f"{failed.files.name} {'is not loaded yet' if failed.question else 'was not loaded'}. {failed.error}")
 
-    label = _QUESTIONS.get(failed.field, failed.field.capitalize()) + " in the new file"
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if failed.field in {"scores", "groups", "keep"}:
-            chosen = st.multiselect(label, failed.candidates, key="answer", placeholder="One, or several", width=480)
-            st.button("Use these", on_click=_answer, type="primary", disabled=not chosen)
-        elif failed.candidates:
-            st.selectbox(
-                label, failed.candidates, None, lambda name: name or "None", "answer", on_change=_answer, width=280
-            )
+        if failed.partner:
+            st.button(f"Join it to {literal(failed.partner.name)}", on_click=_join_halves, type="primary")
+        if failed.question and failed.question.candidates:
+            _ask(failed.question, "" if is_change else " in the new file")
+        if _lacks_a_file(failed) and st.button("Choose the file to join"):
+            join_dialog()
         if st.session_state["page"] != "data" and st.button("Set its columns on the Data page"):
             switch("data", address.current().query)
-        st.button("Dismiss", on_click=lambda: st.session_state.pop("failure", None), type="tertiary")
+        st.button("Dismiss", on_click=loading.dismiss, type="tertiary")
+
+
+def _lacks_a_file(failed: Failure) -> bool:
+    if failed.files.before_join:
+        return not failed.question
+    return failed.is_half and not failed.partner and not failed.files.origin
+
+
+def _ask(question: AmbiguousError, suffix: str) -> None:
+    label = _QUESTIONS.get(question.field, question.field.replace("_", " ").capitalize()) + suffix
+    if question.field == "scores":
+        chosen = st.multiselect(label, question.candidates, key="answer", placeholder="One, or several", width=400)
+        st.button("Use these", on_click=_answer, type="primary", disabled=not chosen)
+    else:
+        st.selectbox(
+            label, question.candidates, None, lambda name: name or "None", "answer", on_change=_answer, width=280
+        )
 
 
 def _answer() -> None:
     failed, chosen = failure(), st.session_state.pop("answer", None)
-    if failed is None or chosen is None:  # a second click
-        return
-    is_list = isinstance(chosen, list)
-    value = chosen == "confidence" if failed.field == "is_confidence" else tuple(chosen) if is_list else chosen
-    reread(failed.files, {failed.field: value})
+    if failed and failed.question and chosen is not None:  # not after a second click
+        loading.reread(failed.files, {failed.question.field: _value(failed.question, chosen)})
+
+
+def _value(question: AmbiguousError, chosen: str | list[str]) -> Any:
+    if isinstance(chosen, list):
+        return tuple(chosen)
+    if question.field in ROLES:
+        return as_choice(question.field, (chosen,) if chosen else ())
+    return chosen == "confidence" if question.field == "is_confidence" else chosen
+
+
+def _join_halves() -> None:
+    if (failed := failure()) and failed.partner:
+        loading.load(failed.partner.joined(failed.files.sources))

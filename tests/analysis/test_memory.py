@@ -3,11 +3,12 @@ import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
+import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from cutline.analysis.core import Analysis
 from cutline.analysis.settings import Settings
-from cutline.components.shell import frame
+from cutline.components.shell import visitor
 from cutline.components.shell.loading import Files
 from cutline.components.shell.memory import MOST_DATASETS, dataset_for
 from cutline.components.shell.panels import panel_for
@@ -43,7 +44,8 @@ def test_old_datasets_leave_memory():
 
 
 def test_a_tab_lets_go_of_its_earlier_uploads(monkeypatch):
-    monkeypatch.setattr(frame, "_tabs", lambda visit: None)  # links need the whole app
+    monkeypatch.setattr(st, "page_link", lambda *_, **__: None)  # links need the whole app
+    monkeypatch.setattr(visitor, "identify", lambda *_: visitor.Visitor("me"))
     script = f"import runpy; runpy.run_path({str(ROOT / 'pages/data.py')!r})"
     tab, held = AppTest.from_string(script, default_timeout=30), []
     tab.session_state["page"] = "data"
@@ -52,6 +54,7 @@ def test_a_tab_lets_go_of_its_earlier_uploads(monkeypatch):
         held.append(weakref.ref(source))
         tab.session_state["waiting"], tab.session_state["uploads"] = Files((source,)), upload
         tab.run().run()  # the state of the run before lasts for one more
-    assert ([each.label for each in tab.tabs][-1], list(tab.exception)) == ("Join another file", [])
+    assert ("Dismiss" in [button.label for button in tab.button], list(tab.exception)) == (True, [])
     gc.collect()
-    assert [reference() is not None for reference in held] == [False, False, False, True]
+    # The last but one is on offer as the other half of the last.
+    assert [reference() is not None for reference in held] == [False, False, True, True]

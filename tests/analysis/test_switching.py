@@ -54,7 +54,7 @@ def test_a_real_life_share_stays_with_its_class():
 
 def test_a_share_does_not_outlast_its_truth():
     before = analyse(TWO_MODELS, prevalence=0.1, goal="f1")
-    settings = carried_over(before, read("late,score_a\n1,.9\n0,.2\n"), keep_goal=True)
+    settings = carried_over(before, analyse(read("late,score_a\n1,.9\n0,.2\n")).dataset, is_reread=True)
     assert (settings.prevalence, settings.goal) == (None, "f1")
 
 

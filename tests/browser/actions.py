@@ -9,6 +9,15 @@ from playwright.sync_api import expect
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 CELLS = ("tn", "fp", "fn", "tp")
+MENUS = {
+    "Truth column": "truth",
+    "Positive class": "truth",
+    "Label": "truth",
+    "Score column": "score",
+    "Prediction": "score",
+    "Report on": "part",
+    "Choose a goal's threshold on": "part",
+}
 
 
 def example(name):
@@ -73,22 +82,81 @@ def settle(page):
 
 
 def click(page, role, name, **options):
-    settle(page)
+    reveal_controls(page)
     page.get_by_role(role, name=name, **options).click()
 
 
 def upload(page, content, name="predictions.csv", into="Your predictions"):
-    expect(page.locator(".cl-panel, .cl-card").first).to_be_visible()
+    expect(page.locator(".st-key-data_line")).to_be_attached()
     settle(page)
     data = content.encode() if isinstance(content, str) else content
     field = page.get_by_test_id("stFileUploader").filter(has_text=into).locator("input")
     field.set_input_files({"name": name, "mimeType": "text/csv", "buffer": data})
 
 
-def choose(page, label, option):
+def join(page, content, name):
+    load_from(page, "Join another file")
+    upload(page, content, name, into="the same ids")
+
+
+def line(page):
+    """The line that says what is in view."""
+    return page.locator(".st-key-data_line")
+
+
+def reveal_controls(page):
+    """On a phone, a link keeps the header and the line one step away."""
     settle(page)
-    page.get_by_role("combobox", name=label).first.click()
+    closed = page.locator(".cl-controls:not([open]) summary")
+    if closed.is_visible():
+        closed.click()
+
+
+def open_menu(page, part):
+    """A part of the line: file, truth, score, part, load or add_filter. Returns what opens."""
+    reveal_controls(page)
+    key = part if part in ("load", "add_filter") else f"line_{part}"
+    page.locator(f".st-key-{key}").get_by_test_id("stPopoverButton").click()
+    return page.get_by_test_id("stPopoverBody")
+
+
+def load_from(page, way):
+    open_menu(page, "load").get_by_role("button", name=way).click()
+
+
+def open_example(page, title):
+    open_menu(page, "file").get_by_role("link", name=title).click()
+
+
+def open_my_work(page):
+    open_menu(page, "file").get_by_role("link", name="My work").click()
+
+
+def choose(page, label, option):
+    """From any list, those in the line's menus included."""
+    settle(page)
+    within = open_menu(page, MENUS[label]) if label in MENUS else page
+    within.get_by_role("combobox", name=label).first.click()
     page.get_by_role("option", name=option, exact=True).click()
+
+
+def give_role(page, column, role):
+    """On the Data page."""
+    settle(page)
+    page.get_by_label(f"Role of {column}", exact=True).select_option(label=role)
+
+
+def add_filter(page, column, *values, **ends):
+    """Either values, or ends by their labels: add_filter(page, "age", **{"At least": "40"})."""
+    menu = open_menu(page, "add_filter")
+    choose(page, "Column", column)
+    expect(menu.get_by_role("button", name="Apply")).to_be_visible()
+    settle(page)
+    for value in values:
+        menu.get_by_text(value, exact=True).click()
+    for label, text in ends.items():
+        menu.get_by_label(label, exact=True).fill(text)
+    menu.get_by_role("button", name="Apply").click()
 
 
 def fill(page, label, text):
@@ -103,7 +171,7 @@ def open_tab(page, name):
 
 
 def share(page, title="Launch review", note="", *, with_rows=False):
-    """Returns the link and the owner link."""
+    """Returns the link."""
     click(page, "button", "Share")
     settle(page)
     dialog = page.get_by_role("dialog")
@@ -111,8 +179,9 @@ def share(page, title="Launch review", note="", *, with_rows=False):
     dialog.get_by_label("Note").fill(note)
     if with_rows:
         dialog.get_by_text("see and download the rows").click()
+    settle(page)
     dialog.get_by_role("button", name="Create link").click()
-    return tuple(dialog.locator("code", has_text=mark).text_content() for mark in ("?link=", "?owner="))
+    return dialog.locator("code", has_text="?link=").text_content()
 
 
 def download(page, button):

@@ -14,7 +14,7 @@ def test_an_upload_opens_with_no_further_click_and_a_changed_one_gives_new_numbe
     page = visit()
     do.upload(page, SMALL)
     do.expect_counts(page, [4, 3, 1, 2])
-    expect(page.get_by_text("Example · synthetic")).to_have_count(0)
+    expect(do.line(page)).not_to_contain_text("Example")
     do.upload(page, SMALL.replace("0,.8", "1,.8"))
     do.expect_counts(page, [4, 2, 1, 3])
 
@@ -74,9 +74,14 @@ def test_roles_are_set_on_the_data_page(visit):
     do.upload(page, "actual,score,size\n0,.9,5\n1,.8,3\n0,.1,2\n1,.3,1\n")
     do.expect_counts(page, [1, 1, 1, 1])
     do.open_tab(page, "Data")
-    do.choose(page, "Count of cases", "size")
-    do.click(page, "button", "Apply")
-    expect(page.get_by_text("counted by size")).to_be_visible()
+    expect(page.get_by_text("4 rows in use")).to_be_visible()
+    page.reload()
+    do.give_role(page, "size", "Count")
+    expect(do.line(page)).to_contain_text("11 cases · counted by size")
+    do.give_role(page, "score", "Weight")
+    expect(page.get_by_role("alert")).to_contain_text("Which column is the score instead?")
+    do.click(page, "button", "Dismiss")
+    expect(page.get_by_label("Role of score")).to_have_value("scores")
     do.open_tab(page, "Threshold")
     do.expect_counts(page, [2, 5, 1, 3])
 
@@ -92,27 +97,40 @@ def test_the_score_follows_the_positive_class(visit):
 
 def test_pasted_cells_and_typed_counts(visit):
     page = visit("data")
+    do.load_from(page, "Paste cells")
     page.get_by_label("Cells copied from a spreadsheet").fill(SMALL.replace(",", "\t"))
     do.click(page, "button", "Read the cells")
     do.expect_counts(page, [4, 3, 1, 2])
-    do.open_tab(page, "Data")
-    do.click(page, "tab", "Type four counts")
-    for name, count in {"TN": "955", "FP": "10", "FN": "11", "TP": "139"}.items():
-        page.get_by_role("spinbutton", name=name).fill(count)
-    do.click(page, "button", "Show the scores")
-    do.expect_counts(page, [955, 10, 11, 139])
+    do.load_from(page, "Type four counts")
+    for name, count in {"TN": "50k", "FP": "10", "FN": "11", "TP": "139"}.items():
+        page.get_by_role("textbox", name=name).fill(count)
+    do.click(page, "button", "Show the metrics")
+    expect(page.get_by_role("alert")).to_contain_text("not a number")
+    page.get_by_role("textbox", name="TN").fill("50.000")
+    do.click(page, "button", "Show the metrics")
+    expect(do.line(page)).to_contain_text("50,160 cases")
     expect(do.metric(page, "precision")).to_have_text("0.933")
     expect(page.get_by_text("labels only")).to_be_visible()
     expect(do.slider(page)).to_have_count(0)
 
 
-def test_a_second_file_is_joined_on_the_id(visit):
-    page = visit("data")
+def test_two_halves_are_joined_and_a_third_file_keeps_the_address_and_threshold(visit):
+    page = visit()
     do.upload(page, "id,score\na,.9\nb,.2\nc,.7\nd,.4\n", "scores.csv")
     expect(page.get_by_role("alert")).to_contain_text("truth")
-    do.click(page, "tab", "Join another file")
-    do.upload(page, "id,actual\nd,0\nc,0\nb,0\na,1\n", "truth.csv", into="the same ids")
+    do.upload(page, "id,actual\nd,0\nc,0\nb,0\na,1\n", "truth.csv")
+    do.click(page, "button", "Join it to scores.csv")
     do.expect_counts(page, [2, 1, 0, 1])
+    do.type_threshold(page, "0.3")
+    do.expect_address(page, "threshold=0.3")
+    address = page.url
+    do.join(page, "id,score_b\nw,.1\nx,.2\ny,.3\nz,.4\n", "wrong.csv")
+    expect(page.get_by_role("alert")).to_contain_text("wrong.csv")
+    do.join(page, "id,score_b\nd,.1\nc,.2\nb,.3\na,.4\n", "right.csv")
+    expect(page.get_by_role("link", name="Models")).to_be_visible()
+    expect(page.get_by_role("alert")).to_have_count(0)
+    do.expect_counts(page, [1, 2, 0, 1])
+    assert page.url.startswith(address.split("&")[0])
 
 
 def test_names_from_the_file_stay_text(visit):
@@ -123,18 +141,20 @@ def test_names_from_the_file_stay_text(visit):
     do.upload(page, f"actual,score,region\n{rows}", "**bold** <b>.csv")
     do.expect_counts(page, [1, 1, 0, 2])
     expect(page.get_by_text("**bold** <b>.csv")).to_be_visible()
-    do.click(page, "combobox", "Positive class")
+    do.open_menu(page, "truth").get_by_role("combobox", name="Positive class").click()
     expect(page.get_by_role("option", name=image)).to_be_visible()
     assert images.count() == 0
     page.keyboard.press("Escape")
+    expect(page.get_by_role("combobox", name="Positive class")).to_be_visible()  # the list closes before its menu
+    page.keyboard.press("Escape")
     for tab, sign in {
         "Groups": "By region",
-        "Calibration": "Flagging the top",
+        "Calibration": "Calibration",
         "Rows": "1 row:",
-        "Data": "understood",
+        "Data": "rows in use",
     }.items():
         do.open_tab(page, tab)
-        expect(page.get_by_text(sign)).to_be_visible()
+        expect(page.get_by_text(sign).first).to_be_visible()
         expect(page.get_by_text(tag).first).to_be_visible()
         assert images.count() == 0
 
@@ -162,9 +182,7 @@ def test_settings_outlast_a_second_model_and_the_same_file_again(visit):
     do.type_threshold(page, "0.3")
     do.expect_address(page, "threshold=0.3")
     do.open_tab(page, "Data")
-    do.choose(page, "Scores", "rating")
-    page.keyboard.press("Escape")
-    do.click(page, "button", "Apply")
+    do.give_role(page, "rating", "Score")
     do.open_tab(page, "Models")
     expect(do.metric(page, "threshold")).to_have_value("0.3")
     page.reload()
@@ -191,7 +209,7 @@ def test_the_classes_can_be_given_names(visit, new_page):
     do.open_tab(page, "Data")
     do.fill(page, "Call the positive class", "fraud")
     do.expect_address(page, "fraud")
-    recipient = new_page(do.share(page)[0])
+    recipient = new_page(do.share(page))
     expect(recipient.locator(".cl-sentence")).to_contain_text("of the 3 “fraud” cases")
     expect(recipient.locator(".cl-row-positive")).to_have_text("fraud")
 

@@ -36,7 +36,56 @@ class TypedValues {
   }
 }
 
+/** Streamlit adds an entry to the history for each change of page and of query. Back should undo one gesture. */
+function keepOneStepForEachGesture() {
+  const push = history.pushState.bind(history);
+  let unanswered = false;
+  for (const gesture of ["pointerdown", "pointerup", "keydown", "click", "change", "drop"]) {
+    window.addEventListener(
+      gesture,
+      () => {
+        unanswered = true;
+      },
+      true,
+    );
+  }
+  history.pushState = (...entry) => {
+    if (unanswered) push(...entry);
+    else history.replaceState(...entry);
+    unanswered = false;
+  };
+}
+
+function fileField() {
+  return document.querySelector(".st-key-drop input[type=file]");
+}
+
+/** While files are dragged over the page, the uploader covers it. */
+function takeDropsAnywhere() {
+  const cover = (isOn) => document.body.classList.toggle("is-dragging", isOn);
+  const onEnter = (event) => cover(event.dataTransfer.types.includes("Files") && !document.querySelector(".stDialog"));
+  window.addEventListener("dragenter", onEnter, true);
+  window.addEventListener("dragleave", (event) => event.relatedTarget || cover(false), true);
+  window.addEventListener("drop", () => setTimeout(cover, 0, false), true);
+  window.addEventListener("pointerdown", () => cover(false), true);
+}
+
+/** A menu closes once something in it is chosen. */
+function actOnMenus(event) {
+  if (!event.target.closest?.(".st-key-menu_load button, .st-key-menu_file a")) return;
+  if (event.target.closest(".st-key-choose_files")) {
+    event.stopPropagation(); // a browser opens its file chooser only in the course of a click
+    fileField().click();
+  }
+  setTimeout(() => document.querySelector("[data-testid=stPopoverButton][aria-expanded=true]")?.click());
+}
+
 export default function mountFrame({ data }) {
-  window.cutlineTyped ??= new TypedValues();
+  if (!window.cutlineTyped) {
+    window.cutlineTyped = new TypedValues();
+    keepOneStepForEachGesture();
+    takeDropsAnywhere();
+    window.addEventListener("click", actOnMenus, true);
+  }
   window.cutlineTyped.confirm(data.edits);
 }

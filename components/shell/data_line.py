@@ -1,0 +1,150 @@
+"""The line under the header, which says what is in view. Each part of it opens the controls that change it."""
+
+from collections.abc import Callable
+from datetime import date
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from cutline.analysis.conditions import in_words
+from cutline.analysis.core import Analysis
+from cutline.metrics import InputError
+from cutline.store.housekeeping import EXPIRY_DAYS
+
+from ..markup import render
+from ..reports.summary import left_out
+from . import address, filters, load_menu, loading, parts
+from .examples import EXAMPLES
+from .messages import literal, say
+from .navigation import PAGES
+from .visit import Visit
+from .widgets import controlled
+
+_ALL = ""
+
+
+def show(visit: Visit) -> None:
+    analysis = visit.analysis
+    if visit.link:
+        in_view = _in_view(analysis) if _is_selectable(analysis) else ""
+        st.html(render("source", link=visit.link, shared=date.fromtimestamp(visit.link.created), in_view=in_view))
+    with st.container(key="data_line", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        _file(visit)
+        if analysis.predictions.choices.truth or not visit.stored:
+            _truth(visit)
+            _score(visit)
+        with st.container(key="rows_in_view", horizontal=True, vertical_alignment="center", gap="xsmall"):
+            if _is_selectable(analysis):
+                _rows(analysis)
+                with st.container(key="filters", horizontal=True, vertical_alignment="center", gap="xsmall"):
+                    filters.show(analysis)
+        load_menu.show(visit)
+    load_menu.drop_target()
+
+
+def _is_selectable(analysis: Analysis) -> bool:
+    """Where the address names a column or a part that is not there, the frame says so."""
+    try:
+        _ = analysis.rows, analysis.choose_on
+    except InputError:
+        return False
+    return True
+
+
+def _in_view(analysis: Analysis) -> str:
+    where = f", where {in_words(analysis.conditions)}" if analysis.conditions else ""
+    return parts.rows_in_words(analysis) + where
+
+
+def _menu(name: str, label: str, *, is_guess: bool = False) -> DeltaGenerator:
+    # A new label is a new menu, so a choice closes it.
+    holder = st.container(key=f"line_{name}", width="content")
+    menu = holder.popover(label + " (a guess)" * is_guess, type="tertiary", key=f"menu {label}")
+    return menu.container(key=f"menu_{name}", width=320, gap="xsmall")
+
+
+def _file(visit: Visit) -> None:
+    predictions, is_example = visit.analysis.predictions, visit.address.kind == "example"
+    with _menu("file", "Example " * is_example + literal(predictions.name)):
+        if is_example:
+            say(f"{EXAMPLES[visit.address.id].title} ({EXAMPLES[visit.address.id].origin}).")
+        elif visit.is_owner:
+            say(f"{predictions.name} is kept until {EXPIRY_DAYS} days pass without a visit.")
+        st.page_link(PAGES["work"].script, label="My work: files and links", icon=":material/folder:")
+        st.caption("Examples")
+        for name, example in EXAMPLES.items():
+            st.page_link(PAGES[""].script, label=example.title, query_params={"example": name})
+
+
+def _select(label: str, value: str, options: list[str], on_change: Callable[[str], None], **more: Any) -> None:
+    controlled(st.selectbox, label, value, on_change, options=list(dict.fromkeys(options)), **more)
+
+
+def _truth(visit: Visit) -> None:
+    analysis, predictions = visit.analysis, visit.analysis.predictions
+    truth, chosen = predictions.choices.truth or "truth", analysis.positive_name
+    names = list(predictions.labels or predictions.classes)
+    noun, every = ("Label", "All labels") if predictions.labels else ("Positive class", "All classes")
+    if predictions.labels:
+        label = f"label {literal(chosen)}" if chosen else f"all {len(names):,} labels"
+    else:
+        label = literal(truth, 28) + (f" = {literal(chosen, 28)}" if chosen else f", {len(names):,} classes")
+    is_guess = bool(chosen) and not analysis.settings.positive and predictions.positive_reason.startswith("A guess")
+    with _menu("truth", label, is_guess=is_guess):
+        if visit.sources and not predictions.labels:
+            columns = [truth, *predictions.table.columns]
+            _select("Truth column", truth, columns, lambda name: loading.change_role(name, "truth", alone=True))
+        _select(
+            noun,
+            chosen,
+            names if len(names) == 2 and not predictions.labels else [_ALL, *names],
+            lambda name: address.change({"positive": name}, analysis),
+            format_func=lambda name: name or every,
+        )
+
+
+def _score(visit: Visit) -> None:
+    analysis, predictions = visit.analysis, visit.analysis.predictions
+    models = [model.name for model in predictions.models]
+    if predictions.labels and analysis.label is None and len(models) == 1:
+        return
+    score = analysis.on_every_row.score if analysis.has_threshold else None
+    shown = score.source.column if score and len(models) == 1 else analysis.model.name
+    columns = predictions.table.columns if visit.sources and not predictions.labels else ()
+    options = [
+        *(models if len(models) > 1 else [shown]),
+        *(name for name in columns if name != predictions.choices.truth),
+    ]
+
+    def choose(name: str) -> None:
+        if len(models) > 1 and name in models:
+            address.change({"model": name}, analysis)
+        else:
+            loading.change_role(name, "scores" if analysis.has_scores else "predicted", alone=True)
+
+    can_reverse = score is not None and score.form != "confidence"
+    is_reversed = can_reverse and analysis.settings.reverse
+    changes = ", reversed" * is_reversed + ", recalibrated" * bool(score and analysis.settings.recalibrate)
+    with _menu("score", f"by {literal(shown, 28)}{changes}"):
+        _select("Score column" if analysis.has_scores else "Prediction", shown, options, choose)
+        if can_reverse:
+            controlled(
+                st.checkbox,
+                "Reverse it: a low score means positive",
+                is_reversed,
+                lambda is_on: address.change({"reverse": is_on}, analysis),
+            )
+
+
+def _rows(analysis: Analysis) -> None:
+    predictions = analysis.predictions
+    if predictions.split:
+        with _menu("part", parts.rows_in_words(analysis, literal)):
+            parts.show_choices(analysis)
+    facts = [] if predictions.split else [parts.rows_in_words(analysis)]
+    facts += [f"weighted by {predictions.choices.weight}"] if predictions.weights is not None else []
+    facts += [f"counted by {predictions.choices.count}"] if predictions.choices.count else []
+    with st.container(key="rows_used", width="content"):
+        if facts or analysis.dropped:
+            st.html(render("rows_used", facts=facts, dropped=analysis.dropped, why=left_out(analysis)), width="content")

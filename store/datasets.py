@@ -22,7 +22,6 @@ from cutline.predictions.table import Table
 from .database import reading, writing
 from .errors import DamageError, StoreError, storage_errors
 from .files import Drafts, StoredFile, checksum_of, rows_folder
-from .housekeeping import EXPIRY_DAYS as EXPIRY_DAYS
 from .housekeeping import check_room, tidy
 from .packing import Description, pack, unpack
 

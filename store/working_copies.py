@@ -31,22 +31,14 @@ class WorkingCopy:
 
 
 def keep(
-    predictions: Predictions,
-    sources: Sequence[Source] = (),
-    choices: Choices = NO_CHOICES,
-    *,
-    owner: str = "",
-    **old: str | None,
+    predictions: Predictions, sources: Sequence[Source] = (), choices: Choices = NO_CHOICES, *, owner: str = ""
 ) -> WorkingCopy:
     """Store an upload, with the files that it was read from, if any, and what the user said about them."""
-    if old.get("replacing"):
-        return replace(str(old["replacing"]), predictions)
     copy_id, dataset = new_id(), new_id()
     with adding(dataset, predictions, sources, choices) as database:
         query = "INSERT INTO working_copies (id, dataset, visited) VALUES (?, ?, ?)"
         database.execute(query, (copy_id, dataset, time.time()))
         owners.add(database, owner, copy_id)
-        database.execute("UPDATE working_copies SET is_unclaimed = ? WHERE id = ?", (bool(old), copy_id))
     return _just_stored(copy_id)
 
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from cutline.analysis.recheck import decision_file
-from cutline.analysis.rows import Outcomes
+from cutline.analysis.rows import rows_table
 
 from ..live.panel import encode
 from ..markup import render
@@ -14,10 +14,9 @@ from ..reports.tables import ROW_FORMATS, csv_of, thresholds_csv
 from ..reports.topics.calibration import mapping_json
 from ..reports.topics.labels import thresholds_table
 from . import address
-from .downloads import download as download
-from .downloads import row_downloads
+from .assets import plotly_url
+from .downloads import download, row_downloads
 from .panels import component
-from .server import plotly_url
 from .visit import Visit
 
 
@@ -42,7 +41,7 @@ def export_dialog(visit: Visit) -> None:
         )
     if visit.shows_rows:
         with st.container(horizontal=True, gap="xsmall"):
-            row_downloads(lambda: Outcomes(analysis).table(), analysis.rows)
+            row_downloads(lambda: rows_table(analysis), analysis.rows)
         st.caption(" ".join(row_format.note for row_format in ROW_FORMATS.values()))
     if figures := pictures(analysis):
         st.caption("Pictures for slides")

@@ -18,8 +18,7 @@ from cutline.store import datasets, links, working_copies
 from cutline.store.cutting import cut_down
 
 from . import address
-from .access import Access, access_to, as_issued
-from .access import GoneError as GoneError
+from .access import Access, GoneError, access_to, as_issued
 from .address import Address
 from .examples import EXAMPLES, FIRST_EXAMPLE, example_source
 from .exposure import category_columns, columns_named, identifying

@@ -1,1 +1,1 @@
-"""From a file to validated predictions: file -> table -> column roles -> Predictions."""
+"""From files to validated predictions: formats -> join -> infer -> convert -> audit."""

@@ -16,7 +16,9 @@ EITHER_SIDE_NAMES = _set("label labels class response")  # the prediction, where
 INDEX_NAMES = _set("index idx level_0 index_level_0")
 ID_NAMES = INDEX_NAMES | _set("id row row_id rowid row_number row_ids row_index inst key uuid guid identifier")
 MODEL_NAMES = _set("model model_name model_id wflow_id algorithm classifier learner learner_id estimator")
-SPLIT_NAMES = _set("split set subset partition dataset data_split sample")  # a group, if it holds SPLIT_LABELS
+SPLIT_NAMES = _set("split partition data_split")
+SPLIT_WORDS = _set("split set subset partition dataset sample phase stage")
+AMOUNT_NAMES = _set("amount amt transaction_amount transaction_amt txn_amount tx_amount loan_amount loan_amnt")
 GROUP_NAMES = _set("group subgroup segment region cohort slice fold cv_fold resample")
 ATTRIBUTE_NAMES = _set("sex gender race country site split set year month age error correct is_correct threshold")
 WEIGHT_NAMES = _set("sample_weight sample_weights case_weight case_weights case_wts instance_weight row_weight")
@@ -32,7 +34,7 @@ CLASS_LIST_WORDS = _set("label labels class classes names")  # a list that names
 TRUTH_WORDS = _set("actual actuals truth true obs observed gold tatsächlich réel")
 PREDICTED_WORDS = _set(
     "pred preds predict predicted prediction predictions ypred yhat hat scored guess "
-    "vorhersage prédit prédiction predicho predicción"
+    "vorhersage prédit prédiction predicho predicción prediccion"
 )
 PROBABILITY_WORDS = _set(
     "p pr prob probs proba probas probability probabilities yprob phat softmax posterior distribution "
@@ -43,6 +45,9 @@ SCORE_WORDS = _set("score scores yscore confidence confidences conf certainty li
 MODEL_WORDS = _set("model")
 FILLER_WORDS = _set("y class label labels of for is value values function positive pos max ground oof test")
 ID_WORDS = _set("id uuid")
+TIME_WORDS = _set("date datetime time timestamp ts dt at day week month quarter period datum fecha")
+BIRTH_WORDS = _set("birth birthday birthdate born dob")  # a date, but not when the case happened
+POSSIBLE_ID_WORDS = _set("number no nr num key code ref filename file path name url image")  # where no value repeats
 NEGATIONS = _set("not non no")
 OUTCOME_WORDS = _set("positive positives pos negative negatives neg")  # after `true`, an outcome and not the truth
 GENERATED_PREFIX = r"^\$[A-Z]{1,4}\d*-|^\.?[Ff]itted"  # for "predicted": SPSS Modeler's $R-churn, R's .fitted
@@ -64,8 +69,9 @@ POSITIVE_FOR = {"0": "1", "false": "true", "no": "yes", "n": "y", "f": "t", "neg
 SAME_IN_ONE_COLUMN = _set("1 true yes y 0 false no n")
 OUTCOME_LABELS = _set("tp fp fn tn")
 FOLD_LABEL = r"(fold|resample|bootstrap|repeat|slice)\W*\d.*"
-TRAINING_LABELS = _set("train training")
-SPLIT_LABELS = TRAINING_LABELS | _set("test testing val valid validation dev holdout")
+TRAINING_WORDS = _set("train training trn fit entrenamiento entraînement apprentissage treino")
+VALIDATION_WORDS = _set("val valid validation validate dev eval evaluation tune tuning calibration oof validación")
+TEST_WORDS = _set("test testing tst holdout heldout oot oos prueba teste")
 WRAPPED_LABEL = r"(?:tensor\(\[?|np\.u?int\d+\(|\[)(-?\d+)(?:\.0*)?\]?\)?"  # tensor(1), [1]
 LABEL_PREFIX = r"label_(?=\d+$)"  # Hugging Face's LABEL_1
 NUMBERED_LABEL = r"(\d+):(.+)"  # Weka's 2:good
@@ -75,6 +81,7 @@ MISSING = _set(r"#n/a #na #nv #value! #div/0! #ref! #num! #name? #null! <na> \n"
 MISSING_BESIDE_TWO_CLASSES = _set("nan null n/a ? - -- . – —")
 MISSING_OR_CLASS = _set("na none")
 TOTAL_FILLERS = _set("grand sub overall all of the row rows record records case cases n general")
+IGNORE_LABELS = _set("-1 -9 -99 -100 -999 -9999 99 255 999 9999")  # unless a model predicts or scores them
 PLACEHOLDER_SCORES = (-1, -9, -99, -999, -9999, 99, 999, 9999)  # among probabilities, a row that was not scored
 MARKED_NUMBER = "'*"  # Excel's mark for text, and Weka's for the predicted class
 TOTAL_WORDS = _set("total totals subtotal sum average avg mean count summe gesamt gesamtergebnis totaal totale somme")

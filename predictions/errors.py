@@ -14,6 +14,10 @@ class AmbiguousError(InputError):
         self.candidates = tuple(candidates)
 
 
+class HalfError(AmbiguousError):
+    """The file seems to hold only the truth, or only predictions. `field` is the half that another file may have."""
+
+
 def quoted(text: object) -> str:
     shown = " ".join(str(text).split())
     return f'"{shown}"' if len(shown) <= 60 else f'"{shown[:57]}..."'

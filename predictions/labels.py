@@ -42,6 +42,10 @@ def is_number(label: str) -> bool:
     return bool(_NUMBER.fullmatch(label))
 
 
+def is_fraction(label: str) -> bool:
+    return is_number(label) and float(label.replace(",", ".")) % 1 > 0
+
+
 def polarity(label: str) -> bool | None:
     return True if key(label) in known.YES else False if key(label) in known.NO else None
 

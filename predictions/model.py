@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from cutline.metrics.arrays import Array, Floats
 
@@ -9,12 +10,38 @@ from .schema import Choices
 from .table import NO_COLUMNS, Table
 
 
+class Reason(StrEnum):
+    """Why a column has its role, or a class is the positive one."""
+
+    CHOSEN = "You chose it."
+    NAME = "Its name says so."
+    CLASS_IN_NAME = "Its name says which class it is for."
+    ECHOED = "A prediction column is named after it."
+    VALUES = "It is the only column whose values fit."
+    IN_EVERY_FILE = "Every file has it."
+    TALLY = "Its name says so, and no two rows are otherwise alike."
+    PARTS = "Its values name the parts of a split."
+    DATES = "It is the column of dates."
+    MANY_CLASSES = "There are more than two classes."
+    MANY_LABELS = "Each case can have several labels."
+    NAMED_BY_SCORE = "The score column names it."
+    CONVENTIONAL = "It is the conventional positive class."
+    HIGHER_SCORES = "A guess: it is the class with the higher scores."
+    RARER = "A guess: it is the rarer class."
+
+
+POSITIVE_GUESSES = {
+    Reason.HIGHER_SCORES: "it is the class with the higher scores",
+    Reason.RARER: "it is the rarer class",
+}
+
+
 @dataclass(frozen=True)
 class ColumnRole:
     column: str
     role: str  # in words: "truth", "score for late"
     guessed: bool
-    why: str
+    why: Reason
 
 
 @dataclass(frozen=True)
@@ -49,6 +76,13 @@ class ScoreColumn:
     element: int | None = None  # its place, where the file's cell holds a vector
     derivation: str = ""  # how the values came from the file's, if they are not the same: "after softmax"
     is_logit: bool = False  # so it is no probability, even where every value lies between 0 and 1
+    # How the file has it, for a rule that is to flag the same rows after pd.read_csv or pd.read_parquet.
+    header: str = ""  # the column's name there, if that is not `column`
+    is_text: bool = False  # pandas would hold text, as some cell is no plain number
+    is_percent: bool = False  # 91% or 91 there is 0.91 here
+    has_decimal_comma: bool = False
+    placeholder: float | None = None  # such as 999, which stands for no score
+    is_float16: bool = False
 
     @property
     def label(self) -> str:
@@ -66,6 +100,13 @@ class Model:
     confidence: ScoreColumn | None = None  # in the predicted label
     predicted: Array | None = None  # indexes into classes; -1 where it is missing beside a usable score
     predicted_column: str | None = None
+    predicted_header: str = ""  # its name in the file, if that is not `predicted_column`
+    predicted_spellings: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # each class's cells, as text
+    absent: int = 0  # of the rows without its output, those that a long file has only for other models
+
+    @property
+    def is_scored(self) -> bool:
+        return bool(self.score or self.class_scores or self.confidence)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +126,7 @@ class Predictions:
     truth: Array  # indexes into classes, of the smallest signed integer type that fits
     models: tuple[Model, ...]
     positive: int | None  # None only with more than two classes
-    positive_reason: str
+    positive_reason: Reason
     lines: Array  # each row's line in the file
     choices: Choices  # complete: reading the same file with these gives this result
     roles: tuple[ColumnRole, ...] = ()
@@ -104,6 +145,10 @@ class Predictions:
     @property
     def rows(self) -> int:
         return len(self.truth)
+
+    @property
+    def is_positive_a_guess(self) -> bool:
+        return self.positive_reason in POSITIVE_GUESSES
 
     @property
     def dropped(self) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from enum import StrEnum
 from functools import lru_cache
 
 from . import conventions as known
@@ -9,7 +10,21 @@ from .errors import AmbiguousError, listed, quoted
 
 NUMBER_WORDS = known.PROBABILITY_WORDS | known.LOGIT_WORDS | known.SCORE_WORDS  # of outputs that are never labels
 OUTPUT_WORDS = known.PREDICTED_WORDS | NUMBER_WORDS
+_TRUTH_MARKS = known.TRUTH_WORDS | {"target", "targets", "gt", "ytrue", "has", "flag"}
 _WORD = re.compile(r"\d+|[^\W\d_]+")
+
+
+class Part(StrEnum):
+    TRAINING = "train"
+    VALIDATION = "validation"
+    TEST = "test"
+
+
+_PART_WORDS = {
+    Part.TRAINING: known.TRAINING_WORDS,
+    Part.VALIDATION: known.VALIDATION_WORDS,
+    Part.TEST: known.TEST_WORDS,
+}
 
 
 @lru_cache(maxsize=65536)
@@ -29,6 +44,16 @@ def mentions(name: str, vocabulary: frozenset[str]) -> bool:
 def own_words(name: str) -> tuple[str, ...]:
     """The words that no convention explains: `forest` in `y_score_forest`."""
     return tuple(word for word in words(name) if word not in OUTPUT_WORDS and word not in known.FILLER_WORDS)
+
+
+def subject(name: str) -> tuple[str, ...]:
+    """What a truth column is about: `fraud` in `is_fraud`, `true_fraud` and `fraud_label`."""
+    return tuple(word for word in own_words(name) if word not in _TRUTH_MARKS)
+
+
+def is_coded(name: str, other: str) -> bool:
+    """Whether it is named as another form of that column, as `indexedLabel` is of `label`."""
+    return set(words(other)) < set(words(name))
 
 
 def ends_with(name: str, vocabulary: frozenset[str]) -> bool:
@@ -54,6 +79,15 @@ def says_id(name: str) -> bool:
 
 def is_conventional(name: str) -> bool:
     return says_truth(name) or says_output(name) or is_called(name, known.LIKELY_TRUTH_NAMES | known.ID_NAMES)
+
+
+def part_named(text: str) -> Part | None:
+    """For a cell such as `1_Training` or `hold-out`, a column such as `is_train`, or a file such as `testset.csv`."""
+    said = words(text)
+    joined = ["".join(said[at : at + 2]) for at in range(len(said))]
+    found = {word.removesuffix("set").removesuffix("data") for word in [*said, *joined]}
+    parts = [part for part, vocabulary in _PART_WORDS.items() if not vocabulary.isdisjoint(found)]
+    return parts[0] if len(parts) == 1 else None
 
 
 def unique_names(cells: Iterable[str | None]) -> list[str]:

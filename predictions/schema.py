@@ -15,7 +15,13 @@ class Role:
 _ROLES = (
     Role("truth", "truth", "Truth", "The column of true labels."),
     Role("scores", "score", "Score", "The column of scores. Repeat it to compare models.", is_repeated=True),
-    Role("predicted", "predicted", "Predicted label", "The column of predicted labels."),
+    Role(
+        "predicted",
+        "predicted",
+        "Predicted label",
+        "The column of predicted labels. Repeat it to compare models.",
+        is_repeated=True,
+    ),
     Role("weight", "weight", "Weight", "The column of sampling weights."),
     Role("count", "count", "Count", "The column that says how many cases each row stands for."),
     Role("amount", "amount", "Amount", "The column that says what each case is worth."),
@@ -39,7 +45,7 @@ class Choices:
     day_first: bool | None = None  # whether 01/02/2026 is in February
     truth: str | None = None
     scores: tuple[str, ...] | None = None  # one a model, or the columns of one model's classes
-    predicted: str | None = None
+    predicted: tuple[str, ...] | None = None
     is_confidence: bool | None = None  # the score is confidence in the predicted label
     positive: str | None = None
     weight: str | None = None

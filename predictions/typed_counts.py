@@ -5,7 +5,7 @@ import numpy as np
 from cutline.metrics import InputError
 
 from .labels import key, natural_order, tidy
-from .model import Model, Predictions
+from .model import Model, Predictions, Reason
 from .schema import Choices
 
 
@@ -28,7 +28,7 @@ def from_counts(
         truth=np.array([no, no, yes, yes], dtype=np.int8),
         models=(Model("Typed counts", predicted=np.array([no, yes, no, yes], dtype=np.int8)),),
         positive=yes,
-        positive_reason="You chose it.",
+        positive_reason=Reason.CHOSEN,
         lines=np.arange(1, 5, dtype=np.uint32),
         choices=Choices(positive=classes[yes]),
         counts=counts,

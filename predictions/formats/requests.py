@@ -4,7 +4,6 @@ from enum import Enum
 from typing import NamedTuple
 
 ReadAs = Enum("ReadAs", "LABEL NUMBER COUNT VECTOR LABEL_LIST AS_IS")
-Form = ReadAs
 
 
 class Request(NamedTuple):

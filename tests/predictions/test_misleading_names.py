@@ -146,12 +146,6 @@ def test_ids_that_recur_as_customers_do_are_no_question(read):
     assert read(csv(images)).rows == ROWS
 
 
-def test_training_rows_are_told_apart(read):
-    predictions = read(csv({"label": Y, "score": P, "split": np.array(["train", "test"])[COIN]}))
-    assert predictions.groups["split"].names == ("test", "train")
-    assert "include training rows" in predictions.notes[0]
-
-
 def test_files_are_joined_on_their_id_and_not_on_their_index(read):
     order = np.argsort(NOISE)
     scores = csv({"index": range(ROWS), "CustomerID": ID[order], "score": P[order]})

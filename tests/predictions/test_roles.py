@@ -184,13 +184,6 @@ def test_groups(read):
     assert bands.codes.tolist() == sorted([0, 1, 2, 3] * 10)
 
 
-def test_only_the_id_and_the_chosen_columns_are_kept(read):
-    details = read("id,y,score,city,secret\n007,1,0.9,Oslo,x\n8,0,0.2,Rome,x\n", keep=("City",)).table.frame(
-        ["id", "city"]
-    )
-    assert details.to_dict(as_series=False) == {"id": ["007", "8"], "city": ["Oslo", "Rome"]}
-
-
 def test_typed_counts():
     typed = from_counts(5, 6, 7, 8, negative="ok", positive="bad")
     cells = zip(typed.truth, typed.models[0].predicted, typed.counts, strict=True)

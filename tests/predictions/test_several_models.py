@@ -47,8 +47,8 @@ def test_a_submission_that_has_the_truths_name(read, refusal):
     ("second", "cause"),
     [
         ("id,y,score\n1,0,0.7\n2,0,0.3\n", 'has the truth "1" in one file and "0" in another'),
-        ("id,score\n8,0.7\n9,0.3\n", 'No "id" is found exactly once in each'),
-        ("key,proba\n1,0.7\n2,0.3\n", "no column in common"),
+        ("id,score\n8,0.7\n9,0.3\n", '"id" in a.csv starts "1" and "2"; "id" in b.csv starts "8" and "9"'),
+        ("proba\n0.7\n0.3\n", "no column in common"),
     ],
 )
 def test_files_that_do_not_belong_together_are_refused(second, cause, refusal):
@@ -58,7 +58,7 @@ def test_files_that_do_not_belong_together_are_refused(second, cause, refusal):
 def test_a_long_file_is_paired_on_its_id(read):
     predictions = read("id,model,y,score\n1,a,1,0.9\n2,a,0,0.2\n2,b,0,0.3\n1,b,1,0.7\n3,b,1,0.6\n")
     assert by_model(predictions) == {"a": [0.9, 0.2, None], "b": [0.7, 0.3, 0.6]}
-    assert (predictions.truth.tolist(), predictions.table["id"].to_list()) == ([1, 0, 1], ["1", "2", "3"])
+    assert (predictions.truth.tolist(), predictions.table["id"].to_list()) == ([1, 0, 1], [1, 2, 3])
 
 
 def test_a_long_file_without_an_id_is_unpaired(read):

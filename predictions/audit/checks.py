@@ -1,0 +1,116 @@
+"""Readings that would give a plausible wrong matrix, and that show only once every row is in."""
+
+import numpy as np
+
+from cutline.metrics import InputError
+
+from .. import conventions as known
+from ..convert.long_files import case_numbers
+from ..convert.rows import NO_TRUTH
+from ..errors import AmbiguousError, counted, listed, quoted
+from ..infer.evidence import decides
+from ..infer.plan import Plan, Shape
+from ..labels import tally
+from ..limits import MAX_MODELS
+from ..model import Predictions, ScoreColumn
+from ..names import NUMBER_WORDS, is_called, mentions, own_words, says_output
+from ..schema import ROLES
+
+_ROWS_TO_TELL = 20
+_CASES_TO_TELL = 10
+
+
+def label_of_a_pipeline(predictions: Predictions, plan: Plan) -> None:
+    score = _lone_score(predictions)
+    if score and np.nanmin(score.values) >= 0.99 / max(2, len(plan.labels)):
+        refuse_label_of_a_pipeline(plan)
+
+
+def refuse_label_of_a_pipeline(plan: Plan) -> None:
+    """A pipeline's output is `label, score`, and so is a file of truths and scores."""
+    truth, scores = plan.truth, plan["scores"]
+    if plan.is_chosen("truth") or plan["predicted"] or [output.shape for output in plan.outputs] != [Shape.ONE]:
+        return
+    if not is_called(truth.name, known.EITHER_SIDE_NAMES) or len(truth.labels) < 2 or not scores[0].is_probability:
+        return
+    if scores[0].values.min() >= 0.99 / len(truth.labels) and not decides(scores[0], truth):
+        message = (
+            f"{quoted(truth.name)} looks like a model's predicted label, since the score beside it is high for "
+            "every class, as confidence is. Which column holds the truth?"
+        )
+        raise AmbiguousError(message, "truth", plan.files.columns)
+
+
+def confidence_without_its_label(predictions: Predictions, plan: Plan) -> None:
+    score = _lone_score(predictions)
+    if not score or plan.is_chosen("is_confidence") or not is_called(score.column, known.CONFIDENCE_NAMES):
+        return
+    if predictions.rows >= _ROWS_TO_TELL and score.values.min() >= 0.5 and score.values.max() <= 1:
+        message = (
+            f"{quoted(score.column)} is never under 0.5, so it may be confidence in a predicted label, "
+            "but no such label was found. Is it that, or the score for the positive class?"
+        )
+        raise AmbiguousError(message, "is_confidence", ("confidence", "score"))
+
+
+def _lone_score(predictions: Predictions) -> ScoreColumn | None:
+    """Where it is all the output there is, and names no class."""
+    model, *others = predictions.models
+    return None if others or predictions.labels or model.predicted is not None else model.score
+
+
+def blanks_for_a_class(predictions: Predictions, plan: Plan) -> None:
+    blanks = sum(entry.count for entry in predictions.left_out if entry.reason == NO_TRUTH)
+    if blanks < max(_ROWS_TO_TELL, predictions.rows / 4) or predictions.labels:
+        return
+    if len(present := np.flatnonzero(tally(predictions.truth, len(predictions.classes)))) == 1:
+        raise InputError(
+            f"{quoted(plan.truth.name)} holds only {quoted(predictions.classes[present[0]])}, and is empty in "
+            f"{counted(blanks)}. If an empty cell means the other class, write that class in it; "
+            "if not, remove those rows."
+        )
+
+
+def score_given_another_role(predictions: Predictions, plan: Plan) -> None:
+    """Choosing the score as the weight must not hand its role to some other column."""
+    is_plain = any(says_output(each.name) and not own_words(each.name) for each in plan["scores"])
+    if is_plain or plan.is_chosen("scores") or plan.is_chosen("predicted"):
+        return
+    for role in filter(plan.is_chosen, ("weight", "count", "id", "groups")):
+        for column in plan[role]:
+            is_named = mentions(column.name, NUMBER_WORDS) and not mentions(column.name, known.POSSIBLE_WEIGHT_NAMES)
+            if is_named and column.is_fractional and (column.is_probability or not own_words(column.name)):
+                message = f"{quoted(column.name)} looks like the score, but was chosen as the {ROLES[role].option}."
+                names = [column.name] * (role == "groups") + list(plan.roles.get("scores", [""]))
+                raise AmbiguousError(f"{message} Which column is the score?", "scores", names)
+
+
+def stacked_runs(predictions: Predictions, plan: Plan) -> None:
+    """Where every id comes as often as the next, with one truth, the file holds several runs over the same cases."""
+    id_column = plan.name_of("id")
+    if not id_column or plan.name_of("model") or plan.is_chosen("model") or plan.name_of("count") or plan.files.id:
+        return
+    ids, truth = predictions.table[id_column], predictions.truth
+    if ids.dtype.is_nested() or ids.has_nulls():
+        return
+    repeats = int((ids == ids[0]).sum())
+    if repeats == 1 or len(ids) % repeats or len(ids) < _CASES_TO_TELL * repeats:
+        return
+    cases = case_numbers(ids, predictions.split)
+    first = np.unique(cases, return_index=True)[1]
+    if (np.bincount(cases) != repeats).any() or (truth != truth[first][cases]).any():
+        return
+    has_finer_id = any(each.is_unique and not each.is_numeric and not each.is_list for each in plan.free())
+    if has_finer_id and not plan["id"][0].is_unique:  # such as the file name of each of a patient's images
+        return
+    spare = [column.name for column in plan.free("groups", "time") if len(column.labels) <= MAX_MODELS]
+    hint = f" It could be {listed(spare)}." if spare else ""
+    raise AmbiguousError(
+        f"Each {quoted(id_column)} is on {repeats:,} rows, as when runs are stacked, or there is a row for each "
+        f"class. Which column tells them apart?{hint} Name none to count every row as a case.",
+        "model",
+        (*spare, ""),
+    )
+
+
+CHECKS = (score_given_another_role, label_of_a_pipeline, confidence_without_its_label, blanks_for_a_class, stacked_runs)

@@ -1,0 +1,183 @@
+"""Columns that hold a score for each class, matched by name."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from .. import conventions as known
+from ..join.columns import Column, sum_to_one
+from ..labels import key, match, polarity, tidy
+from ..names import OUTPUT_WORDS, is_conventional, mentions, own_words, words
+from .plan import Output, Shape
+
+_JOINT = re.compile(r"(?=-\d)|[\s_.:=(\[/-]|(?<=[^\W\d])(?=\d)|(?<=[a-z])(?=[A-Z])")
+_STEM_WORDS = OUTPUT_WORDS | {"class", "label"}
+
+
+@dataclass(frozen=True)
+class Named:
+    stem: tuple[str, ...]  # the name's other words, which the columns of one model share
+    label: str
+    prefix: str = ""  # as written, where the class ends the name
+
+
+def _splits(name: str) -> Iterator[tuple[str, str, bool]]:
+    """Each way to cut a name into a class and the rest, and whether the class comes last."""
+    joints = list(_JOINT.finditer(name))[:12]
+    yield name, "", True
+    for joint in joints:
+        rest = name[joint.end() :]
+        yield rest[:-1].strip("'\"") if rest.endswith((")", "]")) else rest, name[: joint.end()], True
+    for joint in reversed(joints):
+        yield name[: joint.start()], name[joint.start() :], False
+    for first in joints:
+        for last in joints:
+            if first.end() < last.start():
+                yield name[first.end() : last.start()], f"{name[: first.end()]} {name[last.start() :]}", False
+
+
+@lru_cache(maxsize=64)
+def _by_letters(labels: frozenset[str]) -> dict[str, str | None]:
+    """For `p_on_time` and the class `on time`. None where two classes differ only in their signs."""
+    found: dict[str, str | None] = {}
+    for label in labels:
+        letters = "".join(words(label))
+        found[letters] = None if letters in found else label
+    return {letters: label for letters, label in found.items() if letters and not letters.isdigit()}
+
+
+def class_in_name(name: str, labels: frozenset[str], any_stem: bool = False) -> Named | None:
+    for part, rest, is_last in _splits(name):
+        stem = words(rest)
+        if not part or (rest and not any_stem and _STEM_WORDS.isdisjoint(stem)):
+            continue
+        label = match(part, labels) or _by_letters(labels).get("".join(words(part)))
+        if label is None or (not rest and key(part) != label and len(part) == 1):
+            continue
+        if key(part) in ("y", "t", "f", "n") and (key(part) != label or not is_last):  # y_score is not for "yes"
+            continue
+        if not known.NEGATIONS.isdisjoint(stem[-1:] if is_last else stem):
+            others = labels - {label}
+            label = next(iter(others)) if len(others) == 1 else f"not {label}"
+            return Named(tuple(word for word in stem if word not in known.NEGATIONS), label)
+        return Named(stem, label, rest if is_last else "")
+    return None
+
+
+def class_outputs(numeric: Sequence[Column], labels: frozenset[str], truth: str) -> list[Output]:
+    families: dict[tuple[int, tuple[str, ...]], dict[Column, Named]] = {}
+    opposed = _for_and_against(numeric, labels, truth)
+    for column in numeric:
+        if named := opposed.get(column) or class_in_name(column.own_name, labels):
+            families.setdefault((column.file, named.stem), {})[column] = named
+    matched = {column for family in families.values() for column in family}
+    others = [column for column in numeric if column not in matched]
+    numbered = [output for output in _numbered(numeric) if not _is_named_by(output, families.values(), labels)]
+    taken = {name for output in numbered for name in output.columns}
+    named_outputs = [_output(family, others, labels) for family in families.values()]
+    outputs = [output for output in named_outputs if output and taken.isdisjoint(output.columns)] + numbered
+    return outputs or _shares_of_classes(numeric, labels)
+
+
+def _shares_of_classes(numeric: Sequence[Column], labels: frozenset[str]) -> list[Output]:
+    """`X0` and `X1`, or `Tree (no)` and `Tree (yes)`: a column for every class, and together they make 1."""
+    families: dict[tuple[int, tuple[str, ...]], dict[str, Column]] = {}
+    for column in numeric:
+        if (named := class_in_name(column.own_name, labels, any_stem=True)) and column.is_fractional:
+            families.setdefault((column.file, named.stem), {})[named.label] = column
+    return [
+        Output("_".join(stem) or "scores", Shape.NAMED, tuple(each.name for each in family.values()), tuple(family))
+        for (_, stem), family in families.items()
+        if family.keys() == labels and sum_to_one(list(family.values()))
+    ]
+
+
+def _for_and_against(numeric: Sequence[Column], labels: frozenset[str], truth: str) -> dict[Column, Named]:
+    """`p_not_fraud`, and any `p_fraud` beside it, where the truth is a yes or no called `is_fraud`."""
+    subject = set(own_words(truth)) - known.TRUTH_WORDS
+    found = {}
+    for column in numeric:
+        is_negated = mentions(column.own_name, known.NEGATIONS)
+        label = match("0" if is_negated else "1", labels)
+        stem = tuple(word for word in words(column.own_name) if word not in subject | known.NEGATIONS)
+        if label and subject and stem and set(own_words(column.own_name)) - known.NEGATIONS == subject:
+            found[column] = Named(stem, label)
+    return found if any(mentions(column.own_name, known.NEGATIONS) for column in found) else {}
+
+
+def _is_named_by(output: Output, families: Collection[dict[Column, Named]], labels: frozenset[str]) -> bool:
+    """Numbers in names are classes, unless they miss a class: p0, p1 and p2 for the classes 1, 2 and 3."""
+    found = {named.label for family in families for column, named in family.items() if column.name in output.columns}
+    return found >= labels - known.MISSING_OR_CLASS or len(found) == len(output.columns)
+
+
+def _numbered(numeric: Sequence[Column]) -> Iterator[Output]:
+    runs: dict[tuple[int, str], dict[int, Column]] = {}
+    for column in numeric:
+        found = re.fullmatch(r"(.*?)(\d{1,5})\]?", column.own_name)
+        if found and (not found[1] or not _STEM_WORDS.isdisjoint(words(found[1]))):
+            runs.setdefault((column.file, found[1]), {})[int(found[2])] = column
+    for (_, stem), run in runs.items():
+        columns = [run[number] for number in sorted(run)]
+        is_complete = len(run) > 1 and min(run) <= 1 and max(run) - min(run) == len(run) - 1
+        if is_complete and (sum_to_one(columns) or not known.LOGIT_WORDS.isdisjoint(words(stem))):
+            yield Output(stem.strip("_. [") or "scores", Shape.NUMBERED, tuple(column.name for column in columns))
+
+
+def _output(family: dict[Column, Named], others: Sequence[Column], labels: frozenset[str]) -> Output | None:
+    first = next(iter(family.values()))
+    classes = {column: named.label for column, named in family.items()}
+    if len(set(classes.values())) < len(classes):  # a repeated column
+        classes = {column: label for label, column in {v: k for k, v in reversed(classes.items())}.items()}
+    file = next(iter(family)).file
+    siblings = [column for column in others if column.file == file and _is_sibling(column, first)]
+    if siblings and _are_unseen_classes(list(classes), siblings, first):
+        classes |= {column: tidy(column.own_name[len(first.prefix) :].rstrip(")]")) for column in siblings}
+    elif _are_numbered_models(list(classes), siblings, labels, first) or _is_coincidence(list(classes), others, first):
+        return None
+    if not first.stem and not any(column.is_fractional for column in classes):
+        return None  # the truth, one-hot
+    names = tuple(column.name for column in classes)
+    name = names[0] if len(names) == 1 else "_".join(own_words("_".join(first.stem)) or first.stem) or "scores"
+    return Output(name, Shape.NAMED, names, tuple(classes.values()))
+
+
+def _is_coincidence(family: list[Column], others: Sequence[Column], named: Named) -> bool:
+    """The 0 of `score_v0`, the "no" of `no_show_risk`, or the 1 of a `score.1` that stands beside `score`."""
+    if len(family) > 1 or not (named.label.isdigit() or polarity(named.label) is not None):
+        return False
+    if any(words(column.own_name) == named.stem for column in others):
+        return True
+    return bool(own_words("_".join(named.stem[-1:] if named.prefix else named.stem)))
+
+
+def _is_sibling(column: Column, named: Named) -> bool:
+    """Perhaps the column of a class that the truth happens to lack."""
+    if not named.stem:
+        return column.is_probability and column.is_fractional and not is_conventional(column.name)
+    is_alike = bool(named.prefix) and column.own_name.startswith(named.prefix)
+    return is_alike and bool(own_words(column.own_name[len(named.prefix) :]))
+
+
+def _are_unseen_classes(family: list[Column], siblings: list[Column], named: Named) -> bool:
+    if sum_to_one([*family, *siblings]):
+        return True
+    is_per_class = len(family) > 2 or (len(family) == 2 and not known.LOGIT_WORDS.isdisjoint(named.stem))
+    return is_per_class and bool(named.stem) and not sum_to_one(family)
+
+
+def _are_numbered_models(family: list[Column], siblings: list[Column], labels: frozenset[str], named: Named) -> bool:
+    """score_1 and score_2 are two models if they rise together, or if there is no class 2."""
+    if not named.stem or sum_to_one(family) or len(labels) > 2:
+        return False
+    if len(family) == 1:
+        suffixes = [column.own_name[len(named.prefix) :] for column in siblings]
+        return any(suffix.isdigit() or len(suffix) == 1 for suffix in suffixes)
+    one, other = family[0].numbers, family[1].numbers
+    both = ~np.isnan(one + other)
+    if not (family[0].is_probability and family[1].is_probability and both.any()):
+        return False
+    return bool(np.dot(one[both] - one[both].mean(), other[both] - other[both].mean()) > 0)

@@ -1,0 +1,149 @@
+"""The columns that go with a model's scores: its predicted label, and the list that names its classes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from .. import conventions as known
+from ..join.columns import Column
+from ..labels import is_fraction, match
+from ..names import ends_with, is_called, is_coded, mentions, own_words, says_output, subject, words
+from .evidence import decides, is_recoding, marks_agreement, share_labels, skill
+from .plan import Output, Plan, Shape
+
+_SURELY_A_COPY = 50  # rows
+
+
+def named_as_predicted(plan: Plan) -> list[Column]:
+    truth, labels = plan.truth, plan.labels
+    named = _fitting(plan, lambda name: says_output(name) and not _is_about_the_prediction(name, truth))
+    named = [column for column in named if any(match(label, labels) for label in column.labels)] or named
+    named = [column for column in named if not any(_grades(column, truth, other) for other in named)]
+    namesakes = _fitting(plan, lambda name: name.casefold() == truth.own_name.casefold())
+    either = _fitting(plan, lambda name: is_called(name, known.EITHER_SIDE_NAMES))
+    either = [each for each in either if len(each.cells) <= _SURELY_A_COPY or not is_recoding(each, truth)]
+    return (
+        about_the_truth(named, plan)
+        or namesakes
+        or [each for each in either if not is_coded(truth.name, each.name)][:1]
+    )
+
+
+def lone_labels(plan: Plan) -> list[Column]:
+    """The only other column; or, where nothing is named as an output, the only one that has the truth's classes."""
+    free = plan.free()
+    if len(free) == 1:
+        return [column for column in _fitting(plan, bool) if not column.is_numeric or column.labels <= plan.labels]
+    if plan["scores"] or any(says_output(column.name) or column.is_fractional for column in free):
+        return []
+    alike = [each for each in free if not each.is_unique and each.may_be_labels and share_labels(plan.truth, each)]
+    is_telling = len(alike) == 1 and alike[0].labels <= plan.labels and not is_recoding(alike[0], plan.truth)
+    return alike if is_telling and (len(plan.labels) > 2 or skill(plan.truth, alike[0]).is_real) else []
+
+
+def about_the_truth(columns: list[Column], plan: Plan) -> list[Column]:
+    """Beside the truths `toxic` and `threat`, `prob_toxic` is no output for `threat`."""
+    own = set(subject(plan.truth.own_name))
+    named = {column: set(own_words(column.own_name)) for column in columns if says_output(column.own_name)}
+    is_paired = bool(own) and any(own <= said for said in named.values())
+    mentioned = set().union(*named.values())
+    others = [(each, set(subject(each.own_name))) for each in plan.free() if not says_output(each.own_name)]
+    others = [(each, about) for each, about in others if about and about <= mentioned and about != own]
+    subjects = [about for each, about in others if each.may_be_labels and (is_paired or each.has_two_labels)]
+
+    def is_for_another(said: set[str]) -> bool:
+        return any(about <= said and not (own and own <= said and not own < about) for about in subjects)
+
+    kept = [column for column in columns if not is_for_another(named.get(column, set()))]
+    return kept if is_paired or plan.is_chosen("truth") else columns
+
+
+def _fitting(plan: Plan, is_candidate: Callable[[str], bool]) -> list[Column]:
+    """Names first, as values are slow to look at in a wide file."""
+    named = [column for column in plan.free() if is_candidate(column.own_name)]
+    return [column for column in named if _may_be_named_so(column, plan.labels) and _fits(column, plan)]
+
+
+def _is_about_the_prediction(name: str, truth: Column) -> bool:
+    """As `prediction_correct` and `model_version` are, and `predicted_year` is not."""
+    if "predicted" in words(name) or words(name)[-1] in words(truth.own_name):
+        return False
+    is_metadata = ends_with(name, known.METADATA_WORDS) and not mentions(name, known.PREDICTED_WORDS)
+    return is_metadata or ends_with(name, known.GRADE_WORDS)
+
+
+def _grades(column: Column, truth: Column, other: Column) -> bool:
+    is_plainer = len(own_words(other.own_name)) < len(own_words(column.own_name))
+    return is_plainer and len(column.cells) > _SURELY_A_COPY and marks_agreement(column, truth, other)
+
+
+def _may_be_named_so(column: Column, labels: frozenset[str]) -> bool:
+    name = column.own_name
+    if is_called(name, known.MODEL_NAMES) or mentions(name, known.PROBABILITY_WORDS):
+        return False
+    if not column.is_numeric:
+        return True
+    names_a_class = mentions(name, known.PREDICTED_WORDS) and {"0", "1"} >= labels and words(name)[-1] == "0"
+    is_a_model_s = words(name)[0] in known.PREDICTED_WORDS and not mentions(name, known.SCORE_WORDS)  # pred_logit
+    return (is_a_model_s or not mentions(name, known.LOGIT_WORDS | known.SCORE_WORDS)) and not names_a_class
+
+
+def _fits(column: Column, plan: Plan) -> bool:
+    if not column.may_be_labels or (column.values % 1).any():
+        return False
+    labels = plan.files.labels_of(column)
+    if any(map(is_fraction, labels)):  # a sorted `prediction` can begin with a thousand 0s
+        return False
+    own = labels - known.MISSING_OR_CLASS
+    strangers = sum(match(label, plan.labels) is None for label in own)
+    if column.is_numeric and len(plan.labels) <= 2 < len(own):
+        return strangers == 1  # with more, they are whole-number scores
+    return strangers < len(labels) or mentions(column.own_name, known.PREDICTED_WORDS)
+
+
+def is_class_list(column: Column) -> bool:
+    return ends_with(column.own_name, known.CLASS_LIST_WORDS) and column.is_list
+
+
+def with_class_list(output: Output, plan: Plan) -> Output:
+    def home(column: Column) -> tuple[int, str]:
+        return column.file, column.own_name.rpartition(".")[0]
+
+    if output.shape != Shape.VECTOR:
+        return output
+    vector = plan.files.columns[output.columns[0]]
+    lists = (column.name for column in plan.free() if is_class_list(column) and home(column) == home(vector))
+    return replace(output, class_list=next(lists, None))
+
+
+def paired(outputs: Sequence[Output], plan: Plan) -> list[Output]:
+    """Each model with the predicted label that is named like it, or is alone with it. Other labels are models too."""
+    predicted = plan["predicted"]
+    scores = [plan.files.columns[output.columns[0]] for output in outputs]
+
+    def partner(output: Output, score: Column) -> Column | None:
+        near = [column for column in predicted if column.file == score.file]
+        own = (own_words(score.own_name), words(output.name))
+        alike = [column for column in near if own_words(column.own_name) in own]
+        found = (alike or near) if sum(other.file == score.file for other in scores) == 1 else alike
+        is_one = len(found) == 1 or (found and all(is_recoding(column, found[0]) for column in found))
+        return found[0] if is_one else None
+
+    partners = list(map(partner, outputs, scores))
+    if outputs and plan.is_chosen("predicted") and len(predicted) == 1 and not any(partners):
+        partners[0] = predicted[0]
+    models = [replace(each, predicted=label and label.name) for each, label in zip(outputs, partners, strict=True)]
+    used = [label for label in partners if label]
+    others = [column for column in predicted if column not in used]
+    if outputs and not plan.is_chosen("predicted"):
+        others = [column for column in others if _is_another_model_s(column, used, scores)]
+    return models + [Output(column.name, Shape.LABELS, predicted=column.name) for column in others]
+
+
+def _is_another_model_s(column: Column, used: Sequence[Column], scores: Sequence[Column]) -> bool:
+    """`pred_b` beside `score_a`; not `pred_name` beside `pred`, nor `pred_at_30` that a threshold gives."""
+    is_same = any(is_recoding(column, other) for other in used if len(column.cells) > _SURELY_A_COPY)
+    is_derived = any(
+        decides(score, column) for score in scores if score.is_numeric and len(column.cells) > _SURELY_A_COPY
+    )
+    is_elsewhere = all(score.file != column.file for score in scores)
+    return is_elsewhere or (bool(own_words(column.own_name)) and not is_same and not is_derived)

@@ -1,0 +1,184 @@
+"""Find the score columns, and put each model's columns together."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from cutline.metrics import InputError
+
+from .. import conventions as known
+from ..errors import HalfError, listed, quoted
+from ..join.columns import Column, sum_to_one
+from ..labels import key
+from ..limits import MAX_MODELS
+from ..model import Reason
+from ..names import is_called, mentions, says_id, says_output, says_truth, unique_names, words
+from .class_columns import class_outputs
+from .companions import about_the_truth, is_class_list, paired, with_class_list
+from .evidence import decides, grades, lead, share_labels
+from .extras import called
+from .lone_scores import is_feature, is_metadata, is_rival, models_among, refuse_unmatched_classes, which_score
+from .plan import Output, Plan, Shape
+
+_NOT_OUTPUTS = (
+    known.WEIGHT_NAMES | known.POSSIBLE_WEIGHT_NAMES | known.ATTRIBUTE_NAMES | known.MODEL_NAMES | known.AMOUNT_NAMES
+)
+
+
+def named_as_scores(plan: Plan) -> list[Column]:
+    numeric, truth = _candidates(plan), plan.truth
+    families = class_outputs([column for column in numeric if not column.is_vector], plan.labels, truth.own_name)
+    taken = {name for family in families for name in family.columns}
+    named = [column for column in numeric if column.name not in taken and says_output(column.own_name)]
+    vectors = [_single(column) for column in named if column.is_vector]
+    outputs: list[Output] = []
+    for file in sorted({column.file for column in numeric}):
+        here = [output for output in families + vectors if plan.files.columns[output.columns[0]].file == file]
+        per_class = _without_repeats(here)
+        singles = [column for column in named if column.file == file and not column.is_vector]
+        singles = [
+            column for column in singles if not is_metadata(column, truth) and not is_feature(column, numeric, plan)
+        ]
+        if per_class:
+            singles = [column for column in singles if is_rival(column, per_class, plan.labels)]
+        outputs += per_class + list(map(_single, singles if per_class else models_among(singles, plan.labels)))
+    return [plan.files.columns[name] for output in _likeliest_first(outputs, numeric, truth) for name in output.columns]
+
+
+def by_values(plan: Plan) -> list[Column]:
+    numeric = [column for column in _candidates(plan) if not is_metadata(column, plan.truth)]
+    fractional = [column for column in numeric if column.is_fractional]
+    likely = [column for column in fractional if column.is_probability]
+    if predicted := plan["predicted"]:  # a feature may look like a probability, but would not have decided the labels
+        likely = [column for column in likely if len(column.values) >= 4 and decides(column, predicted[0])]
+        return likely if len(likely) == 1 else []
+    is_alone = len(numeric) == 1 and not called(plan, known.AMOUNT_NAMES)
+    likely = likely or fractional or [column for column in numeric if is_alone and not column.is_running]
+    if len({column.file for column in likely}) < len(likely):
+        raise which_score(likely)
+    return [column for column in likely if is_alone or not lead(column, plan.truth).is_chance]
+
+
+def form_models(plan: Plan) -> None:
+    """The same for recognised columns as for chosen ones, so that choosing what was recognised changes nothing."""
+    if not plan["scores"] and not plan["predicted"]:
+        raise _nothing_found(plan)
+    outputs = [with_class_list(output, plan) for output in _by_model(plan)]
+    outputs = paired(outputs, plan)
+    if len(outputs) > MAX_MODELS:
+        raise InputError(f"There are {len(outputs):,} models' columns; at most {MAX_MODELS} can be compared.")
+    names = unique_names(_name_with_file(output, plan) for output in outputs)
+    plan.outputs = [
+        replace(output, name=name, logits=_logits(output, plan)) for output, name in zip(outputs, names, strict=True)
+    ]
+    plan.roles["predicted"] = tuple(dict.fromkeys(output.predicted for output in outputs if output.predicted))
+    for output in outputs:
+        if output.shape == Shape.NAMED and not plan.is_chosen("scores"):
+            plan.reasons |= {("scores", name): Reason.CLASS_IN_NAME for name in output.columns}
+
+
+def _by_model(plan: Plan) -> list[Output]:
+    chosen = plan["scores"]
+    places = {column.name: place for place, column in enumerate(chosen)}
+    numeric = [each for each in plan.free("scores") if (each.name in places or each.is_numeric) and not each.is_vector]
+    outputs = []
+    for family in class_outputs(numeric, plan.labels, plan.truth.own_name) if chosen else ():
+        pairs = [pair for pair in zip(family.columns, family.classes, strict=False) if pair[0] in places]
+        if pairs:
+            columns, classes = zip(*pairs, strict=True)
+            name = family.name if len(pairs) > 1 else columns[0]
+            outputs.append(replace(family, name=name, columns=columns, classes=classes))
+        elif places.keys() >= set(family.columns):
+            outputs.append(family)
+    taken = {name for output in outputs for name in output.columns}
+    singles = [column for column in chosen if column.name not in taken]
+    refuse_unmatched_classes(singles, plan.labels)
+    outputs += map(_single, singles)
+    return sorted(outputs, key=lambda output: min(places[name] for name in output.columns))
+
+
+def _single(column: Column) -> Output:
+    return Output(column.name, Shape.VECTOR if column.is_vector else Shape.ONE, (column.name,))
+
+
+def _candidates(plan: Plan) -> list[Column]:
+    def may_be_score(column: Column) -> bool:
+        is_unfilled = says_output(column.name) and column.is_empty
+        return column.is_numeric or (column.is_vector and not is_class_list(column)) or is_unfilled
+
+    def is_about_truth(column: Column) -> bool:
+        if says_truth(column.own_name):
+            return key(column.own_name) not in plan.labels  # a column for the class True
+        is_output = bool(predicted) and says_output(column.own_name) and not column.is_vector
+        return is_output and all(grades(column, plan.truth, each) for each in predicted)
+
+    predicted = plan["predicted"]
+    named = [each for each in plan.free() if not says_id(each.name) and not is_called(each.name, _NOT_OUTPUTS)]
+    return about_the_truth([each for each in named if may_be_score(each) and not is_about_truth(each)], plan)
+
+
+def _nothing_found(plan: Plan) -> InputError:
+    """It names the true cause, and the choice that will work."""
+    free = [column for column in plan.free() if not says_id(column.name)]
+    for column in free:
+        if says_output(column.own_name) and not column.is_numeric and (column.values % 1).any():
+            text = column.text.filter(np.isnan(column.numbers)).drop_nulls().mode().min()
+            share = 1 - len(column.values) / column.filled
+            return InputError(
+                f"{quoted(column.name)} cannot be the score: {share:.0%} of its first cells are not numbers, "
+                f"such as {quoted(text)}. Empty those cells to leave their rows out."
+            )
+    names = [column.name for column in plan.free()]
+    has_labels = any(share_labels(plan.truth, column) for column in free if column.may_be_labels)
+    role = "scores" if not has_labels and any(column.is_numeric or column.is_vector for column in free) else "predicted"
+    among = f"among {listed(names)}. Which holds the model's output?" if names else "beside the truth."
+    message = f"No score or predicted label was found {among} If another file has it, load the two together."
+    return HalfError(message, role, names)
+
+
+def _likeliest_first(outputs: list[Output], numeric: Sequence[Column], truth: Column) -> list[Output]:
+    """In the file's order, except that noise, which may be a feature, does not lead."""
+    order = {column.name: place for place, column in enumerate(numeric)}
+
+    def place(output: Output) -> tuple[bool, int]:
+        first = order[output.columns[0]]
+        column = numeric[first]
+        if len(outputs) == 1 or output.shape != Shape.ONE:
+            return False, first
+        is_among_features = column.file == truth.file and any(other.file != truth.file for other in numeric)
+        found = lead(column, truth)
+        return found.is_chance or (is_among_features and found.is_ruled_out), first
+
+    return sorted(outputs, key=place)
+
+
+def _without_repeats(outputs: list[Output]) -> list[Output]:
+    """Logits beside probabilities are the same model twice."""
+    cooked = [output for output in outputs if not mentions(output.columns[0], known.LOGIT_WORDS)]
+    whole = [output for output in cooked if len(output.columns) > 1 or output.shape == Shape.VECTOR]
+    return whole or cooked or outputs
+
+
+def _logits(output: Output, plan: Plan) -> tuple[str, ...]:
+    """`logit` and `logits_1` are. In `score_logit` beside `score_forest`, or `prob_logit`, it names the model."""
+    columns = [plan.files.columns[name] for name in output.columns]
+    if not columns or not mentions(columns[0].own_name, known.LOGIT_WORDS - {"raw"}):
+        return ()
+    name = columns[0].own_name
+    is_a_model = mentions(name, known.PROBABILITY_WORDS) or (
+        "logit" in words(name)
+        and (len(plan["scores"]) > len(columns) or (len(words(name)) > 1 and _fills_the_unit_range(columns[0])))
+    )
+    is_shares = sum_to_one(columns) or (columns[0].is_vector and columns[0].adds_up_to_one)
+    return () if is_shares or (is_a_model and columns[0].is_probability) else output.columns
+
+
+def _fills_the_unit_range(column: Column) -> bool:
+    """Logits would hardly come so near to both 0 and 1, and never pass them."""
+    return len(column.values) >= 50 and column.values.min() < 0.1 and column.values.max() > 0.5
+
+
+def _name_with_file(output: Output, plan: Plan) -> str:
+    column = plan.files.columns[output.columns[0]] if len(output.columns) > 1 else None
+    return output.name + column.name.removeprefix(column.own_name) if column else output.name

@@ -1,0 +1,105 @@
+"""Which column plays which role: settled from names and first rows, before the files are read in full."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+
+import numpy as np
+
+from ..convert.classes import stand_ins
+from ..formats.requests import ReadAs, Request
+from ..groups import MANY_VALUES
+from ..join.columns import Column
+from ..join.files import Files
+from ..model import Reason
+from ..names import own_words, says_output
+from ..schema import Choices
+
+
+class Shape(Enum):
+    ONE = auto()  # a score that names no class
+    NAMED = auto()  # a class for each column
+    NUMBERED = auto()  # p0, p1 for classes with other names
+    VECTOR = auto()
+    LABELS = auto()  # no score
+
+
+_READ_AS = {"weight": ReadAs.NUMBER, "count": ReadAs.COUNT, "model": ReadAs.LABEL, "split": ReadAs.LABEL}
+_READ_AS |= dict.fromkeys(["amount", "time", "id"], ReadAs.AS_IS)
+
+
+@dataclass(frozen=True)
+class Output:
+    """The columns of one model."""
+
+    name: str
+    shape: Shape
+    columns: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()  # for NAMED
+    class_list: str | None = None  # for VECTOR, the column that names its places
+    predicted: str | None = None
+    logits: tuple[str, ...] = ()  # those of its columns that are no probabilities, whatever their range
+
+    @property
+    def score_requests(self) -> list[Request]:
+        form = ReadAs.VECTOR if self.shape == Shape.VECTOR else ReadAs.NUMBER
+        requests = [Request(name, form) for name in self.columns]
+        return [*requests, Request(self.class_list, ReadAs.LABEL_LIST)] if self.class_list else requests
+
+
+@dataclass(eq=False)
+class Plan:
+    files: Files
+    choices: Choices  # the user's, with the columns spelled as the files have them
+    roles: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by field of Choices, once it is settled
+    reasons: dict[tuple[str, str], Reason] = field(default_factory=dict)  # by field and column
+    outputs: list[Output] = field(default_factory=list)
+
+    def __getitem__(self, role: str) -> list[Column]:
+        return [self.files.columns[name] for name in self.roles.get(role, ())]
+
+    def name_of(self, role: str) -> str:
+        """The column of a role that has one at most, or ""."""
+        return next(iter(self.roles.get(role, ())), "")
+
+    def is_chosen(self, role: str) -> bool:
+        return getattr(self.choices, role) is not None
+
+    @property
+    def truth(self) -> Column:
+        return self["truth"][0]
+
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        """The classes, as far as they are known."""
+        outputs = self["scores"] + self["predicted"] or [each for each in self.free() if says_output(each.name)]
+        is_plain = len(outputs) == 1 and outputs[0].is_fractional and not own_words(outputs[0].name)
+        labels = self.truth.labels if is_plain else self.files.labels_of(self.truth)  # which may take a pass
+        return labels - stand_ins(labels, has_one_score=False)
+
+    def free(self, *shared: str) -> list[Column]:
+        """The columns with no role, or with only one of these."""
+        taken = {name for role, names in self.roles.items() if role not in (*shared, "keep") for name in names}
+        taken |= {output.class_list for output in self.outputs if output.class_list} | self.files.aside
+        return [column for name, column in self.files.columns.items() if name not in taken]
+
+    def request(self, role: str) -> Request:
+        return Request(self.name_of(role), _READ_AS[role])
+
+    def label_request(self, name: str) -> Request:
+        return Request(name, ReadAs.LABEL)
+
+    def group_request(self, column: Column) -> Request:
+        if column.is_fractional and len(np.unique(column.values)) > MANY_VALUES:
+            return Request(column.name, ReadAs.NUMBER)
+        return Request(column.name, ReadAs.AS_IS if column.text.n_unique() > 10 * MANY_VALUES else ReadAs.LABEL)
+
+    @property
+    def requests(self) -> list[Request]:
+        """The truth's comes first."""
+        every = [self.label_request(name) for name in self.roles["truth"]]
+        every += [wanted for output in self.outputs for wanted in output.score_requests]
+        every += [self.label_request(name) for name in self.roles.get("predicted", ())]
+        every += [self.request(role) for role in _READ_AS if self.name_of(role)]
+        every += map(self.group_request, self["groups"])
+        return list(dict.fromkeys(every))

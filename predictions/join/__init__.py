@@ -1,0 +1,1 @@
+"""Step 2: one file, files stacked as the parts of a split, or files joined on an id, as one set of columns."""

@@ -1,0 +1,147 @@
+"""What a column's first cells show about it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from cutline.metrics.arrays import Array, Floats
+
+from .. import conventions as known
+from ..formats import vectors
+from ..formats.numbers import loose_numbers, says_no_value
+from ..labels import key, without_numbering
+from ..names import NUMBER_WORDS, is_called, mentions
+
+_NO_LABEL = known.MISSING | known.MISSING_BESIDE_TWO_CLASSES
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str  # as the user sees it
+    own_name: str  # in its file
+    file: int
+    cells: pl.Series
+
+    @cached_property
+    def text(self) -> pl.Series:
+        if self.cells.dtype.is_nested() or self.cells.dtype in (pl.Binary, pl.Duration, pl.Object):
+            return pl.Series([None] * len(self.cells), dtype=pl.String)
+        return self.cells.cast(pl.String)
+
+    @cached_property
+    def first(self) -> str:
+        """Its first cell that is filled, for a quick look before a slow one."""
+        return next((cell for cell in self.text if cell), "")
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """NaN where a cell is not a number."""
+        values = self.cells.cast(pl.Float64) if self.cells.dtype.is_numeric() else loose_numbers(self.text)
+        return np.where(np.isfinite(array := values.to_numpy()), array, np.nan)
+
+    @cached_property
+    def values(self) -> Floats:
+        return self.numbers[~np.isnan(self.numbers)]
+
+    @cached_property
+    def filled(self) -> int:
+        return len(self.values) if len(self.values) == len(self.cells) else int((~says_no_value(self.text)).sum())
+
+    @property
+    def is_numeric(self) -> bool:
+        return 2 * len(self.values) > self.filled
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.filled and not self.is_vector
+
+    @cached_property
+    def is_fractional(self) -> bool:
+        return self.is_numeric and bool((self.values % 1).any())
+
+    @cached_property
+    def is_probability(self) -> bool:
+        return self.is_numeric and bool(((self.values >= 0) & (self.values <= 1)).all())
+
+    @cached_property
+    def is_running(self) -> bool:
+        return len(self.values) > 2 and bool((np.diff(self.values) == 1).all())
+
+    @property
+    def is_unnamed(self) -> bool:
+        return self.own_name.lower().startswith(("column ", "unnamed"))
+
+    @property
+    def is_row_number(self) -> bool:
+        """An index says only where a row stood when its file was saved."""
+        return (self.is_unnamed or is_called(self.own_name, known.INDEX_NAMES)) and self.is_running
+
+    @cached_property
+    def is_unique(self) -> bool:
+        return 0 < len(filled := self.text.drop_nulls()) == filled.n_unique()
+
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        texts = without_numbering(self.text.drop_nulls().unique().to_list())
+        return frozenset(map(key, texts)) - _NO_LABEL
+
+    @cached_property
+    def keys(self) -> Array:
+        """Each cell's label, or "" where it has none."""
+        texts = self.text.drop_nulls().unique().to_list()
+        keys = [key(text) if key(text) in self.labels else "" for text in without_numbering(texts)]
+        return self.text.replace_strict(texts, keys, default="", return_dtype=pl.String).fill_null("").to_numpy()
+
+    @cached_property
+    def has_two_labels(self) -> bool:
+        return self.text.n_unique() <= 10 and len(self.labels) == 2
+
+    @cached_property
+    def likeliest(self) -> "Column":
+        """The class that a vector or a probability favours, as its number."""
+        places = (
+            self._lists.list.arg_max()
+            if self.is_vector
+            else pl.Series(self.numbers.round()).cast(pl.Int8, strict=False)
+        )
+        return replace(self, cells=places)
+
+    @property
+    def adds_up_to_one(self) -> bool:
+        """For a vector."""
+        return bool(((self._lists.list.sum() - 1).abs() < 0.021).all() and (self._lists.list.min() >= 0).all())
+
+    @cached_property
+    def _lists(self) -> pl.Series:
+        return self.cells.to_frame().select(vectors.number_list(pl.first(), self.cells.dtype)).to_series()
+
+    @cached_property
+    def is_list(self) -> bool:
+        if self.cells.dtype != pl.String:
+            return isinstance(self.cells.dtype, pl.List)
+        lists = self.cells.str.contains(vectors.IS_VECTOR).sum()
+        if not lists or 2 * lists <= self.filled:
+            return False
+        return mentions(self.name, NUMBER_WORDS) or not self.cells.str.contains(f"^{known.WRAPPED_LABEL}$").all()
+
+    @cached_property
+    def is_vector(self) -> bool:
+        if not self.is_list or (isinstance(self.cells.dtype, pl.List) and self.cells.dtype.inner.is_nested()):
+            return False
+        items = replace(self, cells=self.cells.head(50))._lists.drop_nulls().explode()
+        return 2 * items.null_count() < len(items)
+
+    @property
+    def may_be_labels(self) -> bool:
+        return not self.is_fractional and not self.is_list and bool(self.labels) and not self.cells.dtype.is_temporal()
+
+
+def sum_to_one(columns: list[Column]) -> bool:
+    """Or to 100, allowing for rounding."""
+    if len(columns) < 2 or len({column.file for column in columns}) > 1:
+        return False
+    totals = np.sum([column.numbers for column in columns], axis=0)
+    totals = totals[~np.isnan(totals)]
+    return bool(len(totals)) and any(np.mean(np.abs(totals / whole - 1) < 0.021) > 0.95 for whole in (1, 100))

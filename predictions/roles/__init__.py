@@ -1,1 +1,0 @@
-"""Recognise each column's role, from the conventions and the first rows."""

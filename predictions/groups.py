@@ -35,7 +35,7 @@ def as_groups(cells: pl.Series) -> Categories:
         values = typed(cells.cast(pl.String)) if isinstance(cells.dtype, pl.String | pl.Categorical) else cells
         if isinstance(values.dtype, pl.Date | pl.Datetime):
             return _periods(values.dt.date())
-        if values.dtype.is_numeric() and not _are_codes(values):
+        if values.dtype.is_numeric() and not are_codes(values):
             return _bands(values.to_numpy())
     return as_categories(cells)
 
@@ -63,7 +63,7 @@ def _has_many_values(cells: pl.Series) -> bool:
     return any(part.drop_nulls().n_unique() > MANY_VALUES for part in (cells.head(1000), cells))
 
 
-def _are_codes(numbers: pl.Series) -> bool:
+def are_codes(numbers: pl.Series) -> bool:
     """Such as store numbers, which are not amounts."""
     is_named = mentions(numbers.name, _CODE_WORDS) or is_called(numbers.name, known.MODEL_NAMES)
     return is_named and not (numbers.dtype.is_float() and (numbers % 1 > 0).any())

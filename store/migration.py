@@ -74,6 +74,10 @@ def _to_format_2(database: sqlite3.Connection) -> None:
 
 def _description_2(fields: dict[str, Any], file: str) -> dict[str, Any]:
     columns = fields.pop("details")
+    if (predicted := fields["choices"]["predicted"]) is not None:
+        fields["choices"]["predicted"] = [predicted] if predicted else []
+    if fields["positive_reason"].startswith("The score column"):
+        fields["positive_reason"] = "The score column names it."
     return {
         "labelled": {"file": file, "fields": fields, "columns": columns},
         "unlabelled": None,

@@ -44,7 +44,7 @@ def test_a_column_has_the_type_that_all_its_cells_have(cells, expected, read):
 
 
 ALIGNED = {
-    "rows left out": sources(a="note,y,score\nx,1,\nhigh,1,0.9\n\nnote,y,score\nx,,0.5\nlow,0,0.2\n"),
+    "rows left out": sources(a="note,y,score\nx,1,\nhigh,1,0.9\n\nx,,0.5\nlow,0,0.2\n"),
     "joined": sources(a="id,note,score\n8,low,0.2\n9,x,0.5\n007,high,0.9\n", b="id,y\n5,0\n007,1\n8,0\n"),
     "a row in the second file only": sources(
         a="id,y,score\n7,1,0.9\n", b="id,y,score,note\n8,0,0.2,low\n7,1,0.8,high\n"

@@ -38,7 +38,7 @@ def audit(analysis: Analysis) -> Panel:
     if columns:
         shown = analysis if group_columns(analysis) else _by(analysis, columns[0])
         try:
-            sections += [_picker(shown, columns), by_group(shown), own_thresholds(shown)]
+            sections += [_picker(shown, columns), own_thresholds(shown), by_group(shown)]
         except InputError as error:
             sections.append(Section(render("group_picker", **_choices(shown, columns), error=str(error))))
     else:

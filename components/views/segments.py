@@ -3,6 +3,7 @@
 from markupsafe import Markup
 
 from cutline.analysis.core import Analysis
+from cutline.analysis.grouping import best_by_group
 from cutline.analysis.segments import Finding, found_in, unpacked_spots, weak_spots
 from cutline.analysis.spare_columns import PAST_LIMIT, spare_columns
 
@@ -11,7 +12,7 @@ from ..live.panel import Section
 from ..markup import render
 
 KIND_WORDS = {"misses": "misses", "false_alarms": "false alarms", "errors": "errors"}
-_CELLS = {"misses": "fn", "false_alarms": "fp", "errors": ""}
+_CELLS = {"misses": "fn", "false_alarms": "fp", "errors": "mistakes"}
 
 
 def opening(finding: Finding, names: tuple[str, str] | None) -> str:
@@ -41,12 +42,14 @@ def searched_card(analysis: Analysis, *, has_buttons: bool) -> Markup:
     reasons: dict[str, list[str]] = {}
     for name, reason in columns.left_out.items():
         reasons.setdefault(reason, []).append(name)
+    # A filter would have the goal choose each group's threshold anew, and so show other mistakes.
+    can_filter = has_buttons and not best_by_group(analysis)
     return _card(
         shared=found_in(analysis),
         is_from_link=False,
-        filters=[spot.where for spot in weak_spots(analysis)] if has_buttons else [],
+        filters=[spot.where for spot in weak_spots(analysis)] if can_filter else [],
         searched=[column.name for column in columns.usable],
-        left_out=reasons if has_buttons else {},  # a report names no column that it has no result for
+        left_out=reasons if has_buttons else {},
         unsearched=len(reasons.get(PAST_LIMIT, ())),
     )
 

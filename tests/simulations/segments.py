@@ -1,4 +1,4 @@
-"""How often the search reports a weak spot in noise, and finds a planted one: `python -m tests.simulations.segments`."""
+"""How often a weak spot is seen in noise, and a planted one found: `python -m tests.simulations.segments`."""
 
 import argparse
 from collections.abc import Callable, Iterator

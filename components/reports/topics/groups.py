@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from cutline.analysis.audit import ManyClassAudit, audit_of, tallies_in_force, thresholds_in_force
-from cutline.analysis.breakdown import defined
 from cutline.analysis.core import Analysis
 from cutline.analysis.group_columns import group_columns, grouping_of, is_by_part
-from cutline.analysis.grouping import best_by_group, policy_intervals, reference_among
+from cutline.analysis.grouping import best_by_group, reference_among
 from cutline.metrics.arrays import ratio
 from cutline.metrics.classes import confusion
 from cutline.metrics.groups import filled_cells
@@ -50,7 +49,7 @@ def _per_group(analysis: Analysis, notes: list[str]) -> Summary:
     found = trade(analysis)
     if unmet := len(found["unmet"]):
         notes = [*notes, f"The goal is not met in {unmet:,} of the groups."]
-    return {"per_group": found, "intervals": defined(policy_intervals(analysis)), "notes": [*notes, CAUTION]}
+    return {"per_group": found, "notes": [*notes, CAUTION]}
 
 
 def _many_classes(audit: ManyClassAudit) -> Summary:
@@ -81,4 +80,4 @@ def lines(report: Summary) -> Iterator[list[str]]:
 def sections(analysis: Analysis) -> list[Section]:
     if not group_columns(analysis):
         return []
-    return [heading("Groups"), by_group(analysis), other_groups(analysis), own_thresholds(analysis)]
+    return [heading("Groups"), own_thresholds(analysis), by_group(analysis), other_groups(analysis)]

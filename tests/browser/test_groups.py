@@ -1,0 +1,47 @@
+from playwright.sync_api import expect
+
+from tests.browser import actions as do
+
+
+def test_groups_follow_the_slider_sort_and_open_their_rows(visit):
+    page, rows = visit("groups?example=loans"), do.example("loans")
+    for _ in do.drag(page, [0.25, 0.6]):
+        flagged = rows.score_new >= do.threshold(page)
+        for name, group in rows.groupby("region"):
+            shown = do.numbers(page.locator(f"[data-group={name}] td button"))
+            assert shown == do.true_counts(group.actual == "default", flagged[group.index])
+        expect(page.locator("[data-group=islands] .cl-few:visible")).to_have_count(4)
+        recall = flagged[(rows.actual == "default") & (rows.region != "islands")].groupby(rows.region).mean()
+        expect(page.locator("[data-gap=recall]")).to_contain_text(
+            f"lower in {recall.idxmin()} than in {recall.idxmax()}"
+        )
+    do.click(page, "button", "Cases")
+    expect(page.locator("[data-group] th")).to_have_text(rows.region.value_counts().index.tolist())
+    do.click(page, "button", "islands", exact=True)
+    do.expect_address(page, "/rows?")
+    expect(page.locator("tbody tr")).to_have_count(int((rows.region == "islands").sum()))
+
+
+def test_a_weak_spot_becomes_the_filter_and_cannot_be_forged(visit):
+    forged = '{"findings":[],"names":["a","b"],"model":"forged","rule":0.5,"scope":""}'
+    page = visit(f"groups?example=payments&spots={forged}")
+    spot = page.locator("[data-spot=misses]", has_text="channel is phone and amount is under")
+    expect(spot).to_be_in_viewport()
+    expect(page.get_by_role("figure").first).to_be_in_viewport()
+    expect(page.locator(".cl-spots")).not_to_contain_text("forged")
+    do.settle(page)
+    page.get_by_label("Group by").select_option("channel")
+    expect(page.locator("[data-group]")).to_have_count(4)
+    do.settle(page)
+    spot.get_by_role("button", name="Filter").click()
+    expect(page.locator("[data-group] th")).to_have_text(["phone"])
+
+
+def test_a_goal_sets_every_labels_threshold(visit):
+    page = visit("?example=comments")
+    page.get_by_label("Goal for every label").select_option("f1")
+    do.click(page, "button", "Set 5 thresholds")
+    expect(page.get_by_text("The thresholds are set for this goal.")).to_be_visible()
+    threshold = page.locator("[data-label=threat] td").first.text_content()
+    do.click(page, "button", "threat", exact=True)
+    expect(do.metric(page, "threshold")).to_have_value(threshold)

@@ -1,0 +1,194 @@
+import json
+import re
+from html import unescape
+
+import numpy as np
+import polars as pl
+import pytest
+from sklearn.metrics import confusion_matrix, f1_score, roc_auc_score
+
+from cutline.analysis.grouping import flags_of, policy_of, policy_point, refuse_unusable_groups
+from cutline.components.live.panel import encode
+from cutline.components.reports.document import html_report
+from cutline.components.reports.summary import json_report, summary
+from cutline.components.views.gaps import gap_sentence
+from cutline.components.views.group_charts import tick_labels
+from cutline.components.views.groups import audit
+from cutline.metrics import InputError
+from tests.simulations.groups import ALIKE, UNLIKE, gaps
+from tests.support import analyse, read
+
+
+@pytest.fixture(scope="module")
+def frame():
+    rng, rows = np.random.default_rng(0), 3000
+    region, truth = rng.choice(["east", "north", "south"], rows), rng.random(rows) < 0.3
+    signal = np.where(region == "east", 0.8, 2.2)
+    return pl.DataFrame(
+        {
+            "actual": truth.astype(int),
+            "score": (1 / (1 + np.exp(1 - rng.normal(signal * truth, 1)))).round(4),
+            "region": region,
+            "sex": pl.Series(rng.choice(["f", "m", ""], rows)).replace("", None),
+            "age": rng.integers(18, 80, rows),
+            "part": rng.choice(["train", "validation", "test"], rows),
+        }
+    )
+
+
+@pytest.fixture(scope="module")
+def predictions(frame):
+    return read(frame.write_csv(), split="")
+
+
+def matrix_of(rows, threshold=0.5):
+    return confusion_matrix(rows["actual"], rows["score"] >= threshold, labels=[0, 1]).tolist()
+
+
+def shown(analysis):
+    """The page's HTML with its slots, and its numbers where the slider rests."""
+    panel = audit(analysis.steady)
+    cursor = json.loads(encode(panel.cursor(analysis)))
+    html = json.loads(panel.payload)["html"] + "".join(cursor["slots"].values())
+    return html, {name: values[0] for name, values in cursor["columns"].items()}
+
+
+def names_on(html):
+    return [unescape(name) for name in re.findall('data-group="([^"]*)"', html)]
+
+
+def test_the_page_shows_each_groups_numbers_and_the_ends_of_the_gap(frame, predictions):
+    html, at_rest = shown(analyse(predictions, reference="north"))
+    recalls = {}
+    for place, name in enumerate(names_on(html)):
+        own = frame.filter(region=name)
+        (tn, fp), (fn, tp) = matrix_of(own)
+        recalls[name] = tp / (tp + fn)
+        wanted = {"tn": tn, "fp": fp, "fn": fn, "tp": tp, "recall": recalls[name], "fpr": fp / (fp + tn)}
+        wanted |= {"precision": tp / (tp + fp), "flagged_share": (tp + fp) / len(own)}
+        assert {key: at_rest[f"g{place}.{key}"] for key in wanted} == pytest.approx(wanted, abs=6e-4)
+        fixed = (f"{len(own):,}", f"{own['actual'].mean():.3f}", f"{roc_auc_score(own['actual'], own['score']):.3f}")
+        assert "".join(f"<td>{text}</td>" for text in fixed) in html
+    assert (at_rest["recall.lowest"], at_rest["recall.highest"]) == ("east", max(recalls, key=recalls.get))
+    assert at_rest["recall.gap"] == round(100 * np.ptp(list(recalls.values())), 1)
+    assert (at_rest["recall.real"], at_rest["recall.chance"], at_rest["fpr.chance"]) == (1, 0, 1)
+    assert at_rest["g0.recall.ratio"] == round(recalls["east"] / recalls["north"], 3)
+    assert at_rest["recall.standard"] == round(recalls["north"], 3)
+
+
+@pytest.mark.parametrize("columns", [("sex", ""), ("age", ""), ("region", "sex"), ("sex", "age")])
+def test_a_groups_filter_selects_exactly_its_rows(predictions, columns):
+    analysis = analyse(predictions, group=columns[0], crossed=columns[1], where=("region=east", "region=north"))
+    html, groups = shown(analysis)[0], summary(analysis)["groups"]
+    buttons = re.findall(r"data-group=\"([^\"]*)\"><th><button [^>]*data-set='([^']*)'", html)
+    assert [name for name, _ in buttons] == list(groups)
+    for name, changes in buttons:
+        assert analyse(predictions, where=tuple(json.loads(changes)["where"])).point.matrix == groups[name]["matrix"]
+
+
+def test_a_small_group_is_named_and_the_groups_used_are_counted():
+    sizes = {"a": (60, 40), "b": (70, 30), "c": (80, 20), "tiny": (0, 23)} | {f"z{n}": (2, 1) for n in range(41)}
+    text = "".join(f"1,.9,{name}\n" * tp + f"1,.1,{name}\n" * fn + f"0,.1,{name}\n" for name, (tp, fn) in sizes.items())
+    analysis = analyse(read("actual,score,region\n" + text))
+    gap = summary(analysis)["gaps"]["recall"]
+    assert (gap["lowest"], gap["highest"], gap["groups_used"], gap["verdict"]) == ("tiny", "c", 4, "real")
+    assert gap_sentence(analysis).startswith(
+        "By region: Recall runs from 0.000 in “tiny” to 0.800 in “c”, among the 4 of 45 groups with enough evidence; "
+        "the groups differ by more than chance (p < 0.001). False positive rate: fewer than two groups"
+    )
+    assert names_on(shown(analysis)[0])[:4] == ["a", "b", "c", "tiny"]
+    assert names_on(shown(analyse(analysis.predictions, group_sort="recall@0.5"))[0])[:2] == ["tiny", "a"]
+    assert len(names_on(shown(analyse(analysis.predictions, group_sort="recall@x", group_page=9))[0])) == 5
+
+
+def test_counts_are_tested_as_rows_and_weights_are_not_tested(frame, predictions):
+    counted = frame.group_by("actual", "region", score=pl.col("score").ge(0.5) * 0.9).len("n").write_csv()
+    assert summary(analyse(read(counted, count="n")))["gaps"] == summary(analyse(predictions))["gaps"]
+    weighted = summary(analyse(read(frame.write_csv(), weight="age", split="")))["gaps"]["recall"]
+    assert (weighted["lowest"], weighted["verdict"]) == ("east", "untested")
+
+
+def test_grouping_by_the_split_shows_every_part(frame):
+    report = summary(analyse(read(frame.write_csv(), split="part"), group="part"))
+    assert report["matrix"] == matrix_of(frame.filter(part="test"))
+    wanted = {name: matrix_of(own) for (name,), own in frame.group_by("part")}
+    assert {name: group["matrix"] for name, group in report["groups"].items()} == wanted
+
+
+def test_each_groups_threshold_is_chosen_on_validation_and_counted_on_test(frame):
+    analysis = analyse(read(frame.write_csv(), split="part"), goal="recall>=0.9", per_group=True)
+    report, total = summary(analysis), np.zeros((2, 2))
+    for (name,), own in frame.group_by("region"):
+        positives = own.filter(part="validation", actual=1)["score"].sort(descending=True)
+        threshold = positives[int(np.ceil(0.9 * len(positives))) - 1]
+        assert report["groups"][name]["threshold"] == threshold
+        assert report["groups"][name]["matrix"] == matrix_of(own.filter(part="test"), threshold)
+        total += report["groups"][name]["matrix"]
+    assert report["matrix"] == policy_point(analysis).matrix == total.tolist()
+    assert flags_of(analysis).sum() == total[:, 1].sum()
+    one = np.array(matrix_of(frame.filter(part="test"), analysis.best.threshold))
+    more = total - one
+    assert (report["per_group"]["more_misses"], report["per_group"]["more_false_alarms"]) == (more[1, 0], more[0, 1])
+    html = shown(analysis)[0]
+    assert f"<th>False alarms</th><td>{one[0, 1]}</td><td>{total[0, 1]:.0f}</td>" in html
+    assert "may be unlawful" in html
+
+
+def test_a_group_without_positives_keeps_the_common_threshold():
+    analysis = analyse(read("actual,score,region\n1,.3,a\n0,.2,a\n0,.4,b\n0,.6,b\n"), goal="f1", per_group=True)
+    assert policy_of(analysis).by_group == {"a": 0.3}
+    assert (policy_point(analysis).matrix, list(summary(analysis)["per_group"]["unmet"])) == ([[2, 1], [0, 1]], ["b"])
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"per_group": True}, "needs a goal"),
+        ({"per_group": True, "goal": "f1", "group": "age"}, "bands"),
+        ({"reference": "west"}, "no group"),
+        ({"crossed": "region"}, "two different"),
+    ],
+)
+def test_an_option_that_cannot_apply_is_refused(predictions, settings, words):
+    with pytest.raises(InputError, match=words):
+        refuse_unusable_groups(analyse(predictions, **settings))
+
+
+def test_many_classes_have_the_same_picker():
+    rng = np.random.default_rng(0)
+    truth, site = rng.integers(0, 4, 900), rng.choice(["x", "y"], 900)
+    predicted = np.where(rng.random(900) < np.where(site == "y", 0.5, 0.1), rng.integers(0, 4, 900), truth)
+    analysis = analyse(read(pl.DataFrame({"actual": truth, "predicted": predicted, "clinic": site}).write_csv()))
+    (html, at_rest), own = shown(analysis), site == "y"
+    assert (names_on(html), at_rest["accuracy.lowest"], at_rest["accuracy.real"]) == (["x", "y"], "y", 1)
+    assert at_rest["g1.accuracy"] == round(np.mean(truth[own] == predicted[own]), 3)
+    assert f"<td>{f1_score(truth[own], predicted[own], average='macro'):.3f}</td>" in html
+
+
+def test_reports_on_many_classes_and_groups_grow_with_the_rows():
+    rng = np.random.default_rng(0)
+    truth, predicted = rng.integers(0, 300, (2, 6000))
+    frame = pl.DataFrame({"actual": truth, "predicted": predicted, "region": np.arange(6000) % 1000})
+    analysis = analyse(read(frame.write_csv(), groups=("region",)))
+    text = json_report(analysis)
+    assert len(text) < 4_000_000
+    assert json.loads(text)["groups"]["7"]["cells"] == sorted(
+        [*pair, 1] for pair in np.c_[truth, predicted][7::1000].tolist()
+    )
+    assert b"The smallest 500 groups are not listed" in html_report(analysis)
+
+
+def test_long_names_stay_apart_on_a_chart():
+    names = ["North America East", "North America West", *(f"{'a' * 40}{mark}{'z' * 40}" for mark in "12")]
+    labels = tick_labels(names)
+    assert (labels[:2], len(set(labels))) == (names[:2], 4)
+
+
+@pytest.mark.parametrize("name", ALIKE)
+def test_like_groups_are_seldom_called_different(name):
+    assert gaps(*ALIKE[name], 2000).is_real.mean() <= 0.05
+
+
+@pytest.mark.parametrize("name", UNLIKE)
+def test_unlike_groups_are_mostly_called_different(name):
+    assert gaps(*UNLIKE[name], 500).is_real.mean() >= 0.75

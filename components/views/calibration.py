@@ -58,7 +58,8 @@ def calibration_words(analysis: Analysis) -> Verdict:
         )
     return Verdict(
         "There is too little data to say whether the scores can be read as chances.",
-        f"No clear gap shows, but they could be out by as many as {margin}, and {positives} are {positive}.{weighting}",
+        f"No clear gap shows, but the number of {positive} cases that they predict could be out by {margin} "
+        f"(there are {positives} in all).{weighting}",
     )
 
 

@@ -5,23 +5,24 @@ from dataclasses import replace
 
 from cutline.predictions.errors import quoted
 from cutline.predictions.model import Predictions
-from cutline.predictions.schema import ROLES
+
+_ROLES_OF_ROWS = ("id", "kept")  # no number comes from these
+
+
+def id_columns(predictions: Predictions) -> set[str]:
+    return {role.column for role in predictions.roles if role.role == "id"}
 
 
 def cut_down(predictions: Predictions, columns: Collection[str]) -> Predictions:
     """The names of the columns that the numbers come from stay, as every page says what it shows."""
-    choices = predictions.choices
+    in_use = {role.column for role in predictions.roles if role.role not in _ROLES_OF_ROWS}
+    hidden = {*predictions.table.columns, *(role.column for role in predictions.roles)} - in_use - set(columns)
+    mentions = [quoted(name) for name in hidden]
     choices = replace(
-        choices,
-        id=choices.id if choices.id in columns else "",
-        keep=tuple(name for name in choices.keep if name in columns),
+        predictions.choices,
+        id="" if hidden & id_columns(predictions) else predictions.choices.id,
+        keep=tuple(name for name in predictions.choices.keep if name not in hidden),
     )
-    named = {*columns, *predictions.groups}
-    for role in ROLES:
-        chosen = getattr(choices, role) or ()
-        named.update([chosen] if isinstance(chosen, str) else chosen)
-    hidden = {*predictions.table.columns, predictions.choices.id, *predictions.choices.keep} - named
-    mentions = [quoted(name) for name in hidden if name]
     return replace(
         predictions,
         table=predictions.table.only(columns),

@@ -45,6 +45,21 @@ _FORMAT_2 = (
     "CREATE INDEX variations ON links (parent)",
 )
 
+# Format 1 stored each reason as its sentence.
+_REASONS_1 = {
+    "You chose it.": "CHOSEN",
+    "Its name says so.": "NAME",
+    "Its name says which class it is for.": "CLASS_IN_NAME",
+    "A prediction column is named after it.": "ECHOED",
+    "It is the only column whose values fit.": "VALUES",
+    "Every file has it.": "IN_EVERY_FILE",
+    "Its name says so, and no two rows are otherwise alike.": "TALLY",
+    "There are more than two classes.": "MANY_CLASSES",
+    "It is the conventional positive class.": "CONVENTIONAL",
+    "A guess: it is the class with the higher scores.": "HIGHER_SCORES",
+    "A guess: it is the rarer class.": "RARER",
+}
+
 
 def _to_format_1(database: sqlite3.Connection) -> None:
     for statement in _FORMAT_1:
@@ -60,7 +75,7 @@ def _to_format_2(database: sqlite3.Connection) -> None:
         try:
             description = _description_2(json.loads(old), path.name)
             file = (dataset, path.name, path.stat().st_size, checksum_of_file(path))
-        except (ValueError, FileNotFoundError):
+        except (ValueError, KeyError, FileNotFoundError):
             continue  # left without a checksum, it opens as damaged, and holds up nothing else
         text, columns = json.dumps(description), json.dumps(list(description["labelled"]["columns"]))
         database.execute("INSERT INTO files VALUES (?, ?, ?, ?)", file)
@@ -76,8 +91,10 @@ def _description_2(fields: dict[str, Any], file: str) -> dict[str, Any]:
     columns = fields.pop("details")
     if (predicted := fields["choices"]["predicted"]) is not None:
         fields["choices"]["predicted"] = [predicted] if predicted else []
-    if fields["positive_reason"].startswith("The score column"):
-        fields["positive_reason"] = "The score column names it."
+    # The one reason that is not in the table quotes the score column's name.
+    fields["positive_reason"] = _REASONS_1.get(fields["positive_reason"], "NAMED_BY_SCORE")
+    for role in fields["roles"]:
+        role["why"] = _REASONS_1[role["why"]]
     return {
         "labelled": {"file": file, "fields": fields, "columns": columns},
         "unlabelled": None,

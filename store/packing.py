@@ -6,7 +6,7 @@ renaming one, or changing its type, needs a step in `migration.py`.
 
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
-from enum import Enum
+from enum import Enum, EnumType
 from types import NoneType, UnionType
 from typing import Any, Union, cast, get_args, get_origin, get_type_hints
 
@@ -37,7 +37,7 @@ def pack(predictions: Predictions, *, with_table: bool) -> tuple[pl.DataFrame, D
         if isinstance(value, tuple | list):
             return [plain(entry) for entry in value]
         if isinstance(value, Enum):
-            return value.value
+            return value.name  # so that its wording can change
         return value.item() if isinstance(value, np.generic) else value
 
     table = predictions.table
@@ -64,6 +64,8 @@ def unpack(frame: pl.DataFrame, description: Description) -> Predictions:
         if isinstance(kind, type) and is_dataclass(kind):
             hints = get_type_hints(kind)
             return kind(**{name: typed(entry, hints[name]) for name, entry in value.items()})
+        if isinstance(kind, EnumType):
+            return kind[value]
         if origin is Mapping:
             return {inner[0](key): typed(entry, inner[1]) for key, entry in value.items()}
         if origin is tuple and inner[-1] is ...:

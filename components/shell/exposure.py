@@ -9,6 +9,7 @@ from cutline.analysis.conditions import parse_condition
 from cutline.analysis.settings import Settings
 from cutline.metrics import InputError
 from cutline.predictions.model import Predictions
+from cutline.store.cutting import id_columns
 
 _FEW_ROWS = 100  # in so few, amounts such as incomes are often all different too
 
@@ -30,14 +31,14 @@ def category_columns(predictions: Predictions) -> frozenset[str]:
 def row_columns(predictions: Predictions) -> frozenset[str]:
     """Those that go with the rows, where rows are shared."""
     choices = predictions.choices
-    return frozenset(filter(None, (choices.id, choices.time, choices.amount, *choices.keep)))
+    return frozenset(filter(None, (*id_columns(predictions), choices.time, choices.amount, *choices.keep)))
 
 
 def identifying(predictions: Predictions, columns: Iterable[str]) -> list[str]:
     """Ids and free text. A filter or a grouping on one would give out single rows."""
     suspects = sorted(set(columns) - category_columns(predictions) - {predictions.choices.time})
     cells = predictions.table.frame(suspects)
-    return [name for name in suspects if name == predictions.choices.id or _tells_rows_apart(cells[name])]
+    return [name for name in suspects if name in id_columns(predictions) or _tells_rows_apart(cells[name])]
 
 
 def in_table_order(predictions: Predictions, columns: Collection[str]) -> tuple[str, ...]:

@@ -29,7 +29,7 @@ def carried_over(before: Analysis, after: Dataset, *, is_reread: bool) -> Settin
     settings = before.settings.without(["spots"] if is_reread else ["spots", "decision"])
     is_same_truth = _truth(old) == _truth(new)
     models = Analysis(after, replace(DEFAULTS, positive=settings.positive)).predictions.models
-    same = [model for model in models if _columns(model) == _columns(before.model)]
+    same = [model for model in models if _is_same(before.model, model)]
     is_successor = old.name == new.name or set(old.table.columns) == set(new.table.columns)
     if not is_reread and not (is_same_truth and same and is_successor):
         return DEFAULTS
@@ -82,6 +82,14 @@ def _truth(predictions: Predictions) -> tuple[object, ...]:
     return predictions.choices.truth, predictions.classes, predictions.positive, tuple(predictions.labels)
 
 
-def _columns(model: Model) -> tuple[object, ...]:
+def _is_same(old: Model, new: Model) -> bool:
+    """A column whose name a joined file has too gains its own file's name, in brackets."""
+    before, after = _columns(old), _columns(new)
+    if (old.confidence is None) != (new.confidence is None) or len(before) != len(after):
+        return False
+    return all(now == then or now.startswith(f"{then} (") for then, now in zip(before, after, strict=True))
+
+
+def _columns(model: Model) -> list[str]:
     scores = [score.label for score in (model.score, model.confidence, *model.class_scores.values()) if score]
-    return model.confidence is None, scores or model.predicted_column
+    return scores or [model.predicted_column or ""]

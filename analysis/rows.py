@@ -152,8 +152,9 @@ def own_cells(predictions: Predictions, names: Sequence[str], rows: Rows) -> lis
 
 def id_column(predictions: Predictions) -> str | None:
     """Without the role, the file's first column stands in if it has no other role and tells the rows apart."""
-    if predictions.choices.id or not predictions.table.columns:
-        return predictions.choices.id or None
+    named = predictions.choices.id or ""
+    if named or not predictions.table.columns:  # files can be joined on two names, as in "order=order_no"
+        return named if named in predictions.table.columns else named.partition("=")[0] or None
     first = predictions.table.columns[0]
     if any(role.column == first for role in predictions.roles):
         return None

@@ -21,7 +21,7 @@ footer = st.container(horizontal=True, vertical_alignment="bottom")
 
 if not pending:
     summary.html(reading(analysis, is_example=is_example))
-why = [] if pending else reasons(analysis, is_example=is_example)
+why = {} if pending else reasons(analysis, is_example=is_example)
 
 if found:
     with sheets:
@@ -32,7 +32,7 @@ if found:
         st.html(f'<div class="cl">{rows_html(found.preview[:8, :100], "The first rows of the file")}</div>')
 elif why:
     with columns:
-        column_table.show(tuple(dict.fromkeys(role.column for role in why)), pl.DataFrame(), in_force, why)
+        column_table.show(tuple(why), pl.DataFrame(), in_force, why)
         st.caption("Only these columns were kept. To change a role, load the file again.")
 
 if files:

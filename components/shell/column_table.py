@@ -6,10 +6,10 @@ import polars as pl
 import streamlit as st
 
 from cutline.analysis.cell_text import as_text
-from cutline.predictions.model import ColumnRole
 from cutline.predictions.schema import ROLES, Choices
 
 from ..markup import render
+from ..views.reading import Why
 from . import loading
 from .role_changes import NO_ROLE, roles_by_column
 from .tables import show_actions
@@ -22,17 +22,7 @@ class Entry(NamedTuple):
     name: str
     values: list[str]
     role: str  # a key of ROLES, or NO_ROLE
-    reasons: list[ColumnRole]
-
-
-def entries(names: list[str], preview: pl.DataFrame, choices: Choices, reasons: list[ColumnRole]) -> list[Entry]:
-    roles = roles_by_column(choices)
-    return [
-        Entry(
-            name, _few_values(preview, name), roles.get(name, NO_ROLE), [why for why in reasons if why.column == name]
-        )
-        for name in names
-    ]
+    why: Why | None
 
 
 def _few_values(preview: pl.DataFrame, name: str) -> list[str]:
@@ -42,13 +32,14 @@ def _few_values(preview: pl.DataFrame, name: str) -> list[str]:
     return texts.filter(texts != "").unique(maintain_order=True).head(_VALUES_SHOWN).to_list()
 
 
-def show(columns: tuple[str, ...], preview: pl.DataFrame, choices: Choices, reasons: list[ColumnRole]) -> None:
+def show(columns: tuple[str, ...], preview: pl.DataFrame, choices: Choices, reasons: dict[str, Why]) -> None:
     """With no preview there is no file to read again, so the roles are only shown."""
     names, finder, table = list(columns), st.container(horizontal=True, key="column_finder"), st.container()
     if len(names) > _COLUMNS_PER_PAGE:
         with finder:
             names = _page_of(names, choices)
-    shown = entries(names, preview, choices, reasons)
+    roles = roles_by_column(choices)
+    shown = [Entry(name, _few_values(preview, name), roles.get(name, NO_ROLE), reasons.get(name)) for name in names]
     html = render("columns", entries=shown, roles=ROLES, can_change=bool(preview.columns))
     with table:
         show_actions(str(html), "columns", _change_role)

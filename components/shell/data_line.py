@@ -90,7 +90,7 @@ def _truth(visit: Visit) -> None:
         label = f"label {literal(chosen)}" if chosen else f"all {len(names):,} labels"
     else:
         label = literal(truth, 28) + (f" = {literal(chosen, 28)}" if chosen else f", {len(names):,} classes")
-    is_guess = bool(chosen) and not analysis.settings.positive and predictions.positive_reason.startswith("A guess")
+    is_guess = bool(chosen) and not analysis.settings.positive and predictions.is_positive_a_guess
     with _menu("truth", label, is_guess=is_guess):
         if visit.sources and not predictions.labels:
             columns = [truth, *predictions.table.columns]

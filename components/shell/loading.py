@@ -10,7 +10,7 @@ from cutline.analysis.carry_over import carried_over
 from cutline.analysis.dataset import Dataset
 from cutline.analysis.settings import DEFAULTS, Settings
 from cutline.metrics import InputError
-from cutline.predictions.errors import AmbiguousError, quoted
+from cutline.predictions.errors import AmbiguousError, HalfError, quoted
 from cutline.predictions.model import Predictions
 from cutline.predictions.read import Survey, read_predictions, survey
 from cutline.predictions.schema import ROLES, Choices
@@ -22,7 +22,7 @@ from .address import Address
 from .internals import UploadedFile, release_uploads
 from .memory import dataset_for
 from .messages import tell_next_run
-from .role_changes import vacancy, with_role
+from .role_changes import vacancy, with_joined_scores, with_role
 from .visit import Visit, open_visit
 
 
@@ -40,9 +40,10 @@ class Files:
         return " + ".join(source.short_name for source in self.sources)
 
     def joined(self, sources: tuple[Source, ...]) -> "Files":
-        """The new files' predictions are recognised beside these."""
-        choices = replace(self.choices, scores=None, predicted=None, is_confidence=None)
-        return Files((*self.sources, *sources), choices, self.origin, before_join=self)
+        both = Files((*self.sources, *sources), self.choices, self.origin, before_join=self)
+        if self.choices.scores and (before := survey_of(self)) and (after := survey_of(both)):
+            return replace(both, choices=with_joined_scores(self.choices, before.columns, after.columns))
+        return both
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Failure:
     @property
     def is_half(self) -> bool:
         """The files lack the truth or the predictions, or may."""
-        return self.question is not None and self.question.field in ("truth", "scores", "predicted")
+        return isinstance(self.error, HalfError)
 
 
 def _place(here: Address) -> tuple[str, str]:
@@ -76,12 +77,15 @@ def visit_in_view() -> Visit | None:
 
 def choices_in_force(visit: Visit, pending: Failure | None) -> Choices:
     """Every column's role, as far as it is known. A change that is pending lies on top of the reading in view."""
+    read = visit.analysis.dataset.predictions.choices
+    if read.id and read.id not in visit.analysis.predictions.table.columns:  # two names, as in "order=order_no"
+        read = replace(read, id=read.id.partition("=")[0])
     if pending is None:
-        return visit.analysis.dataset.predictions.choices
+        return read
     if pending.files.origin is None or pending.files.before_join:
         return pending.files.choices
     said = {name: value for name, value in vars(pending.files.choices).items() if value is not None}
-    return replace(visit.analysis.dataset.predictions.choices, **said)
+    return replace(read, **said)
 
 
 def files_of(visit: Visit) -> Files | None:
@@ -110,7 +114,7 @@ def files_in_hand(visit: Visit) -> Files | None:
 def files_to_join(visit: Visit) -> Files | None:
     """A file whose join was refused is no part of the next one."""
     if failed := failure():
-        return failed.files.before_join or (failed.files if failed.question or failed.is_half else None)
+        return failed.files.before_join or (failed.files if failed.question else None)
     return files_of(visit) if visit.stored else None
 
 
@@ -119,7 +123,7 @@ def survey_of(files: Files) -> Survey | None:
     surveyed, found = st.session_state.get("survey", (None, None))
     if surveyed != (files.sources, files.choices):
         try:
-            found = survey(files.sources, files.choices.sheet)
+            found = survey(files.sources, files.choices)
         except InputError:
             found = None
         st.session_state["survey"] = ((files.sources, files.choices), found)

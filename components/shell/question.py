@@ -20,6 +20,10 @@ _QUESTIONS = {field: f"{role.title} column" for field, role in ROLES.items()} | 
     "is_confidence": "Meaning of the score",
     "day_first": "Order of day and month",
 }
+_ANSWERS = {
+    "day_first": {"true": "Day first", "false": "Month first"},
+    "is_confidence": {"confidence": "Confidence in the predicted label", "score": "A class's chance or score"},
+}
 
 
 def show_question() -> None:
@@ -56,8 +60,9 @@ def _ask(question: AmbiguousError, suffix: str) -> None:
         chosen = st.multiselect(label, question.candidates, key="answer", placeholder="One, or several", width=400)
         st.button("Use these", on_click=_answer, type="primary", disabled=not chosen)
     else:
+        names = _ANSWERS.get(question.field, {"": "None"})
         st.selectbox(
-            label, question.candidates, None, lambda name: name or "None", "answer", on_change=_answer, width=280
+            label, question.candidates, None, lambda name: names.get(name, name), "answer", on_change=_answer, width=280
         )
 
 
@@ -72,7 +77,7 @@ def _value(question: AmbiguousError, chosen: str | list[str]) -> Any:
         return tuple(chosen)
     if question.field in ROLES:
         return as_choice(question.field, (chosen,) if chosen else ())
-    return chosen == "confidence" if question.field == "is_confidence" else chosen
+    return chosen in ("true", "confidence") if question.field in _ANSWERS else chosen
 
 
 def _join_halves() -> None:

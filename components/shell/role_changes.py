@@ -1,8 +1,10 @@
 """Giving one column a role. Only what that settles is said to the reader, so that the rest is still recognised."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from cutline.predictions.names import says_output, subject, words
 from cutline.predictions.schema import ROLES, Choices
 
 NO_ROLE = ""
@@ -37,9 +39,30 @@ def with_role(said: Choices, in_force: Choices, column: str, field: str, *, alon
         changes[field] = as_choice(field, (*fellows, column))
     if "truth" in changes:
         changes["positive"] = None
+        changes = _unpaired(in_force, column if field == "truth" else "") | changes
     if "scores" in changes or "predicted" in changes:
         changes["is_confidence"] = None
     return replace(said, **changes)
+
+
+def _unpaired(in_force: Choices, truth: str) -> dict[str, Any]:
+    """Scores that are named after the old truth, as prob_toxic is after true_toxic, are recognised again."""
+    about = set(subject(in_force.truth or ""))
+    if not about or about <= set(subject(truth)):
+        return {}
+    outputs = {field: columns_in(in_force, field) for field in ("scores", "predicted")}
+    return {field: None for field, names in outputs.items() if any(about <= set(words(name)) for name in names)}
+
+
+def with_joined_scores(said: Choices, before: Sequence[str], after: Sequence[str]) -> Choices:
+    """The scores that were chosen, and the joined file's. A name that both files have gains its file's in brackets."""
+
+    def renamed(name: str) -> str:
+        return name if name in after else next((new for new in after if new.startswith(f"{name} (")), name)
+
+    known = set(map(renamed, before))
+    added = [name for name in after if name not in known and says_output(name)]
+    return replace(said, scores=(*map(renamed, columns_in(said, "scores")), *added))
 
 
 def vacancy(in_force: Choices, column: str, field: str) -> str | None:

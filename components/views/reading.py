@@ -1,17 +1,20 @@
 """What was understood from the file."""
 
-from dataclasses import replace
+from typing import NamedTuple
 
 from markupsafe import Markup
 
 from cutline.analysis.core import Analysis
-from cutline.predictions.model import ColumnRole
+from cutline.predictions.model import Reason
 
 from ..formatting import counted
 from ..markup import render
 from ..reports.summary import left_out
 
-_CHOSEN, _OF_AN_EXAMPLE = "You chose it.", "The example sets it."
+
+class Why(NamedTuple):
+    text: str
+    is_guess: bool
 
 
 def reading(analysis: Analysis, *, is_example: bool) -> Markup:
@@ -27,15 +30,20 @@ def reading(analysis: Analysis, *, is_example: bool) -> Markup:
         labels=len(predictions.labels),
         classes=len(predictions.classes),
         positive=analysis.positive_name,
-        why=_said(predictions.positive_reason, is_example) if is_as_read else _CHOSEN,
+        why=_said(predictions.positive_reason, is_example) if is_as_read else Reason.CHOSEN,
         left_out=left_out(analysis),
         notes=predictions.notes,
     )
 
 
-def reasons(analysis: Analysis, *, is_example: bool) -> list[ColumnRole]:
-    return [replace(role, why=_said(role.why, is_example)) for role in analysis.predictions.roles]
+def reasons(analysis: Analysis, *, is_example: bool) -> dict[str, Why]:
+    """By column. A role that says more than its title, such as "score for late", is spelled out."""
+    found: dict[str, Why] = {}
+    for role in analysis.predictions.roles:
+        detail = f"{role.role[:1].upper()}{role.role[1:]}. " if len(role.role.split()) > 2 else ""
+        found.setdefault(role.column, Why(detail + _said(role.why, is_example), role.guessed))
+    return found
 
 
-def _said(why: str, is_example: bool) -> str:
-    return _OF_AN_EXAMPLE if is_example and why == _CHOSEN else why
+def _said(why: Reason, is_example: bool) -> str:
+    return "The example sets it." if is_example and why == Reason.CHOSEN else why

@@ -126,7 +126,7 @@ def test_two_halves_are_joined_and_a_third_file_keeps_the_address_and_threshold(
     address = page.url
     do.join(page, "id,score_b\nw,.1\nx,.2\ny,.3\nz,.4\n", "wrong.csv")
     expect(page.get_by_role("alert")).to_contain_text("wrong.csv")
-    do.join(page, "id,score_b\nd,.1\nc,.2\nb,.3\na,.4\n", "right.csv")
+    do.join(page, "id,score\nd,.1\nc,.2\nb,.3\na,.4\n", "right.csv")
     expect(page.get_by_role("link", name="Models")).to_be_visible()
     expect(page.get_by_role("alert")).to_have_count(0)
     do.expect_counts(page, [1, 2, 0, 1])

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cutline.metrics.arrays import Floats, floats
+from cutline.metrics.counts import Counts
 
 UNDEFINED = "undefined"
 _MOST_DECIMALS = 12
@@ -35,12 +36,35 @@ def amounts(values: ArrayLike) -> Floats:
     return np.where(abs(floats(values)) >= 100, np.round(floats(values)), _rounded(values, 1))
 
 
+def shown_counts(counts: Counts) -> dict[str, Floats]:
+    """The cells and their sums, rounded together, so that weighted or restated counts add up as shown."""
+    sizes = floats([counts.positives, counts.negatives])
+    smallest = float(sizes[sizes > 0].min(initial=math.inf))
+    decimals = 0 if smallest >= 1000 else min(max(1, 2 - math.floor(math.log10(smallest))), _MOST_DECIMALS)
+
+    def rounded(values: Floats) -> Floats:
+        return floats(np.round(values, decimals) + 0.0)
+
+    total, positives = rounded(counts.total), rounded(counts.positives)
+    negatives = rounded(total - positives)
+    fp = np.where(counts.tn > 0, np.minimum(rounded(counts.fp), negatives), negatives)
+    tp = rounded(counts.tp)
+    cells = {"tn": rounded(negatives - fp), "fp": fp, "fn": rounded(positives - tp), "tp": tp}
+    sums = {"flagged": rounded(tp + fp), "unflagged": rounded(total - tp - fp)}
+    return cells | sums | {"positives": positives, "negatives": negatives, "total": total}
+
+
+def count_text(shown: float) -> str:
+    """For a value of `shown_counts`, which must not be rounded again."""
+    return _text(float(shown), 0)
+
+
 def by_key(key: str, values: ArrayLike) -> Floats:
     return amounts(values) if is_amount(key) else scores(values)
 
 
 def is_amount(key: str) -> bool:
-    return key in {"tn", "fp", "fn", "tp", "flagged", "false_alarms", "cost"}
+    return key in {"tn", "fp", "fn", "tp", "flagged", "false_alarms", "reviewed", "cost"}
 
 
 def coordinates(values: ArrayLike) -> Floats:

@@ -1,17 +1,20 @@
 """HTML from templates. Every value is escaped, so names from a user's file stay text."""
 
 import math
+import re
 from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from cutline.metrics.registry import CURVE_METRICS, METRICS
+from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS, formula_of
 
 from . import formatting
 
 _FOLDER = Path(__file__).parent
+_RULE = re.compile(r"^([^\n{}]+)\{([^{}]*)\}", re.MULTILINE)
+_LIGHT_DARK = re.compile(r"light-dark\((#\w+), (#\w+)\)")
 _templates = Environment(
     loader=FileSystemLoader(_FOLDER / "templates"),
     autoescape=True,
@@ -23,6 +26,7 @@ _templates = Environment(
 _templates.filters |= {
     "score": formatting.score_text,
     "amount": formatting.amount_text,
+    "count": formatting.count_text,
     "percent": formatting.percent_text,
     "as_key": formatting.text_by_key,
     "interval": formatting.interval_text,
@@ -32,7 +36,7 @@ _templates.filters |= {
 }
 _templates.tests["nan"] = math.isnan
 _templates.tests["amount"] = formatting.is_amount
-_templates.globals |= {"METRICS": METRICS, "CURVE_METRICS": CURVE_METRICS}
+_templates.globals |= {"METRICS": ALL_METRICS, "CURVE_METRICS": CURVE_METRICS, "formula_of": formula_of}
 
 
 def render(template: str, **values: object) -> Markup:
@@ -41,4 +45,22 @@ def render(template: str, **values: object) -> Markup:
 
 @cache
 def stylesheet() -> str:
-    return "\n".join(path.read_text(encoding="utf-8") for path in sorted((_FOLDER / "styles").glob("*.css")))
+    css = "\n".join(path.read_text(encoding="utf-8") for path in sorted((_FOLDER / "styles").glob("*.css")))
+    light, dark = (_in_one_scheme(css, side) for side in (r"\1", r"\2"))
+    fallback = f"{light} @media (prefers-color-scheme: dark) {{ {dark} }}"
+    return f"{css}@supports not (color: light-dark(red, red)) {{ {fallback} }}"
+
+
+@cache
+def scoped_stylesheet() -> str:
+    """For someone else's page: nested in the element that holds a panel, so that it can style nothing outside."""
+    return f".cl-host {{ {stylesheet()} }}\n{(_FOLDER / 'live' / 'host.css').read_text(encoding='utf-8')}"
+
+
+def _in_one_scheme(css: str, side: str) -> str:
+    """The declarations that use light-dark(), with one of its two colours, for browsers from before 2024."""
+    rules = []
+    for selector, body in _RULE.findall(css):
+        if themed := [declaration for declaration in body.split(";") if _LIGHT_DARK.search(declaration)]:
+            rules.append(f"{selector}{{{_LIGHT_DARK.sub(side, ';'.join(themed))}}}")
+    return "".join(rules)

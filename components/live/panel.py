@@ -1,6 +1,6 @@
 """A panel is sections of HTML whose numbers are columns, with one entry for each slider stop."""
 
-import secrets
+import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,17 +11,20 @@ import numpy as np
 from markupsafe import Markup
 
 from cutline.analysis.core import Analysis
+from cutline.analysis.settings import MOST_PINS
 from cutline.analysis.two_class import LABEL_THRESHOLD
 from cutline.metrics import Sweep
 from cutline.metrics.arrays import Array, Floats, floats
 from cutline.metrics.axis import Axis, slider_stops
 
 from ..formatting import coordinates
+from .captions import caption
 
 Columns = dict[str, Array]
 Figure = dict[str, Any]
 MOST_STOPS = 1300
 MOST_BYTES = 850_000
+_SHOWN_SETTINGS = ("cells", "positives_first", "pins", "presented", "staged")
 _FEWEST_STOPS = 60
 _BYTES_PER_NUMBER = 5
 
@@ -37,6 +40,8 @@ class Section:
     figures: Mapping[str, Figure] = field(default_factory=dict)
     resting: Callable[[Floats], Columns] = _nothing  # too slow for every stop: filled in where the slider rests
     slots: Callable[[Analysis], Mapping[str, Markup]] = _nothing  # HTML that is made anew when the slider rests
+    band: tuple[str, ...] = ()  # columns that are also shown at the review handle, and between the handles
+    paired: Callable[[Analysis], Columns] = _nothing  # numbers that depend on both handles, so are known only at rest
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,11 @@ class Panel:
     sections: Sequence[Section]
     track: Track | None
     style: str = ""
-    id: str = field(default_factory=lambda: secrets.token_hex(8))
+
+    @cached_property
+    def id(self) -> str:
+        """The same for the same content, so that the browser keeps a panel that was only built again."""
+        return hashlib.blake2b(self.payload, digest_size=8).hexdigest()
 
     @cached_property
     def payload(self) -> bytes:
@@ -77,7 +86,8 @@ class Panel:
     def _encoded(self, stops: Floats, at_rest: bool) -> bytes:
         return encode(
             {
-                "id": self.id,
+                "most_pins": MOST_PINS,
+                "band": [name for section in self.sections for name in section.band],
                 "style": self.style,
                 "setting": self.track and self.track.setting,
                 "html": "".join(section.html for section in self.sections),
@@ -87,16 +97,26 @@ class Panel:
         )
 
     def cursor(self, analysis: Analysis) -> dict[str, Any]:
-        """The exact numbers where the slider rests, first, and at each pin."""
+        """The exact numbers where the slider rests, first, and at each pin and the review handle."""
         settings = analysis.settings
-        resting = self.track.resting_at(analysis) if self.track else LABEL_THRESHOLD
-        pins = settings.pins if self.track and self.track.setting == "threshold" else ()
+        has_threshold = self.track is not None and self.track.setting == "threshold"
+        review = analysis.review_from if has_threshold else None
+        stops = [self._resting(analysis), *(threshold for _, threshold in settings.pins if has_threshold)]
+        paired = {} if review is None else _merged(section.paired(analysis) for section in self.sections)
         return {
-            "panel": self.id,
-            "columns": self._columns(floats([resting, *(threshold for _, threshold in pins)]), at_rest=True),
+            "columns": self._columns(floats(stops if review is None else [*stops, review]), at_rest=True),
+            "review_from": review,
+            "paired": paired,
+            "caption": caption(analysis),
             "slots": {name: str(html) for name, html in _merged(s.slots(analysis) for s in self.sections).items()},
-            "settings": {name: getattr(settings, name) for name in ("cells", "positives_first", "pins", "presented")},
+            "settings": {name: getattr(settings, name) for name in _SHOWN_SETTINGS},
         }
+
+    def resting_columns(self, analysis: Analysis) -> Columns:
+        return self._columns(floats([self._resting(analysis)]), at_rest=True)
+
+    def _resting(self, analysis: Analysis) -> float:
+        return self.track.resting_at(analysis) if self.track else LABEL_THRESHOLD
 
     def _columns(self, stops: Floats, *, at_rest: bool = False) -> Columns:
         columns = _merged(section.columns(stops) for section in self.sections)
@@ -104,6 +124,20 @@ class Panel:
             columns |= _merged(section.resting(stops) for section in self.sections)
         position = self.track.axis.position(stops) if self.track else stops
         return columns | {"threshold": stops, "position": coordinates(position)}
+
+
+def panel_for(build: Callable[[Analysis], Panel], analysis: Analysis) -> Panel:
+    """Built once for the rows in view and the steady settings."""
+
+    def built() -> Panel:
+        panel = build(analysis.steady)
+        _ = panel.id
+        return panel
+
+    if analysis.positive is None and analysis.predictions.labels:
+        return built()  # each label has a cache, and all of them together have none
+    judged = analysis.many_class if analysis.positive is None else analysis.two_class
+    return judged.memo((build, analysis.settings.steady), built)
 
 
 def encode(value: object) -> bytes:

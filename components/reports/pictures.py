@@ -1,67 +1,90 @@
-"""Figures for slides: whole in themselves, with a title and the threshold drawn in."""
+"""Figures that are whole in themselves, with the threshold drawn in and a caption: for slides, and for Python."""
+
+import json
 
 import numpy as np
+from markupsafe import Markup
 
 from cutline.analysis.core import Analysis
 from cutline.analysis.rows import OUTCOMES
+from cutline.metrics.arrays import floats
+from cutline.metrics.classes import shares
 from cutline.metrics.counts import CELLS
 
-from ..formatting import exact_text, score_text
-from ..live.figures import plain, series_colour
-from ..live.panel import Figure
-from ..views.curves import PLOTS, curve_figure, curve_lines, curve_trace, line_columns
-from ..views.heatmap import BASES, MOST_CLASSES, heatmap
-from ..views.steering import all_stops
+from ..formatting import count_text, percents, score_text, shown_counts
+from ..live.captions import caption, handles
+from ..live.figures import plain
+from ..live.panel import Figure, Panel, Section, encode, panel_for
+from ..live.stills import in_light_colours, stills
+from ..markup import render
+from ..views.curves import curve_figures, curve_lines
+from ..views.heatmap import BASES, MOST_CLASSES, cell_text, coloured, heatmap
+from ..views.pages import views_for
+from ..views.steering import threshold_track
 
 PICTURES = {"matrix": "Confusion matrix", "roc": "ROC curve", "precision_recall": "Precision-recall curve"}
+_AREAS = {"roc": ("roc_auc", "AUC"), "precision_recall": ("average_precision", "average precision")}
 
 
 def pictures(analysis: Analysis) -> dict[str, Figure]:
-    cells = analysis.settings.cells
-    if analysis.positive is None:
-        classes = analysis.predictions.classes
-        if len(classes) > MOST_CLASSES:
-            return {}
-        return {"matrix": _titled(heatmap(analysis.many_class.matrix, classes, cells), "matrix", analysis)}
-    order = slice(None, None, -1 if analysis.settings.positives_first else 1)
-    captions = np.reshape([f"{cell.upper()} · {OUTCOMES[cell]}" for cell in CELLS], (2, 2))[order, order].tolist()
-    matrix = np.array(analysis.point.matrix, dtype=float)[order, order]
-    drawn = {"matrix": heatmap(matrix, analysis.names[order], cells, captions)}
+    """The matrix and the two curves, each with the "heading" that the browser draws over it."""
+    drawn, cells = _matrix(analysis), analysis.settings.cells
+    titles = {"matrix": PICTURES["matrix"] + ("" if cells == "count" else f", {BASES[cells]}")}
     if analysis.has_threshold:
-        drawn |= {plot: _curve(analysis, plot) for plot in PLOTS}
-    return {key: _titled(figure, key, analysis) for key, figure in drawn.items()}
+        drawn |= stills(panel_for(_curves, analysis), analysis)
+        for key, (area, name) in _AREAS.items():
+            titles[key] = f"{PICTURES[key]}, {name} {score_text(analysis.curve_scores[area])}"
+    lines = caption(analysis) + handles(analysis)
+    return {key: figure | {"heading": {"title": titles[key], "caption": lines}} for key, figure in drawn.items()}
 
 
-def _curve(analysis: Analysis, plot: str) -> Figure:
-    lines, point = curve_lines(analysis.curve.counts(all_stops(analysis))), analysis.point
-    x, y = line_columns(plot)
-    x_key, y_key, _ = PLOTS[plot]
-    dot = {"mode": "markers", "x": [getattr(point, x_key)], "y": [getattr(point, y_key)], "cliponaxis": False}
-    traces = [
-        curve_trace(plot, "", 0, x=lines[x], y=lines[y]),
-        dot | {"marker": {"size": 18, "color": series_colour(0)}},
-    ]
-    return curve_figure(plot, traces, [], analysis.curve.prevalence)
+def plotly_figures(analysis: Analysis) -> dict[str, Figure]:
+    """Every page's charts by name, each ready for `plotly.graph_objects.Figure`."""
+    found = pictures(analysis)
+    for path, view in views_for(analysis).items():
+        for name, figure in stills(panel_for(view.build, analysis), analysis).items():
+            found.setdefault(f"{path}_{name}" if path == "models" and name in PICTURES else name, figure)
+    lines = caption(analysis) + handles(analysis)
+    return {name: _titled(in_light_colours(json.loads(encode(figure))), lines) for name, figure in found.items()}
 
 
-def _titled(figure: Figure, key: str, analysis: Analysis) -> Figure:
-    facts = [f"threshold {exact_text(analysis.threshold)}"] if analysis.has_threshold else []
-    if key == "matrix" and analysis.settings.cells != "count":
-        facts.append(BASES[analysis.settings.cells])
-    elif key != "matrix":
-        area, name = ("roc_auc", "AUC") if key == "roc" else ("average_precision", "average precision")
-        facts.append(f"{name} {score_text(analysis.curve_scores[area])}")
-    if analysis.settings.is_restated and analysis.positive is not None:
-        facts.append("restated")
-    subtitle = plain(" · ".join([analysis.title or analysis.predictions.name, *facts]))
-    figure["layout"] |= {
-        "title": {"text": f"<b>{PICTURES[key]}</b>", "subtitle": {"text": subtitle}, "x": 0.03, "y": 0.95},
-        "margin": {
-            "l": 130 if key == "matrix" else 80,
-            "r": 30,
-            "t": 170 if key == "matrix" else 115,
-            "b": 30 if key == "matrix" else 70,
-        },
+def _titled(figure: Figure, lines: list[str]) -> Figure:
+    layout, title = figure["layout"], plain(Markup(figure["heading"]["title"]).unescape())
+    heading = 70 + 20 * len(lines) + (60 if layout["xaxis"].get("side") == "top" else 0)
+    layout |= {
+        "title": {"text": f"<b>{title}</b>", "subtitle": {"text": "<br>".join(lines)}, "y": 0.95, "x": 0.03},
+        "legend": layout["legend"] | {"y": -0.18, "yanchor": "top"},
+        "margin": {"l": 70, "r": 30, "t": heading, "b": 60},
+        "height": 400 + heading,
         "paper_bgcolor": "white",
     }
-    return figure
+    return {"data": figure["data"], "layout": layout}
+
+
+def _curves(analysis: Analysis) -> Panel:
+    html = render("charts", titles={key: PICTURES[key] for key in _AREAS})
+    section = Section(html, lambda stops: curve_lines(analysis.curve.counts(stops)), curve_figures(analysis))
+    return Panel([section], threshold_track(analysis))
+
+
+def _matrix(analysis: Analysis) -> dict[str, Figure]:
+    base = analysis.settings.cells
+    if analysis.positive is None:
+        classes = analysis.predictions.classes
+        return {} if len(classes) > MOST_CLASSES else {"matrix": heatmap(analysis.many_class.matrix, classes, base)}
+    counts = analysis.curve.counts(analysis.threshold)
+    if base == "count":
+        values = floats([shown_counts(counts)[cell] for cell in CELLS])
+    else:
+        values = percents(shares(floats([[counts.tn, counts.fp], [counts.fn, counts.tp]]), base)).ravel()
+    texts = [
+        f"<b>{cell_text(value, base)}</b><br>{cell.upper()} · {OUTCOMES[cell]}"
+        + (f"<br>worth {count_text(shown_counts(counts.amounts)[cell].item())}" if counts.amounts else "")
+        for cell, value in zip(CELLS, values, strict=True)
+    ]
+    order = slice(None, None, -1 if analysis.settings.positives_first else 1)
+    grid, words = np.nan_to_num(values).reshape(2, 2)[order, order], np.reshape(texts, (2, 2))[order, order]
+    drawn = coloured(grid, analysis.names[order], base, words.tolist())
+    for trace in drawn["data"]:
+        trace["textfont"]["size"] = 26
+    return {"matrix": drawn}

@@ -1,25 +1,21 @@
 """More than two classes: the matrix, the report, and how much can be accepted without a look."""
 
-import numpy as np
-
 from cutline.analysis.core import Analysis
-from cutline.analysis.grouping import group_column, many_class_groups
 from cutline.analysis.many_class import ManyClass
+from cutline.analysis.two_class import among
 from cutline.metrics import Sweep
 from cutline.metrics.arrays import Floats
 from cutline.metrics.axis import axis_for
-from cutline.metrics.classes import REPORT_KEYS, counted_as_zero, occurs, shares, worst_confusions
-from cutline.metrics.groups import FEWEST_TO_JUDGE
+from cutline.metrics.classes import REPORT_KEYS, counted_as_zero, shares, worst_confusions
 from cutline.metrics.registry import METRICS
+from cutline.metrics.weakest import Weakest, weakest, weakest_first
 
-from ..formatting import amounts, coordinates, percents
+from ..formatting import coordinates, percents, shown_counts
 from ..live.figures import figure, figure_axis, line, marker, unit_axis
 from ..live.panel import Columns, Panel, Section, Track
 from ..markup import render
 from .heatmap import BASES, MOST_CLASSES, heatmap
 from .steering import SliderWords, heading, slider
-
-_HIDDEN_BY = 0.15  # how far under the weighted F1 a class must fall for the average to hide it
 
 
 def all_classes(analysis: Analysis) -> Panel:
@@ -33,20 +29,17 @@ def all_classes(analysis: Analysis) -> Panel:
     return Panel([_summary(analysis), *automatic], track, "has-late-slider")
 
 
-def weakest_first(judged: ManyClass) -> list[int]:
-    """Classes that are only ever predicted follow the real ones, and those that never occur are left out."""
-    by_class = judged.by_class
-    order = np.lexsort((METRICS["f1"](by_class), by_class.positives == 0))
-    return [index for index in order.tolist() if occurs(by_class)[index]]
+def weakest_class(judged: ManyClass) -> Weakest:
+    counts = among(judged.predictions.counts, judged.rows)
+    return weakest(judged.by_class, observed=len(judged.truth) if counts is None else float(counts.sum()))
 
 
 def _summary(analysis: Analysis) -> Section:
     judged, classes = analysis.many_class, analysis.predictions.classes
-    by_class, order = judged.by_class, weakest_first(judged)
+    by_class, order = judged.by_class, weakest_first(judged.by_class)
     each = {key: METRICS[key](by_class) for key in REPORT_KEYS} | (judged.areas if judged.model.class_scores else {})
     row_shares = shares(judged.matrix, "row")
     is_drawn, models = len(classes) <= MOST_CLASSES, analysis.predictions.models
-    by_group = many_class_groups(analysis) if analysis.predictions.groups else ()
     html = render(
         "classes",
         judged=judged,
@@ -55,7 +48,7 @@ def _summary(analysis: Analysis) -> Section:
         each=each,
         scores=judged.scores,
         support=by_class.positives,
-        is_hidden=judged.scores["weighted_f1"] - each["f1"][order[0]] > _HIDDEN_BY,
+        weakest=weakest_class(judged),
         counted_as_zero=counted_as_zero(by_class),
         confusions=[
             (*cell, judged.matrix[cell], row_shares[cell])
@@ -63,9 +56,6 @@ def _summary(analysis: Analysis) -> Section:
         ],
         bases=BASES if is_drawn else (),
         rivals=[analysis.many_class_of(model) for model in models] if len(models) > 1 else [],
-        group_column=analysis.predictions.groups and group_column(analysis),
-        groups=[(name, matrix.sum(), scores) for name, matrix, scores in by_group],
-        fewest=FEWEST_TO_JUDGE,
     )
     figures = {f"matrix_{base}": heatmap(judged.matrix, classes, base) for base in BASES if is_drawn}
     return Section(html, figures=figures)
@@ -75,12 +65,13 @@ def _acceptance(accepted: Sweep) -> Section:
     def columns(stops: Floats) -> Columns:
         counts = accepted.counts(stops)
         handled, accuracy = METRICS["flagged_share"](counts), METRICS["precision"](counts)
+        shown = shown_counts(counts)
         return {
             "handled": percents(handled),
             "handled_right": percents(accuracy),
-            "accepted": amounts(counts.flagged),
-            "accepted_wrong": amounts(counts.fp),
-            "referred": amounts(counts.unflagged),
+            "accepted": shown["flagged"],
+            "accepted_wrong": shown["fp"],
+            "referred": shown["unflagged"],
             "@handled": coordinates(handled),
             "@right": coordinates(accuracy),
         }

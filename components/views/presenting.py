@@ -1,23 +1,49 @@
-"""The main view for a projector."""
+"""A page for a projector: the slider, its answer and its main picture."""
+
+from collections.abc import Callable
+from typing import NamedTuple
 
 from markupsafe import escape
 
 from cutline.analysis.core import Analysis
+from cutline.metrics.registry import METRICS
 
 from ..live.panel import Panel, Section
 from ..markup import render
-from .classes import all_classes
+from .pages import PAGE_VIEWS, views_for
 from .steering import steering, threshold_track
 from .threshold import overview, pins
 
 
-def presentation(analysis: Analysis) -> Panel:
-    stage = Section(
-        render("presenting", has_scores=analysis.positive is not None, has_pins=analysis.has_threshold),
-        slots=lambda resting: {"title": escape(resting.title or resting.predictions.name)},
-    )
-    if analysis.positive is None:
-        classes = all_classes(analysis)
-        return Panel([stage, *classes.sections], classes.track, f"{classes.style} is-presenting")
-    sections = [stage, *steering(analysis), overview(analysis, is_presenting=True), pins()]
-    return Panel(sections, threshold_track(analysis), "is-presenting")
+class Presentation(NamedTuple):
+    """Builds the panel for one page. Equal for equal pages, so that the panel is cached."""
+
+    path: str = ""
+
+    def __call__(self, analysis: Analysis) -> Panel:
+        if self.path == "" and analysis.positive is not None:
+            # With costs, that number is always on show.
+            metrics = [key for key in METRICS if key != "cost" or not analysis.settings.has_costs]
+            sections = [*steering(analysis), overview(analysis, is_presenting=True), pins()]
+            return Panel([self._stage(analysis, metrics), *sections], threshold_track(analysis), "is-presenting")
+        page = PAGE_VIEWS[self.path].build(analysis)
+        style = f"{page.style} is-presenting {'is-staged' if self.path else ''}"
+        return Panel([self._stage(analysis, []), *page.sections], page.track, style)
+
+    def _stage(self, analysis: Analysis, metrics: list[str]) -> Section:
+        pages = {path: view.title for path, view in views_for(analysis).items()}
+        html = render("presenting", path=self.path, pages=pages, metrics=metrics, has_pins=analysis.has_threshold)
+        return Section(html, slots=lambda resting: {"title": escape(_title(resting))})
+
+
+presentation = Presentation()
+
+
+def presentation_for(analysis: Analysis) -> Callable[[Analysis], Panel]:
+    staged = analysis.settings.staged
+    return Presentation(staged) if staged in views_for(analysis) else presentation
+
+
+def _title(analysis: Analysis) -> str:
+    title = analysis.title or analysis.predictions.name
+    return f"{title} · {analysis.scope}" if analysis.scope else title

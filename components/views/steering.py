@@ -7,15 +7,20 @@ from markupsafe import Markup
 
 from cutline.analysis.core import Analysis
 from cutline.analysis.decision import stability_of
+from cutline.analysis.grouping import policy_of
+from cutline.analysis.optimum import Best
 from cutline.metrics.arrays import Floats
 from cutline.metrics.axis import Bars, distribution
-from cutline.metrics.counts import CELLS
+from cutline.metrics.counts import CELLS, Counts
+from cutline.metrics.direction import Direction, direction
+from cutline.metrics.registry import ALL_METRICS
 
-from ..formatting import amount_text, amounts, exact_text, percent_text
+from ..formatting import amount_text, exact_text, percent_text, percents, shown_counts
 from ..live.panel import Columns, Section, Track
 from ..markup import render
 
 BACKWARDS_AUC = 0.4
+_NO_BEST = Best(None)
 
 
 @dataclass(frozen=True)
@@ -30,8 +35,8 @@ class SliderWords:
 def threshold_track(analysis: Analysis) -> Track | None:
     if not analysis.has_threshold:
         return None
-    best = analysis.best.threshold
-    marks = (analysis.two_class.start,) if best is None else (analysis.two_class.start, best)
+    best = analysis.best
+    marks = tuple(mark for mark in (analysis.two_class.start, best.threshold, best.review_from) if mark is not None)
     return Track(analysis.two_class.curve, analysis.two_class.axis, lambda resting: resting.threshold, marks)
 
 
@@ -45,9 +50,7 @@ def heading(text: str) -> Section:
     return Section(Markup('<h2 class="cl-heading">{}</h2>').format(text))
 
 
-def slider(
-    track: Track, words: SliderWords, best: float | None = None, band: tuple[float, float] | None = None
-) -> Section:
+def slider(track: Track, words: SliderWords, best: Best = _NO_BEST, band: tuple[float, float] | None = None) -> Section:
     axis = track.axis
     bars = distribution(track.curve, axis)
     ticks = axis.round_values(8 if axis.is_stretched else 10)
@@ -58,7 +61,7 @@ def slider(
         bars=[_path(bars, bars.positives, -1), _path(bars, bars.negatives, 1)],
         ticks=_spaced([(exact_text(tick), float(axis.position(tick))) for tick in ticks]),
         is_stretched=axis.is_stretched,
-        best=None if best is None else float(axis.position(best)),
+        stars=[float(axis.position(at)) for at in (best.threshold, best.review_from) if at is not None],
         band=band and axis.position(band).tolist(),
     )
 
@@ -68,7 +71,7 @@ def slider(
             "pins": pins,
             "positions": axis.position([at for _, at in pins]),
             "best": best,
-            "resting": track.resting_at(resting),
+            "resting": Best(track.resting_at(resting), review_from=resting.review_from),
         }
         return {part: render("slider_rest", part=part, **values) for part in ("pin-marks", "shortcuts")}
 
@@ -99,22 +102,25 @@ def steering(analysis: Analysis) -> list[Section]:
     words = SliderWords("Threshold", f"Flag as “{positive}” when", judged.score.label, positive, negative)
     stability = stability_of(analysis)
     band = None if isinstance(stability, str) else stability.band
-    return [slider(track, words, analysis.best.threshold, band), _sentence(analysis)]
+    return [slider(track, words, analysis.best, band), _sentence(analysis)]
 
 
 def _sentence(analysis: Analysis) -> Section:
     judged, curve, settings = analysis.two_class, analysis.curve, analysis.settings
     score = judged.score
     is_reversed = bool(score and settings.reverse and score.form != "confidence")
+    totals = shown_counts(curve.counts(np.inf))
     html = render(
         "notices",
         positive=analysis.names[1],
-        total=curve.total,
-        positives=curve.positives.total,
+        total=totals["total"],
+        positives=totals["positives"],
+        has_money=curve.has_amounts,
+        is_per_group=analysis.has_threshold and bool(policy_of(analysis).by_group),
         period=period(analysis),
         restated=restatement(analysis),
         score_label=score and score.label,
-        backwards="" if is_reversed else backwards_warning(analysis),
+        backwards=backwards_warning(analysis),
         can_reverse=score and score.form != "confidence",
         is_reversed=is_reversed,
         is_negated=score and score.form == "negated",
@@ -122,19 +128,35 @@ def _sentence(analysis: Analysis) -> Section:
 
     def columns(stops: Floats) -> Columns:
         counts = curve.counts(stops)
-        return {name: amounts(getattr(counts, name)) for name in (*CELLS, "flagged")}
+        keys = ("recall", "amount_recall") if counts.amounts else ()
+        return _count_columns(counts) | {f"share.{key}": percents(ALL_METRICS[key](counts)) for key in keys}
 
-    return Section(html, columns)
+    return Section(html, columns, band=tuple(_count_columns(curve.counts(np.inf))))
+
+
+def _count_columns(counts: Counts) -> Columns:
+    cases = shown_counts(counts)
+    columns = {name: cases[name] for name in (*CELLS, "flagged")}
+    if counts.amounts:
+        money = shown_counts(counts.amounts)
+        columns |= {f"amount_{cell}": money[cell] for cell in CELLS}
+    return columns
+
+
+def score_direction(analysis: Analysis) -> Direction:
+    roc_auc = analysis.curve_scores["roc_auc"]
+    return direction(roc_auc, analysis.curve_intervals.get("roc_auc") if roc_auc < 0.5 else None)
 
 
 def backwards_warning(analysis: Analysis) -> str:
-    if not analysis.curve_scores["roc_auc"] < BACKWARDS_AUC:
+    found = score_direction(analysis)
+    if found == "forwards":
         return ""
     negative, positive = analysis.names
-    return (
-        f"The ROC AUC is well under 0.5: higher scores go with “{negative}”, not “{positive}”. "
-        "The score may point the other way."
-    )
+    seen = f"The ROC AUC is under 0.5: higher scores go with “{negative}”, not “{positive}”"
+    if found == "backwards":
+        return f"{seen}. The score points the wrong way."
+    return f"{seen}, though that may be chance. The score may point the other way."
 
 
 def period(analysis: Analysis) -> str:
@@ -151,4 +173,4 @@ def restatement(analysis: Analysis) -> str:
         )
     if settings.volume is not None:
         assumed.append(f"{amount_text(settings.volume)} cases a month (the data has {amount_text(seen.total)})")
-    return f"Counts and scores are estimates for {' and '.join(assumed)}." if assumed else ""
+    return f"Counts and metrics are estimates for {' and '.join(assumed)}." if assumed else ""

@@ -6,32 +6,37 @@ import numpy as np
 from markupsafe import Markup
 
 from cutline.analysis.core import Analysis
-from cutline.analysis.rows import OUTCOMES
 from cutline.metrics.arrays import Floats
-from cutline.metrics.classes import REPORT_KEYS, averages, both_classes, counted_as_zero, shares
-from cutline.metrics.counts import CELLS
-from cutline.metrics.intervals import auc_caution, threshold_intervals, withheld
-from cutline.metrics.registry import METRICS
+from cutline.metrics.classes import REPORT_KEYS, averages, both_classes, counted_as_zero
+from cutline.metrics.intervals import threshold_intervals, withheld
+from cutline.metrics.registry import ALL_METRICS, METRICS, metrics_for
 
-from ..formatting import by_key, coordinates, percents, scores
+from ..formatting import amounts, by_key, coordinates, scores, shown_counts
 from ..live.figures import figure, line, marker, threshold_axis, unit_axis
 from ..live.panel import Columns, Panel, Section
 from ..markup import render
 from .curves import curve_figures, curve_lines
+from .gains import gains
+from .matrix import matrix_card
 from .steering import steering, threshold_track
 
-MAIN_SCORES = ("precision", "recall", "f1", "specificity", "accuracy", "mcc")
+MAIN_METRICS = ("precision", "recall", "f1", "specificity", "accuracy", "mcc")
 _RARE = 0.05
 _LOPSIDED = 0.6
 
 
 def dashboard(analysis: Analysis) -> Panel:
-    return Panel([*steering(analysis), overview(analysis), pins(), details(analysis)], threshold_track(analysis))
+    return Panel(threshold_sections(analysis), threshold_track(analysis))
+
+
+def threshold_sections(analysis: Analysis) -> list[Section]:
+    sections = [*steering(analysis), overview(analysis), pins(), details(analysis)]
+    return [*sections, gains(analysis)] if analysis.has_threshold else sections
 
 
 def score_columns(analysis: Analysis, stops: Floats, keys: Iterable[str]) -> Columns:
     counts = analysis.curve.counts(stops)
-    return {key: by_key(key, METRICS[key](counts, analysis.settings.stakes)) for key in keys}
+    return {key: by_key(key, ALL_METRICS[key](counts, analysis.settings.stakes)) for key in keys}
 
 
 def interval_columns(analysis: Analysis, keys: Iterable[str] = METRICS) -> Callable[[Floats], Columns]:
@@ -61,44 +66,55 @@ def overview(analysis: Analysis, *, is_presenting: bool = False) -> Section:
     lazy_name, lazy_accuracy = max(
         (negative, curve.at(np.inf).accuracy), (positive, curve.at(-np.inf).accuracy), key=lambda pair: pair[1]
     )
+    keys, matrix = _metric_keys(analysis), matrix_card(analysis)
     html = render(
         "overview",
+        matrix=matrix.html,
         negative=negative,
         positive=positive,
-        outcomes=OUTCOMES,
-        tiles=METRICS if is_presenting else MAIN_SCORES,
+        tiles=METRICS if is_presenting else MAIN_METRICS,
         lazy_name=lazy_name,
         lazy_accuracy=lazy_accuracy if lazy_accuracy >= _LOPSIDED else None,
         prevalence=curve.prevalence,
         is_rare=0 < curve.prevalence < _RARE,
-        is_restated=analysis.settings.is_restated,
         is_presenting=is_presenting,
-        auc_caution=auc_caution(curve),
+        has_costs=analysis.settings.has_costs,
+        unit=analysis.settings.unit,
         **_shared_values(analysis),
     )
 
     def columns(stops: Floats) -> Columns:
         counts = curve.counts(stops)
-        matrix = np.array([[counts.tn, counts.fp], [counts.fn, counts.tp]])
-        cell_shares = {
-            f"{cell}.{base}": percents(share)
-            for base in ("row", "column", "total")
-            for cell, share in zip(CELLS, shares(matrix, base).reshape(4, -1), strict=True)
-        }
-        return cell_shares | score_columns(analysis, stops, METRICS) | curve_lines(counts)
+        return matrix.columns(stops) | score_columns(analysis, stops, keys) | curve_lines(counts)
 
     figures = curve_figures(analysis) if analysis.has_threshold else {}
-    return Section(html, columns, figures, resting=interval_columns(analysis))
+    return Section(html, columns, figures, resting=interval_columns(analysis, keys), paired=cost_with_review)
+
+
+def cost_with_review(analysis: Analysis) -> Columns:
+    """The cost of all three actions, in place of the threshold's own."""
+    curve, stakes = analysis.curve, analysis.settings.stakes
+    cost = curve.at(analysis.threshold, stakes, analysis.review_from).cost
+    low, high = threshold_intervals(curve, analysis.threshold, stakes, ["cost"], analysis.review_from)["cost"]
+    return {"cost": amounts(cost), "cost.low": amounts(low), "cost.high": amounts(high)}
+
+
+def _metric_keys(analysis: Analysis) -> list[str]:
+    """Labels are swept as scores of 0 and 1, which are no probabilities."""
+    allowed = metrics_for(analysis.curve.counts(np.inf))
+    return [key for key, metric in allowed.items() if analysis.has_threshold or metric.needs != "probability"]
 
 
 def details(analysis: Analysis) -> Section:
     curve = analysis.curve
+    totals = shown_counts(curve.counts(np.inf))
+    left_out = MAIN_METRICS if analysis.settings.has_costs else (*MAIN_METRICS, "cost")
     html = render(
         "details",
-        others=[key for key in METRICS if key not in MAIN_SCORES and (key != "cost" or analysis.settings.has_costs)],
+        others=[key for key in _metric_keys(analysis) if key not in left_out],
         report_keys=REPORT_KEYS,
-        classes=zip(analysis.names, (curve.negatives.total, curve.positives.total), strict=True),
-        total=curve.total,
+        classes=zip(analysis.names, (totals["negatives"], totals["positives"]), strict=True),
+        total=totals["total"],
         withheld=withheld(curve),
         **_shared_values(analysis),
     )
@@ -117,7 +133,7 @@ def details(analysis: Analysis) -> Section:
         for index, key in enumerate(REPORT_KEYS)
     ]
     dots = [marker("position", f"@{key}", index) for index, key in enumerate(REPORT_KEYS)]
-    chart = figure(traces, threshold_axis(analysis.two_class.axis), unit_axis("Score"), [marker("position"), *dots])
+    chart = figure(traces, threshold_axis(analysis.two_class.axis), unit_axis("Metric"), [marker("position"), *dots])
     return Section(html, columns, {"by_threshold": chart})
 
 
@@ -127,8 +143,7 @@ def pins() -> Section:
 
 def _pin_table(analysis: Analysis) -> dict[str, Markup]:
     settings = analysis.settings
-    pinned = [
-        (name, at, analysis.curve.at(at, settings.stakes)) for name, at in settings.pins if analysis.has_threshold
-    ]
+    points = [(*pin, analysis.curve.at(pin[1], settings.stakes)) for pin in settings.pins if analysis.has_threshold]
+    pinned = [(name, at, point, shown_counts(point.counts)) for name, at, point in points]
     keys = dict.fromkeys([*settings.presented, *(["cost"] if settings.has_costs else [])])
-    return {"pins": render("pins", pins=pinned, keys=keys)}
+    return {"pins": render("pins", pins=pinned, keys=keys, has_band=analysis.review_from is not None)}

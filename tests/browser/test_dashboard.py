@@ -15,12 +15,12 @@ def test_first_visit_shows_the_example_without_scrolling(visit):
     known = {"precision": "0.567", "recall": "0.340", "f1": "0.425", "specificity": "0.926"}
     known |= {"balanced_accuracy": "0.633", "macro_f1": "0.650", "weighted_f1": "0.776"}
     assert {key: do.metric(page, key).text_content() for key in known} == known
-    expect(page.get_by_text("Example · synthetic")).to_be_visible()
-    expect(page.get_by_text("Always “on time” scores 0.778")).to_be_visible()
+    expect(do.line(page)).to_contain_text("Example deliveries.csv")
+    expect(page.get_by_text("Always “on time” gets 0.778")).to_be_visible()
     for part in (
         do.slider(page),
-        page.get_by_test_id("stFileUploader"),
-        page.locator(".cl-trio"),
+        page.get_by_role("button", name="Load your data"),
+        page.locator(".cl-trio").first,
         page.locator(".cl-tiles"),
     ):
         expect(part).to_be_in_viewport(ratio=1)
@@ -94,7 +94,7 @@ def test_keys_and_typing_set_the_threshold(visit):
     do.slider(page).press("End")
     expect(do.metric(page, "precision")).to_have_text("undefined")
     expect(page.locator("[data-tile=precision]").get_by_text("because nothing is flagged")).to_be_visible()
-    expect(page.get_by_text("An undefined score counts as 0")).to_be_visible()
+    expect(page.get_by_text("An undefined metric counts as 0")).to_be_visible()
 
 
 def test_a_click_on_a_curve_moves_the_threshold_there(visit):
@@ -164,7 +164,7 @@ def test_streamlit_run_serves_deep_links(new_page, tmp_path):
     with Server.streamlit(tmp_path, ROOT / "app.py") as server:
         page = new_page(f"{server.url}/calibration?example=spam")
         expect(page.get_by_text("Catches 139 of the 150")).to_be_visible()
-        expect(page.locator("[data-figure=gains] .main-svg").first).to_be_visible()
+        expect(page.locator("[role=figure] .main-svg").first).to_be_visible()
 
 
 @pytest.mark.parametrize("path", ["", "present"])
@@ -202,5 +202,5 @@ def test_a_move_just_before_changing_page_is_kept(visit):
     do.slider(page).press("PageDown")
     page.get_by_role("link", name="Calibration").dispatch_event("click")
     do.expect_address(page, "calibration?example=deliveries&threshold=0.45")
-    expect(page.get_by_text("Flagging the top")).to_be_visible()
+    expect(page.get_by_text("Calibration slope").first).to_be_visible()
     assert do.threshold(page) == 0.45

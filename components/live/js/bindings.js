@@ -7,6 +7,12 @@ const variable = (name) => (element) => (value) => {
   element.classList.toggle("is-nowhere", value == null);
 };
 
+// Out of the document rather than hidden, for an alternative that would otherwise be found twice by a search.
+function presentIf(element) {
+  const placeholder = document.createComment("");
+  return (value) => (value ? placeholder.replaceWith(element) : element.replaceWith(placeholder));
+}
+
 const WRITERS = {
   col: valueWriter,
   fill: (element) => (value) => element.style.setProperty("--fill", value ?? 0),
@@ -14,6 +20,7 @@ const WRITERS = {
   from: variable("--from"),
   to: variable("--to"),
   on: (element) => (value) => element.classList.toggle("is-on", Boolean(value)),
+  if: presentIf,
   when: hiddenIf((value) => !value),
   unless: hiddenIf(Boolean),
   "when-defined": hiddenIf((value) => value === null),

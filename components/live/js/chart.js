@@ -1,19 +1,16 @@
 // Plotly draws a chart once. Its markers are plain elements, moved by a transform on each frame.
-import { Overlay } from "./overlay.js";
+import { lookedUp, Overlay } from "./overlay.js";
+import { savePicture } from "./picture.js";
 import { themed } from "./theme.js";
 
-const PLOTLY_OPTIONS = {
-  displaylogo: false,
-  showSendToCloud: false,
-  showTips: false,
-  modeBarButtons: [["zoom2d", "pan2d", "resetScale2d"]],
-};
+const PLOTLY_OPTIONS = { displayModeBar: false, showTips: false };
 
 export class Chart {
   constructor(element, figure, panel) {
     this.element = element;
     this.figure = figure;
     this.panel = panel;
+    this.view = 1; // Plotly keeps the zoom for as long as this stays the same
     this.plot = element.appendChild(document.createElement("div"));
     this.plot.className = "cl-plot";
     this.markers = figure.markers.map((marker) => {
@@ -24,28 +21,71 @@ export class Chart {
       return { ...marker, dot };
     });
     this.overlay = figure.live?.length ? new Overlay(element, figure.live) : null;
+    this.unzoom = this.addButton("cl-unzoom", "Zoom out", () => this.zoomOut());
+    this.unzoom.hidden = true;
+    this.addButton("cl-save", "", () => this.save()).ariaLabel = `Save ${element.ariaLabel} as a picture`;
     this.resizes = new ResizeObserver(() => this.draw());
     this.resizes.observe(element);
   }
 
-  async draw() {
-    const Plotly = await this.panel.host.plotly();
-    const { clientWidth: width, clientHeight: height } = this.element;
-    if (!width || !height) return;
-    const { data, layout } = themed(this.figure, this.element);
-    for (const trace of data.filter(({ columns }) => columns)) {
+  addButton(className, textContent, onclick) {
+    const button = Object.assign(document.createElement("button"), { type: "button", className, textContent, onclick });
+    button.title = textContent || "Save as a picture";
+    return this.element.appendChild(button);
+  }
+
+  /** With each trace's columns replaced by their values at every stop. */
+  filled(traces) {
+    return traces.map((trace) => {
+      if (!trace.columns) return trace;
       const [x, y, customdata] = [...trace.columns, "threshold"].map((name) =>
         this.panel.stops.rows.map((row) => row[name]),
       );
-      Object.assign(trace, { x, y, customdata });
-    }
+      return { ...trace, x, y, customdata };
+    });
+  }
+
+  async draw() {
+    this.Plotly = await this.panel.host.plotly();
+    const { clientWidth: width, clientHeight: height } = this.element;
+    if (!width || !height) return;
+    const { data, layout } = themed(this.figure, this.element);
     const isFirst = !this.plot.data;
-    await Plotly.react(this.plot, data, { ...layout, width, height, uirevision: "keep the zoom" }, PLOTLY_OPTIONS);
+    const sized = { ...layout, width, height, uirevision: this.view };
+    await this.Plotly.react(this.plot, this.filled(data), sized, PLOTLY_OPTIONS);
     if (isFirst) {
+      this.plot.on("plotly_relayout", (changes) => {
+        this.unzoom.hidden = !Object.keys(changes).some((name) => name.endsWith("range[0]"));
+      });
       for (const event of ["plotly_afterplot", "plotly_relayouting"]) this.plot.on(event, () => this.show());
       this.plot.on("plotly_click", ({ points }) => this.clicked(points[0]));
     }
     this.show();
+  }
+
+  zoomOut() {
+    this.view += 1;
+    this.unzoom.hidden = true;
+    this.draw();
+  }
+
+  async save() {
+    const { row, review, caption, setting } = this.panel;
+    const { data, layout, markers, live = [] } = this.figure;
+    const dots = markers.filter(({ y }) => y).map(({ x, y, colour }) => dotTrace(x, y, colour));
+    const moving = [...live, ...dots].map((trace) => {
+      return { ...trace, x: lookedUp(trace.x, row), y: lookedUp(trace.y, row), showlegend: false, cliponaxis: false };
+    });
+    const uprights = markers.filter(({ y }) => !y).map(({ x }) => uprightShape(row[x]));
+    const still = {
+      data: [...this.filled(data), ...moving],
+      // Several models are named beside the chart on the page, and need a legend away from it.
+      layout: { ...layout, ...(dots.length > 1 && { showlegend: true }), shapes: [...(layout.shapes ?? []), ...uprights] },
+    };
+    const handles = setting ? [`${setting} ${row.threshold}${review ? `, review from ${review.threshold}` : ""}`] : [];
+    const title = this.element.ariaLabel.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+    const heading = { title, caption: [...caption, ...handles], filename: this.element.dataset.figure };
+    await savePicture(await this.panel.host.plotly(), still, heading);
   }
 
   clicked({ customdata, data, pointIndex }) {
@@ -68,12 +108,20 @@ export class Chart {
 
   destroy() {
     this.resizes.disconnect();
-    if (this.plot.data) window.Plotly.purge(this.plot);
+    if (this.plot.data) this.Plotly.purge(this.plot);
   }
+}
+
+function dotTrace(x, y, color) {
+  return { mode: "markers", x: [x], y: [y], marker: { size: 16, color } };
+}
+
+function uprightShape(x) {
+  return { type: "line", x0: x, x1: x, yref: "paper", y0: 0, y1: 1, line: { color: "--cl-muted", width: 1 } };
 }
 
 /** Null for a value that is undefined, or outside the zoomed range. */
 function pixels(axis, value) {
-  const along = value === null ? Number.NaN : axis.c2p(value);
+  const along = value == null ? Number.NaN : axis.c2p(value);
   return along >= -1 && along <= axis._length + 1 ? axis._offset + along : null;
 }

@@ -1,29 +1,51 @@
 // The buttons and fields inside a panel, other than the slider.
 import { copyText } from "./copying.js";
+import { typedNumber } from "./slider.js";
 import { sortBy } from "./sorting.js";
+
+// By its threshold, as its place in the table may be out of date.
+const pinOf = (control) => Number(control.closest("[data-pinned]").dataset.pinned);
 
 const CLICKS = {
   copy: (_, text, button) => copyText(text, button),
   sort: (_, __, button) => sortBy(button.closest("th")),
-  goto: (panel, threshold) => panel.goTo(Number(threshold)),
+  goto: (panel, threshold, { dataset }) => panel.goTo(Number(threshold), dataset.reviewFrom && Number(dataset.reviewFrom)),
   set: (panel, changes) => panel.change(JSON.parse(changes)),
   open: (panel, positive) => {
     panel.change({ positive });
-    panel.root.closest("[data-testid=stMain]").scrollTo(0, 0);
+    if (!panel.root.closest(".cl-host")) panel.root.closest("[data-testid=stMain]").scrollTo(0, 0);
   },
   rows: (panel, cell) => panel.listRows(cell),
+  band: (panel, action) => {
+    const below = panel.stops.nearest("position", Math.max(panel.row.position - 0.15, panel.row.position / 2));
+    panel.place({ review: action === "add" ? below : null });
+    panel.report();
+    (panel.review ? panel.slider.review : panel.slider.main).element.focus({ preventScroll: true });
+  },
   pin: (panel) => {
     const { pins } = panel.settings;
     if (pins.some(([, threshold]) => threshold === panel.row.threshold)) return;
-    panel.change({ pins: [...pins, ["", panel.row.threshold]] });
+    if (pins.length < panel.mostPins) panel.change({ pins: [...pins, ["", panel.row.threshold]] });
+    else panel.refuse(`There is room for ${panel.mostPins} pins. Remove one first.`);
   },
-  unpin: (panel, index) => panel.change({ pins: panel.settings.pins.filter((_, at) => at !== Number(index)) }),
+  unpin: (panel, _, button, event) => {
+    if (event.detail > 1) return; // the second click of a pair lands on the row that moved up
+    panel.change({ pins: panel.settings.pins.filter(([, threshold]) => threshold !== pinOf(button)) });
+  },
 };
 
 const EDITS = {
   setting: (panel, name, field) => panel.change({ [name]: field.type === "checkbox" ? field.checked : field.value }),
-  rename: (panel, index, field) =>
-    panel.change({ pins: panel.settings.pins.map((pin, at) => (at === Number(index) ? [field.value, pin[1]] : pin)) }),
+  number: (panel, name, field) => {
+    const value = typedNumber(field.value);
+    const { least, most } = field.dataset;
+    const isUsable = value >= Number(least) && value <= Number(most);
+    field.setAttribute("aria-invalid", !isUsable);
+    field.closest("label").nextElementSibling.textContent = isUsable ? "" : `Type a number from ${least} to ${most}.`;
+    if (isUsable) panel.change({ [name]: value });
+  },
+  rename: (panel, _, field) =>
+    panel.change({ pins: panel.settings.pins.map((pin) => (pin[1] === pinOf(field) ? [field.value, pin[1]] : pin)) }),
   presents: (panel) => {
     const ticked = panel.root.querySelectorAll("[data-presents]:checked");
     panel.change({ presented: [...ticked].map((box) => box.dataset.presents) });
@@ -34,13 +56,14 @@ export function wireControls(panel) {
   const dispatch = (handlers) => (event) => {
     for (const [name, handle] of Object.entries(handlers)) {
       const element = event.target.closest(`[data-${name}]`);
-      if (element) handle(panel, element.dataset[name], element);
+      if (element && panel.root.contains(element)) handle(panel, element.dataset[name], element, event);
     }
   };
   const { root } = panel;
   root.addEventListener("click", dispatch(CLICKS));
   root.addEventListener("change", dispatch(EDITS));
-  root.addEventListener("keydown", (event) => leaveName(root, event));
+  root.addEventListener("click", (event) => closeMenus(root, event.target));
+  root.addEventListener("keydown", (event) => leaveName(root, event) || closeInnermost(root, event));
   root.addEventListener("pointerover", (event) => explain(root, event.target));
   root.addEventListener("pointerleave", () => explain(root, null));
   root.addEventListener("focusin", (event) => explain(root, event.target));
@@ -49,16 +72,38 @@ export function wireControls(panel) {
 
 /** Enter keeps a pin's name and Escape drops the edit. Either way the next keys move the slider. */
 function leaveName(root, event) {
-  if (!event.target.matches("[data-rename]") || !["Enter", "Escape"].includes(event.key)) return;
+  if (!event.target.matches("[data-rename]") || !["Enter", "Escape"].includes(event.key)) return false;
   event.preventDefault();
   if (event.key === "Escape") event.target.value = event.target.defaultValue;
   root.querySelector("[role=slider]").focus({ preventScroll: true });
+  return true;
 }
 
-/** Open the explanation of the score under the pointer, else the focused one, and light its cells. */
+function closeMenus(root, clicked) {
+  for (const menu of root.querySelectorAll(".cl-menu[open]")) {
+    if (!menu.contains(clicked)) menu.open = false;
+  }
+}
+
+/** Escape closes a menu, else the focused metric's explanation, before it can leave Present. */
+function closeInnermost(root, event) {
+  if (event.key !== "Escape" || event.defaultPrevented) return;
+  const [menu, explained] = [root.querySelector(".cl-menu[open]"), root.querySelector(".is-explained:focus")];
+  if (!menu && !explained) return;
+  event.preventDefault();
+  if (menu) {
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  } else lightUp(root, null);
+}
+
+/** Open the explanation of the metric under the pointer, else the focused one, and light its cells. */
 function explain(root, target) {
   const score = target?.closest(".cl-score") ?? root.querySelector(".cl-score:focus");
-  if (score?.classList.contains("is-explained")) return;
+  if (!score?.classList.contains("is-explained")) lightUp(root, score);
+}
+
+function lightUp(root, score) {
   root.querySelector(".is-explained")?.classList.remove("is-explained");
   score?.classList.add("is-explained");
   for (const cell of root.querySelectorAll("[data-cell]")) {

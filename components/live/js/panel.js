@@ -1,4 +1,5 @@
-// One live panel. It looks numbers up, formats and positions them; it computes none.
+// One live panel. It looks numbers up, formats and positions them; it holds no formula.
+import { bandColumns } from "./band.js";
 import { bindColumns } from "./bindings.js";
 import { Chart } from "./chart.js";
 import { showSettings, wireControls } from "./controls.js";
@@ -7,73 +8,104 @@ import { Slider } from "./slider.js";
 import { keepSorted } from "./sorting.js";
 import { Stops, toRows } from "./stops.js";
 
+const BLANK_AFTER_MS = 200;
+const REFUSAL_MS = 6000;
+
 export class Panel {
-  /** `host.plotly()` resolves to Plotly. `host.send(changes, soon)` reaches Python, and is absent offline. */
+  /** `host.plotly()` resolves to Plotly. `host.send(changes, soon)` reaches Python, and is absent in a report. */
   constructor(parent, payload, host) {
-    this.id = payload.id;
-    this.setting = payload.setting;
-    this.host = host;
+    Object.assign(this, { host, setting: payload.setting, band: payload.band, mostPins: payload.most_pins });
     this.stops = new Stops(payload.columns);
     this.root = document.createElement("div");
     this.root.className = `cl cl-panel ${payload.style} ${host.send ? "" : "is-offline"}`;
-    this.root.innerHTML = payload.html;
+    this.root.innerHTML = `${payload.html}<div class="cl-toasts"><p role="status"></p><p aria-live="assertive"></p></div>`;
+    [this.lineNotice, this.refusal] = this.root.lastChild.children;
     parent.append(this.root);
     this.slots = new Map();
+    this.disableUnusable(this.root);
     this.showColumns = bindColumns(this.root);
     this.slider = this.setting ? new Slider(this) : null;
     this.charts = [...this.root.querySelectorAll("[data-figure]")].map(
       (element) => new Chart(element, payload.figures[element.dataset.figure], this),
     );
     wireControls(this);
-    for (const control of this.root.querySelectorAll("[data-needs-server]")) control.disabled = !host.send;
-    for (const control of this.root.querySelectorAll("[data-rows]")) control.disabled = !host.hasRows;
     this.stopPresenting = this.root.matches(".is-presenting") ? present(this) : null;
   }
 
-  /** Take Python's word for where the slider rests. */
+  /** Take Python's word for where the handles rest. */
   rest(cursor) {
     const rows = toRows(cursor.columns);
     const hasNewStop = rows.map((row) => this.stops.merge(row)).includes(true);
     for (const slot of this.root.querySelectorAll("[data-slot]")) {
       const html = cursor.slots[slot.dataset.slot];
-      if (html !== this.slots.get(slot)) keepingFocus(slot, () => slot.replaceChildren(fragmentOf(html)));
+      if (html !== this.slots.get(slot)) keepingFocus(slot, () => refill(slot, html));
       this.slots.set(slot, html);
     }
-    this.settings = cursor.settings;
+    for (const slot of this.slots.keys()) this.disableUnusable(slot);
+    Object.assign(this, { settings: cursor.settings, caption: cursor.caption, paired: cursor.paired });
     this.pinned = this.root.querySelectorAll("[data-pinned]");
     showSettings(this);
-    this.show(rows[0]);
+    this.resting = { row: rows[0], review: rows.find((row) => row.threshold === cursor.review_from) ?? null };
+    this.place(this.resting);
     keepSorted(this.root);
     if (hasNewStop) this.redraw();
   }
 
-  show(row) {
+  disableUnusable(part) {
+    for (const control of part.querySelectorAll("[data-needs-server]")) control.disabled ||= !this.host.send;
+    for (const control of part.querySelectorAll("[data-rows], [data-needs-rows]")) control.disabled = !this.host.hasRows;
+  }
+
+  /** Move either handle or both. The threshold pushes the review handle along, which cannot pass it. */
+  place({ row = this.row, review = this.review }, { blankSoon = false } = {}) {
     this.row = row;
-    this.showColumns(row);
-    this.slider?.show(row);
-    for (const part of this.pinned) part.classList.toggle("is-here", Number(part.dataset.pinned) === row.threshold);
+    this.review = review && review.threshold > row.threshold ? row : review;
+    clearTimeout(this.blanking);
+    if (blankSoon) this.blanking = setTimeout(() => this.show(), BLANK_AFTER_MS);
+    else this.show();
+  }
+
+  show() {
+    const { row, review, resting } = this;
+    const isAtRest = row.threshold === resting.row.threshold && review?.threshold === resting.review?.threshold;
+    const paired = Object.entries(this.paired).map(([name, value]) => [name, isAtRest ? value : undefined]);
+    this.showColumns(review ? { ...row, ...bandColumns(this.band, review, row), ...Object.fromEntries(paired) } : row);
+    this.root.classList.toggle("is-ahead", !isAtRest);
+    this.slider?.show(this);
+    for (const part of this.pinned) {
+      const { pinned, reviewFrom } = part.dataset;
+      const isHere = Number(pinned) === row.threshold && (!reviewFrom || Number(reviewFrom) === review?.threshold);
+      part.classList.toggle("is-here", isHere);
+    }
     for (const chart of this.charts) chart.show();
   }
 
-  moveTo(row, { soon = false } = {}) {
-    this.show(row);
+  /** Tell Python where the handles are. */
+  report({ soon = false } = {}) {
     keepSorted(this.root);
-    this.host.send?.({ [this.setting]: row.threshold }, soon);
+    const review = this.slider.review ? { review_from: this.review?.threshold ?? null } : {};
+    this.host.send?.({ [this.setting]: this.row.threshold, ...review }, soon);
   }
 
-  goTo(threshold) {
-    this.moveTo(this.stops.nearest("threshold", threshold));
+  goTo(threshold, reviewFrom) {
+    const review = reviewFrom === undefined ? this.review : this.stopAt(reviewFrom);
+    this.place({ row: this.stopAt(threshold), review });
+    this.report();
+  }
+
+  /** Between the stops, a stop with no numbers until Python sends them; in a report, the nearest. */
+  stopAt(threshold) {
+    const nearest = this.stops.nearest("threshold", threshold);
+    return nearest.threshold === threshold || !this.host.send ? nearest : { threshold, position: nearest.position };
   }
 
   /** Returns what to tell the user, if anything. */
-  typed(threshold) {
-    const nearest = this.stops.nearest("threshold", threshold);
-    if (nearest.threshold !== threshold && this.host.send) {
-      this.host.send({ [this.setting]: threshold });
-      return "";
-    }
-    this.moveTo(nearest);
-    return nearest.threshold === threshold ? "" : "Moved to the nearest threshold in this report.";
+  typed(handle, threshold) {
+    const stop = this.stopAt(threshold);
+    // The answer usually comes at once, and blanks for that moment would only flicker.
+    this.place({ [handle]: stop }, { blankSoon: !this.stops.rows.includes(stop) && !this.lineNotice.textContent });
+    this.report();
+    return stop.threshold === threshold ? "" : "Moved to the nearest threshold in this report.";
   }
 
   change(changes) {
@@ -82,8 +114,15 @@ export class Panel {
     this.host.send?.(changes);
   }
 
+  /** Say why something was not done, wherever the page is scrolled to. */
+  refuse(reason) {
+    this.refusal.textContent = reason;
+    clearTimeout(this.refusing);
+    this.refusing = setTimeout(() => this.refusal.replaceChildren(), REFUSAL_MS);
+  }
+
   listRows(cell) {
-    if (this.host.hasRows) this.host.send({ cell, page: "rows" });
+    if (this.host.hasRows) this.host.send({ cell, changed: "", search: "", page: "rows" });
   }
 
   redraw() {
@@ -91,14 +130,18 @@ export class Panel {
   }
 
   destroy() {
+    clearTimeout(this.blanking);
     for (const chart of this.charts) chart.destroy();
     this.stopPresenting?.();
     this.root.remove();
   }
 }
 
-function fragmentOf(html) {
-  return document.createRange().createContextualFragment(html);
+/** What the reader had unfolded stays so. */
+function refill(slot, html) {
+  const wereOpen = [...slot.querySelectorAll("details")].map((details) => details.open);
+  slot.replaceChildren(document.createRange().createContextualFragment(html));
+  for (const [place, details] of slot.querySelectorAll("details").entries()) details.open ||= wereOpen[place];
 }
 
 /** After `rebuild`, the control in the same place has the focus, and any text being typed in it. */

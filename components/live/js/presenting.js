@@ -5,25 +5,30 @@ function goToPin(panel, threshold) {
   panel.root.querySelector("tr.is-here")?.scrollIntoView({ block: "nearest" });
 }
 
+// A browser allows this only shortly after a click; without it the view still fills the window.
+async function fillScreen() {
+  await document.documentElement.requestFullscreen?.().catch(() => {});
+  await navigator.keyboard?.lock(["Escape"]).catch(() => {}); // so that Esc can close a menu without leaving
+}
+
 /** Returns a function that ends it. */
 export function present(panel) {
-  const page = document.documentElement;
-  // A browser allows this only shortly after a click; without it the view still fills the window.
-  const fillScreen = () => page.requestFullscreen?.().catch(() => {});
   const onKey = (event) => {
     if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key === "Escape") panel.change({ page: "" });
+    if (event.key === "Escape") return panel.root.querySelector("[data-exit]").click();
     if (event.target.matches("input[type=text], select")) return;
-    const pin = panel.settings.pins[Number(event.key) - 1];
-    if (pin) goToPin(panel, pin[1]);
-    else if (event.key === "p") panel.root.querySelector("[data-pin]")?.click();
-    else if (event.key === "f") document.fullscreenElement ? document.exitFullscreen() : fillScreen();
-    else panel.slider?.press(event);
+    const key = event.key.toLowerCase();
+    const pin = panel.settings.pins[Number(key) - 1];
+    if (pin && panel.setting === "threshold") goToPin(panel, pin[1]);
+    else if (key === "p") panel.root.querySelector("[data-pin]")?.click();
+    else if (key === "f") document.fullscreenElement ? document.exitFullscreen() : fillScreen();
+    else panel.slider?.main.press(event);
   };
-  document.addEventListener("keydown", onKey);
-  fillScreen();
+  window.addEventListener("keydown", onKey);
+  if (document.querySelectorAll(".is-presenting").length === 1) fillScreen();
   return () => {
-    document.removeEventListener("keydown", onKey);
-    if (document.fullscreenElement) document.exitFullscreen();
+    window.removeEventListener("keydown", onKey);
+    const hasSuccessor = document.querySelectorAll(".is-presenting").length > 1;
+    if (document.fullscreenElement && !hasSuccessor) document.exitFullscreen();
   };
 }

@@ -26,7 +26,9 @@ export class Stops {
   }
 
   beside(row, steps) {
-    const index = this.firstFrom("threshold", row.threshold) + steps;
+    const from = this.firstFrom("threshold", row.threshold);
+    const isBetweenStops = this.rows[from]?.threshold !== row.threshold;
+    const index = from + steps - (isBetweenStops && steps > 0 ? 1 : 0);
     return this.rows[Math.min(Math.max(index, 0), this.rows.length - 1)];
   }
 

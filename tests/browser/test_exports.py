@@ -56,7 +56,8 @@ def test_the_decision_record_prints_on_one_page(visit, new_page, tmp_path):
 
 
 def test_pictures_and_tables(visit):
-    page = exporting(visit())
+    page = exporting(visit(color_scheme="dark"))
+    expect(page.get_by_role("dialog").get_by_text("ROC curve", exact=True)).to_have_css("color", "rgb(232, 236, 242)")
     assert do.download(page, "ROC curve as PNG").startswith(b"\x89PNG")
     svg = do.download(page, "Confusion matrix as SVG").decode()
     assert all(text in svg for text in (">162<", "FP · false alarm", "threshold 0.5", "on time"))

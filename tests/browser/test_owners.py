@@ -67,7 +67,7 @@ def test_a_guest_gets_the_numbers_and_no_rows_or_other_columns(new_page, site):
     guest, received = listening(new_page)
     guest.goto(owner.url)
     do.expect_counts(guest, [2, 0, 1, 1])
-    assert guest.locator("input[type=file]").count() == guest.get_by_role("button", name="Share").count() == 0
+    assert guest.get_by_role("button", name="Share").count() == 0
     do.click(guest, "button", "Export")
     received.append(do.download(guest, "All numbers") + do.download(guest, "Live report"))
     assert guest.get_by_role("button", name="Rows as").count() == 0

@@ -19,7 +19,7 @@ PLAIN, WITH_SIGN_IN = re.findall(r"```nginx\n(.*?)```", (ROOT / "docs/sharing.md
 # Stands in for oauth2-proxy: the cookie `person` is the session.
 SIGN_IN = """server {{ listen 127.0.0.1:{port}; location / {{
     if ($cookie_person = "") {{ return 401; }}
-    add_header X-Auth-Request-Email $cookie_person; return 202; }} }}"""
+    add_header X-Auth-Request-Email $cookie_person always; return 202; }} }}"""
 
 
 @contextmanager

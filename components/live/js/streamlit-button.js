@@ -1,9 +1,11 @@
 // A button that saves a file from the server, or copies a text. A refusal is shown under it.
 import { copyText } from "./copying.js";
+import { giveOverlaysTheTheme } from "./overlays.js";
 
 const KEEP_FILE_MS = 60_000;
 
 export default function mountButton({ data, parentElement }) {
+  giveOverlaysTheTheme();
   const action = JSON.parse(new TextDecoder().decode(data));
   const root = parentElement.querySelector(".cl-action") ?? parentElement.appendChild(newAction());
   const [shown, button, refusal] = root.children;

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 MAX_DECIMALS = 12
 PERIODS = ("day", "week", "month", "quarter")
 MEAN_AMOUNTS = "An amount is the mean of similar cases whose amounts are within a factor of two, so totals are exact."
+_TABLE_ALIAS = "t"  # in a GROUP BY, BigQuery would take a bare `amount` for the mean that has its name
 _CONTROL = r"[\x00-\x1f]"
 
 
@@ -70,7 +71,7 @@ def aggregation_query(
         if repeated := [name for name in names if names.count(name) > 1]:
             raise InputError(f"The result would have the column {quoted(repeated[0])} twice.")
 
-    keys: dict[str, exp.Expr] = {alias: exp.column(source, quoted=True) for alias, source in named}
+    keys: dict[str, exp.Expr] = {alias: exp.column(source, _TABLE_ALIAS, quoted=True) for alias, source in named}
     if decimals is not None:
         value = keys[named[1][0]]
         # By way of text, a float32 0.7 becomes 0.7 and not 0.699999988.
@@ -78,7 +79,8 @@ def aggregation_query(
     if time:
         keys["date"] = period_start(keys["date"], period, dialect)
     catalog, schema = [None, None, *parents][-2:]
-    query = counting_query(exp.table_(name, schema, catalog, quoted=True), keys, "amount" if amount else None)
+    rows = exp.table_(name, schema, catalog, quoted=True, alias=exp.to_identifier(_TABLE_ALIAS, quoted=True))
+    query = counting_query(rows, keys, "amount" if amount else None)
     lines = [f"Each row of the result stands for {COUNT_NAME} cases. Save it as CSV or Parquet and open it in Cutline."]
     lines += rounding_notes(decimals) + ([MEAN_AMOUNTS] if amount else [])
     return "".join(f"-- {line}\n" for line in lines) + query.sql(dialect, pretty=True)

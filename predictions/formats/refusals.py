@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from xml.parsers.expat import ExpatError
 
-from polars.exceptions import ComputeError, NoDataError, PanicException
+from polars.exceptions import ComputeError, NoDataError, OutOfBoundsError, PanicException
 
 from cutline.metrics import InputError
 
 _UNPACKING = (EOFError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
-_BAD_INPUT = (OSError, UnicodeError, ExpatError, ComputeError, NoDataError, PanicException, *_UNPACKING)
+_POLARS = (ComputeError, NoDataError, OutOfBoundsError, PanicException)
+_BAD_INPUT = (OSError, UnicodeError, ExpatError, *_POLARS, *_UNPACKING)
 
 
 @contextmanager

@@ -47,7 +47,7 @@ def _tags(archive: zipfile.ZipFile, ending: str) -> dict[str, list[dict[str, str
     tags = defaultdict(list)
     for member in archive.namelist():
         if member.endswith(ending):
-            parser = expat.ParserCreate()
+            parser = expat.ParserCreate("utf-8")
             parser.StartElementHandler = lambda tag, attributes: tags[tag.split(":")[-1]].append(
                 {name.split(":")[-1]: value for name, value in attributes.items()}
             )
@@ -116,7 +116,7 @@ def _open_document_sheets(archive: zipfile.ZipFile) -> list[tuple[str, SheetFact
             if "office:value-type" in attributes:
                 facts.height, facts.width = rows, max(facts.width, columns)
 
-    parser = expat.ParserCreate()
+    parser = expat.ParserCreate("utf-8")
     parser.StartElementHandler = start
     with archive.open(OPEN_DOCUMENT_CELLS) as stream:
         parser.ParseFile(stream)

@@ -84,5 +84,5 @@ def _decoded(cells: pl.Series) -> pl.Series:
 def _period_starts(ordinals: pl.Series, frequency: str) -> pl.Series:
     import pandas as pd
 
-    starts = pd.PeriodIndex.from_ordinals(ordinals.fill_null(0).to_numpy(), freq=frequency).start_time
-    return pl.Series(starts.to_numpy().astype("datetime64[D]")).set(ordinals.is_null(), None)
+    days = pd.PeriodIndex.from_ordinals(ordinals.fill_null(0).to_numpy(), freq=frequency).asfreq("D", how="start")
+    return pl.Series(days.astype("int64").to_numpy()).set(ordinals.is_null(), None).cast(pl.Date, strict=False)

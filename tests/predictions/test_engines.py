@@ -1,4 +1,5 @@
 import os
+from datetime import date
 
 import duckdb
 import numpy as np
@@ -91,6 +92,29 @@ def test_many_scores_are_rounded_down_with_a_note(in_engine, dtype, monkeypatch)
     predictions, notes = counted(in_engine(frame))
     assert matrices(predictions) == matrices(raw(frame))
     assert (predictions.rows <= 202, "rounded down to a multiple of 0.01." in notes) == (True, True)
+
+
+def test_groups_split_periods_and_amounts_add_up_as_in_the_rows(in_engine):
+    frame = payments().with_columns(amount=pl.when(pl.row_index() % 100 > 0).then("amount"))
+    choices = Choices(time="paid {at}", amount="amount", split="split")
+    counts, _, _ = count_in_engine(in_engine(frame), choices, period="month", decimals=1)
+    assert set(counts["paid {at}"]) == {date(2026, 1, 1), date(2026, 2, 1)}
+
+    def totals(rows, cases):
+        keys = ["actual", "region", "split", pl.col("paid {at}").dt.month(), pl.col("score") >= 0.5]
+        amount = pl.col("amount")
+        sums = {
+            "cases": cases,
+            "unknown": cases * amount.is_null(),
+            "total": cases * amount,
+            "squares": cases * amount**2,
+        }
+        return rows.with_columns(**sums).group_by(keys).agg(pl.sum(*sums)).sort(pl.all())
+
+    ours, theirs = totals(counts, pl.col("case_count")), totals(frame, pl.lit(1))
+    assert ours[:, :7].rows() == theirs[:, :7].rows()
+    assert ours["total"].to_numpy() == pytest.approx(theirs["total"].to_numpy())
+    assert ours["squares"].to_numpy() == pytest.approx(theirs["squares"].to_numpy(), rel=0.05)
 
 
 def test_a_rare_class_and_a_vector_of_probabilities(in_engine):

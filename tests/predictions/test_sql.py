@@ -1,3 +1,9 @@
+import os
+import subprocess
+import sys
+from datetime import date
+from pathlib import Path
+
 import duckdb
 import numpy as np
 import polars as pl
@@ -48,6 +54,7 @@ def test_names_stay_names_in_every_dialect(dialect):
     ("options", "cause"),
     [
         ({"dialect": "oracle"}, 'no dialect "oracle"'),
+        ({"time": "at", "period": "decade"}, 'no period "decade"'),
         ({"decimals": -1}, "from 0 to 12"),
         ({"groups": ["case_count"]}, "twice"),
         ({"groups": ["a`b"], "dialect": "bigquery"}, "cannot be the name"),
@@ -56,3 +63,33 @@ def test_names_stay_names_in_every_dialect(dialect):
 def test_a_query_that_cannot_be_written_is_refused(options, cause):
     with pytest.raises(InputError, match=cause):
         aggregation_query("t", "y", "score", **options)
+
+
+def test_amounts_periods_and_the_split_come_through_a_file(tmp_path):
+    random = np.random.default_rng(0)
+    scores = random.random(3000)
+    raw = pl.DataFrame(
+        {
+            "y": random.random(3000) < scores,
+            "p": scores,
+            "eur": random.lognormal(3, 1, 3000),
+            "at": np.datetime64("2026-03-04", "us") + random.integers(0, 240, 3000).astype("m8[h]"),
+            "stage": random.choice(["train", "test"], 3000),
+        }
+    )
+    query = aggregation_query("raw", "y", "p", decimals=1, amount="eur", time="at", period="week", split="stage")
+    duckdb.from_arrow(raw.to_arrow()).query("raw", query).write_csv(str(tmp_path / "counts.csv"))
+
+    result = read_predictions([Source("counts.csv", tmp_path / "counts.csv")])
+    assert set(result.times.tolist()) == {date(2026, 3, 2), date(2026, 3, 9)}
+    is_test = result.split.parts.codes == result.split.parts.names.index(result.split.test)
+    is_caught = is_test & (result.truth == result.positive) & (result.models[0].score.values >= 0.5)
+    caught = raw.filter("y", pl.col("p") >= 0.5, stage="test")
+    assert result.counts[is_caught].sum() == caught.height
+    assert (result.counts * result.amounts)[is_caught].sum() == pytest.approx(caught["eur"].sum())
+
+
+def test_the_query_is_utf8_on_any_console():
+    command = [sys.executable, Path(__file__).parents[2] / "cli.py", "sql", "t", "--truth", "真実", "--score", "p"]
+    done = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True, check=True)
+    assert '"真実"' in done.stdout.decode()

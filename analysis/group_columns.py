@@ -69,12 +69,13 @@ def _categories(predictions: Predictions, column: str) -> Categories:
 
 
 def group_columns(analysis: Analysis) -> tuple[str, ...]:
-    """None, one, or two that are crossed. The first is the one chosen, else the first that has the role."""
+    """None, one, or two that are crossed. Unless one is chosen, the first with the role; the split comes last."""
     predictions, settings = analysis.predictions, analysis.settings
     if predictions.labels and analysis.positive is None:
         return ()
-    known = {*filter_columns(predictions), *([predictions.split.column] if predictions.split else [])}
-    first = settings.group if settings.group in known else next(iter(predictions.groups), None)
+    split = {predictions.split.column} if predictions.split else set()
+    known, usual = {*filter_columns(predictions), *split}, sorted(predictions.groups, key=lambda name: name in split)
+    first = settings.group if settings.group in known else next(iter(usual), None)
     if first is None:
         return ()
     return (first, settings.crossed) if settings.crossed in known - {first} else (first,)

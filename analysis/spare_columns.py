@@ -11,7 +11,7 @@ from cutline.metrics import InputError
 from cutline.metrics.arrays import Array
 from cutline.metrics.features import MOST_LEVELS, Feature, Outputs
 from cutline.metrics.segments import Term
-from cutline.predictions.groups import MISSING_GROUP, as_groups
+from cutline.predictions.groups import MISSING_GROUP, are_codes, as_groups
 from cutline.predictions.model import Categories, Predictions
 from cutline.predictions.names import says_id
 
@@ -25,6 +25,7 @@ _FEWEST_COLUMNS = 20
 _SAMPLE = 10_000
 _FEW_VALUES = 20
 _LONGEST_LABEL = 100
+_RESULT_ROLES = ("truth", "score", "a score", "confidence", "predicted")
 
 ID = "an id or free text"
 DERIVED = "derived from the truth or the score"
@@ -63,9 +64,13 @@ class SpareColumns:
 def spare_names(predictions: Predictions) -> list[str]:
     """Without reading any: the columns that have no part in the result itself."""
     choices = predictions.choices
-    taken = {choices.truth, choices.predicted, choices.weight, choices.count, choices.id, choices.model}
-    taken |= {*(choices.scores or ()), predictions.split.column if predictions.split else None}
-    taken |= {role.column for role in predictions.roles if role.role.startswith(("truth", "score"))}
+    taken = {choices.truth, choices.weight, choices.count, choices.id, choices.model}
+    taken |= {
+        *(choices.scores or ()),
+        *(choices.predicted or ()),
+        predictions.split.column if predictions.split else None,
+    }
+    taken |= {role.column for role in predictions.roles if role.role.startswith(_RESULT_ROLES)}
     for model in (*predictions.models, *(model for label in predictions.labels.values() for model in label.models)):
         scores = (model.score, model.confidence, *model.class_scores.values())
         taken |= {model.predicted_column, *(score.column for score in scores if score)}
@@ -136,7 +141,7 @@ def _read(predictions: Predictions, name: str) -> SpareColumn | str:
     if name not in predictions.groups and _is_id_or_text(sample, cells):
         return ID
     is_flag = sample.n_unique() <= 2 and cells.drop_nulls().n_unique() <= 2
-    if cells.dtype.is_numeric() and not (is_flag or says_id(cells.name)):
+    if cells.dtype.is_numeric() and not (is_flag or are_codes(cells)):
         return _ordered(cells)
     try:
         categories = predictions.groups.get(name) or as_groups(cells)
@@ -157,7 +162,7 @@ def _is_id_or_text(sample: pl.Series, cells: pl.Series) -> bool:
     if distinct < len(sample) or not distinct or not cells.dtype.is_integer():
         return False
     is_row_number = np.ptp(sample.to_numpy().astype(np.float64)) < 2 * len(cells)
-    return bool(is_row_number or says_id(cells.name))
+    return bool(is_row_number or are_codes(cells))
 
 
 def _ordered(cells: pl.Series) -> SpareColumn | str:

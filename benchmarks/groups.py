@@ -21,7 +21,7 @@ from cutline.analysis.segments import weak_spots
 from cutline.analysis.settings import Settings
 from cutline.components.reports.topics import groups
 from cutline.metrics.arrays import Array
-from cutline.predictions.model import Model, Predictions, ScoreColumn
+from cutline.predictions.model import Model, Predictions, Reason, ScoreColumn
 from cutline.predictions.schema import Choices
 from cutline.predictions.table import Table
 
@@ -61,7 +61,9 @@ def _made(rows: int) -> tuple[pl.DataFrame, Array, Array]:
 def _analysis(features: pl.DataFrame, truth: Array, scores: Array, **settings: Any) -> Analysis:
     """With nothing cached."""
     model, lines = Model("score", ScoreColumn("score", scores)), np.arange(len(truth))
-    predictions = Predictions("made", ("0", "1"), truth, (model,), 1, "", lines, Choices(), table=Table.of(features))
+    predictions = Predictions(
+        "made", ("0", "1"), truth, (model,), 1, Reason.CHOSEN, lines, Choices(), table=Table.of(features)
+    )
     return Analysis(Dataset(predictions), Settings(threshold=0.5, **settings))
 
 

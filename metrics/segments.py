@@ -141,7 +141,7 @@ class _Search:
         return inside
 
     def _singles(self, index: int) -> Floats:
-        return self.tables[index, index].sum(axis=2) @ self.terms[index].bins.T
+        return floats(self.tables[index, index].sum(axis=2) @ self.terms[index].bins.T)
 
     def _z(self, table: Floats, least: float = 0) -> Floats:
         """For right answers and mistakes along the first axis; 0 for a segment that would not be worth a mention."""
@@ -159,7 +159,7 @@ class _Search:
         """The best segment of each column and pair, if it passes, with minus the log of its adjusted p-value."""
         for (first, second), table in self.tables.items():
             one, other = self.terms[first], self.terms[second]
-            options = [(one.bins @ table @ other.bins.T, (one, other))]
+            options: list[tuple[Floats, tuple[_Terms, ...]]] = [(one.bins @ table @ other.bins.T, (one, other))]
             options += [(self._singles(first), (one,))] if first == second else []
             for sums, sides in options:
                 z = self._z(sums, self.needed[len(sides)])
@@ -169,7 +169,7 @@ class _Search:
                     yield best**2 / 2 + math.log(best / self.tried[len(sides)]), segment
 
     def surest(self) -> Segment | None:
-        return max(self._passing(), default=(0, None))[1]
+        return max(self._passing(), key=lambda passing: passing[0], default=(0, None))[1]
 
     def sharpened(self, segment: Segment) -> Segment:
         """Bins only bracket an edge. Move each to the round value that fits best, and close a range that has an end."""

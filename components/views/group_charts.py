@@ -25,7 +25,7 @@ def is_stretched(key: str, groups: Audit) -> bool:
 
 
 def stretched(shares: Floats) -> Floats:
-    return np.round(np.cbrt(shares), 3)
+    return floats(np.round(np.cbrt(shares), 3))
 
 
 def rate_chart(key: str, groups: Audit, shown: list[int], own: Tallies | None) -> Figure:

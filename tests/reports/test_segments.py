@@ -89,7 +89,7 @@ def test_ids_text_and_derived_columns_are_left_out():
     derived = {
         "a": score * 100,
         "b": (score / (1 - score)).log(),
-        "c": score.qcut(10).cast(pl.String),
+        "c": pl.format("tenth {}", score.rank("ordinal") * 10 // (ROWS + 1)),
         "d": (score >= 0.7) == truth,
         "e": (score - truth).abs(),
         "f": (score - 0.5).abs(),

@@ -13,7 +13,7 @@ from cutline.analysis.dataset import Dataset
 from cutline.analysis.segments import weak_spots
 from cutline.analysis.settings import Settings
 from cutline.metrics.arrays import Mask
-from cutline.predictions.model import Model, Predictions, ScoreColumn
+from cutline.predictions.model import Model, Predictions, Reason, ScoreColumn
 from cutline.predictions.schema import Choices
 from cutline.predictions.table import Table
 
@@ -44,7 +44,7 @@ class Population:
         kept = np.flatnonzero(rng.random(self.rows) < (1 / weights if self.is_weighted else 1))
         model = Model("score", ScoreColumn("score", ((flagged + rng.random(self.rows)) / 2)[kept]))
         predictions = Predictions(
-            *("made", ("0", "1"), truth[kept].astype(np.int8), (model,), 1, "", kept, Choices()),
+            *("made", ("0", "1"), truth[kept].astype(np.int8), (model,), 1, Reason.CHOSEN, kept, Choices()),
             weights=weights[kept] if self.is_weighted else None,
             table=Table.of(frame[kept]),
         )

@@ -56,7 +56,8 @@ def _many_classes(audit: ManyClassAudit) -> Summary:
     """Past a limit, each matrix is given by its filled cells, so that the report grows with the rows alone."""
     classes, groups = len(audit.judged.predictions.classes), {}
     for name, (truth, predicted, weights), scores in zip(audit.names, audit.calls(), audit.scores, strict=True):
-        groups[name] = group = {"rows": len(truth), "matrix": None, "scores": scores}
+        group: Summary = {"rows": len(truth), "matrix": None, "scores": scores}
+        groups[name] = group
         if len(audit.names) * classes**2 <= MOST_MATRIX_CELLS:
             group["matrix"] = confusion(truth, predicted, classes, weights)
         else:

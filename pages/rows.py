@@ -31,7 +31,7 @@ table, footer = st.container(), st.container(horizontal=True, horizontal_alignme
 if count:
     settings = listing.settings
     place = f"page of {(settings.cell, settings.changed, settings.search, settings.sort, count)}"
-    page = footer.pagination(-(-count // ROWS_PER_PAGE), key=place) if count > ROWS_PER_PAGE else 1
+    page = footer.pagination(-(-count // ROWS_PER_PAGE), key=place, width="stretch") if count > ROWS_PER_PAGE else 1
     shown = listing.table(listing.first(page * ROWS_PER_PAGE)[(page - 1) * ROWS_PER_PAGE :], listing.headings)
     with table:
         html = rows_html(shown, "The rows", sortable=True, sort=listing.sort)

@@ -51,7 +51,9 @@ def _page_of(names: list[str], choices: Choices) -> list[str]:
     places = {name: place for place, name in enumerate(roles_by_column(choices))}
     names = [name for name in names if wanted.strip().casefold() in name.casefold()]
     names.sort(key=lambda name: places.get(name, len(places)))
-    page = st.pagination(max(1, -(-len(names) // _COLUMNS_PER_PAGE)), key=f"columns with {wanted} {len(names)}")
+    page = st.pagination(
+        max(1, -(-len(names) // _COLUMNS_PER_PAGE)), key=f"columns with {wanted} {len(names)}", width="stretch"
+    )
     return names[(page - 1) * _COLUMNS_PER_PAGE : page * _COLUMNS_PER_PAGE]
 
 

@@ -10,6 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from cutline.analysis.conditions import in_words
 from cutline.analysis.core import Analysis
 from cutline.metrics import InputError
+from cutline.predictions.model import Reason
 from cutline.store.housekeeping import EXPIRY_DAYS
 
 from ..markup import render
@@ -31,14 +32,18 @@ def show(visit: Visit) -> None:
         st.html(render("source", link=visit.link, shared=date.fromtimestamp(visit.link.created), in_view=in_view))
     with st.container(key="data_line", horizontal=True, vertical_alignment="center", gap="xsmall"):
         _file(visit)
-        if analysis.predictions.choices.truth or not visit.stored:
-            _truth(visit)
-            _score(visit)
-        with st.container(key="rows_in_view", horizontal=True, vertical_alignment="center", gap="xsmall"):
-            if _is_selectable(analysis):
+        subject, rows, chips = (
+            st.container(key=key, horizontal=True) for key in ("subject", "rows_in_view", "filters")
+        )
+        if analysis.predictions.roles:  # typed counts have no columns
+            with subject:
+                _truth(visit)
+                _score(visit)
+        if _is_selectable(analysis):
+            with rows:
                 _rows(analysis)
-                with st.container(key="filters", horizontal=True, vertical_alignment="center", gap="xsmall"):
-                    filters.show(analysis)
+            with chips:
+                filters.show(analysis)
         load_menu.show(visit)
     load_menu.drop_target()
 
@@ -81,6 +86,11 @@ def _select(label: str, value: str, options: list[str], on_change: Callable[[str
     controlled(st.selectbox, label, value, on_change, options=list(dict.fromkeys(options)), **more)
 
 
+def _is_guess(analysis: Analysis, column: str) -> bool:
+    """Whether only its values speak for this column's role."""
+    return any(role.column == column and role.why == Reason.VALUES for role in analysis.predictions.roles)
+
+
 def _truth(visit: Visit) -> None:
     analysis, predictions = visit.analysis, visit.analysis.predictions
     truth, chosen = predictions.choices.truth or "truth", analysis.positive_name
@@ -91,7 +101,7 @@ def _truth(visit: Visit) -> None:
     else:
         label = literal(truth, 28) + (f" = {literal(chosen, 28)}" if chosen else f", {len(names):,} classes")
     is_guess = bool(chosen) and not analysis.settings.positive and predictions.is_positive_a_guess
-    with _menu("truth", label, is_guess=is_guess):
+    with _menu("truth", label, is_guess=is_guess or _is_guess(analysis, truth)):
         if visit.sources and not predictions.labels:
             columns = [truth, *predictions.table.columns]
             _select("Truth column", truth, columns, lambda name: loading.change_role(name, "truth", alone=True))
@@ -126,7 +136,7 @@ def _score(visit: Visit) -> None:
     can_reverse = score is not None and score.form != "confidence"
     is_reversed = can_reverse and analysis.settings.reverse
     changes = ", reversed" * is_reversed + ", recalibrated" * bool(score and analysis.settings.recalibrate)
-    with _menu("score", f"by {literal(shown, 28)}{changes}"):
+    with _menu("score", f"by {literal(shown, 28)}{changes}", is_guess=_is_guess(analysis, shown)):
         _select("Score column" if analysis.has_scores else "Prediction", shown, options, choose)
         if can_reverse:
             controlled(

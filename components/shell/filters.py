@@ -18,6 +18,7 @@ from .widgets import refuse_beside
 
 _NEW = "new filter"
 _MOST_PILLS = 12
+_WIDTH = 420
 _ENDS = {">=": "At least", ">": "Over", "<=": "At most", "<": "Under"}
 _DATE_ENDS = {">=": "From", ">": "After", "<=": "Up to", "<": "Before"}
 Reader = Callable[[], list[Condition]]  # what a form's fields hold, once it is submitted
@@ -42,7 +43,7 @@ def show(analysis: Analysis) -> None:
     if columns := filter_columns(analysis.predictions):
         with st.container(key="add_filter", width="content"):
             menu = st.popover("Filter", icon=":material/add:", type="tertiary", key=_NEW, on_change=_start_afresh)
-        with menu, st.container(width=380):
+        with menu, st.container(width=_WIDTH):
             column = st.selectbox("Column", columns, None, key="filter column", placeholder="Choose a column")
             if column is not None and menu.open:
                 _form(analysis, column, _NEW)
@@ -74,15 +75,17 @@ def _form(analysis: Analysis, column: str, menu: str) -> None:
         else:
             st.session_state.update({menu: False, "filter column": None})
 
-    with st.form(key, border=False, width=380):
-        if isinstance(options, Span):
-            read = _range_fields(column, options, before, key)
-        else:
-            read = _value_fields(column, options, before, key)
-        with st.container(horizontal=True, vertical_alignment="center"):
+    with st.form(key, border=False, width=_WIDTH):
+        # The button is beside the fields, as a list or a calendar would cover it below them.
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
+            with st.container(gap="xsmall"):
+                if isinstance(options, Span):
+                    read = _range_fields(column, options, before, key)
+                else:
+                    read = _value_fields(column, options, before, key)
             st.form_submit_button("Apply", on_click=submit, type="primary")
-            if refusal := st.session_state.pop("filter refusal", ""):
-                refuse_beside(refusal)
+        if refusal := st.session_state.pop("filter refusal", ""):
+            refuse_beside(refusal)
 
 
 def _value_fields(column: str, options: Values, before: list[Condition], key: str) -> Reader:
@@ -129,7 +132,7 @@ def _range_fields(column: str, span: Span, before: list[Condition], key: str) ->
     """An end that came in as strict, as a weak spot's can, stays so."""
     given = {condition.sign: condition.value for condition in before}
     signs = (">" if ">" in given else ">=", "<" if "<" in given else "<=")
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, gap="xsmall"):
         for sign, end in zip(signs, (span.lowest, span.highest), strict=True):
             if span.is_dates:
                 day = date.fromisoformat(given[sign]) if sign in given else end

@@ -19,9 +19,7 @@ from .sharing import open_share_dialog
 from .visit import Visit, open_visit
 
 _ICON = Path(__file__).with_name("icon.svg")
-_TO_A_GUEST = (
-    "This data belongs to another browser. You can explore its numbers, but not its rows or other columns."
-)
+_TO_A_GUEST = "This data belongs to another browser. You can explore its numbers, but not its rows or other columns."
 
 
 def run_page() -> None:
@@ -55,7 +53,7 @@ def begin(*, bare: bool = False) -> Visit:
     with progress:
         loading.finish_waiting_load()
         with st.spinner("Opening the data…", show_time=True):
-            visit = open_visit()
+            visit = _opened()
             dead_end = check_view(visit.analysis)
         show_waiting_message()
     page = PAGES[st.session_state["page"]]
@@ -75,6 +73,13 @@ def begin(*, bare: bool = False) -> Visit:
     if dead_end:
         raise dead_end
     return visit
+
+
+def _opened() -> Visit:
+    try:
+        return open_visit()
+    except InputError as error:  # whatever the cause, there is no header to lead on from here
+        raise GoneError(str(error)) from error
 
 
 def _header(visit: Visit, *, has_numbers: bool) -> None:

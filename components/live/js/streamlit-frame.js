@@ -1,4 +1,5 @@
 // What the frame around every page needs of the browser. It is set up once, and outlasts a change of page.
+import { giveOverlaysTheTheme } from "./overlays.js";
 
 const LONGEST_HOLD_MS = 2500;
 
@@ -81,6 +82,7 @@ function actOnMenus(event) {
 }
 
 export default function mountFrame({ data }) {
+  giveOverlaysTheTheme();
   if (!window.cutlineTyped) {
     window.cutlineTyped = new TypedValues();
     keepOneStepForEachGesture();

@@ -17,6 +17,8 @@ from . import conventions as known
 
 _WHOLE = re.compile(r"[+-]?(0|[1-9]\d*)([.,]0*)?|[+-]?\d([.,]\d+)?[eE][+-]\d{1,2}")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
+_LIST = re.compile(r"\s*(?:\w+\()?[\[({](.*?)[\])}]+\s*", re.DOTALL)
+_ITEM = re.compile(r"""'[^']*'|"[^"]*"|[^,;\s][^,;]*""")
 _BLOCK = 1 << 18  # NumPy widens indexes to 64 bits, so long columns are taken in blocks
 _natural = natsort_keygen()
 
@@ -81,6 +83,22 @@ def without_numbering(labels: Sequence[str]) -> list[str]:
     if len(found) == len(present) == len(numbers) == len(names):
         return [found[label][2] if label in found else label for label in labels]
     return list(labels)
+
+
+def as_set(cell: str) -> tuple[str, ...]:
+    """The items of `a,b`, `a | b`, `['a', 'b']` or `[0 1 1]`."""
+    listed = _LIST.fullmatch(cell)
+    items = _ITEM.findall(listed[1]) if listed else re.split("[,;|]", cell)
+    if listed and len(items) == 1 and all(map(is_number, items[0].split())):
+        items = items[0].split()
+    return tuple(filter(None, (tidy(item.strip().strip("'\"")) for item in items)))
+
+
+def cells_as_text(cells: pl.Series) -> pl.Series:
+    """A list is written as Python would."""
+    if not isinstance(cells.dtype, pl.List):
+        return cells
+    return ('["' + cells.cast(pl.List(pl.String)).list.join('","') + '"]').alias(cells.name)
 
 
 def code_type(count: int) -> np.dtype[np.signedinteger]:

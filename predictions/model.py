@@ -83,6 +83,8 @@ class ScoreColumn:
     has_decimal_comma: bool = False
     placeholder: float | None = None  # such as 999, which stands for no score
     is_float16: bool = False
+    is_softmax: bool = False  # the file has logits, one for each class
+    is_indirect: bool = False  # no column, nor fixed place in a vector, holds it
 
     @property
     def label(self) -> str:

@@ -71,8 +71,6 @@ def reopen_table(sources: Sequence[Source], predictions: Predictions) -> Table:
 
 def survey(sources: Sequence[Source], choices: Choices = _UNSAID) -> Survey:
     """What there is to choose from, whether or not the roles can be recognised."""
-    if not isinstance(choices, Choices):  # until the Data page passes Choices
-        choices = Choices(sheet=choices)
     tables = _opened(sources, choices, _unreported, glance=len(sources) == 1)
     try:
         files = _combined(tables, choices)

@@ -10,7 +10,7 @@ from cutline.metrics.arrays import Array
 from .. import conventions as known
 from ..errors import AmbiguousError, listed, quoted
 from ..infer.evidence import Skill, decides, is_recoding, lead, skill
-from ..infer.plan import Plan
+from ..infer.plan import Layout, Plan
 from ..infer.truth import is_plainly_named, possible_truths
 from ..join.columns import Column
 from ..model import Model, Predictions
@@ -24,7 +24,7 @@ _FEW_ROWS = 30
 
 
 def refuse_a_poor_reading(predictions: Predictions, plan: Plan, table: Table) -> None:
-    if predictions.labels or predictions.counts is not None:
+    if plan.layout != Layout.CLASS or predictions.counts is not None:
         return
     rows = _some_of_each_class(predictions.truth, len(predictions.classes))
 
@@ -51,7 +51,7 @@ def refuse_a_poor_reading(predictions: Predictions, plan: Plan, table: Table) ->
 def refuse_a_better_truth(plan: Plan) -> None:
     """Where a guessed truth could not be read with the outputs at all, another column may be the truth."""
     outputs = [column.likeliest if column.is_vector else column for column in plan["predicted"] + plan["scores"]]
-    if not plan.is_chosen("truth") and outputs and not plan.truth.is_fractional:
+    if not plan.is_chosen("truth") and outputs and not plan.truth.is_fractional and plan.layout == Layout.CLASS:
         outputs = [column for column in outputs[:5] if column.is_fractional or column.name in plan.roles["predicted"]]
         if all(_skill(plan.truth, output).size < _POOR for output in outputs):
             _ask_about_truth(plan.truth, outputs, _rival_truths(plan, is_degenerate=False))

@@ -8,22 +8,25 @@ import polars as pl
 
 from ..formats.extraction import Loaded
 from ..groups import as_categories
-from ..infer.plan import Plan
+from ..infer.plan import Layout, Plan
 from ..model import ColumnRole, Model, Predictions, Reason
 from ..schema import ROLES, Choices
 from ..table import NO_COLUMNS, Table
-from . import one_label
+from . import indicators, one_label
 from .context import with_context, with_parts
 from .long_files import split_by_model
-from .positive import positive_class
+from .positive import chosen_class, positive_class
 from .rows import Rows, take
 
 
 def convert(plan: Plan, loaded: Loaded) -> Predictions:
     """Its table holds only the id. A recognised role that the whole column does not bear out leaves the plan."""
     rows = Rows(plan, loaded)
-    predicted = {name: rows.cells(plan.label_request(name)) for name in plan.roles["predicted"]}
-    judged = one_label.judge(rows, rows.cells(plan.label_request(plan.truth.name)), predicted)
+    if plan.layout == Layout.CLASS:
+        predicted = {name: rows.cells(plan.label_request(name)) for name in plan.roles["predicted"]}
+        judged = one_label.judge(rows, rows.cells(plan.label_request(plan.truth.name)), predicted)
+    else:
+        judged = indicators.judge(rows)
     ids = rows.cells(plan.request("id")) if plan.name_of("id") else None
     predictions = Predictions(
         name=" + ".join(plan.files.names),
@@ -66,7 +69,11 @@ def _complete_choices(plan: Plan, predictions: Predictions, positive: int | None
     columns: dict[str, Any] = {
         field: plan.roles.get(field, ()) if role.is_repeated else plan.name_of(field) for field, role in ROLES.items()
     }
-    columns["predicted"] = tuple(dict.fromkeys(filter(None, (model.predicted_column for model in predictions.models))))
+    columns["truth"] = None if plan.layout == Layout.COLUMNS else columns["truth"]
+    if plan.layout == Layout.CLASS:
+        columns["predicted"] = tuple(
+            dict.fromkeys(each.predicted_column for each in predictions.models if each.predicted_column)
+        )
     confident = {model.confidence is not None for model in predictions.models if model.is_scored} or {False}
     tables = [table for table in plan.files.tables if len(table.sheets) > 1] or plan.files.tables
     sheets = {table.sheet for table in tables if table.sheet}
@@ -75,13 +82,25 @@ def _complete_choices(plan: Plan, predictions: Predictions, positive: int | None
         **columns,
         sheet=sheets.pop() if len(sheets) == 1 else None,
         is_confidence=confident.pop() if len(confident) == 1 else None,
-        positive=None if positive is None else predictions.classes[positive],
+        positive=_positive_choice(plan, predictions, positive),
     )
+
+
+def _positive_choice(plan: Plan, predictions: Predictions, positive: int | None) -> str | None:
+    """Among many labels, it is the one to open, if any."""
+    if labels := list(predictions.labels):
+        return labels[chosen_class(plan.choices.positive, labels)] if plan.choices.positive else None
+    return None if positive is None else predictions.classes[positive]
 
 
 def _roles(plan: Plan, predictions: Predictions) -> tuple[ColumnRole, ...]:
     found = [("truth", name, "truth") for name in plan.roles["truth"]]
-    for model in predictions.models:
+    for label, each in predictions.labels.items():
+        for model in each.models:
+            role = f"score for {label}" if model.score and model.score.element is None else "a score for each label"
+            found += [("scores", model.score.column, role)] if model.score else []
+    found += [("predicted", name, "predicted labels") for name in plan.roles["predicted"] if predictions.labels]
+    for model in () if predictions.labels else predictions.models:
         found += [("scores", name, role) for name, role in _score_roles(model, predictions.classes)]
         found.append(("predicted", model.predicted_column or "", "predicted label"))
     found += [("scores", output.class_list or "", "classes of the scores") for output in plan.outputs]

@@ -194,4 +194,4 @@ def _never_predicted(by_class: dict[int, ScoreColumn], classes: list[str], notes
     if np.nanmax(np.abs(total - 1)) > 0.021:
         raise InputError(f"There are score columns for some classes, but none for {names}.")
     notes.append(f"No column scores {names}; the others add up to 1, so the probability there is 0.")
-    return dict.fromkeys(lacking, ScoreColumn("", np.asarray(total) * 0, derivation="always 0"))
+    return dict.fromkeys(lacking, ScoreColumn("", np.asarray(total) * 0, derivation="always 0", is_indirect=True))

@@ -26,6 +26,8 @@ def chosen_class(wanted: str, classes: Sequence[str]) -> int:
 
 def positive_class(predictions: Predictions, chosen: str | None) -> tuple[int | None, Reason]:
     classes, models, cases = predictions.classes, predictions.models, predictions.counts
+    if predictions.labels:
+        return 1, Reason.MANY_LABELS
     if chosen:
         return chosen_class(chosen, classes), Reason.CHOSEN
     if len(classes) > 2:

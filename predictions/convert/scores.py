@@ -56,7 +56,7 @@ def read_scores(output: Output, rows: Rows) -> Scores:
     files, loaded = rows.plan.files, rows.loaded
 
     def described(wanted: Request, values: Array, element: int | None = None) -> ScoreColumn:
-        is_percent = wanted.alias in loaded.percentages
+        column, is_percent = files.columns[wanted.column], wanted.alias in loaded.percentages
         return ScoreColumn(
             wanted.column,
             values,
@@ -64,10 +64,11 @@ def read_scores(output: Output, rows: Rows) -> Scores:
             derivation="as a fraction" if is_percent else "",
             is_logit=wanted.column in output.logits,
             header=files.header_of(wanted.column),
-            is_text=wanted.alias in loaded.as_text,
+            is_text=wanted.alias in loaded.as_text or (element is not None and column.cells.dtype == pl.String),
+            is_indirect=bool(output.class_list) or files.is_nested(wanted.column),
             is_percent=is_percent,
             has_decimal_comma=wanted.alias in loaded.decimal_commas,
-            is_float16=files.columns[wanted.column].cells.dtype == pl.Float16,
+            is_float16=column.cells.dtype == pl.Float16,
         )
 
     requests = output.score_requests
@@ -136,4 +137,7 @@ def _softmax(columns: list[ScoreColumn]) -> list[ScoreColumn]:
     with np.errstate(invalid="ignore"):
         matrix = softmax(np.array([column.values for column in columns], dtype=np.float64), axis=0)
     pairs = zip(columns, matrix, strict=True)
-    return [replace(column, values=values, derivation="after softmax", is_logit=False) for column, values in pairs]
+    return [
+        replace(column, values=values, derivation="after softmax", is_logit=False, is_softmax=True)
+        for column, values in pairs
+    ]

@@ -46,6 +46,12 @@ def named_as_scores(plan: Plan) -> list[Column]:
     return [plan.files.columns[name] for output in _likeliest_first(outputs, numeric, truth) for name in output.columns]
 
 
+def namesakes(plan: Plan) -> list[Column]:
+    """A competition's submission names its probabilities as the truth is named."""
+    alike = [column for column in plan.free() if column.own_name.casefold() == plan.truth.own_name.casefold()]
+    return [column for column in alike if column.is_fractional]
+
+
 def by_values(plan: Plan) -> list[Column]:
     numeric = [column for column in _candidates(plan) if not is_metadata(column, plan.truth)]
     fractional = [column for column in numeric if column.is_fractional]
@@ -70,7 +76,7 @@ def form_models(plan: Plan) -> None:
         raise InputError(f"There are {len(outputs):,} models' columns; at most {MAX_MODELS} can be compared.")
     names = unique_names(_name_with_file(output, plan) for output in outputs)
     plan.outputs = [
-        replace(output, name=name, logits=_logits(output, plan)) for output, name in zip(outputs, names, strict=True)
+        replace(output, name=name, logits=logits_of(output, plan)) for output, name in zip(outputs, names, strict=True)
     ]
     plan.roles["predicted"] = tuple(dict.fromkeys(output.predicted for output in outputs if output.predicted))
     for output in outputs:
@@ -160,7 +166,7 @@ def _without_repeats(outputs: list[Output]) -> list[Output]:
     return whole or cooked or outputs
 
 
-def _logits(output: Output, plan: Plan) -> tuple[str, ...]:
+def logits_of(output: Output, plan: Plan) -> tuple[str, ...]:
     """`logit` and `logits_1` are. In `score_logit` beside `score_forest`, or `prob_logit`, it names the model."""
     columns = [plan.files.columns[name] for name in output.columns]
     if not columns or not mentions(columns[0].own_name, known.LOGIT_WORDS - {"raw"}):

@@ -22,6 +22,15 @@ class Shape(Enum):
     NUMBERED = auto()  # p0, p1 for classes with other names
     VECTOR = auto()
     LABELS = auto()  # no score
+    FLAGS = auto()  # for many labels, a column of yes and no for each
+
+
+class Layout(Enum):
+    """Of the truth."""
+
+    CLASS = auto()  # one label for each case
+    COLUMNS = auto()  # a column of yes and no for each label
+    CELLS = auto()  # a set of labels, or a vector of indicators
 
 
 _READ_AS = {"weight": ReadAs.NUMBER, "count": ReadAs.COUNT, "model": ReadAs.LABEL, "split": ReadAs.LABEL}
@@ -42,6 +51,8 @@ class Output:
 
     @property
     def score_requests(self) -> list[Request]:
+        if self.shape == Shape.FLAGS:
+            return []
         form = ReadAs.VECTOR if self.shape == Shape.VECTOR else ReadAs.NUMBER
         requests = [Request(name, form) for name in self.columns]
         return [*requests, Request(self.class_list, ReadAs.LABEL_LIST)] if self.class_list else requests
@@ -69,6 +80,12 @@ class Plan:
     def truth(self) -> Column:
         return self["truth"][0]
 
+    @property
+    def layout(self) -> Layout:
+        if len(self.roles["truth"]) > 1:
+            return Layout.COLUMNS
+        return Layout.CELLS if self.truth.holds_indicators or self.truth.holds_sets else Layout.CLASS
+
     @cached_property
     def labels(self) -> frozenset[str]:
         """The classes, as far as they are known."""
@@ -87,7 +104,8 @@ class Plan:
         return Request(self.name_of(role), _READ_AS[role])
 
     def label_request(self, name: str) -> Request:
-        return Request(name, ReadAs.LABEL)
+        is_list = self.layout != Layout.CLASS and self.files.columns[name].is_list
+        return Request(name, ReadAs.AS_IS if is_list else ReadAs.LABEL)
 
     def group_request(self, column: Column) -> Request:
         if column.is_fractional and len(np.unique(column.values)) > MANY_VALUES:

@@ -13,8 +13,8 @@ from ..join.files import Files
 from ..model import Reason
 from ..names import find_column
 from ..schema import ROLES, Choices
-from . import companions, context, extras, outputs, tallies, truth
-from .plan import Plan
+from . import companions, context, extras, many_labels, outputs, tallies, truth
+from .plan import Layout, Plan
 
 
 class Rule(NamedTuple):
@@ -25,7 +25,9 @@ class Rule(NamedTuple):
 
 TRUTH_RULES = (
     Rule("split", context.split, Reason.PARTS),
+    Rule("truth", many_labels.truth_in_a_cell, Reason.NAME),
     Rule("truth", truth.plainly_named, Reason.NAME),
+    Rule("truth", many_labels.truth_columns, Reason.ECHOED),
     Rule("truth", truth.named_by_an_output, Reason.ECHOED),
     Rule("truth", truth.loosely_named, Reason.NAME),
     Rule("truth", truth.by_values, Reason.VALUES),
@@ -34,6 +36,7 @@ OUTPUT_RULES = (
     Rule("predicted", companions.named_as_predicted, Reason.NAME),
     Rule("predicted", companions.lone_labels, Reason.VALUES),
     Rule("scores", outputs.named_as_scores, Reason.NAME),
+    Rule("scores", outputs.namesakes, Reason.ECHOED),
     Rule("scores", outputs.by_values, Reason.VALUES),
 )
 OTHER_RULES = (
@@ -53,8 +56,11 @@ def infer(files: Files, choices: Choices) -> Plan:
     plan = _as_chosen(files, choices)
     tallies.refuse_a_matrix(plan)
     _apply(TRUTH_RULES, plan)
-    _apply(OUTPUT_RULES, plan)
-    outputs.form_models(plan)
+    if plan.layout == Layout.CLASS:
+        _apply(OUTPUT_RULES, plan)
+        outputs.form_models(plan)
+    else:
+        many_labels.form_models(plan)
     _apply(OTHER_RULES, plan)
     return plan
 
@@ -63,7 +69,7 @@ def _apply(rules: Sequence[Rule], plan: Plan) -> None:
     for role, find, reason in rules:
         if role not in plan.roles and (found := find(plan)):
             names = [column.name for column in found]
-            _assign(plan, role, names if ROLES[role].is_repeated else names[:1], reason)
+            _assign(plan, role, names if ROLES[role].is_repeated or role == "truth" else names[:1], reason)
 
 
 def _assign(plan: Plan, role: str, names: Sequence[str], reason: Reason) -> None:
@@ -93,6 +99,8 @@ def _spelled(files: Files, role: str, wanted: Sequence[str]) -> list[str]:
     found: list[str] = []
     for each in filter(None, wanted):
         in_each_file = [name for name, column in files.columns.items() if column.own_name == each != name]
-        is_several = in_each_file and ROLES[role].is_repeated
+        if len(in_each_file) > 1 and role in ("truth", "scores"):
+            in_each_file = [name for name in in_each_file if files.columns[name].is_fractional == (role == "scores")]
+        is_several = len(in_each_file) == 1 or (in_each_file and ROLES[role].is_repeated)
         found += in_each_file if is_several else [find_column(each, list(files.columns), role)]
     return list(dict.fromkeys(found))

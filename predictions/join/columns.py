@@ -1,5 +1,6 @@
 """What a column's first cells show about it."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,7 +12,7 @@ from cutline.metrics.arrays import Array, Floats
 from .. import conventions as known
 from ..formats import vectors
 from ..formats.numbers import loose_numbers, says_no_value
-from ..labels import key, without_numbering
+from ..labels import as_set, cells_as_text, is_fraction, key, polarity, without_numbering
 from ..names import NUMBER_WORDS, is_called, mentions
 
 _NO_LABEL = known.MISSING | known.MISSING_BESIDE_TWO_CLASSES
@@ -132,6 +133,41 @@ class Column:
             return False
         items = replace(self, cells=self.cells.head(50))._lists.drop_nulls().explode()
         return 2 * items.null_count() < len(items)
+
+    @cached_property
+    def sets(self) -> list[tuple[str, ...]]:
+        """The items of each distinct cell."""
+        is_flat = isinstance(self.cells.dtype, pl.List) and not self.cells.dtype.inner.is_nested()
+        texts = cells_as_text(self.cells) if is_flat else self.text
+        return [as_set(text) for text in texts.drop_nulls().unique(maintain_order=True)]
+
+    @cached_property
+    def holds_indicators(self) -> bool:
+        """Such as [0, 1, 1], with a place for each label."""
+        filled = [items for items in self.sets if items] if self.is_list else []
+        widths = set(map(len, filled))
+        return len(widths) == 1 and widths != {1} and all(polarity(item) is not None for row in filled for item in row)
+
+    @cached_property
+    def holds_sets(self) -> bool:
+        """Lists, or labels that turn up alone and in company. The parts of `Portland, OR` do not."""
+        if not self.is_list and not self.text.str.contains("[,;|]").any():
+            return False
+        sets = {frozenset(map(key, items)) for items in self.sets}
+        if self.is_list:
+            return not any(is_fraction(item) for items in sets for item in items)
+        if self.is_numeric and max(map(len, self.sets)) <= 2:  # decimal commas
+            return False
+        uses = Counter(item for items in sets for item in items)
+        several = [items for items in sets if len(items) > 1]
+        mixed = [items for items in several if all(uses[item] > 1 for item in items)]
+        return len(set(map(len, sets))) > 1 and 0 < len(several) <= 2 * len(mixed)
+
+    @cached_property
+    def set_labels(self) -> list[str]:
+        if self.holds_indicators:
+            return [str(place) for place in range(max(map(len, self.sets)))]
+        return list({key(item): item for items in self.sets for item in items}.values())
 
     @property
     def may_be_labels(self) -> bool:

@@ -65,6 +65,11 @@ class Files:
         header = self.tables[column.file].headers.get(column.own_name, column.own_name)
         return "" if header == name else header
 
+    def is_nested(self, name: str) -> bool:
+        """Whether it may be a field within a column, such as `probability.values`, which only typed files have."""
+        column = self.columns[name]
+        return "." in column.own_name.lstrip(".") and not self.tables[column.file].is_grid
+
     def is_european(self, name: str) -> bool:
         return self.tables[self.columns[name].file].european
 

@@ -1,0 +1,166 @@
+"""For many labels: which cases have each label, and each model's score or prediction for it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from cutline.metrics import InputError
+from cutline.metrics.arrays import Array, Mask
+
+from .. import conventions as known
+from ..errors import listed, quoted
+from ..infer.many_labels import label_of
+from ..infer.plan import Layout, Output, Shape
+from ..labels import as_set, cells_as_text, key, natural_order, polarity, recode, spellings, tidy
+from ..limits import MAX_CLASSES
+from ..model import Label, Model, ScoreColumn
+from . import one_label
+from .models import Judged
+from .rows import Rows, with_arrays
+from .scores import read_scores
+
+_NO_ANSWER = known.IGNORE_LABELS | known.MISSING | known.MISSING_BESIDE_TWO_CLASSES | known.MISSING_OR_CLASS
+
+
+@dataclass(frozen=True, eq=False)
+class Indicators:
+    by_label: Mapping[str, Array]  # 1 where a case has the label and 0 where not
+    present: Mask
+
+    def of(self, label: str) -> Array:
+        found = next((values for name, values in self.by_label.items() if key(name) == key(label)), None)
+        return np.zeros(len(self.present), np.int8) if found is None else found
+
+    def as_classes(self, name: str) -> pl.Series | None:
+        """Where each case has exactly one label, as with one-hot vectors."""
+        if (
+            not self.by_label
+            or (sum(each.astype(np.int16) for each in self.by_label.values())[self.present] != 1).any()
+        ):  # type: ignore[index]
+            return None
+        places = np.where(self.present, np.argmax(list(self.by_label.values()), axis=0), len(self.by_label))
+        return pl.Series(name, [*self.by_label, None]).gather(places)
+
+
+def judge(rows: Rows) -> Judged:
+    plan = rows.plan
+    if plan.layout == Layout.COLUMNS:
+        truth = _from_columns({label_of(column): column.name for column in plan["truth"]}, rows)
+    else:
+        truth = _from_cells(plan.truth.name, rows)
+    said = {output.name: _predicted(output, rows) for output in plan.outputs if not output.score_requests}
+    classes = {name: indicators.as_classes(name) for name, indicators in {**said, plan.truth.name: truth}.items()}
+    if all(cells is not None for cells in classes.values()) and all(each.shape != Shape.FLAGS for each in plan.outputs):
+        found = {name: cells for name, cells in classes.items() if cells is not None}
+        return one_label.judge(rows, found[plan.truth.name], found)
+
+    scores = {
+        output.name: _scores(output, list(truth.by_label), rows) for output in plan.outputs if output.name not in said
+    }
+    named = [
+        *(label for each in said.values() for label in each.by_label),
+        *(label for each in scores.values() for label in each),
+    ]
+    names = list({key(name): name for name in [*named, *truth.by_label]}.values())
+    names = list(truth.by_label) if plan.layout == Layout.COLUMNS else natural_order(names)
+    models = {name: [_model(output, name, said, scores) for output in plan.outputs] for name in names}
+    usable = [
+        said[output.name].present
+        if output.name in said
+        else np.logical_and.reduce([np.isfinite(column.values) for column in scores[output.name].values()])
+        for output in plan.outputs
+    ]
+    rows.require_truth(truth.present)
+    rows.require(np.logical_or.reduce(usable), "a label's score or prediction is missing")
+    rows.settle()
+
+    def kept(model: Model, has_output: Mask) -> Model:
+        return with_arrays(model, lambda values, gap: rows.among(np.where(has_output, values, values.dtype.type(gap))))
+
+    labels = {
+        name: Label(
+            rows.among(np.where(truth.present, truth.of(name), np.int8(-1))), tuple(map(kept, models[name], usable))
+        )
+        for name in names
+    }
+    first = labels[names[0]]
+    return Judged((f"not {names[0]}", names[0]), first.truth, first.models, labels)
+
+
+def _predicted(output: Output, rows: Rows) -> Indicators:
+    if output.predicted:
+        return _from_cells(output.predicted, rows)
+    return _from_columns(dict(zip(output.classes, output.columns, strict=True)), rows)
+
+
+def _from_columns(columns: Mapping[str, str], rows: Rows) -> Indicators:
+    by_label = {}
+    for label, name in columns.items():
+        spelled = spellings(rows.cells(rows.plan.label_request(name)))
+        if others := [text for text in spelled.names() if polarity(text) is None and text not in _NO_ANSWER]:
+            raise InputError(f"{quoted(name)} should say yes or no for one label, but holds {listed(others, 3)}.")
+        by_label[label] = recode(
+            spelled.codes, [{True: 1, False: 0, None: -1}[polarity(text)] for text in spelled.texts]
+        )
+    return Indicators(by_label, np.logical_and.reduce([values >= 0 for values in by_label.values()]))
+
+
+def _from_cells(name: str, rows: Rows) -> Indicators:
+    """An empty cell is the empty set; but among vectors or lists, which have their own way to say that, it is a gap."""
+    column = rows.plan.files.columns[name]
+    spelled = spellings(cells_as_text(rows.cells(rows.plan.label_request(name))))
+    sets = [as_set(text) for text in spelled.texts]
+    is_present = [bool(text.strip()) or not column.is_list for text in spelled.texts]
+    if column.holds_indicators:
+        width = len(column.set_labels)
+        is_present = [len(items) == width and None not in map(polarity, items) for items in sets]
+        sets = [tuple(str(place) for place, item in enumerate(items) if polarity(item)) for items in sets]
+    is_present = [
+        present and key(text) not in known.MISSING - {""}
+        for present, text in zip(is_present, spelled.texts, strict=True)
+    ]
+    holders: dict[str, list[int]] = {label: [] for label in column.set_labels if column.holds_indicators}
+    names = {label: label for label in holders}
+    occurs = np.bincount(spelled.codes, minlength=len(sets)) > 0
+    for code in np.flatnonzero(occurs & is_present):
+        for item in sets[code]:
+            holders.setdefault(key(item), []).append(code)
+            names.setdefault(key(item), tidy(item))
+    if len(names) > MAX_CLASSES:
+        raise InputError(f"{quoted(name)} has {len(names):,} different labels; the limit is {MAX_CLASSES:,}.")
+    by_label = {
+        names[label]: np.isin(np.arange(len(sets)), codes).astype(np.int8)[spelled.codes]
+        for label, codes in holders.items()
+    }
+    return Indicators(by_label, np.array(is_present)[spelled.codes])
+
+
+def _scores(output: Output, labels: Sequence[str], rows: Rows) -> dict[str, ScoreColumn]:
+    scores = read_scores(output, rows)
+    names: Iterable[str] = scores.classes
+    if not names:
+        width, column = len(scores.columns), quoted(output.columns[0])
+        if rows.plan.layout != Layout.COLUMNS and all(label.isdecimal() and int(label) < width for label in labels):
+            names = map(str, range(width))
+        elif width == len(labels):
+            names = labels if rows.plan.layout == Layout.COLUMNS else sorted(labels)  # as MultiLabelBinarizer sorts
+            rows.loaded.notes.append(
+                f"The scores in {column} name no label; they were taken to be for {listed(names)}."
+            )
+        else:
+            raise InputError(f"{column} has {width:,} scores in each row, but there are {len(labels):,} labels.")
+    return dict(zip(names, scores.columns, strict=True))
+
+
+def _model(
+    output: Output, label: str, said: Mapping[str, Indicators], scores: Mapping[str, Mapping[str, ScoreColumn]]
+) -> Model:
+    if output.name in said:
+        column = output.predicted or dict(zip(output.classes, output.columns, strict=True)).get(label)
+        return Model(output.name, predicted=said[output.name].of(label), predicted_column=column)
+    found = next((column for name, column in scores[output.name].items() if key(name) == key(label)), None)
+    if found is None:
+        raise InputError(f"{quoted(output.name)} has scores for some labels, but none for {quoted(label)}.")
+    return Model(output.name, score=found)

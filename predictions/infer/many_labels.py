@@ -1,0 +1,161 @@
+"""Files where a case can have several labels: a column for each, sets in a cell, or indicator vectors."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from cutline.metrics import InputError
+
+from .. import conventions as known
+from ..errors import HalfError, listed
+from ..join.columns import Column
+from ..labels import is_fraction, key, polarity
+from ..limits import MAX_MODELS
+from ..names import (
+    NUMBER_WORDS,
+    ends_with,
+    is_called,
+    mentions,
+    own_words,
+    part_named,
+    says_id,
+    says_output,
+    says_truth,
+    subject,
+    words,
+)
+from .companions import is_class_list, with_class_list
+from .outputs import logits_of
+from .plan import Layout, Output, Plan, Shape
+
+Family = dict[str, Column]  # one model's columns, by label
+_NO_ANSWER = known.IGNORE_LABELS | known.MISSING_OR_CLASS
+
+
+def truth_in_a_cell(plan: Plan) -> list[Column]:
+    """A `labels` that has the same words in every row only names the places of a vector."""
+    free = [column for column in plan.free() if not says_output(column.own_name)]
+    named = [column for column in free if says_truth(column.own_name)]
+    named = named or [column for column in free if is_called(column.own_name, known.LIKELY_TRUTH_NAMES)]
+    if len(named) != 1 or not (named[0].holds_sets or named[0].holds_indicators):
+        return []
+    return named if len({frozenset(labels) for labels in named[0].sets}) > 1 or named[0].holds_indicators else []
+
+
+def truth_columns(plan: Plan) -> list[Column]:
+    """Two or more columns of yes and no, each with an output that is named after it."""
+    if any(is_called(column.own_name, known.LIKELY_TRUTH_NAMES) and column.may_be_labels for column in plan.free()):
+        return []
+    outputs = _outputs(plan)
+    mentioned = {word for column in outputs for word in words(column.own_name)}
+    named = [column for column in plan.free() if not says_output(column.own_name) and not part_named(column.own_name)]
+    named = [column for column in named if column not in outputs]
+    named = [column for column in named if set(subject(column.own_name) or [""]) <= mentioned and _is_flag(column)]
+    truths = {label_of(column): column for column in named}
+    families = _families(outputs, truths).values()
+    paired = [truths[label] for label in max(families, key=len, default={})]
+    is_one_truth = len(paired) > 1 and all(column.text.equals(paired[0].text) for column in paired)
+    is_apart = len(truths) == len(named) and not is_one_truth
+    return [column for column in named if column in paired] if len(paired) > 1 and is_apart else []
+
+
+def label_of(truth: Column) -> str:
+    """As the header writes it: `Severe Toxic` in `true Severe Toxic`."""
+    about, name = subject(truth.own_name), truth.own_name
+    start, end = name.casefold().find(about[0]), name.casefold().rfind(about[-1]) + len(about[-1])
+    return name[start:end] if words(name[start:end]) == about else "_".join(about)
+
+
+def form_models(plan: Plan) -> None:
+    """Predicted labels are a model by themselves only where there are no scores, or if they were chosen."""
+    outputs = _outputs(plan)
+    in_a_cell = [each for each in outputs if each.is_list or each.holds_sets or not (each.is_numeric or _is_flag(each))]
+    in_a_cell = [column for column in in_a_cell if column.is_list or not column.is_empty]
+    labels = list(map(label_of, plan["truth"])) if plan.layout == Layout.COLUMNS else plan.truth.set_labels
+    families = _families([column for column in outputs if column not in in_a_cell], labels)
+    scored, predicted = [], []
+    for (_, stem, is_score), family in families.items():
+        family = family if plan.layout == Layout.COLUMNS else _with_rare_labels(family, stem, outputs)
+        if len(family) >= len(labels) or len(families) == 1:
+            first = next(iter(family.values()))
+            name = ("_".join(own_words("_".join(stem)) or stem) or "scores") + first.name.removeprefix(first.own_name)
+            names = tuple(column.name for column in family.values())
+            shape = Shape.NAMED if is_score else Shape.FLAGS
+            (scored if is_score else predicted).append(Output(name, shape, names, tuple(family)))
+    for column in in_a_cell:
+        if column.is_vector and (column in plan["scores"] or _holds_scores(column)):
+            scored.append(with_class_list(Output(column.name, Shape.VECTOR, (column.name,)), plan))
+        elif column in plan["predicted"] or _holds_labels(column, labels):
+            predicted.append(Output(column.name, Shape.LABELS, predicted=column.name))
+    scored = [replace(output, logits=logits_of(output, plan)) for output in scored]
+    plan.outputs = scored + (predicted if not scored or plan["predicted"] else [])
+    if not plan.outputs:
+        raise HalfError(
+            f"Each case can have several labels ({listed(labels, 5)}), but no predicted labels were found, nor a "
+            "score named after each label. If another file has them, load the two together.",
+            "scores",
+            (column.name for column in plan.free()),
+        )
+    if len(plan.outputs) > MAX_MODELS:
+        raise InputError(f"There are {len(plan.outputs):,} models' columns; at most {MAX_MODELS} can be compared.")
+    plan.roles["scores"] = tuple(name for output in scored for name in output.columns)
+    used = [output for output in plan.outputs if output in predicted]
+    plan.roles["predicted"] = tuple(name for each in used for name in each.columns or [str(each.predicted)])
+
+
+def _outputs(plan: Plan) -> list[Column]:
+    if chosen := plan["scores"] + plan["predicted"]:
+        return chosen
+    truth_files = {column.file for column in plan["truth"]}
+    free = [column for column in plan.free() if not says_truth(column.own_name) and not says_id(column.own_name)]
+
+    def is_output(column: Column) -> bool:
+        """In a file of its own, such as a competition's submission, it may have the truth's name."""
+        if says_output(column.own_name) or is_called(column.own_name, known.EITHER_SIDE_NAMES - {"labels"}):
+            return not is_class_list(column) and not ends_with(column.own_name, known.METADATA_WORDS)
+        is_apart = len(plan.files.tables) > 1 and column.file not in truth_files
+        file_name = plan.files.names[column.file]
+        if is_apart and (says_output(file_name) or mentions(file_name, frozenset({"submission"}))):
+            return True
+        return (is_apart or bool(truth_files)) and column.is_fractional and column.is_probability
+
+    return list(filter(is_output, free))
+
+
+def _is_flag(column: Column) -> bool:
+    return (
+        column.text.n_unique() <= 10 and bool(column.labels) and None not in map(polarity, column.labels - _NO_ANSWER)
+    )
+
+
+def _holds_scores(vector: Column) -> bool:
+    is_named = mentions(vector.own_name, NUMBER_WORDS)
+    return is_named or any(is_fraction(item) for items in vector.sets[:50] for item in items)
+
+
+def _holds_labels(column: Column, labels: Sequence[str]) -> bool:
+    return not {key(label) for label in labels}.isdisjoint(map(key, column.set_labels))
+
+
+def _families(outputs: Iterable[Column], labels: Iterable[str]) -> dict[tuple[int, tuple[str, ...], bool], Family]:
+    """By file, by the rest of their names, and by whether they are scores. `severe_toxic` is not `toxic`."""
+    by_words = {words(label): label for label in labels}
+    families: dict[tuple[int, tuple[str, ...], bool], Family] = {}
+    for column in outputs:
+        said = words(column.own_name)
+        spans = ((at, at + size) for size in range(len(said), 0, -1) for at in range(len(said) - size, -1, -1))
+        if span := next((span for span in spans if said[span[0] : span[1]] in by_words), None):
+            stem, label = said[: span[0]] + said[span[1] :], by_words[said[span[0] : span[1]]]
+            families.setdefault((column.file, stem, True), {})[label] = column
+    return {
+        (file, stem, not NUMBER_WORDS.isdisjoint(stem) or not all(map(_is_flag, family.values()))): family
+        for (file, stem, _), family in families.items()
+    }
+
+
+def _with_rare_labels(family: Family, stem: tuple[str, ...], outputs: Sequence[Column]) -> Family:
+    """A label that the first rows lack still has its column."""
+    label, first = next(iter(family.items()))
+    prefix = first.own_name[: -len(label)] if words(first.own_name[: -len(label)]) == stem else None
+    alike = [each for each in outputs if prefix is not None and each.own_name.startswith(prefix)]
+    rare = [each for each in alike if each not in family.values() and each.file == first.file and each.is_numeric]
+    return family | {column.own_name.removeprefix(prefix or ""): column for column in rare}

@@ -1,0 +1,112 @@
+"""Each layout of many labels gives the same truth and the same outputs."""
+
+import io
+import json
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+NAMES = ["severe_toxic", "threat", "toxic"]
+rng = np.random.default_rng(3)
+Y = (rng.random((60, 3)) < 0.35).astype(int)
+P = np.clip(0.35 * Y + 0.6 * rng.random((60, 3)), 0, 1).round(3)
+HAT = (P >= 0.5).astype(int)
+ID = {"id": np.arange(100, 160)}
+
+
+def each(pattern, values):
+    return {pattern.format(name): values[:, at] for at, name in enumerate(NAMES)}
+
+
+def sets(values, order=1):
+    return [[name for name, has in zip(NAMES, row, strict=True) if has][::order] for row in values]
+
+
+def joined(values, separator, order=1):
+    return [separator.join(names) for names in sets(values, order)]
+
+
+def csv(*parts, **columns):
+    return pd.DataFrame({name: cells for part in (*parts, columns) for name, cells in part.items()}).to_csv(index=False)
+
+
+def parquet(**columns):
+    pl.DataFrame(columns).write_parquet(file := io.BytesIO())
+    return file.getvalue()
+
+
+SCORED = {
+    "columns": [csv(each("true_{}", Y), each("prob_{}", P), each("pred_{}", HAT))],
+    "bare truths": [csv(ID, each("{}_score", P), each("{}", Y == 1), female=Y[::-1, 0])],
+    "two files": [csv(ID, each("{}", Y)), csv({"id": ID["id"][::-1]}, each("{}", P[::-1]))],
+    "sets and columns": [csv(ID, each("p_{}", P), tags=joined(Y, "|"))],
+    "lists and a vector": [csv(labels=sets(Y), probs=P.tolist())],
+    "indicator vectors": [parquet(y_true=Y.tolist(), y_prob=P.tolist())],
+    "a pipeline": [
+        "\n".join(
+            json.dumps(
+                {"gold": gold, "output": [{"label": n, "score": p} for p, n in sorted(zip(row, NAMES, strict=True))]}
+            )
+            for gold, row in zip(sets(Y), P.tolist(), strict=True)
+        )
+    ],
+}
+PREDICTED = {
+    "sets": [csv(ID, actual=joined(Y, ","), predicted=joined(HAT, ", ", -1))],
+    "lists": [parquet(y_true=sets(Y), y_pred=sets(HAT, -1))],
+    "vectors": [csv(y_true=list(map(str, Y)), y_pred=HAT.tolist())],
+    "columns": [csv(each("is_{}", Y), each("predicted_{}", HAT))],
+}
+
+
+@pytest.mark.parametrize("name", SCORED)
+def test_a_score_for_each_label(name, read):
+    first = read(*SCORED[name])
+    for predictions in (first, read(*SCORED[name], **vars(first.choices))):
+        labels = predictions.labels.values()
+        assert list(predictions.labels) in (NAMES, ["0", "1", "2"])
+        assert np.array_equal([label.truth for label in labels], Y.T)
+        assert np.array_equal([model.score.values for label in labels for model in label.models], P.T)
+
+
+@pytest.mark.parametrize("name", PREDICTED)
+def test_a_prediction_for_each_label(name, read):
+    first = read(*PREDICTED[name])
+    for predictions in (first, read(*PREDICTED[name], **vars(first.choices))):
+        labels = predictions.labels.values()
+        assert np.array_equal([label.truth for label in labels], Y.T)
+        assert np.array_equal([model.predicted for label in labels for model in label.models], HAT.T)
+
+
+@pytest.mark.parametrize(
+    ("layout", "truth"), [("columns", "true_toxic"), ("bare truths", "toxic"), ("two files", "toxic")]
+)
+def test_naming_one_truth_pairs_it_with_its_score(layout, truth, read):
+    predictions = read(*SCORED[layout], truth=truth)
+    (model,) = predictions.models
+    assert (predictions.labels, model.score.values.tolist()) == ({}, P[:, 2].tolist())
+
+
+def test_a_row_that_lacks_one_label_s_truth_is_left_out(read):
+    predictions = read("a,b,p_a,p_b\n1,0,.9,.1\n-1,1,.2,.8\n0,1,.3,\n1,1,.1,.7\n")
+    assert (predictions.dropped, predictions.labels["b"].truth.tolist()) == (2, [0, 1])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'y_true,y_prob\n"[0, 0, 1]","[0.1, 0.2, 0.7]"\n"[1, 0, 0]","[0.6, 0.3, 0.1]"\n"[0, 1, 0]","[0.1, 0.8, 0.1]"\n',
+        "y_true,y_pred\n[0. 0. 1.],[0. 0. 1.]\n[1. 0. 0.],[1. 0. 0.]\n[0. 1. 0.],[1. 0. 0.]\n",
+        "y_0,y_1,y_2,p_0,p_1,p_2\n0,0,1,.1,.2,.7\n1,0,0,.6,.3,.1\n0,1,0,.1,.8,.1\n",
+    ],
+)
+def test_one_hot_truth_is_one_class_for_each_case(text, read):
+    predictions = read(text)
+    assert (predictions.labels, predictions.classes, predictions.truth.tolist()) == ({}, ("0", "1", "2"), [2, 0, 1])
+
+
+def test_a_comma_within_a_class_s_name_makes_no_set(read):
+    classes = ["Portland, ME", "Portland, OR", "Salem, OR", "elsewhere"]
+    assert len(read(csv(actual=classes * 2, predicted=classes[::-1] * 2)).classes) == 4

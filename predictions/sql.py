@@ -92,7 +92,7 @@ def counting_query(
     """A row for each combination of `columns`, of which `amount` is averaged. `count` is how many cases a row is."""
     from sqlglot import exp
 
-    keys = [exp.Literal.number(place) for place, name in enumerate(columns, 1) if name != amount]
+    keys: list[exp.Expr] = [exp.Literal.number(place) for place, name in enumerate(columns, 1) if name != amount]
     selected, cases = dict(columns), exp.Count(this=exp.Star())
     if amount:
         keys.append(amount_band(columns[amount]))

@@ -31,7 +31,6 @@ _YEAR_LAST = rf"^(\d\d?) (\d\d?) ({_YEAR}|\d\d)$"
 _EXCEL_DAYS = (20_000, 80_000)  # 1954 to 2119
 _EXCEL_EPOCH = 25_569  # 1 January 1970
 _UNIX_SECONDS = (3e8, 5e9)  # 1979 to 2128
-_ISO = r"^\d{4}-\d\d-\d\d([T ]|$)"
 _LEAST_SHARE = 0.8  # of a column's filled cells that must be dates
 
 
@@ -44,8 +43,7 @@ def as_dates(cells: pl.Series, day_first: bool | None) -> pl.Series:
     dates = _counted_from_epoch(cells.cast(pl.Float64, strict=False))
     if dates.null_count() == cells.null_count():
         return dates.alias(cells.name)
-    text = cells.cast(pl.String)
-    text = text.zip_with(~text.str.contains(_ISO).fill_null(False), text.str.head(10))
+    text = cells.cast(pl.String).to_frame().select(_without_usual_clock(pl.first())).to_series()
     text = text.set(dates.is_not_null(), None) if dates.count() else text
     distinct = text.unique(maintain_order=True).drop_nulls()
     distinct = distinct.filter(~says_no_value(distinct) & (distinct != "NaT"))
@@ -72,6 +70,13 @@ def looks_like_dates(sample: pl.Series, is_named_as_time: bool = False) -> bool:
         return as_dates(cells, None).count() > 0
     except InputError as error:
         return isinstance(error, AmbiguousError)
+
+
+def _without_usual_clock(text: pl.Expr) -> pl.Expr:
+    """A quick cut, which leaves few distinct values for the slower rules."""
+    is_iso, is_year_last = text.str.contains(r"^\d{4}-\d\d-\d\d[T ]"), text.str.contains(r"^\d+[./-]\d+[./-]\d+ ")
+    first_word = text.str.splitn(" ", 2).struct[0]
+    return pl.when(is_iso).then(text.str.head(10)).when(is_year_last).then(first_word).otherwise(text).name.keep()
 
 
 def _counted_from_epoch(numbers: pl.Series) -> pl.Series:

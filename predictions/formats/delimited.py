@@ -38,7 +38,7 @@ class Dialect:
 
 
 def read_delimited(source: Source, header_row: int | None, progress: Progress, is_cut: bool) -> FileTable:
-    dialect = _dialect(source)
+    dialect = _dialect(source, header_row or 1)
     grid, is_whole = _first_rows(source, dialect, is_cut)
     # R leaves its row names out of the header; between commas, an unquoted extra cell may be a split decimal.
     header = find_header(grid, source.name, header_row, dialect.separator != "," or source.start(1) == b'"')
@@ -65,10 +65,11 @@ def read_delimited(source: Source, header_row: int | None, progress: Progress, i
     )
 
 
-def _dialect(source: Source) -> Dialect:
+def _dialect(source: Source, first_line: int) -> Dialect:
     import clevercsv
 
-    start = source.start(MAX_LINE_BYTES + 1).decode("utf-8-sig", errors="ignore").lstrip()
+    text = source.start(MAX_LINE_BYTES + 1).decode("utf-8-sig", errors="ignore")
+    start = text.lstrip()
     if not start:
         raise InputError(f"{source.name} is empty.")
     if "\0" in start:
@@ -78,6 +79,7 @@ def _dialect(source: Source) -> Dialect:
         raise InputError(f"The first line of {source.name} is longer than {MAX_LINE_BYTES:,} bytes, the limit.")
     if declared := re.match(r'"?sep=([ -~\t])"?\W*?\n', start, re.IGNORECASE):
         return Dialect(declared[1], '"', None)
+    start = text.split("\n", first_line - 1)[-1].lstrip() or start
     end = start.find("\n", _SNIFFED_CHARACTERS)
     sample = start[: end if end > 0 else None][: 8 * _SNIFFED_CHARACTERS]
     # Spaces are so common within cells that they are a candidate only where nothing else is.

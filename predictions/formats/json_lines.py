@@ -41,7 +41,7 @@ def _records(source: Source, height: int, inferred_from: int | None) -> pl.DataF
     try:
         with source.open() as stream:  # a path would be taken for a pattern
             schema = pl.scan_ndjson(stream, infer_schema_length=inferred_from).collect_schema()
-            columns = leaves(pl.LazyFrame(schema=schema), pl.struct(pl.all()), "", pl.Struct(schema), depth=-1)
+            columns = leaves(None, pl.struct(pl.all()), "", pl.Struct(schema), depth=-1)
             check_cells(height, len(columns), source.name)
             stream.seek(0)
             return pl.scan_ndjson(stream, schema=schema).collect(engine="streaming")

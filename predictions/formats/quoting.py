@@ -55,7 +55,7 @@ def _blocks(source: Source) -> Iterator[bytes]:
     with source.open() as stream:
         stream.seek(3 if source.start(3) == b"\xef\xbb\xbf" else 0)
         while block := stream.read(_BLOCK) + stream.readline():
-            is_open = b'"' in block and np.count_nonzero(np.frombuffer(block, np.uint8) == _QUOTE) % 2
+            is_open = b'"' in block and bool(np.count_nonzero(np.frombuffer(block, np.uint8) == _QUOTE) % 2)
             rest = bytearray()
             while is_open and len(rest) < MAX_LINE_BYTES and (line := stream.readline()):
                 rest += line

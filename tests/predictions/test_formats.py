@@ -247,6 +247,7 @@ ODD_COLUMNS = {
     "nested offset": (pa.StructArray.from_arrays([KOLKATA], ["at"]), datetime(2026, 3, 1, 0, 30)),
     "interval": (pa.array(pd.interval_range(0, 3).array), 1),
     "decimal256": (pa.array([Decimal("1.5")] * 3, pa.decimal256(50, 1)), "1.5"),
+    "list of bytes": (pa.array([[b"\xff"]] * 3), ["ff"]),
     "duration": (pa.array([timedelta(days=2)] * 3), "2d"),
     "map": (pa.array([[("a", 1.5)]] * 3, pa.map_(pa.string(), pa.float64())), [1.5]),
 }
@@ -258,7 +259,9 @@ def test_a_spare_column_of_any_type_can_be_read(kind, write, read, cases):
     column, first = ODD_COLUMNS[kind]
     data = io.BytesIO()
     write(FRAME.to_arrow().append_column("extra", column), data)
-    assert cases(read(data.getvalue())) == EXPECTED
+    predictions = read(data.getvalue())
+    assert cases(predictions) == EXPECTED
+    assert predictions.table.frame(predictions.table.columns).null_count().sum_horizontal().item() == 0
     table = open_table(Source("a", data.getvalue()), Choices(), print)
     assert table.scan(Parsing()).select(pl.last()).collect().rows()[0] == (first,)
 
@@ -267,6 +270,14 @@ def test_duckdbs_interval_does_not_sink_a_file(read, tmp_path):
     rows = "SELECT range % 2 AS y, range / 200000 AS score, INTERVAL 3 DAY AS wait FROM range(200000)"
     duckdb.sql(rows).write_parquet(str(tmp_path / "a"))
     assert read((tmp_path / "a").read_bytes()).models[0].score.values.tolist() == [at / 200000 for at in range(200000)]
+
+
+def test_a_date_called_infinity_is_no_date(read):
+    ends = pl.Series("ends", [2**31 - 1, 0, 1], pl.Int32).cast(pl.Date)
+    assert read(written(FRAME.with_columns(ends), "write_parquet")).table["ends"].head(2).to_list() == [
+        None,
+        date(1970, 1, 1),
+    ]
 
 
 def test_float16_is_read_exactly(read, cases):

@@ -206,3 +206,8 @@ def test_a_file_of_another_kind_is_called_what_it_is(data, cause, refusal):
 def test_a_header_is_also_kept_as_the_file_spells_it():
     table = open_table(Source("a.csv", b"y, my  score ,x,x\n1,0.9,2,3\n0,0.1,2,3\n"), Choices(), print)
     assert table.headers == {"my score": " my  score ", "x (2)": "x.1"}
+
+
+def test_lines_above_a_named_header_do_not_decide_the_separator(read, cases):
+    text = "Saved, as ever, on Monday, late, at night\n" * 2 + CLEAN.replace(",", ";").replace(".", ",")
+    assert cases(read(text, header_row=3)) == EXPECTED

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +12,16 @@ from cutline.metrics.arrays import Array, Floats, floats
 from cutline.metrics.counts import CELLS
 from cutline.metrics.intervals import withheld
 from cutline.metrics.reliability import score_bands
-from cutline.metrics.trend import Change, History, Trend, population_stability, reference_periods, score_drift, trend
+from cutline.metrics.trend import (
+    Change,
+    History,
+    Trend,
+    awaits_truth,
+    population_stability,
+    reference_periods,
+    score_drift,
+    trend,
+)
 
 from .breakdown import Breakdown
 from .calendar import NO_DATE, Calendar
@@ -48,7 +58,25 @@ class Timeline:
         return Counts(*cells.reshape(len(CELLS), len(self.names), *np.shape(thresholds)))
 
     def trend(self, threshold: float) -> Trend:
-        return Trend("untested") if withheld(self.judged.curve) else trend(self.history(threshold), self._drift)
+        if withheld(self.judged.curve):
+            return Trend("untested")
+        return trend(replace(self.history(threshold), labelled=self._counts(self.settled, threshold)), self._drift)
+
+    @cached_property
+    def awaiting(self) -> list[str]:
+        """The periods whose truths are still coming in."""
+        history = self.history(0.0)
+        return list(compress(self.names, awaits_truth(history.labelled.total, history.cases)))
+
+    @cached_property
+    def settled(self) -> Breakdown:
+        """The labelled rows that are fair to test: of a period awaiting truths, the days before the first gap."""
+        members = dict(self.labelled.members)
+        for name in set(self.awaiting) & set(members):
+            known, waiting = members[name], self.unlabelled.members[name]
+            is_early = _times(known)[known.rows] < _times(waiting)[waiting.rows].min()
+            members[name] = known.on(known.rows_at(np.flatnonzero(is_early)))
+        return Breakdown({name: part for name, part in members.items() if _has_cases(part)})
 
     @cached_property
     def _cuts(self) -> Floats:
@@ -115,6 +143,10 @@ def timeline_of(analysis: Analysis) -> Timeline:
 def _times(part: TwoClass) -> Array:
     assert part.predictions.times is not None
     return part.predictions.times
+
+
+def _has_cases(part: TwoClass) -> bool:
+    return bool(part.row_count) and (part.counts is None or bool(part.counts.any()))
 
 
 def _parts(analysis: Analysis) -> list[TwoClass]:

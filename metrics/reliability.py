@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from .arrays import Array, Floats, floats, ratio
+from .arrays import Array, Floats, floats
 from .decimals import as_written, shortened, shortest_between
 from .intervals import wilson, withheld
 from .ranked import Ranked
@@ -70,7 +70,7 @@ def _by_band(side: Ranked, starts: Floats) -> tuple[Floats, Floats]:
 
 
 class Slices(NamedTuple):
-    """Probabilities in a few thousand slices, each of one class and so narrow that its mean stands for its cases."""
+    """Probabilities in a few thousand slices, each of one class and so narrow that its middle stands for its cases."""
 
     scores: Floats
     truth: Floats
@@ -80,9 +80,9 @@ class Slices(NamedTuple):
     def of(cls, curve: Sweep) -> Self:
         parts = []
         for truth, side in enumerate((curve.negatives, curve.positives)):
-            cases, sums = _by_band(side, _slice_starts())
-            used = cases > 0
-            parts.append([ratio(sums, cases)[used].clip(0, 1), np.full(used.sum(), truth), cases[used]])
+            edges = np.unique(np.append(side.ranks(_slice_starts()), len(side.scores)))
+            middles = (floats(side.scores[edges[:-1]]) + side.scores[edges[1:] - 1]) / 2
+            parts.append([middles, np.full(len(middles), truth), -np.diff(side.from_rank(edges))])
         table = np.hstack(parts)
         return cls(*table[:, np.argsort(table[0])])
 

@@ -49,7 +49,7 @@ class Change:
 @dataclass(frozen=True)
 class Trend:
     verdict: Literal["steady", "changed", "unsure", "untested"]
-    changes: tuple[Change, ...] = ()  # the plainest first
+    changes: tuple[Change, ...] = ()  # in the order of WATCHED
 
     def changed(self, period: int) -> bool:
         return any(change.first <= period <= change.last for change in self.changes)
@@ -63,18 +63,13 @@ def awaits_truth(labelled: Floats, cases: Floats) -> Mask:
 
 def trend(history: History, drift: Change | None = None) -> Trend:
     """At one threshold, on counted cases. `drift` is that of the scores."""
-    is_settled = ~awaits_truth(history.labelled.total, history.cases)
-    changes = []
-    for key in WATCHED:
-        hits, trials = history.rate(key)
-        counted = 1 if key == "flagged_share" else is_settled
-        changes.append(_plainest_change(key, hits * counted, trials * counted, _FAMILIES))
+    changes = [_plainest_change(key, *history.rate(key), _FAMILIES) for key in WATCHED]
     found = [change for change in changes if change]
     if drift and all(change.metric != "flagged_share" for change in found):  # which would say the same twice
         found.append(drift)
     if found:
-        return Trend("changed", tuple(sorted(found, key=lambda change: change.p_value)))
-    before = np.cumsum(history.labelled.total * is_settled)
+        return Trend("changed", tuple(found))
+    before = np.cumsum(history.labelled.total)
     return Trend("steady" if np.minimum(before, before[-1] - before).max() >= FEWEST_TO_JUDGE else "unsure")
 
 
@@ -118,7 +113,8 @@ def _stretches(periods: int) -> Iterator[tuple[Array, Array, float]]:
     # A stretch from the first period on is the same comparison as the rest against it.
     starts, ends = starts[starts > 0], ends[starts > 0]
     lasts, is_single = ends == periods, ends - starts == 1
-    for kind, share in ((lasts, 0.5), (is_single & ~lasts, 0.25), (~is_single & ~lasts, 0.25)):
+    is_episode = ~lasts & ~is_single & (ends - starts <= periods / 2)  # any longer, and it would be the norm
+    for kind, share in ((lasts, 0.5), (is_single & ~lasts, 0.25), (is_episode, 0.25)):
         if kind.any():
             yield starts[kind], ends[kind], share
 

@@ -33,6 +33,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         options=list(RECALIBRATIONS),
         format_func=RECALIBRATIONS.get,
         required=True,
+        wrap=True,
         label_visibility="collapsed",
     )
     if reason := st.session_state.pop("no_recalibration", ""):

@@ -32,6 +32,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
             options=list(MATCHES),
             format_func=MATCHES.get,
             required=True,
+            wrap=True,
             label_visibility="collapsed",
         )
 

@@ -76,8 +76,9 @@ def threshold_test(analysis: Analysis) -> str:
     if follows(analysis, rival):
         if math.isnan(lead.p_value):
             return ""
-        equal = f"At equal {METRICS[analysis.settings.match].name.lower()}"
-        return f"{equal}, {second} stands at {exact_text(standing(analysis, rival).threshold)} {_tested(lead.p_value)}"
+        where = f"with {second} at {exact_text(standing(analysis, rival).threshold)}"
+        ahead = f"{(first, second)[lead.ahead or 0]} is ahead"
+        return f"Equal {METRICS[analysis.settings.match].name.lower()}, {where}: {ahead} {_tested(lead.p_value)}"
     return (
         f"Only {first} is right on {amount_text(split.only_first_right)} cases, and only {second} on "
         f"{amount_text(split.only_second_right)} {_tested(split.p_value, 'McNemar, ')}"

@@ -1,11 +1,16 @@
 """Several models side by side, and whether the difference between two of them is real."""
 
+import math
+
 from markupsafe import Markup
 
 from cutline.analysis.comparison import Comparison, comparison_of, rival_of, thresholds_for
 from cutline.analysis.core import Analysis
+from cutline.metrics import Sweep
 from cutline.metrics.arrays import Floats
 from cutline.metrics.axis import slider_stops
+from cutline.metrics.curve_intervals import curve_intervals
+from cutline.metrics.direction import direction
 from cutline.metrics.goal_forms import quantity
 
 from ..formatting import by_key
@@ -14,7 +19,7 @@ from ..live.panel import Columns, Figure, Panel, Section
 from ..markup import render
 from .curves import PLOTS, curve_figure, curve_lines, curve_points, curve_trace, line_columns
 from .model_verdicts import area_verdicts, lead_sentence, threshold_test
-from .steering import BACKWARDS_AUC, steering, threshold_track
+from .steering import steering, threshold_track
 
 MATCHES = {"recall": "Equal recall", "flagged_share": "Equal number flagged", "own": "Each at its own threshold"}
 _SHOWN = ("flagged", "tp", "fp", "precision", "recall", "f1")
@@ -81,7 +86,15 @@ def _overlaid(compared: Comparison) -> dict[str, Figure]:
 def backwards_rivals(analysis: Analysis) -> dict[str, str]:
     """A warning for each, by its name. Any model would seem far ahead of these."""
     return {
-        name: f"The ROC AUC of {name} is well under 0.5, so its score may point the other way."
+        name: f"The ROC AUC of {name} is under 0.5, so its score may point the other way."
         for name, rival in list(comparison_of(analysis).models.members.items())[1:]
-        if rival.score and rival.score.form != "confidence" and rival.curve.roc_auc < BACKWARDS_AUC
+        if rival.score and rival.score.form != "confidence" and _points_backwards(rival.curve)
     }
+
+
+def _points_backwards(curve: Sweep) -> bool:
+    if not curve.roc_auc < 0.5:
+        return False
+    # Without an interval, as under weights, the estimate has to do.
+    interval = curve_intervals(curve)["roc_auc"]
+    return math.isnan(interval[0]) or direction(curve.roc_auc, interval) == "backwards"

@@ -19,7 +19,6 @@ from ..formatting import amount_text, exact_text, percent_text, percents, shown_
 from ..live.panel import Columns, Section, Track
 from ..markup import render
 
-BACKWARDS_AUC = 0.4
 _NO_BEST = Best(None)
 
 

@@ -3,7 +3,7 @@
 from cutline.analysis.core import Analysis
 from cutline.analysis.periods import Timeline, timeline_of
 from cutline.metrics.registry import METRICS
-from cutline.metrics.trend import Change, awaits_truth
+from cutline.metrics.trend import Change
 
 from ..formatting import counted, exact_text, p_text, percent_text
 
@@ -17,9 +17,13 @@ def trend_sentences(analysis: Analysis) -> list[str]:
     if found.changes:
         first, *others = (_change_words(change, timeline) for change in found.changes)
         return [f"Changed{where}: {first}", *(words[0].upper() + words[1:] for words in others)]
+    untested = [name for name in timeline.awaiting if name not in timeline.settled.members]
+    pending = (
+        f" Recall, precision and prevalence in {_some(untested, timeline.period)} await truths." if untested else ""
+    )
     return [
         {
-            "steady": f"Steady{where}: over {periods}, nothing changed by more than chance would explain.",
+            "steady": f"Steady{where}: over {periods}, nothing changed by more than chance would explain.{pending}",
             "unsure": f"There is too little data over {periods} to say whether the results are steady.",
             "untested": "Changes are not tested, as the rows have sampling weights or fractional counts.",
         }[found.verdict]
@@ -42,16 +46,19 @@ def _change_words(change: Change, timeline: Timeline) -> str:
     )
 
 
+def _some(names: list[str], period: str) -> str:
+    return " and ".join(names) if len(names) <= 2 else counted(len(names), period)
+
+
 def trend_notes(analysis: Analysis) -> list[str]:
     """What the periods leave out."""
     timeline, notes = timeline_of(analysis), []
-    history = timeline.history(analysis.threshold)
     if waiting := sum(part.row_count for part in timeline.unlabelled.members.values()):
         notes.append(f"Share flagged by period and PSI include {counted(waiting, 'row')} with no truth yet.")
-    if held_back := int(awaits_truth(history.labelled.total, history.cases).sum()):
+    if timeline.awaiting:
         notes.append(
-            "Recall, precision and prevalence are not tested for change in "
-            f"{counted(held_back, timeline.period)} still awaiting truths."
+            "The first truths to arrive are seldom a fair sample, so the verdict uses those of "
+            f"{_some(timeline.awaiting, timeline.period)} only up to the first missing one."
         )
     if timeline.undated:
         notes.append(f"The periods leave out {counted(timeline.undated, 'row')} with no date.")

@@ -48,10 +48,10 @@ def test_models_follow_to_equal_recall(visit):
 
     for _ in do.drag(page, [0.2, 0.7]):
         assert 0 <= standing("score_current")[1] - standing("score_new")[1] <= 2
-    expect(page.locator(".cl-verdict")).to_contain_text("At equal recall, score_current stands at")
+    expect(page.locator(".cl-verdict")).to_contain_text("Equal recall, with score_current at")
     expect(page.locator(".cl-answer")).to_contain_text("score_new at 0.7")
     page.get_by_text("Each at its own threshold").click()
-    do.choose(page, "On the slider", "score_current")
+    do.choose(page, "Score column", "score_current")
     expect(page.get_by_text("The slider moves score_current")).to_be_visible()
     assert (standing("score_new")[0], standing("score_current")[0]) == (0.7, 0.5)
 
@@ -70,7 +70,7 @@ def test_each_model_keeps_its_direction_threshold_and_pins(visit):
     expect(page.locator(".cl-pin-mark")).to_have_count(0)
     do.type_threshold(page, "-640")
     do.expect_address(page, "threshold=-640")
-    do.choose(page, "On the slider", "score_new")
+    do.choose(page, "Score column", "score_new")
     do.settle(page)
     page.get_by_text("Each at its own threshold").click()
     gap = roc_auc_score(truth, rows.score_new) - roc_auc_score(truth, -rows.score_current)
@@ -96,6 +96,27 @@ def test_calibration(visit):
     wanted = [str(len(top)), f"{top.p_spam.mean():.3f}", f"{(top.actual == 'spam').mean():.3f}"]
     expect(page.locator("tbody tr").last.locator("td")).to_contain_text(wanted)
     expect(page.locator(".cl-answer")).to_contain_text("Scores under 0.6 are too high")
+    do.type_threshold(page, "0.3")
+    do.expect_address(page, "threshold=0.3")
+    page.get_by_text("Recalibrate: sigmoid").click()
+    expect(page.locator(".cl-answer")).to_contain_text("The scores are calibrated")
+    expect(page.get_by_role("region", name="Before and after recalibration")).to_be_visible()
+    expect(do.metric(page, "threshold")).to_have_value("0.5")  # 0.3 belonged to the old scale
+
+
+def test_periods_follow_the_slider(visit):
+    page, rows = visit("trend?example=payments"), do.example("payments")
+    march = rows[(rows.split == "test") & rows.date.str.startswith("2026-03")]
+    expect(page.locator(".cl-answer")).to_contain_text("recall fell to")
+    dots, drawn = page.locator("[data-figure=trend_recall] .cl-overlay path").first, set()
+    for _ in do.drag(page, [0.2, 0.7]):
+        recall = (march.p_fraud[march.actual == "fraud"] >= do.threshold(page)).mean()
+        expect(page.locator("[data-period='2026-03'] [data-col$=recall]")).to_have_text(f"{recall:.3f}")
+        drawn.add(dots.get_attribute("d"))
+    assert len(drawn) == 2
+    expect(page.locator(".cl-answer")).to_contain_text(f"at {do.threshold(page)}")
+    page.get_by_text("By quarter").click()
+    expect(page.locator("[data-period='2026-Q2']")).to_contain_text("partly labelled")
 
 
 def test_a_cell_lists_its_rows_most_confidently_wrong_first(visit):
@@ -106,4 +127,5 @@ def test_a_cell_lists_its_rows_most_confidently_wrong_first(visit):
     expect(page.locator("tbody tr").first).to_contain_text(str(missed.loan_id.iloc[0]))
     do.click(page, "button", "Next page")
     expect(page.locator("tbody tr").first).to_contain_text(str(missed.loan_id.iloc[100]))
-    assert pd.read_csv(io.BytesIO(do.download(page, "Download these rows"))).loan_id.tolist() == missed.loan_id.tolist()
+    do.click(page, "button", "Download these rows")
+    assert pd.read_csv(io.BytesIO(do.download(page, "Rows as CSV"))).loan_id.tolist() == missed.loan_id.tolist()

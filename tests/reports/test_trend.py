@@ -1,7 +1,6 @@
 """Results by period, against pandas and scikit-learn, and what the Trend page says of them."""
 
 import json
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -29,15 +28,7 @@ def stream(days=180, rows=12_000):
 
 
 def dated(rows, **choices):
-    def part(own):
-        times = own.date.to_numpy().astype("datetime64[D]")
-        return replace(read(own.drop(columns="date").to_csv(index=False), **choices), times=times)
-
-    waiting = rows[rows.actual.isna()]
-    unlabelled = None
-    if len(waiting):
-        unlabelled = replace(part(waiting.assign(actual=np.arange(len(waiting)) % 2)), truth=np.full(len(waiting), -1))
-    return replace(part(rows.dropna(subset="actual")), unlabelled=unlabelled)
+    return read(rows.astype({"actual": "Int64"}).to_csv(index=False), time="date", **choices)
 
 
 @pytest.mark.parametrize(
@@ -117,6 +108,30 @@ def test_truths_that_come_first_raise_no_alarm_and_the_rest_count_in_flags_and_d
     assert report["periods"]["2026-06"]["psi"] == pytest.approx(((now - then) * np.log(now / then)).sum(), rel=0.02)
     assert b"2026-06" in text_report(analysis)
     assert b"trend_recall" in html_report(analysis)
+
+
+def test_a_fall_is_found_in_the_days_before_the_truths_run_out():
+    rows = stream()
+    rows.loc[(rows.date >= "2026-06-01") & (rows.actual == 1), "score"] *= 0.7
+    rows.loc[rows.date >= "2026-06-22", "actual"] = np.nan
+    change = summary(analyse(dated(rows), period="month"))["trend"]["changes"][0]
+    known = rows[(rows.date >= "2026-06-01") & (rows.actual == 1)]
+    assert (change["metric"], change["first"]) == ("recall", "2026-06")
+    assert change["within"] == pytest.approx((known.score >= 0.5).mean())
+
+
+def test_unlabelled_rows_follow_the_filter_the_direction_and_recalibration():
+    rows = stream(rows=3000).assign(region=lambda each: np.where(each.index % 2, "north", "south"))
+    rows.loc[rows.date >= "2026-06-01", "actual"] = np.nan
+    june = rows.score[rows.actual.isna() & (rows.region == "north")]
+    settings = {"period": "month", "where": ("region=north",), "threshold": 0.3}
+    assert summary(analyse(dated(rows), **settings))["periods"]["2026-06"]["flagged"] == (june >= 0.3).sum()
+    assert (
+        summary(analyse(dated(rows), **settings, reverse=True))["periods"]["2026-06"]["flagged"] == (june <= 0.7).sum()
+    )
+    analysis = analyse(dated(rows), **settings, recalibrate="sigmoid")
+    chances = analysis.two_class.score.calibrator.apply(june)
+    assert summary(analysis)["periods"]["2026-06"]["flagged"] == (chances >= 0.3).sum()
 
 
 def test_weighted_rows_are_shown_untested_and_undated_ones_are_counted():

@@ -97,6 +97,12 @@ def matching(conditions: list[Condition], predictions: Predictions) -> Mask:
     return chosen
 
 
+def is_unknown(condition: Condition, predictions: Predictions) -> bool:
+    """Whether it names a text that no row has."""
+    column = _column(condition, predictions) if condition.sign in ("=", "!=") and condition.value else None
+    return isinstance(column, Categories) and not _in_category(column, condition).any()
+
+
 def _met(clause: list[Condition], predictions: Predictions) -> Iterable[Mask]:
     column = _column(clause[0], predictions)
     for condition in clause:

@@ -1,7 +1,7 @@
 """The command's options and the Python keywords, which are the same, as an Analysis."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ from cutline.metrics import InputError
 from cutline.metrics.counts import FIXED_FIELDS, price_fields
 from cutline.predictions.errors import listed, quoted
 from cutline.predictions.model import Predictions
-from cutline.predictions.read import read_predictions
+from cutline.predictions.read import read_predictions, survey
 from cutline.predictions.schema import ROLES, Choices
 from cutline.predictions.sources import Source
 
@@ -17,7 +17,7 @@ from .core import Analysis
 from .dataset import Dataset
 from .grouping import refuse_unusable_groups
 from .labels import with_label_thresholds
-from .recheck import applied, choices_for
+from .recheck import applied, choices_for, settings_of
 from .saved import MOST_BYTES, decision_text, parse_decision
 from .settings import DEFAULTS, Settings
 from .switching import switched
@@ -36,7 +36,21 @@ _OF_THE_POLICY = ("threshold", "review_from", "goal", "reverse", "reverse_model"
 _NEED_A_CLASS = ("prevalence", "volume", "cost_fp", "cost_fn")
 
 Options = Mapping[str, Any]
-Reader = Callable[[Sequence[Source], Choices], Predictions]
+
+
+@dataclass
+class Origin:
+    """Where the data is. After `read`, `sources` and `choices` are what would read it again."""
+
+    sources: Sequence[Source]
+    choices: Choices = field(default_factory=Choices)
+
+    def columns(self, choices: Choices) -> Sequence[str]:
+        return survey(self.sources, choices).columns
+
+    def read(self, choices: Choices, settings: Settings) -> Predictions:
+        self.choices = choices
+        return read_predictions(self.sources, choices)
 
 
 def given_options(options: Options) -> dict[str, Any]:
@@ -51,16 +65,16 @@ def given_options(options: Options) -> dict[str, Any]:
 
 
 def choices_of(given: Options) -> Choices:
-    return Choices(**{field: given[option] for option, field in READING.items() if option in given})
+    return Choices(**{name: given[option] for option, name in READING.items() if option in given})
 
 
-def analyse(sources: Sequence[Source], options: Options, read: Reader = read_predictions) -> Analysis:
+def analyse(origin: Origin, options: Options) -> Analysis:
     given = given_options(options)
     choices, changes = choices_of(given), _changes(given)
     settings = DEFAULTS.updated({"match": "own", **changes})
     if "decision" in given:
-        return _by_decision(sources, given, choices, changes, read)
-    predictions = read(sources, choices)
+        return _by_decision(origin, given, choices, changes)
+    predictions = origin.read(choices, settings)
     analysis = Analysis(Dataset(predictions), settings.with_positive_of(predictions))
     if analysis.positive is not None and ("reverse_model" in given or settings.reverse):
         analysis = _with_reversals(analysis, given.get("reverse_model", ()), is_every=settings.reverse)
@@ -83,9 +97,7 @@ def _changes(given: Options) -> dict[str, Any]:
     return changes
 
 
-def _by_decision(
-    sources: Sequence[Source], given: Options, choices: Choices, changes: Options, read: Reader
-) -> Analysis:
+def _by_decision(origin: Origin, given: Options, choices: Choices, changes: Options) -> Analysis:
     if clash := [name for name in _OF_THE_POLICY if given.get(name) not in (None, False)]:
         raise InputError(f"--decision applies its policy unchanged, so it cannot go with {_flag(clash[0])}.")
     try:
@@ -93,9 +105,12 @@ def _by_decision(
             saved = parse_decision(decision_text(file.read(4 * MOST_BYTES)))
     except OSError as error:
         raise InputError(f"The decision {quoted(given['decision'])} cannot be opened: {error.strerror}.") from error
-    analysis = applied(saved, Dataset(read(sources, choices_for(saved, sources, choices))))
-    where = (*analysis.settings.where, *changes.get("where", ()))
-    return replace(analysis, settings=analysis.settings.updated({"match": "own", **changes, "where": where}))
+    settings = settings_of(saved)
+    settings = settings.updated({"match": "own", **changes, "where": (*settings.where, *changes.get("where", ()))})
+    predictions = origin.read(choices_for(saved, origin.columns(choices), choices), settings)
+    analysis = applied(saved, Dataset(predictions), settings)
+    analysis.require_rows()
+    return analysis
 
 
 def _flag(option: str) -> str:

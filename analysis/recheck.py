@@ -12,9 +12,7 @@ from cutline.metrics.classes import confusion
 from cutline.metrics.point import whole_if_possible
 from cutline.metrics.sweeps import case_weights
 from cutline.predictions.errors import listed, quoted
-from cutline.predictions.read import survey
 from cutline.predictions.schema import ROLES, Choices
-from cutline.predictions.sources import Source
 
 from .core import Analysis
 from .dataset import Dataset
@@ -105,19 +103,19 @@ def _roles(analysis: Analysis) -> dict[str, str | bool | tuple[str, ...]]:
     return {name: columns for name, columns in roles.items() if columns}
 
 
-def choices_for(saved: SavedDecision, sources: Sequence[Source], given: Choices) -> Choices:
+def choices_for(saved: SavedDecision, columns: Sequence[str], given: Choices) -> Choices:
     """The decision's roles, but for those that the user has named anew."""
-    present = {column.casefold() for column in survey(sources, given).columns}
+    present = {column.casefold() for column in columns}
     has_shares = any(name.startswith("share_") for name in saved.costs)
     roles: dict[str, Any] = {"positive": saved.policy.positive, "is_confidence": saved.policy.form == "confidence"}
     for name, role in ROLES.items():
         value = saved.roles.get(name)
         if not value or isinstance(value, bool) or getattr(given, name):
             continue
-        columns = (value,) if isinstance(value, str) else value
-        missing = [column for column in columns if column.casefold() not in present]
+        named = (value,) if isinstance(value, str) else value
+        missing = [column for column in named if column.casefold() not in present]
         if not missing:
-            roles[name] = columns if role.is_repeated else columns[0]
+            roles[name] = named if role.is_repeated else named[0]
         elif getattr(given, name) is None and (name not in _OPTIONAL_ROLES or (name == "amount" and has_shares)):
             raise _lacking(
                 missing, f"its {role.title.lower()}. If it has another name here, give that with --{role.option}"
@@ -131,8 +129,25 @@ def _lacking(columns: list[str], purpose: str) -> InputError:
     return InputError(f"This data has no column {listed(columns)}, which the decision needs as {purpose}.")
 
 
-def applied(saved: SavedDecision, dataset: Dataset) -> Analysis:
-    """The view of this data under the decision. Nothing is tuned."""
+def settings_of(saved: SavedDecision) -> Settings:
+    policy = saved.policy
+    stated = {
+        name: value
+        for name, value in (saved.goal | saved.costs | saved.rows).items()
+        if name in (*_GOAL, *_COSTS, *_ROWS)
+    }
+    group, crossed = (*policy.group_columns, "", "")[:2]
+    return DEFAULTS.updated(
+        stated
+        | {"positive": policy.positive, "model": policy.model, "reverse": policy.reverse}
+        | {"recalibrate": policy.recalibration.method if policy.recalibration else ""}
+        | {"threshold": policy.threshold, "review_from": policy.review_from}
+        | {"per_group": bool(policy.by_group), "group": group, "crossed": crossed}
+    )
+
+
+def applied(saved: SavedDecision, dataset: Dataset, settings: Settings) -> Analysis:
+    """The view of this data under the decision's settings. Nothing is tuned."""
     policy, predictions = saved.policy, dataset.predictions
     if policy.positive not in (*predictions.classes, *predictions.labels):
         raise InputError(
@@ -140,19 +155,6 @@ def applied(saved: SavedDecision, dataset: Dataset) -> Analysis:
         )
     if policy.model and policy.model not in (model.name for model in predictions.models):
         raise InputError(f"The decision is for the model {quoted(policy.model)}, which this data does not have.")
-    stated = {
-        name: value
-        for name, value in (saved.goal | saved.costs | saved.rows).items()
-        if name in (*_GOAL, *_COSTS, *_ROWS)
-    }
-    group, crossed = (*policy.group_columns, "", "")[:2]
-    settings = DEFAULTS.updated(
-        stated
-        | {"positive": policy.positive, "model": policy.model, "reverse": policy.reverse}
-        | {"recalibrate": policy.recalibration.method if policy.recalibration else ""}
-        | {"threshold": policy.threshold, "review_from": policy.review_from}
-        | {"per_group": bool(policy.by_group), "group": group, "crossed": crossed}
-    )
     score = Analysis(dataset, settings).on_every_row.score
     if score is None or score.form != policy.form:
         found = "labels only" if score is None else quoted(score.label)

@@ -73,6 +73,10 @@ def parse_decision(text: str) -> SavedDecision:
         raise InputError(f"The decision cannot be read: {error}.") from error
 
 
+def is_decision(start: bytes) -> bool:
+    return f'"{FORMAT}"'.encode() in start
+
+
 def decision_text(file: bytes) -> str:
     """Editors on Windows put a mark before UTF-8."""
     return file[: 4 * MOST_BYTES].decode("utf-8-sig", errors="replace")

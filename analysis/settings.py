@@ -65,6 +65,7 @@ class Settings:
     limits: tuple[str, ...] = ()  # further to the goal
     reason: str = ""
     decision: str = ""  # one made on other data, as its file has it
+    dialect: Literal["postgres", "duckdb", "spark", "bigquery", "snowflake"] = "postgres"  # of the SQL rule
     require: tuple[str, ...] = ()
     beta: float = Stakes.beta
     cost_fp: float = Stakes.cost_fp
@@ -146,7 +147,7 @@ class Settings:
     def steady(self) -> Self:
         """Without what changes from moment to moment: the key under which slow work is cached."""
         passing = ("threshold", "confidence", "pins", "cells", "positives_first", "presented", "reason")
-        return self.without((*passing, "review_from", "staged", "cell", "search", "sort", "changed"))
+        return self.without((*passing, "review_from", "dialect", "staged", "cell", "search", "sort", "changed"))
 
     def without(self, names: Iterable[str]) -> Self:
         """With these fields back at their defaults."""

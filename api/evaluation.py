@@ -1,7 +1,5 @@
 """From whatever Python hands over to a Result."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
@@ -9,15 +7,15 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from cutline.analysis.options import analyse, choices_of, given_options
+from cutline.analysis.options import Origin, analyse
 from cutline.metrics import InputError
-from cutline.predictions.model import Predictions
-from cutline.predictions.read import read_predictions
-from cutline.predictions.schema import ROLES, Choices
+from cutline.predictions.engines import is_engine_frame
+from cutline.predictions.schema import ROLES
 from cutline.predictions.sources import Source
 
 from .estimators import Scorer
 from .keywords import KEYWORDS, Keywords, in_keywords
+from .origins import Engine, RawScores
 from .result import Result
 from .roles import assembled, is_names
 
@@ -43,7 +41,7 @@ def evaluate(
     estimator
         A fitted scikit-learn classifier or pipeline, which scores `data`.
     name
-        What reports call the data.
+        What reports call a frame or arrays.
     decimals
         For DuckDB and Spark: round the scores down to this many decimals before counting.
     truth, score, predicted, weight, count, amount, time, split, group, id, model, keep
@@ -63,6 +61,8 @@ def evaluate(
         Restate the results at this share of positives, and this many cases a month.
     match, least_confidence, crossed, reference, period, segments
         For several models, many classes, groups, the trend, and the search for weak spots.
+    dialect
+        That of the SQL rule.
     decision, require
         A decision file to apply unchanged; limits such as "recall>=0.9", for `Result.passed`.
 
@@ -80,16 +80,27 @@ def evaluate(
         named = tuple(value for key, value in options.items() if key in _ROLES and isinstance(value, str))
         scorer = None if estimator is None else Scorer.of(estimator, options.get("positive"), named)
         options |= {key: str(options[key]) for key in _VALUES_OF_CELLS if key in options}
-        if scorer is None and (paths := _paths(data)):
-            if not all(map(is_names, (options[key] for key in options.keys() & _ROLES))):
-                raise InputError("Beside a path, each role is a column's name. To pass values, read the file first.")
-            sources = [Source(path.name, path.resolve()) for path in paths]
-        else:
-            frame, options = assembled(data, scorer, options)
-            sources = [Source(name or "data", frame)]
-        is_raw = scorer is not None and scorer.method == "decision_function"
-        analysis = analyse(sources, options, _read_raw_scores if is_raw else read_predictions)
-    return Result(replace(analysis, title=name or ""), sources, choices_of(given_options(options)), scorer)
+        origin, options = _origin(data, scorer, name or "data", decimals, options)
+        analysis = analyse(origin, options)
+    return Result(analysis, origin, scorer)
+
+
+def _origin(
+    data: Any, scorer: Scorer | None, name: str, decimals: int | None, options: dict[str, Any]
+) -> tuple[Origin, dict[str, Any]]:
+    """Also the options, with a column's name in place of any values."""
+    is_engine, paths = is_engine_frame(data), [] if scorer else _paths(data)
+    if decimals is not None and not is_engine:
+        raise InputError("decimals= is for a DuckDB relation or a Spark DataFrame. Other data is never rounded.")
+    if not (is_engine or paths):
+        frame, options = assembled(data, scorer, options)
+        kind = RawScores if scorer and scorer.method == "decision_function" else Origin
+        return kind([Source(name, frame)]), options
+    if scorer or not all(is_names(options[key]) for key in options.keys() & _ROLES):
+        raise InputError("With a file or an engine's table, each role must be the name of one of its columns.")
+    if is_engine:
+        return Engine((), data=data, name=name, decimals=decimals), options
+    return Origin([Source(path.name, path.resolve()) for path in paths]), options
 
 
 def _paths(data: object) -> list[Path]:
@@ -97,11 +108,3 @@ def _paths(data: object) -> list[Path]:
         return [Path(data).expanduser()]
     is_files = isinstance(data, list | tuple) and all(isinstance(each, str | PathLike) for each in data)
     return [Path(each).expanduser() for each in data] if is_files else []  # type: ignore[attr-defined]
-
-
-def _read_raw_scores(sources: Sequence[Source], choices: Choices) -> Predictions:
-    """A decision function is no probability, whatever its values."""
-    predictions = read_predictions(sources, choices)
-    (model,) = predictions.models
-    assert model.score is not None
-    return replace(predictions, models=(replace(model, score=replace(model.score, is_logit=True)),))

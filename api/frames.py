@@ -9,6 +9,7 @@ import polars as pl
 
 from cutline.metrics import InputError
 from cutline.predictions.errors import quoted
+from cutline.predictions.formats.columnar import frame_from_arrow
 
 
 def is_pandas(value: object) -> bool:
@@ -66,11 +67,9 @@ def _from_pandas(name: str, values: Any) -> pl.Series:
         return _from_objects(name, np.where(values.isna(), None, values.to_numpy()).tolist())
     if values.dtype.name.startswith(("period", "interval", "complex", "Sparse")):
         return as_series(name, np.where(values.isna(), None, values.astype(str).to_numpy()))
-    if getattr(values.dtype, "tz", None):  # the date is the one on the local clock
-        values = values.array.tz_localize(None)
     import pyarrow as pa
 
-    return pl.Series(name, pa.array(values, from_pandas=True))
+    return frame_from_arrow(pa.table({name: pa.array(values, from_pandas=True)})).to_series().alias(name)
 
 
 def _from_objects(name: str, cells: list[Any]) -> pl.Series:

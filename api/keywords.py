@@ -62,6 +62,7 @@ class Keywords(TypedDict, total=False):
     reference: Any
     period: Literal["day", "week", "month", "quarter"] | None
     segments: bool | None
+    dialect: Literal["postgres", "duckdb", "spark", "bigquery", "snowflake"] | None
     decision: str | PathLike[str] | None
     require: str | Sequence[str] | None
 

@@ -1,7 +1,6 @@
 """What `evaluate` returns."""
 
 import json
-from collections.abc import Sequence
 from functools import cached_property
 from importlib.util import find_spec
 from os import PathLike
@@ -12,6 +11,7 @@ from urllib.parse import urlencode
 import numpy as np
 
 from cutline.analysis.core import Analysis
+from cutline.analysis.options import Origin
 from cutline.analysis.recheck import decision_file
 from cutline.analysis.settings import DEFAULTS
 from cutline.components.reports.document import html_report
@@ -20,8 +20,6 @@ from cutline.components.reports.text import short_report, text_report
 from cutline.metrics import InputError
 from cutline.metrics.point import whole_if_possible
 from cutline.predictions.errors import listed, quoted
-from cutline.predictions.schema import Choices
-from cutline.predictions.sources import Source
 
 from .estimators import Scorer
 from .keywords import in_keywords
@@ -37,8 +35,8 @@ if TYPE_CHECKING:
 class Result:
     """A classifier, judged. In a notebook it shows the live panel, and follows the threshold that is dragged there."""
 
-    def __init__(self, analysis: Analysis, sources: Sequence[Source], choices: Choices, scorer: Scorer | None) -> None:
-        self._analysis, self._sources, self._choices, self._scorer = analysis, sources, choices, scorer
+    def __init__(self, analysis: Analysis, origin: Origin, scorer: Scorer | None) -> None:
+        self._analysis, self._origin, self._scorer = analysis, origin, scorer
         self._latest: tuple[Analysis, dict[str, Any]] | None = None
 
     @property
@@ -139,7 +137,7 @@ class Result:
         from .predicting import predicted
 
         with in_keywords():
-            return predicted(self.analysis, self._sources, self._scorer, data)
+            return predicted(self.analysis, self._scorer, data)
 
     def classifier(self) -> "FixedThresholdClassifier":
         """The estimator, whose `predict` then gives exactly the matrix shown."""
@@ -155,7 +153,7 @@ class Result:
         from .serving import dashboard_url
 
         analysis = self.analysis
-        query = hand_over(analysis.dataset.predictions, self._sources, self._choices)
+        query = hand_over(analysis.dataset.predictions, self._origin.sources, self._origin.choices)
         return f"{dashboard_url()}?{urlencode(query | analysis.settings.spelled(DEFAULTS))}"
 
     def __repr__(self) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from cutline.analysis.core import Analysis
-from cutline.analysis.rows import Outcomes
+from cutline.analysis.rows import rows_table
 from cutline.components.reports.blocks import Summary
 from cutline.components.reports.summary import json_report
 from cutline.components.reports.tables import thresholds_table
@@ -44,7 +44,7 @@ def tables_of(analysis: Analysis) -> dict[str, Callable[[], pd.DataFrame]]:
         found["requirements"] = lambda: pd.DataFrame(report["requirements"])
     if "labels" not in report:
         found["segments"] = partial(_segments, analysis)
-    found["rows"] = lambda: Outcomes(analysis).table().to_pandas()
+    found["rows"] = lambda: rows_table(analysis).to_pandas()
     return found
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from cutline.analysis.core import Analysis
-from cutline.analysis.options import analyse
+from cutline.analysis.options import Origin, analyse
 from cutline.analysis.recheck import decision_file
 from cutline.components.reports.document import html_report
 from cutline.components.reports.summary import json_report, summary
@@ -16,6 +16,7 @@ from cutline.components.reports.terminal import printable
 from cutline.components.reports.text import text_report
 from cutline.components.reports.topics.requirements import in_words
 from cutline.metrics import InputError
+from cutline.predictions.sql import DIALECTS
 
 from .options import FILE, reading_options, sources_of
 
@@ -64,6 +65,9 @@ _PRICE = "a sum, a share of the amount (100%), or both (15+100%)"
 @click.option("--reference", metavar="GROUP", help="The group that others are compared with.")
 @click.option("--period", type=click.Choice(["day", "week", "month", "quarter"]), help="For results over time.")
 @click.option("--segments", is_flag=True, default=None, help="Search the other columns for weak spots.")
+@click.option(
+    "--dialect", type=click.Choice(DIALECTS), help="Of the SQL rule.  [default: postgres, which DuckDB runs too]"
+)
 @click.option("--decision", type=FILE, help="Apply a decision that --format decision wrote, unchanged.")
 @click.option("--require", metavar="LIMIT", multiple=True, help="Exit with status 1 unless, say, recall>=0.9.")
 @click.option("--format", "form", type=click.Choice(list(_FORMATS)), default="text", show_default=True)
@@ -72,7 +76,7 @@ def report(files: tuple[Path, ...], form: str, output: Path | None, **options: A
     """Print the confusion matrix and metrics of FILE. Several files are joined on an id."""
     if output and output.exists() and any(output.samefile(file) for file in files):
         raise InputError(f"--output would write over {output.name}, which holds the predictions.")
-    analysis = analyse(sources_of(files), options)
+    analysis = analyse(Origin(sources_of(files)), options)
     _write(_FORMATS[form](analysis), output)
     failed = [each for each in summary(analysis)["requirements"] if not each["met"]] if options["require"] else []
     for requirement in failed:

@@ -4,9 +4,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from .arrays import Array, Floats, Mask, floats
-from .decimals import as_written
-from .ranked import is_flagged
+from .arrays import Array, Floats, floats
 
 _NEAR_ZERO = 1e-9
 
@@ -30,11 +28,3 @@ def has_complement(scores: Array) -> bool:
 def mirrored(number: float, is_probability: bool) -> float:
     """Where a threshold or a share stands, seen from the other class."""
     return float(int(is_probability) - Decimal(repr(number)))
-
-
-def complement_bound(probabilities: Array, flagged: Mask, threshold: float) -> float:
-    """The b for which p <= b picks out exactly the rows that were flagged as 1 − p >= threshold."""
-    bound = mirrored(threshold, is_probability=True)
-    if np.array_equal(is_flagged(-probabilities, -bound), flagged):
-        return bound
-    return as_written(probabilities[flagged].max()) if flagged.any() else -1.0

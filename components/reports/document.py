@@ -12,8 +12,8 @@ from ..markup import render, stylesheet
 from ..views.classes import all_classes
 from ..views.labels import all_labels
 from ..views.record import record
-from ..views.steering import steering, threshold_track
-from ..views.threshold import details, overview, pins
+from ..views.steering import threshold_track
+from ..views.threshold import threshold_sections
 from .summary import left_out, rows_in_view
 from .topics import TOPICS, groups, segments
 
@@ -55,7 +55,7 @@ def _page(analysis: Analysis, **values: object) -> bytes:
 
 
 def _at_the_threshold(analysis: Analysis) -> Panel:
-    sections: list[Section] = [*steering(analysis), overview(analysis), pins(), details(analysis)]
+    sections: list[Section] = threshold_sections(analysis)
     sections += [section for topic in TOPICS for section in topic.sections(analysis)]
     return Panel(sections, threshold_track(analysis))
 

@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 
 from cutline.analysis.breakdown import defined
+from cutline.analysis.conditions import is_unknown
 from cutline.analysis.core import Analysis
 from cutline.analysis.grouping import policy_intervals, policy_point
 from cutline.analysis.labels import label_scores
@@ -15,11 +16,13 @@ from cutline.metrics.counts import Counts
 from cutline.metrics.intervals import wilson, withheld
 from cutline.metrics.point import whole_if_possible
 from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS, METRICS
+from cutline.predictions.errors import quoted
 
 from ..formatting import counted, exact_text
 from ..live.panel import encode
+from ..views.classes import weakest_class
 from ..views.models import backwards_rivals
-from ..views.steering import backwards_warning, restatement
+from ..views.steering import backwards_warning, restatement, score_direction
 from .blocks import Summary
 from .topics import TOPICS, requirements
 
@@ -75,6 +78,11 @@ def rows_in_view(analysis: Analysis) -> str:
 def notes(analysis: Analysis) -> list[str]:
     predictions = analysis.predictions
     found = [rows_in_view(analysis), *predictions.notes, *left_out(analysis)]
+    found += [
+        f"The filter names {quoted(condition.value)}, which no row has in {quoted(condition.column)}."
+        for condition in analysis.conditions
+        if is_unknown(condition, predictions)
+    ]
     if analysis.positive is not None:
         found += [restatement(analysis), backwards_warning(analysis), withheld(analysis.curve) or ""]
         found += backwards_rivals(analysis).values() if len(predictions.models) > 1 else ()
@@ -127,6 +135,7 @@ def _two_classes(analysis: Analysis) -> Summary:
         "score": judged.score and judged.score.label,
         **head,
         **more,
+        "direction": score_direction(analysis) if analysis.has_threshold else None,
         "undefined": {
             key: "there are labels only" if key in CURVE_METRICS and not judged.score else described[key].undefined
             for key, value in head["scores"].items()
@@ -148,6 +157,7 @@ def _per_class(names: tuple[str, ...], by_class: Counts, areas: dict[str, Floats
 
 def _many_classes(analysis: Analysis) -> Summary:
     judged, predictions = analysis.many_class, analysis.predictions
+    weakest = weakest_class(judged)
     low, high = wilson(np.trace(judged.matrix), judged.matrix.sum())
     return {
         "classes": predictions.classes,
@@ -156,6 +166,7 @@ def _many_classes(analysis: Analysis) -> Summary:
         **headline(analysis),
         "intervals": {"accuracy": (float(low), float(high)) if predictions.weights is None else None},
         "per_class": _per_class(predictions.classes, judged.by_class, judged.areas),
+        "weakest": {"class": predictions.classes[weakest.position], "hidden": weakest.is_hidden},
         "acceptance": _acceptance(analysis),
     }
 

@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 
 from cutline.analysis.core import Analysis
+from cutline.metrics.counts import CELLS, Counts
 
-from ..formatting import amount_text, counted, exact_text, interval_text
+from ..formatting import amount_text, count_text, counted, exact_text, interval_text, shown_counts
 from .blocks import Summary, by_name, metric_name, metric_text
 from .summary import summary
 from .terminal import printable, table
@@ -38,7 +39,12 @@ def short_report(analysis: Analysis, head: Summary) -> str:
 def _matrix(corner: str, classes: Sequence[str], matrix: Sequence[Sequence[float]]) -> list[str]:
     if len(classes) > _WIDEST_MATRIX:
         return []
-    cells = ([name, *map(amount_text, row)] for name, row in zip(classes, matrix, strict=True))
+    texts = [list(map(amount_text, row)) for row in matrix]
+    if len(classes) == 2:  # rounded together, so that restated counts add up as shown
+        (tn, fp), (fn, tp) = matrix
+        shown = shown_counts(Counts.of(tn=tn, fp=fp, fn=fn, tp=tp))
+        texts = [[count_text(float(shown[cell])) for cell in row] for row in (CELLS[:2], CELLS[2:])]
+    cells = ([name, *row] for name, row in zip(classes, texts, strict=True))
     return table([[corner, *classes], *cells])
 
 

@@ -7,8 +7,12 @@ from cutline.metrics.registry import METRICS
 from cutline.metrics.shift import KEYS, verdict
 
 from ..formatting import amount_text, exact_text, percent_text
-from ..live.panel import Section
+from ..live.panel import Panel, Section
 from ..markup import render
+
+
+def comparison(analysis: Analysis) -> Panel:
+    return Panel([then_beside_now(analysis)], None)
 
 
 def then_beside_now(analysis: Analysis) -> Section:

@@ -1,48 +1,151 @@
-import io
+"""The copied rules are run, on the same file as pandas and DuckDB read it unaided."""
 
 import duckdb
 import numpy as np
 import pandas as pd
 import pytest
+import sqlglot
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+import cutline
+from cutline.analysis.grouping import flags_of, policy_of
 from cutline.components.views.rule import rule
 from cutline.components.views.steering import all_stops
+from cutline.predictions.sql import DIALECTS
 from tests.support import analyse, read
 
 RNG = np.random.default_rng(0)
-TRUTH = RNG.permutation(["late", "ok"] * 10)
-LONG = np.append(RNG.random(10), RNG.random(10).round(1))
-CONFIDENT = {"prediction_label": RNG.permutation(TRUTH), "prediction_score": 0.5 + LONG / 2}
+TRUTH = RNG.permutation(["late", "ok"] * 20)
+IS_LATE = TRUTH == "late"
+LONG = np.append(RNG.random(20), RNG.random(20).round(1))
+SHORT = (0.3 * IS_LATE + 0.7 * RNG.random(40)).round(3)
+SAID = RNG.permutation(IS_LATE)
+LOGITS = RNG.normal(0, 3, (2, 40)).round(2) + np.outer([-2.0, 2.0], IS_LATE)
+
+
+def with_gaps(values, gap):
+    return [gap if place % 9 == 4 else value for place, value in enumerate(values)]
+
+
+CASES = {
+    "odd name": ("csv", {'the "score"': SHORT}, {}),
+    "spaced header": ("csv", {" score ": SHORT}, {}),
+    "long digits": ("parquet", {"score": LONG}, {}),
+    "percent": ("csv", {"score": [f"{100 * p:.1f}%" for p in SHORT]}, {}),
+    "decimal comma": ("csv", {"score": [str(p).replace(".", ",") for p in SHORT]}, {}),
+    "placeholder": ("csv", {"score": with_gaps(SHORT, 999)}, {}),
+    "placeholder, other class": ("csv", {"p_ok": with_gaps(SHORT, -1)}, {}),
+    "stray text": ("csv", {"score": with_gaps(SHORT, "timeout")}, {}),
+    "NaN": ("csv", {"score": with_gaps(SHORT, "NaN")}, {}),
+    "float32": ("parquet", {"score": np.float32(LONG)}, {}),
+    "float16": ("parquet", {"score": np.float16(LONG)}, {}),
+    "other class": ("parquet", {"p_ok": LONG}, {}),
+    "other class in float32": ("parquet", {"p_ok": np.float32(LONG)}, {}),
+    "reversed logits": ("parquet", {"score": LONG * 40 - 20}, {"reverse": True}),
+    "confidence": ("csv", {"prediction_label": np.where(SAID, "Late", "ok"), "prediction_score": 0.5 + SHORT / 2}, {}),
+    "vector as text": ("csv", {"probability": [f"[{p}, {1 - p:.3f}]" for p in SHORT]}, {}),
+    "vector": ("parquet", {"probability": [[p, 1 - p] for p in SHORT]}, {}),
+    "softmax": ("csv", {"logit_ok": LOGITS[0], "logit_late": LOGITS[1]}, {}),
+}
+
+
+def saved(tmp_path, form, columns):
+    path = tmp_path / f"p.{form}"
+    getattr(pd.DataFrame(columns), f"to_{form}")(path, index=False)
+    return path
+
+
+def assert_reproduces(analysis, path):
+    judged, lines = analysis.two_class, rule(analysis)
+    rows = analysis.predictions.lines[judged.rows] - (2 if path.suffix == ".csv" else 1)
+    names = {"df": pd.read_csv(path) if path.suffix == ".csv" else pd.read_parquet(path)}
+    wanted = {"flagged": np.zeros(len(names["df"]), dtype=bool)}
+    wanted["flagged"][rows] = flags_of(analysis)
+    if "reviewed" in lines.python:
+        wanted["reviewed"] = np.zeros(len(names["df"]), dtype=bool)
+        wanted["reviewed"][rows] = (judged.values >= analysis.review_from) & ~flags_of(analysis)
+    exec(lines.python, names)
+    assert {key: names[key].tolist() for key in wanted} == {key: each.tolist() for key, each in wanted.items()}
+    if "score is" not in lines.caveat:
+        table = (
+            duckdb.read_csv(path, names=list(names["df"])) if path.suffix == ".csv" else duckdb.read_parquet(str(path))
+        )
+        assert table.select(lines.sql).fetchall() == list(
+            zip(*(each.tolist() for each in wanted.values()), strict=True)
+        )
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_the_rules_flag_exactly_the_rows_counted(case, tmp_path):
+    form, columns, options = CASES[case]
+    path = saved(tmp_path, form, {"actual": TRUTH, **columns})
+    predictions, options = read(path.read_bytes(), positive="late"), {"positive": "late", **options}
+    start = analyse(predictions, **options)
+    for threshold in [*all_stops(start)[::23].tolist(), *start.two_class.values[::5].tolist(), 0.1, 0.3, 0.7]:
+        assert_reproduces(analyse(predictions, threshold=threshold, **options), path)
+
+
+@settings(max_examples=25)
+@given(st.lists(st.floats(0, 1, width=32) | st.sampled_from([0.1, 0.7, 0.9]), min_size=4, max_size=12), st.data())
+def test_they_do_so_for_any_scores(tmp_path_factory, scores, data):
+    name, width = data.draw(st.sampled_from(["p_late", "p_ok"])), data.draw(st.sampled_from([np.float32, np.float64]))
+    path = saved(
+        tmp_path_factory.mktemp("rule"), "parquet", {"actual": (["late", "ok"] * 6)[: len(scores)], name: width(scores)}
+    )
+    predictions = read(path.read_bytes(), truth="actual", scores=(name,), positive="late")
+    values = analyse(predictions).two_class.values.tolist()
+    assert_reproduces(analyse(predictions, threshold=data.draw(st.sampled_from(values) | st.floats(0, 1))), path)
+
+
+def test_confidence_in_a_numbered_label(tmp_path):
+    columns = {"y_true": 1 * IS_LATE, "pred_label": np.where(SAID, "LABEL_1", "LABEL_0"), "confidence": 0.5 + SHORT / 2}
+    path = saved(tmp_path, "csv", columns)
+    result = cutline.evaluate(path, confidence=True)
+    assert result.matrix[0][1] + result.matrix[1][1] == SAID.sum()
+    assert_reproduces(result.analysis, path)
 
 
 @pytest.mark.parametrize(
-    ("columns", "settings"),
+    "options",
     [
-        ({'the "score"': LONG}, {}),
-        ({"score": np.float32(LONG)}, {}),
-        ({"p_ok": LONG}, {}),
-        ({"p_ok": np.float32(LONG)}, {}),
-        ({"score": LONG * 40 - 20}, {"reverse": True}),
-        (CONFIDENT, {}),
+        {"threshold": 0.6, "review_from": 0.3},
+        {"goal": "recall>=0.8", "per_group": True},
+        {"goal": "f1", "per_group": True, "crossed": "shop", "review_from": 0.1},
+        {"recalibrate": "sigmoid", "threshold": 0.4},
+        {"recalibrate": "isotonic", "threshold": 0.5},
     ],
-    ids=["odd name", "float32", "other class", "other class in float32", "reversed logits", "confidence"],
+    ids=str,
 )
-def test_the_python_and_sql_lines_flag_exactly_the_rows_counted(columns, settings):
-    df, file = pd.DataFrame({"actual": TRUTH, **columns}), io.BytesIO()
-    df.to_parquet(file)
-    predictions, settings = read(file.getvalue(), positive="late"), {"positive": "late", **settings}
-    at_scores = analyse(predictions, **settings).two_class.values.tolist()
-    for threshold in [*all_stops(analyse(predictions, **settings))[::7].tolist(), *at_scores, 0.1, 0.3]:
-        analysis = analyse(predictions, threshold=threshold, **settings)
-        lines, wanted, names = rule(analysis), analysis.two_class.flags(threshold).tolist(), {"df": df}
-        exec(lines.python, names)
-        assert names["flagged"].tolist() == wanted
-        assert [flagged for (flagged,) in duckdb.sql(f"SELECT {lines.sql} FROM df").fetchall()] == wanted
-        assert sum(wanted) == analysis.point.tp + analysis.point.fp
+def test_each_kind_of_policy_has_a_rule(options, tmp_path):
+    regions = ["North", "it's south", None, "North"] * 10
+    columns = {"actual": TRUTH, "score": SHORT, "region": regions, "shop": [1, 2, 2, 1, 1] * 8}
+    columns["split"] = ["validation", "test", "validation"] * 13 + ["test"] if "recalibrate" in options else "all"
+    path = saved(tmp_path, "csv", columns)
+    analysis = cutline.evaluate(path, positive="late", group="region", **options).analysis
+    assert bool(policy_of(analysis).by_group) == ("per_group" in options)
+    assert_reproduces(analysis.across_parts, path)
 
 
-def test_a_derived_score_is_not_passed_off_as_the_file_s_column():
-    text = "actual,logit_a,logit_b,logit_c\na,2,-1,0\nb,-2,3,1\nc,0,-1,4\n"
-    lines = rule(analyse(read(text), positive="b"))
-    assert (lines.python, lines.caveat) == ('flagged = df["score"] >= 0.5', "Here score is logit_b after softmax.")
-    assert rule(analyse(read("actual,p\n1,91%\n0,12%\n"))).caveat == "Here score is p as a fraction."
+def test_a_plain_rule_reads_plainly_in_each_dialect():
+    lines = {dialect: rule(analyse(read(), threshold=0.5, dialect=dialect)) for dialect in DIALECTS}
+    assert lines["duckdb"].python == 'flagged = df["score"] >= 0.5'
+    assert lines["postgres"].sql == 'COALESCE("score" >= 0.5 AND "score" < 1e308, FALSE) AS flagged'
+    for dialect, each in lines.items():
+        assert {column.name for column in sqlglot.parse_one(each.sql, dialect).find_all(sqlglot.exp.Column)} == {
+            "score"
+        }
+
+
+def test_a_score_on_the_threshold_is_flagged_in_a_32_bit_column_too():
+    line = rule(analyse(read(), threshold=0.7)).sql
+    assert "AS TEXT" in line
+    assert duckdb.sql(f"SELECT {line} FROM (VALUES (0.7::REAL), (0.69::REAL)) t(score)").fetchall() == [
+        (True,),
+        (False,),
+    ]
+
+
+def test_a_long_threshold_is_written_short_enough_for_any_parser():
+    text = "actual,score\n1,0.049848734118063516\n0,0.04984\n1,0.9\n"
+    assert rule(analyse(read(text), threshold=0.049848734118063516)).python == 'flagged = df["score"] >= 0.0498487'

@@ -1,0 +1,91 @@
+"""The rule for a pandas frame `df`, as `pd.read_csv` or `pd.read_parquet` gives it."""
+
+import json
+import re
+
+from cutline.predictions.model import ScoreColumn
+
+from .plan import Comparison, Plan
+
+_NUMBER = r"[-+]?[\d.]*\d(?:[eE][-+]?\d+)?"
+
+
+def python_rule(plan: Plan) -> str:
+    """Statements on one line. They set `flagged`, and with a review band `reviewed`."""
+    score, steps = _score(plan)
+    if len(plan.flag) + len(plan.review) > 1 or plan.source.placeholder is not None or not score.endswith("]"):
+        score, steps = "score", [*steps, f"score = {score}"]
+    if plan.source.placeholder is not None:
+        steps.append(f"score = score.mask(score == {_number(plan.source.placeholder)})")
+    if plan.flag[0].predicted:
+        steps.append(f"label = {_lower(plan.model.predicted_header or str(plan.model.predicted_column))}")
+    if plan.group_columns:
+        steps.append("group = " + ' + "|" + '.join(map(_lower, plan.group_columns)))
+    steps.append(f"flagged = {_any(plan, plan.flag, score)}")
+    if plan.review:
+        steps.append(f"reviewed = ({_any(plan, plan.review, score)}) & ~flagged")
+    return "; ".join(steps)
+
+
+def _any(plan: Plan, comparisons: list[Comparison], score: str) -> str:
+    tests = []
+    for comparison in comparisons:
+        bound = _number(plan.as_filed(comparison.bound))
+        if comparison.by_group:
+            own = (
+                f"{_text('|'.join(group))}: {_number(plan.as_filed(at))}" for group, at in comparison.by_group.items()
+            )
+            width = "float32" if plan.source.values.dtype == "float32" else "float"
+            bound = f'group.map({{{", ".join(own)}}}).fillna({bound}).astype("{width}")'
+        test = f"{score} {comparison.sign} {bound}"
+        labels = ", ".join(map(_text, comparison.predicted))
+        tests.append(f"(label.isin([{labels}]) & ({test}))" if labels else test)
+    return " | ".join(tests)
+
+
+def can_write_score(plan: Plan) -> bool:
+    """Else the rule speaks of a column `score`, which its reader has to make."""
+    return not plan.source.is_indirect
+
+
+def _score(plan: Plan) -> tuple[str, list[str]]:
+    """The expression, and the statements that must come before it."""
+    source = plan.source
+    if not can_write_score(plan):
+        return 'df["score"]', []
+    if not source.is_softmax:
+        return _numbers(source), []
+    scores = list(plan.model.class_scores.values())
+    place = next(place for place, score in enumerate(scores) if score is source)
+    if source.element is None:
+        logits = "[" + ", ".join(map(_numbers, scores)) + "]"
+    else:
+        logits, place = f"[{_numbers(source, 'i')} for i in range({len(scores)})]", source.element
+    steps = ["import numpy as np", f"logits = [column.astype(float) for column in {logits}]"]
+    return f"1 / sum(np.exp(column - logits[{place}]) for column in logits)", steps
+
+
+def _numbers(source: ScoreColumn, element: object = None) -> str:
+    cells = f"df[{_text(source.header or source.column)}]"
+    if source.element is not None:
+        items = f'{cells}.astype(str).str.findall(r"{_NUMBER}")' if source.is_text else cells
+        width = "float32" if source.values.dtype == "float32" else "float"
+        return f'{items}.str[{element or source.element}].astype("{width}")'
+    if not source.is_text:
+        return cells
+    marks = r'.str.replace(r"[\s%]|\.(?=.*,)", "", regex=True).str.replace(",", ".")'
+    plain = marks if source.has_decimal_comma else r'.str.replace(r"[\s%,]", "", regex=True)'
+    return f'{cells}.astype(str){plain}.str.replace("−", "-").str.extract(r"^({_NUMBER})$")[0].astype(float)'
+
+
+def _lower(column: str) -> str:
+    return f'df[{_text(column)}].astype("string").fillna("").str.strip().str.lower().str.removesuffix(".0")'
+
+
+def _text(text: str) -> str:
+    # Python ends a line at these, where JSON does not.
+    return re.sub("[\x85\u2028\u2029]", lambda mark: f"\\u{ord(mark[0]):04x}", json.dumps(text, ensure_ascii=False))
+
+
+def _number(number: float) -> str:
+    return repr(float(number)).removesuffix(".0")

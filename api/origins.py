@@ -1,0 +1,45 @@
+"""Data that is read in a way of its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from cutline.analysis.conditions import parse_condition
+from cutline.analysis.options import Origin
+from cutline.analysis.settings import Settings
+from cutline.predictions.engines import count_in_engine
+from cutline.predictions.model import Predictions
+from cutline.predictions.schema import Choices
+from cutline.predictions.sources import Source
+
+
+class RawScores(Origin):
+    """An estimator's decision function, which is no probability whatever its values."""
+
+    def read(self, choices: Choices, settings: Settings) -> Predictions:
+        predictions = super().read(choices, settings)
+        (model,) = predictions.models
+        assert model.score is not None
+        return replace(predictions, models=(replace(model, score=replace(model.score, is_logit=True)),))
+
+
+@dataclass(kw_only=True)
+class Engine(Origin):
+    """A DuckDB relation or a Spark DataFrame. Its counts become the source."""
+
+    data: Any
+    name: str
+    decimals: int | None
+
+    def columns(self, choices: Choices) -> Sequence[str]:
+        return list(self.data.columns)
+
+    def read(self, choices: Choices, settings: Settings) -> Predictions:
+        carried = [parse_condition(text, self.columns(choices)).column for text in settings.where]
+        carried += filter(None, (settings.group, settings.crossed))
+        counts, choices, notes = count_in_engine(
+            self.data, choices, period=settings.period or None, decimals=self.decimals, where_columns=carried
+        )
+        self.sources = [Source(self.name, counts)]
+        predictions = super().read(choices, settings)
+        return replace(predictions, notes=(*notes, *predictions.notes))

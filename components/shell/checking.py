@@ -1,0 +1,91 @@
+"""Apply the decision in view to a newer file, or a decision file to the data in view."""
+
+import streamlit as st
+
+from cutline.analysis.core import Analysis
+from cutline.analysis.dataset import Dataset
+from cutline.analysis.options import Origin
+from cutline.analysis.recheck import applied, choices_for, decision_of, settings_of
+from cutline.analysis.saved import MOST_BYTES, SavedDecision, decision_text, is_decision, parse_decision
+from cutline.analysis.then_now import chosen_again
+from cutline.metrics import InputError
+from cutline.predictions.schema import Choices
+from cutline.predictions.sources import Source
+
+from ..formatting import exact_text
+from . import address, keeping, loading
+from .address import Address
+from .messages import notice, say
+from .navigation import switch
+from .visit import Visit
+
+
+def show(visit: Visit) -> None:
+    analysis = visit.analysis
+    words, problem = st.container(), st.container()
+    with words:
+        if not analysis.decided:
+            policy = (
+                "each group's threshold"
+                if analysis.settings.per_group
+                else f"threshold {exact_text(analysis.threshold)}"
+            )
+            say(
+                f"Does the decision still hold? Give a newer file with the same columns, and Cutline applies {policy} "
+                "to it, with no tuning, and sets its results beside these."
+            )
+        elif analysis.goal and analysis.best.threshold is not None:
+            st.button("Choose again on this data", on_click=_choose_again)
+    loading.uploader("Newer predictions, or a decision file to apply to these", _take, width=520)
+    if sources := st.session_state.get("to check"):
+        with problem:
+            try:
+                with st.spinner("Reading…", show_time=True):
+                    there = _checked(visit, sources)
+            except InputError as error:
+                there = None
+                notice(f"{' + '.join(source.short_name for source in sources)} was not loaded. {error}")
+            del st.session_state["to check"]
+        if there:
+            switch("check", there.query)
+
+
+def _take(sources: tuple[Source, ...]) -> None:
+    st.session_state["to check"] = sources
+
+
+def _choose_again() -> None:
+    if visit := loading.visit_in_view():
+        address.change(chosen_again(visit.analysis))
+        st.session_state["wanted_page"] = "decide"
+
+
+def _checked(visit: Visit, sources: tuple[Source, ...]) -> Address:
+    decisions = [source for source in sources if is_decision(source.start(200))]
+    files = [source for source in sources if source not in decisions]
+    saved = _saved(visit.analysis, decisions)
+    if not (files or visit.sources):
+        raise InputError("Give the decision together with the predictions to apply it to.")
+    origin = Origin(files or visit.sources)
+    given = (
+        Choices()
+        if files
+        else Choices(sheet=visit.choices.sheet, header_row=visit.choices.header_row, encoding=visit.choices.encoding)
+    )
+    settings = settings_of(saved)
+    predictions = origin.read(choices_for(saved, origin.columns(given), given), settings)
+    analysis = applied(saved, Dataset(predictions), settings)
+    analysis.require_rows()
+    replacing = visit.address.id if visit.stored and not files else None
+    return Address(
+        "data", keeping.keep(predictions, origin.sources, origin.choices, replacing=replacing), analysis.settings
+    )
+
+
+def _saved(analysis: Analysis, decisions: list[Source]) -> SavedDecision:
+    """A third month is set beside the month of the decision, as the second was."""
+    if len(decisions) > 1:
+        raise InputError("Give one decision at a time.")
+    if decisions:
+        return parse_decision(decision_text(decisions[0].start(4 * MOST_BYTES)))
+    return analysis.decided or decision_of(analysis)

@@ -1,0 +1,142 @@
+"""A decision travels: it is written, applied to other data unchanged, and compared."""
+
+import json
+import re
+
+import pandas as pd
+import pytest
+from scipy.stats import fisher_exact
+from sklearn.metrics import confusion_matrix
+
+import cutline
+from cutline.commands.dispatch import run
+from cutline.components.views.then_now import then_beside_now
+from cutline.metrics import Counts
+from cutline.metrics.shift import shifts
+from tests.driving import ROOT
+from tests.simulations.shift import alarm_rate
+
+PAYMENTS = pd.read_csv(ROOT / "examples/payments.csv").dropna().query("split != 'train'")
+SPRING = PAYMENTS[PAYMENTS["date"] < "2026-05"]
+MAY, JUNE = (PAYMENTS[PAYMENTS["date"].str.startswith(month)].drop(columns="split") for month in ("2026-05", "2026-06"))
+COSTS = {"goal": "cost", "cost_fp": "3+5%", "cost_fn": "15+100%", "unit": "EUR"}
+
+
+@pytest.fixture
+def decide(tmp_path):
+    def write(data=SPRING, **options):
+        result = cutline.evaluate(data, **options)
+        result.to_decision(tmp_path / "decision.json")
+        return result, tmp_path / "decision.json"
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        COSTS,
+        {**COSTS, "cost_review": 2},
+        {"goal": "recall>=0.7", "per_group": True, "group": "channel"},
+        {"recalibrate": "isotonic", "goal": "f1"},
+        {"positive": "genuine", "threshold": 0.8},
+    ],
+    ids=str,
+)
+def test_the_same_policy_is_applied_without_tuning(decide, options):
+    then, path = decide(**options)
+    now = cutline.evaluate(JUNE, decision=path)
+    classes = then.to_dict()["classes"]
+    calls = then.predict(JUNE).replace("review", classes[0])
+    assert (now.threshold, now.review_from) == (then.threshold, then.review_from)
+    assert now.matrix == confusion_matrix(JUNE["actual"], calls, labels=classes).tolist()
+    assert now.analysis.settings.stakes == then.analysis.settings.stakes
+    assert now.to_dict()["check"]["then"]["matrix"] == then.matrix
+
+
+def test_it_is_small_and_holds_no_rows(decide):
+    text = decide(**COSTS)[1].read_text()
+    assert len(text) < 1500
+    assert not re.search(r"1[01]\d{4}\b", re.sub(r"\.\d+|[0-9a-f]{16}", "", text))  # the ids
+
+
+def test_a_change_is_told_from_chance(decide):
+    then, path = decide(goal="recall>=0.7")
+    may, june, same = (cutline.evaluate(data, decision=path) for data in (MAY, JUNE, SPRING))
+    assert [each.to_dict()["check"]["verdict"] for each in (may, june, same)] == ["steady", "changed", "untested"]
+    check, html = june.to_dict()["check"], str(then_beside_now(june.analysis).html)
+    recalls = (f"{100 * result.scores['recall']:.1f}%".replace(".0%", "%") for result in (then, june))
+    assert "recall fell from {} to {}".format(*recalls) in html
+    assert check["chosen_again"]["matrix"] == cutline.evaluate(JUNE, goal="recall>=0.7").matrix
+    (tn, fp), (fn, tp) = june.matrix
+    assert re.search(f"Now</th><td>{tp}</td><td>{fn}</td><td>{fp}</td><td>{tn:,}</td>", html)
+    assert f"{check['chosen_again']['matrix'][1][1] - tp} more catches" in html
+
+
+def test_the_tests_are_fisher_s_with_holm_s_correction():
+    found = shifts(Counts.of(tn=900, fp=20, fn=10, tp=70), Counts.of(tn=890, fp=22, fn=38, tp=50))
+    assert found["recall"].p_value == pytest.approx(4 * fisher_exact([[70, 10], [50, 38]]).pvalue)
+    assert [key for key, shift in found.items() if shift.is_real] == ["recall"]
+
+
+def test_how_often_the_verdict_is_wrong():
+    assert alarm_rate(500, 0.2, files=300) <= 0.05
+    assert alarm_rate(2000, 0.1, later_separation=1.5, files=100) >= 0.8
+
+
+def test_a_filter_travels_but_dates_do_not(decide):
+    _, path = decide(where=["channel=web", "date<2026-03-01"])
+    assert cutline.evaluate(JUNE, decision=path).to_dict()["rows"] == (JUNE["channel"] == "web").sum()
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "cause"),
+    [
+        (JUNE.drop(columns="amount"), {}, 'no column "amount"'),
+        (JUNE.rename(columns={"p_fraud": "p"}), {}, 'no column "p_fraud".*score='),
+        (JUNE, {"threshold": 0}, "cannot go with threshold="),
+    ],
+)
+def test_what_cannot_be_applied_is_named(decide, data, options, cause):
+    with pytest.raises(cutline.InputError, match=cause):
+        cutline.evaluate(data, decision=decide(**COSTS)[1], **options)
+
+
+def test_a_renamed_column_can_be_named(decide):
+    _, path = decide(goal="f1")
+    renamed = cutline.evaluate(JUNE.rename(columns={"p_fraud": "p"}), decision=path, score="p")
+    assert renamed.to_dict()["check"] == cutline.evaluate(JUNE, decision=path).to_dict()["check"]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"version": 2}, "newer Cutline"),
+        ({"format": "x"}, "not a Cutline decision"),
+        ({"policy": {}}, "cannot be read"),
+    ],
+)
+def test_a_file_that_is_no_decision_is_refused(decide, change, cause):
+    _, path = decide()
+    path.write_text(json.dumps(json.loads(path.read_text()) | change))
+    with pytest.raises(cutline.InputError, match=cause):
+        cutline.evaluate(JUNE, decision=path)
+
+
+def test_a_build_fails_on_a_requirement_and_still_gets_its_report(tmp_path, capsys):
+    SPRING.to_csv(spring := tmp_path / "spring.csv", index=False)
+    JUNE.to_csv(june := tmp_path / "jüne.csv", index=False)
+    decision, output = str(tmp_path / "decision.json"), tmp_path / "report.json"
+    assert run(["report", str(spring), "--goal", "recall>=0.7", "--format", "decision", "--output", decision]) == 0
+    command = ["report", str(june), "--decision", decision, "--format", "json", "--output", str(output)]
+    assert run([*command, "--require", "roc_auc>=0.6", "--require", "fpr<=50%"]) == 0
+    assert run([*command, "--require", "roc_auc>=0.6", "--require", "recall>=0.7"]) == 1
+    report = json.loads(output.read_bytes().decode("utf-8"))
+    assert (report["name"], [each["met"] for each in report["requirements"]]) == ("jüne.csv", [True, False])
+    assert capsys.readouterr() == (
+        "",
+        f"cutline: The requirement recall>=0.7 is NOT met: it is {report['scores']['recall']:.3f}.\n",
+    )
+    assert run([*command, "--threshold", "2"]) == run([*command, "--require", "vibes>=1"]) == 2
+    assert run(["report", str(june), "--threshold", "2", "--require", "precision>=0"]) == 1  # it is undefined
+    assert run(["report", str(june), "--output", str(june)]) == 2

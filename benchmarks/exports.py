@@ -16,7 +16,7 @@ from benchmarks.measuring import Figure, heading, memory_mb, row, timed
 from cutline.analysis.core import Analysis
 from cutline.analysis.dataset import Dataset
 from cutline.analysis.row_listing import Listing
-from cutline.analysis.rows import rows_table
+from cutline.analysis.rows import OUTCOMES, rows_table
 from cutline.analysis.settings import Settings
 from cutline.components.reports.tables import ROW_FORMATS
 from cutline.components.views.threshold import dashboard
@@ -98,6 +98,6 @@ def _export(dataset: Dataset, kind: str) -> None:
 
 def _by_hand(frame: pd.DataFrame, method: str) -> None:
     flagged = (frame.score >= 0.5).astype(int)
-    outcome = pd.Categorical.from_codes(2 * frame.actual + flagged, ["correct pass", "false alarm", "miss", "catch"])
+    outcome = pd.Categorical.from_codes((2 * frame.actual + flagged).to_numpy(), pd.Index(OUTCOMES.values()))
     with tempfile.TemporaryFile() as file:
         getattr(frame.assign(predicted=flagged, outcome=outcome), method)(file, index=False)

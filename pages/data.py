@@ -5,6 +5,7 @@ import streamlit as st
 
 from cutline.components.shell import column_table, data_forms, loading
 from cutline.components.shell.frame import begin
+from cutline.components.shell.role_changes import roles_by_column
 from cutline.components.shell.tables import rows_html
 from cutline.components.views.reading import reading, reasons
 
@@ -22,17 +23,20 @@ footer = st.container(horizontal=True, vertical_alignment="bottom")
 if not pending:
     summary.html(reading(analysis, is_example=is_example))
 why = {} if pending else reasons(analysis, is_example=is_example)
+# With a truth column for each label, no one choice names them.
+roles = {role.column: "truth" for role in predictions.roles if role.role == "truth" and not pending}
+roles |= roles_by_column(in_force)
 
 if found:
     with sheets:
         data_forms.sheet_picker(found, in_force)
     with columns:
-        column_table.show(found.columns, found.preview, in_force, why)
+        column_table.show(found.columns, found.preview, roles, why)
     with preview.expander("The first rows"):
         st.html(f'<div class="cl">{rows_html(found.preview[:8, :100], "The first rows of the file")}</div>')
 elif why:
     with columns:
-        column_table.show(tuple(why), pl.DataFrame(), in_force, why)
+        column_table.show(tuple(why), pl.DataFrame(), roles, why)
         st.caption("Only these columns were kept. To change a role, load the file again.")
 
 if files:

@@ -37,5 +37,5 @@ if count:
         html = rows_html(shown, "The rows", sortable=True, sort=listing.sort)
         show_actions(html, "rows", lambda column, direction: address.change({"sort": direction + column}))
     if listing.beyond:
-        label = f"Show and search more columns ({len(listing.beyond):,})"
-        footer.multiselect(label, listing.beyond, key="further_columns", max_selections=50, width=420)
+        label = f"{len(listing.beyond):,} more in the download. Show and search these too:"
+        footer.multiselect(label, listing.beyond, key="further_columns", max_selections=50, select_all=False, width=420)

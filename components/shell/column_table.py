@@ -6,12 +6,12 @@ import polars as pl
 import streamlit as st
 
 from cutline.analysis.cell_text import as_text
-from cutline.predictions.schema import ROLES, Choices
+from cutline.predictions.schema import ROLES
 
 from ..markup import render
 from ..views.reading import Why
 from . import loading
-from .role_changes import NO_ROLE, roles_by_column
+from .role_changes import NO_ROLE
 from .tables import show_actions
 
 _COLUMNS_PER_PAGE = 40
@@ -32,23 +32,22 @@ def _few_values(preview: pl.DataFrame, name: str) -> list[str]:
     return texts.filter(texts != "").unique(maintain_order=True).head(_VALUES_SHOWN).to_list()
 
 
-def show(columns: tuple[str, ...], preview: pl.DataFrame, choices: Choices, reasons: dict[str, Why]) -> None:
+def show(columns: tuple[str, ...], preview: pl.DataFrame, roles: dict[str, str], reasons: dict[str, Why]) -> None:
     """With no preview there is no file to read again, so the roles are only shown."""
     names, finder, table = list(columns), st.container(horizontal=True, key="column_finder"), st.container()
     if len(names) > _COLUMNS_PER_PAGE:
         with finder:
-            names = _page_of(names, choices)
-    roles = roles_by_column(choices)
+            names = _page_of(names, roles)
     shown = [Entry(name, _few_values(preview, name), roles.get(name, NO_ROLE), reasons.get(name)) for name in names]
     html = render("columns", entries=shown, roles=ROLES, can_change=bool(preview.columns))
     with table:
         show_actions(str(html), "columns", _change_role)
 
 
-def _page_of(names: list[str], choices: Choices) -> list[str]:
+def _page_of(names: list[str], roles: dict[str, str]) -> list[str]:
     """In a wide file, the columns with a role come first."""
     wanted = st.text_input("Find a column", type="search", placeholder="Find a column", label_visibility="collapsed")
-    places = {name: place for place, name in enumerate(roles_by_column(choices))}
+    places = {name: place for place, name in enumerate(roles)}
     names = [name for name in names if wanted.strip().casefold() in name.casefold()]
     names.sort(key=lambda name: places.get(name, len(places)))
     page = st.pagination(

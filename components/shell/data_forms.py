@@ -46,7 +46,7 @@ def sheet_picker(found: Survey, in_force: Choices) -> None:
 
 
 def reading_options(said: Choices, in_force: Choices, *, is_pending: bool) -> None:
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         number_field(
             "Header row (0 if there is none)",
             said.header_row,
@@ -62,6 +62,8 @@ def reading_options(said: Choices, in_force: Choices, *, is_pending: bool) -> No
             _choice("Dates", "day_first", said.day_first, _DATE_ORDERS)
         if is_pending or (in_force.scores and in_force.predicted):
             _choice("The score is", "is_confidence", in_force.is_confidence, _SCORE_KINDS)
+        if said != Choices():
+            st.button("Forget my choices", on_click=_reread, args=("sheet", said.sheet))
 
 
 def class_names(analysis: Analysis) -> None:

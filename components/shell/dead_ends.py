@@ -47,5 +47,5 @@ def show_ways_out(dead_end: DeadEndError) -> None:
         notice(str(dead_end))
         with st.container(horizontal=True):
             for place, (label, changes) in enumerate(dead_end.ways_out.items()):
-                kind = "secondary" if place else "primary"
-                st.button(label, on_click=address.change, args=(changes, dead_end.analysis), type=kind)
+                args = (changes, dead_end.analysis)
+                st.button(label, on_click=address.change, args=args, type="secondary" if place else "primary")

@@ -44,9 +44,9 @@ def show(analysis: Analysis) -> None:
         with st.container(key="add_filter", width="content"):
             menu = st.popover("Filter", icon=":material/add:", type="tertiary", key=_NEW, on_change=_start_afresh)
         with menu, st.container(width=_WIDTH):
-            column = st.selectbox("Column", columns, None, key="filter column", placeholder="Choose a column")
-            if column is not None and menu.open:
-                _form(analysis, column, _NEW)
+            chosen = st.selectbox("Column", columns, None, key="filter column", placeholder="Choose a column")
+            if chosen is not None and menu.open:
+                _form(analysis, chosen, _NEW)
 
 
 def _start_afresh() -> None:

@@ -149,7 +149,9 @@ def give_role(page, column, role):
 def add_filter(page, column, *values, **ends):
     """Either values, or ends by their labels: add_filter(page, "age", **{"At least": "40"})."""
     menu = open_menu(page, "add_filter")
-    choose(page, "Column", column)
+    settle(page)
+    menu.get_by_role("combobox", name="Column").click()
+    page.get_by_role("option", name=column, exact=True).click()
     expect(menu.get_by_role("button", name="Apply")).to_be_visible()
     settle(page)
     for value in values:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -11,8 +11,10 @@ from numpy.typing import ArrayLike
 
 from cutline.metrics import Counts, Stakes, Sweep
 from cutline.metrics.arrays import Array, Floats, floats
-from cutline.metrics.intervals import point_intervals, withheld
-from cutline.metrics.registry import CURVE_METRICS
+from cutline.metrics.counts import CELLS
+from cutline.metrics.intervals import point_intervals, proportion_interval, withheld
+from cutline.metrics.point import whole_if_possible
+from cutline.metrics.registry import CURVE_METRICS, METRICS, metrics_for
 from cutline.metrics.sweeps import case_weights
 from cutline.predictions.model import Categories, Predictions
 
@@ -59,26 +61,37 @@ class Breakdown:
         self, thresholds: ArrayLike, stakes: Stakes, intervals: Iterable[str] = ()
     ) -> dict[str, dict[str, Any]]:
         """As the JSON report has them, at one threshold or one for each, with intervals for the metrics named."""
+        if not self.members:
+            return {}
         own: Floats = np.broadcast_to(floats(thresholds), len(self.members))
-        keys = tuple(intervals)
-        return {
-            name: _result(member, threshold, stakes, keys)
-            for (name, member), threshold in zip(self.members.items(), own.tolist(), strict=True)
-        }
+        counts = self.counts(own[:, None]).mapped(np.ravel)
+        if any(is_probability := [curve.is_probability for curve in self.curves]):
+            counts = replace(counts, probability=np.where(is_probability, own, math.nan))
+        # Each metric for all members at once, as there may be thousands.
+        scores = {key: metric(counts, stakes).tolist() for key, metric in metrics_for(counts).items()}
+        ends = {key: self._intervals(key, counts, own, stakes) for key in intervals}
+        found = {}
+        for place, (name, member) in enumerate(self.members.items()):
+            tn, fp, fn, tp = (whole_if_possible(float(getattr(counts, cell)[place])) for cell in CELLS)
+            areas = member.curve.curve_scores if member.score else dict.fromkeys(CURVE_METRICS, math.nan)
+            result: dict[str, Any] = {
+                "rows": member.row_count,
+                "threshold": float(own[place]) if member.score else None,
+                "matrix": [[tn, fp], [fn, tp]],
+                "scores": {key: each[place] for key, each in scores.items()} | areas,
+            }
+            if ends:
+                known = {} if withheld(member.curve) else ends
+                result["intervals"] = defined({key: each[place] for key, each in known.items()})
+            found[name] = result
+        return found
 
-
-def _result(member: TwoClass, threshold: float, stakes: Stakes, intervals: tuple[str, ...]) -> dict[str, Any]:
-    curve = member.curve
-    point = curve.at(threshold, stakes)
-    result: dict[str, Any] = {
-        "rows": member.row_count,
-        "threshold": threshold if member.score else None,
-        "matrix": point.matrix,
-        "scores": point.scores | (curve.curve_scores if member.score else dict.fromkeys(CURVE_METRICS, math.nan)),
-    }
-    if intervals:
-        result["intervals"] = {} if withheld(curve) else defined(point_intervals(point, intervals))
-    return result
+    def _intervals(self, key: str, counts: Counts, thresholds: Floats, stakes: Stakes) -> list[tuple[float, float]]:
+        if METRICS[key].is_proportion:
+            low, high = proportion_interval(METRICS[key], counts)
+            return list(zip(low.tolist(), high.tolist(), strict=True))
+        points = (curve.at(own, stakes) for curve, own in zip(self.curves, thresholds.tolist(), strict=True))
+        return [point_intervals(point, [key])[key] for point in points]
 
 
 def defined(intervals: Mapping[str, tuple[float, float]]) -> dict[str, tuple[float, float] | None]:

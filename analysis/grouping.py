@@ -3,22 +3,20 @@
 from dataclasses import replace
 
 from cutline.metrics import InputError, Point, Sweep
-from cutline.metrics.arrays import Floats, Mask
-from cutline.metrics.classes import overall_scores
-from cutline.metrics.groups import classes_that_occur
+from cutline.metrics.arrays import Mask
 from cutline.metrics.intervals import threshold_intervals
 from cutline.predictions.errors import listed, quoted
 from cutline.predictions.labels import key
 from cutline.predictions.model import Categories
 
-from .breakdown import Breakdown, partition
+from .breakdown import Breakdown
 from .conditions import Condition
 from .core import Analysis, Intervals
 from .group_columns import group_columns, grouping_of, is_by_part
 from .memo import Memo
 from .optimum import Best, best_for
 from .policy import Policy
-from .two_class import LABEL_THRESHOLD, TwoClass, among
+from .two_class import LABEL_THRESHOLD, TwoClass
 
 _REVIEWED = LABEL_THRESHOLD / 2  # between the 0 of a case that is passed and the 1 of one that is flagged
 
@@ -167,17 +165,3 @@ def policy_intervals(analysis: Analysis) -> Intervals:
         return analysis.intervals
     found = threshold_intervals(_as_applied(analysis), [LABEL_THRESHOLD], analysis.settings.stakes)
     return {key: (float(low[0]), float(high[0])) for key, (low, high) in found.items()} | analysis.curve_intervals
-
-
-def group_column(analysis: Analysis) -> str:
-    return grouping_of(analysis).title
-
-
-def many_class_groups(analysis: Analysis) -> list[tuple[str, Floats, dict[str, float]]]:
-    """With more than two classes, each group's name, cases and scores."""
-    judged, found = analysis.many_class, []
-    truth = judged.truth
-    for name, own in partition(judged.predictions, grouping_of(analysis).categories, judged.rows).items():
-        by_class = classes_that_occur(truth[own], judged.predicted[own], among(judged.weights, own))
-        found.append((name, by_class.positives, overall_scores(by_class)))
-    return found

@@ -22,19 +22,28 @@ from ..markup import render
 from .group_charts import is_stretched, rate_chart, stretched
 from .group_order import GROUPS_PER_PAGE, Page, orders, page_of
 from .per_group import own_thresholds
-from .segments import spots_section
+from .segments import searched_spots, shared_spots
 from .steering import steering, threshold_track
 
 MOST_IN_A_REPORT = 500
 _MOST_TO_PICK_FROM = 200
-_CELLS_AT_ONCE = 500_000  # groups times thresholds
+_CELLS_AT_ONCE = 2_000_000  # groups times thresholds
 _LONGEST_NAME = 80
 
 
 def audit(analysis: Analysis) -> Panel:
+    return _panel(analysis, searched_spots())
+
+
+def audit_with_shared_spots(analysis: Analysis) -> Panel:
+    """`Settings.spots` must be a stored link's own, never the address bar's."""
+    return _panel(analysis, shared_spots(analysis.settings.spots) or searched_spots())
+
+
+def _panel(analysis: Analysis, spots: Section) -> Panel:
     top = [] if analysis.positive is None else steering(analysis)
     columns = suitable_columns(analysis)
-    sections = [*top, spots_section(analysis)]
+    sections = [*top, spots]
     if columns:
         shown = analysis if group_columns(analysis) else _by(analysis, columns[0])
         try:

@@ -54,10 +54,17 @@ def searched_card(analysis: Analysis, *, has_buttons: bool) -> Markup:
     )
 
 
-def spots_section(analysis: Analysis) -> Section:
-    """`Settings.spots` must be a stored link's own, never the address bar's."""
-    if shared := unpacked_spots(analysis.settings.spots):
-        return Section(_card(shared=shared, is_from_link=True, filters=[], searched=[], left_out={}, unsearched=0))
+def shared_spots(text: str) -> Section | None:
+    shared = unpacked_spots(text)
+    return (
+        Section(_card(shared=shared, is_from_link=True, filters=[], searched=[], left_out={}, unsearched=0))
+        if shared
+        else None
+    )
+
+
+def searched_spots() -> Section:
+    """Searched anew wherever the slider rests."""
     return Section(
         Markup('<div data-slot="weak-spots"></div>'),
         slots=lambda resting: {"weak-spots": searched_card(resting, has_buttons=True)},

@@ -10,7 +10,7 @@ from cutline.analysis.spare_columns import DERIVED, ID, spare_columns
 from cutline.components.reports.document import html_report
 from cutline.components.reports.summary import summary
 from cutline.components.reports.text import text_report
-from cutline.components.views.segments import spots_section
+from cutline.components.views.segments import searched_spots, shared_spots
 from cutline.metrics import segments
 from tests.simulations.segments import NOISE, PLANTED, power, share_with_any
 from tests.support import analyse, read
@@ -69,7 +69,7 @@ def test_the_page_says_the_rates_and_the_share():
     positives = frame.filter(actual=1).with_columns(missed=pl.col("score") < 0.5)
     here, elsewhere = positives.filter(SMALL_BY_PHONE)["missed"], positives.filter(~SMALL_BY_PHONE)["missed"]
     analysis = analyse(read(frame.write_csv(), **NAMED))
-    html = spots_section(analysis).slots(analysis)["weak-spots"]
+    html = searched_spots().slots(analysis)["weak-spots"]
     assert html.count("<li") == 1  # the twin columns give no second spot
     share = here.sum() / positives["missed"].sum()
     assert (
@@ -139,10 +139,10 @@ def test_a_report_has_spots_only_when_asked():
 
 def test_a_link_shows_its_spots_without_their_columns():
     text = packed_spots(analyse(read(made(SMALL_BY_PHONE).write_csv(), **NAMED), threshold=0.4))
-    html = spots_section(analyse(read(), spots=text)).html
+    html = shared_spots(text).html
     assert re.search("fixed at threshold 0.4.*channel is phone and amount is under 20", html.striptags())
     hostile = text.replace("channel is", "<img src=x>")
-    assert "<img" not in spots_section(analyse(read(), spots=hostile)).html
+    assert "<img" not in shared_spots(hostile).html
     for damaged in ("{", "[]", text.replace('"cases":', '"cases":-'), json.dumps(json.loads(text) | {"names": None})):
         assert unpacked_spots(damaged) is None
 

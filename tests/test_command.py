@@ -43,7 +43,6 @@ def test_each_model_can_be_reversed(cutline, options, areas):
     text = "actual,a,b\n1,.1,10\n0,.4,30\n1,.3,40\n0,.8,50\n"
     report = json.loads(cutline(f"report FILE --score a --score b --format json {options}", text)[1])
     assert [model["scores"]["roc_auc"] for model in report["models"].values()] == areas
-    assert any("ROC AUC of b is well under" in note for note in report["notes"]) == (not options)
 
 
 @pytest.mark.parametrize(
@@ -68,6 +67,12 @@ def test_a_refusal_is_one_message_with_status_2(cutline, command, text, cause):
     status, output, errors = cutline(command, text)
     assert (status, output, errors.count("\n")) == (2, "", 1)
     assert cause in errors
+
+
+def test_a_rival_that_points_backwards_is_named(cutline):
+    text = "actual,a,b\n" + "".join(f"{row % 2},{row % 2 + row / 50},{row / 50 - row % 2}\n" for row in range(60))
+    reports = [cutline(f"report FILE --score a --score b {options}", text)[1] for options in ("", "--reverse-model b")]
+    assert ["ROC AUC of b is under 0.5" in report for report in reports] == [True, False]
 
 
 def test_names_cannot_steer_the_terminal(cutline):

@@ -12,8 +12,9 @@ import polars as pl
 
 from cutline.metrics import InputError
 
+from .. import conventions as known
 from ..errors import AmbiguousError, counted, listed, quoted
-from ..names import is_conventional, says_id
+from ..names import is_called, is_conventional, says_id
 from ..schema import ROLES, Choices
 from ..sources import Source
 from .file_table import SAMPLE_ROWS, FileTable, consecutive_lines, spellings
@@ -25,6 +26,7 @@ from .stray_rows import LAST_ROWS
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
+_CHANGE_THE_TOTALS = known.WEIGHT_NAMES | known.COUNT_NAMES | known.AMOUNT_NAMES | known.SPLIT_WORDS | {"is_train"}
 _NO_VALUE = "#N/A"
 Merge = tuple[tuple[int, int], tuple[int, int]]  # the row and column of its first cell, and of its last
 
@@ -71,7 +73,7 @@ def _on_formulas(table: FileTable, facts: SheetFacts, sheet: "CalamineSheet", ch
     chosen = {name for field in ROLES for name in np.atleast_1d(getattr(choices, field) or ())}
     in_use = {name for name in table.columns if name in chosen or (is_conventional(name) and not says_id(name))}
     for name, row in empty:
-        if name in in_use or len(in_use) < 2:
+        if name in in_use or len(in_use) < 2 or is_called(name, _CHANGE_THE_TOTALS):
             raise InputError(
                 f"{quoted(name)} in {table.name} holds formulas that were never calculated, first in row {row:,}. "
                 "Open the file in Excel or LibreOffice, save it, and load it again."

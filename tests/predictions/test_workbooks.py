@@ -41,6 +41,12 @@ class TestFormulasThatWereNeverCalculated:
         assert cases(read(data)) == EXPECTED
         assert "never calculated" in str(refusal(data, weight="double"))
 
+    @pytest.mark.parametrize("name", ["split", "sample_weight"])
+    def test_are_refused_in_a_column_that_would_change_the_totals(self, saved, name, refusal):
+        assert "never calculated" in str(
+            refusal(saved([["actual", "score", name], *([*case, "=Z1"] for case in CASES)]))
+        )
+
     def test_do_no_harm_in_a_totals_row(self, saved, read, cases):
         predictions = read(saved([["actual", "score"], *CASES, ["Total", "=SUM(B2:B41)"]]))
         assert (cases(predictions), predictions.dropped) == (EXPECTED, 1)

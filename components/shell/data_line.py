@@ -30,22 +30,25 @@ def show(visit: Visit) -> None:
     if visit.link:
         in_view = _in_view(analysis) if _is_selectable(analysis) else ""
         st.html(render("source", link=visit.link, shared=date.fromtimestamp(visit.link.created), in_view=in_view))
-    with st.container(key="data_line", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        _file(visit)
-        subject, rows, chips = (
-            st.container(key=key, horizontal=True) for key in ("subject", "rows_in_view", "filters")
-        )
-        if analysis.predictions.roles:  # typed counts have no columns
-            with subject:
-                _truth(visit)
-                _score(visit)
-        if _is_selectable(analysis):
-            with rows:
-                _rows(analysis)
-            with chips:
-                filters.show(analysis)
+    with st.container(key="data_line", horizontal=True, gap="xsmall"):
+        with st.container(key="in_view", horizontal=True, vertical_alignment="center"):
+            _what_is_in_view(visit)
         load_menu.show(visit)
     load_menu.drop_target()
+
+
+def _what_is_in_view(visit: Visit) -> None:
+    analysis = visit.analysis
+    _file(visit)
+    with st.container(key="subject", horizontal=True):
+        if analysis.predictions.roles:  # typed counts have no columns
+            _truth(visit)
+            _score(visit)
+    if _is_selectable(analysis):
+        with st.container(key="rows_in_view", horizontal=True):
+            _rows(analysis)
+        with st.container(key="filters", horizontal=True):
+            filters.show(analysis)
 
 
 def _is_selectable(analysis: Analysis) -> bool:

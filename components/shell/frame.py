@@ -105,7 +105,7 @@ def _tabs(visit: Visit) -> None:
     if (len(analysis.predictions.classes) > 2 or analysis.predictions.labels) and analysis.positive is not None:
         st.page_link(PAGES[""].script, label=every, query_params=here.changed({"positive": ""}, analysis).query)
     for path, page in PAGES.items():
-        if page.is_tab and page.applies(visit):
+        if page.applies(visit) and page.is_tab(visit):
             title = every if not path and analysis.positive is None else page.title
             with st.container(key="current_page" if path == st.session_state["page"] else None, width="content"):
                 st.page_link(page.script, label=title, query_params=here.query)

@@ -18,7 +18,7 @@ class Page:
     title: str
     applies: Callable[[Visit], bool] = lambda _: True
     otherwise: str = ""
-    is_tab: bool = True
+    is_tab: Callable[[Visit], bool] = lambda _: True
 
 
 def _two_class(visit: Visit) -> bool:
@@ -37,6 +37,13 @@ _NEEDS_SCORES = "This page needs a positive class and a score for each case."
 PAGES = {
     "": Page("pages/dashboard.py", "Threshold"),
     "decide": Page("pages/decide.py", "Decide", lambda visit: visit.analysis.has_threshold, _NEEDS_SCORES),
+    "check": Page(
+        "pages/check.py",
+        "Check",
+        lambda visit: visit.analysis.has_threshold and not visit.is_guest,
+        "This page needs a positive class and a score for each case, in your own data or a shared link.",
+        is_tab=lambda visit: visit.analysis.decided is not None or st.session_state["page"] == "check",
+    ),
     "models": Page(
         "pages/models.py",
         "Models",
@@ -65,8 +72,8 @@ PAGES = {
         "The rows are shown to their owner and in links made with them, and among many labels, for one at a time.",
     ),
     "data": Page("pages/data.py", "Data", lambda visit: visit.is_owner, "Only its owner can change this data."),
-    "present": Page("pages/present.py", "Present", is_tab=False),
-    "work": Page("pages/work.py", "My work", is_tab=False),
+    "present": Page("pages/present.py", "Present", is_tab=lambda _: False),
+    "work": Page("pages/work.py", "My work", is_tab=lambda _: False),
 }
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from cutline.analysis.core import Analysis
-from cutline.predictions.model import Reason
+from cutline.predictions.model import POSITIVE_GUESSES, Reason
 
 from ..formatting import counted
 from ..markup import render
@@ -23,14 +23,14 @@ def reading(analysis: Analysis, *, is_example: bool) -> Markup:
     if predictions.counts is not None and not predictions.labels:
         cases = counted(predictions.counts[analysis.dataset.scored(analysis.model)].sum(), "case")
         size = f"{cases} in {size}" if predictions.choices.count else cases
-    is_as_read = analysis.positive == predictions.positive
+    why = predictions.positive_reason if analysis.positive == predictions.positive else Reason.CHOSEN
     return render(
         "reading",
         size=size,
         labels=len(predictions.labels),
         classes=len(predictions.classes),
         positive=analysis.positive_name,
-        why=_said(predictions.positive_reason, is_example) if is_as_read else Reason.CHOSEN,
+        why="" if why in POSITIVE_GUESSES else _said(why, is_example),  # a note tells of a guess
         left_out=left_out(analysis),
         notes=predictions.notes,
     )

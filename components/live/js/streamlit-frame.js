@@ -7,11 +7,19 @@ const LONGEST_HOLD_MS = 2500;
 class TypedValues {
   constructor() {
     window.addEventListener("input", (event) => this.note(event.target), true);
+    window.addEventListener("focusout", () => this.giveUpSoon(), true);
     window.addEventListener("click", (event) => this.holdBack(event), true);
   }
 
   note(field) {
-    if (field.matches("[data-testid=stTextInput] input:not([data-testid=stForm] *)")) this.isUnconfirmed = true;
+    if (!field.matches("[data-testid=stTextInput] input") || field.closest(".stForm, .stDialog")) return;
+    clearTimeout(this.timer);
+    Object.assign(this, { isUnconfirmed: true, timer: null });
+  }
+
+  /** No answer comes if the text ended as it began, or is no setting. */
+  giveUpSoon() {
+    if (this.isUnconfirmed) this.timer ??= setTimeout(() => this.release(), LONGEST_HOLD_MS);
   }
 
   holdBack(event) {
@@ -20,8 +28,7 @@ class TypedValues {
     event.preventDefault();
     event.stopImmediatePropagation();
     this.heldBack = control;
-    // No answer comes if the text ended as it began.
-    this.timer ??= setTimeout(() => this.release(), LONGEST_HOLD_MS);
+    this.giveUpSoon();
   }
 
   confirm(edits) {

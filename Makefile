@@ -3,13 +3,13 @@ BIN := .venv/bin
 BIOME := @biomejs/biome@2.6.12
 PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
-.PHONY: run test lint benchmark pins browser
+.PHONY: run test lint benchmark spark pins browser
 
 run: .venv/run.done
 	$(BIN)/python cli.py $(ARGS)
 
 test: browser
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --dist worksteal $(ARGS)
 
 lint: .venv/dev.done
 	$(BIN)/ruff check .
@@ -19,7 +19,11 @@ lint: .venv/dev.done
 	npx --yes $(BIOME) lint --error-on-warnings components
 
 benchmark: browser
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --group baselines
 	$(BIN)/python -m benchmarks $(ARGS)
+
+spark: .venv/dev.done
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --group spark
 
 pins: .venv/dev.done
 	sed -i.old '/^-e /d' requirements-dev.txt && rm requirements-dev.txt.old

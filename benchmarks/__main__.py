@@ -1,13 +1,27 @@
 """Time every feature through every interface, beside a baseline, and print Markdown tables."""
 
 import tempfile
+from importlib import import_module
 from pathlib import Path
 
 import click
 
-from benchmarks import browser, command, load, python_api
-
-_PARTS = {"python": python_api.run, "command": command.run, "browser": browser.run, "load": load.run}
+# Each is imported when its turn comes, so that one's baseline is not in memory during the others.
+_PARTS = {
+    "python": "python_api",
+    "areas": "areas",
+    "reading": "reading",
+    "command": "command",
+    "money": "money",
+    "groups": "groups",
+    "models": "models",
+    "trend": "trend",
+    "exports": "exports",
+    "engines": "engines",
+    "browser": "browser",
+    "first-visit": "first_visit",
+    "load": "load",
+}
 
 
 @click.command(help=__doc__)
@@ -17,7 +31,7 @@ _PARTS = {"python": python_api.run, "command": command.run, "browser": browser.r
 def main(parts: tuple[str, ...], sizes: tuple[int, ...], folder: str | None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for part in parts or _PARTS:
-            _PARTS[part](sizes, Path(folder or scratch))
+            import_module(f"benchmarks.{_PARTS[part]}").run(sizes, Path(folder or scratch))
 
 
 main()

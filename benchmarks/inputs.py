@@ -14,6 +14,10 @@ def table(shape: str, rows: int) -> pl.DataFrame:
         actual = rng.integers(0, 100, rows)
         guesses = np.where(rng.random(rows) < 0.8, actual, rng.integers(0, 100, rows))
         return pl.DataFrame({"actual": actual, "predicted": guesses})
+    if shape == "10 classes":
+        actual = rng.integers(0, 10, rows)
+        odds = np.exp(rng.normal(2.0 * (actual == np.arange(10)[:, None])))
+        return pl.DataFrame({"actual": actual} | {f"p_{name}": own for name, own in enumerate(odds / odds.sum(axis=0))})
     truth = rng.random(rows) < _PREVALENCE.get(shape, 0.1)
     truth[:2] = True, False
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn import metrics as sk
 
+import cutline
 from benchmarks.inputs import csv_file, table
 from benchmarks.measuring import heading, row, timed
 from cutline.analysis.core import Analysis
@@ -32,6 +33,7 @@ def run(sizes: Sequence[int], folder: Path) -> None:
     for rows in sizes:
         for shape in _SHAPES:
             _curves(shape, rows)
+        _evaluating(rows)
         _reading(folder, rows)
         _deciding(folder, rows)
         _comparing(rows)
@@ -54,6 +56,31 @@ def _curves(shape: str, rows: int) -> None:
     if shape in _SHAPES[:2]:
         baseline = timed(lambda: sk.confusion_matrix_at_thresholds(truth, scores))
         row("the same, against `confusion_matrix_at_thresholds`", rows, ours, baseline)
+
+
+def _evaluating(rows: int) -> None:
+    for shape in ("10% positives", "text labels", *(["10 classes"] if rows <= _MOST_WIDE_ROWS else [])):
+        frame = table(shape, rows).to_pandas()
+        baseline = timed(partial(_many_classes if shape == "10 classes" else _two_classes, frame))
+        row(f"`evaluate(df).scores`, {shape}", rows, timed(partial(_headline, frame)), baseline)
+
+
+def _headline(frame: pd.DataFrame) -> object:
+    return cutline.evaluate(frame).scores
+
+
+def _two_classes(frame: pd.DataFrame) -> object:
+    truth, scores = frame["actual"].isin([1, "late"]), frame["score"]
+    of_flags = (sk.confusion_matrix, sk.precision_recall_fscore_support, sk.accuracy_score, sk.matthews_corrcoef)
+    of_scores = (sk.roc_auc_score, sk.average_precision_score, sk.brier_score_loss, sk.log_loss)
+    return [each(truth, scores >= 0.5) for each in of_flags], [each(truth, scores) for each in of_scores]
+
+
+def _many_classes(frame: pd.DataFrame) -> object:
+    truth, chances = frame["actual"], frame.drop(columns="actual").to_numpy()
+    of_labels = (sk.confusion_matrix, sk.precision_recall_fscore_support, sk.matthews_corrcoef)
+    areas = sk.roc_auc_score(truth, chances, multi_class="ovr"), sk.average_precision_score(truth, chances)
+    return [each(truth, chances.argmax(axis=1)) for each in of_labels], areas
 
 
 def _reading(folder: Path, rows: int) -> None:

@@ -58,7 +58,8 @@ def count_in_engine(
         chosen = found.choices
         exact = [find_column(name, sample.columns, "keep") for name in where_columns]
         exact += [*(chosen.groups or ()), *chosen.keep]
-        roles = [name for field in ROLES if field not in ("id", "count") for name in _named(chosen, field)]
+        roles = [role.column for role in found.roles if role.role == "truth"]  # many labels have one each
+        roles += [name for field in ROLES if field not in ("id", "count") for name in _named(chosen, field)]
         columns = {name: engine.column(name) for name in [*roles, *exact]}
         if chosen.time and chosen.time not in exact:
             columns[chosen.time] = _dates(columns[chosen.time], sample[chosen.time], period or "day", engine.dialect)

@@ -132,6 +132,14 @@ def test_weights_and_counts_carry_over(in_engine):
     assert matrices(counted(in_engine(frame), decimals=2)[0]) == matrices(raw(frame))
 
 
+def test_many_labels_are_counted_together():
+    rows = payments().with_columns(other=pl.col("spare") / 1000)
+    frame = rows.select(true_a="actual", true_b=pl.col("other") > 0.6, prob_a="score", prob_b="other")
+    predictions, _ = counted(duckdb.from_arrow(frame.to_arrow()))
+    positives = {name: predictions.counts[label.truth == 1].sum() for name, label in predictions.labels.items()}
+    assert positives == {"a": frame["true_a"].sum(), "b": frame["true_b"].sum()}
+
+
 def test_a_column_to_filter_on_is_carried_as_it_is():
     counts, _, _ = count_in_engine(
         duckdb.from_arrow(payments().to_arrow()), Choices(), decimals=1, where_columns=["spare"]

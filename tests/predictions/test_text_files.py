@@ -211,3 +211,11 @@ def test_a_header_is_also_kept_as_the_file_spells_it():
 def test_lines_above_a_named_header_do_not_decide_the_separator(read, cases):
     text = "Saved, as ever, on Monday, late, at night\n" * 2 + CLEAN.replace(",", ";").replace(".", ",")
     assert cases(read(text, header_row=3)) == EXPECTED
+
+
+def test_stray_rows_are_found_among_thousands_of_columns(read, cases):
+    header = "actual,score," + ",".join(f"x{at}" for at in range(2000)) + "\n"
+    rows = ROWS.replace("\n", ",7" * 2000 + "\n")
+    predictions = read(header + rows + "," * 2001 + "\n" + header + rows + "Total,3.5\n")
+    assert cases(predictions) == EXPECTED * 2
+    assert predictions.left_out == (LeftOut("it is a totals row", 1, (12,)),)

@@ -19,7 +19,7 @@ lint: .venv/dev.done
 	npx --yes $(BIOME) lint --error-on-warnings components
 
 benchmark: browser
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --group baselines
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --group baselines
 	$(BIN)/python -m benchmarks $(ARGS)
 
 spark: .venv/dev.done

@@ -98,7 +98,7 @@ def _changes(given: Options) -> dict[str, Any]:
 
 
 def _by_decision(origin: Origin, given: Options, choices: Choices, changes: Options) -> Analysis:
-    if clash := [name for name in _OF_THE_POLICY if given.get(name) not in (None, False)]:
+    if clash := [name for name in _OF_THE_POLICY if given.get(name, False) is not False]:
         raise InputError(f"--decision applies its policy unchanged, so it cannot go with {_flag(clash[0])}.")
     try:
         with Path(given["decision"]).open("rb") as file:

@@ -154,7 +154,10 @@ class Listing:
 def _contains(cells: pl.Series, wanted: str) -> Mask | bool:
     if (cells.dtype.is_numeric() or cells.dtype == pl.Date) and not re.fullmatch(r"[\d.-]+", wanted):
         return False
-    return as_text(cells).str.contains(f"(?i){pl.escape_regex(wanted)}").fill_null(False).to_numpy()
+    pattern = f"(?i){pl.escape_regex(wanted)}"
+    if isinstance(cells.dtype, pl.Enum):
+        return cells.dtype.categories.str.contains(pattern).gather(cells.to_physical()).fill_null(False).to_numpy()
+    return as_text(cells).str.contains(pattern).fill_null(False).to_numpy()
 
 
 def _sort_key(cells: pl.Series) -> pl.Series:

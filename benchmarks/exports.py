@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Sequence
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -26,15 +27,18 @@ from cutline.predictions.sources import Source
 _MOST_EXPORTED = 5_000_000
 _MOST_IN_EXCEL = 50_000  # both libraries write it cell by cell, so more would only take longer
 _REPEATS = 4
+_SPELLINGS = count()
 
 
 def run(sizes: Sequence[int], folder: Path) -> None:
     heading("Filters, rows and exports", "pandas")
     for rows in sizes:
         dataset, frame = _loaded(folder, rows)
+        _ = dashboard(Analysis(dataset, Settings())).payload  # as a filter is applied to a page that is open
         for where, query in (("region=r1", "region == 'r1'"), ("age>=40", "age >= 40")):
             ours = timed(partial(_filter, dataset, where))
-            row(f"filter {where}, to the page's numbers", rows, ours, timed(partial(_filter_by_hand, frame, query)))
+            row(f"filter {where}: matrix and AUC", rows, ours, timed(partial(_filter_by_hand, frame, query)))
+            row(f"filter {where}: the whole page", rows, timed(partial(_filtered_page, dataset, where)))
         ours = timed(partial(_list, dataset, Settings(cell="all", sort="-age")))
         row("rows sorted by a column", rows, ours, timed(partial(frame.nlargest, 100, "age")))
         ours = timed(partial(_list, dataset, Settings(cell="all", search="CASE-77")))
@@ -61,7 +65,7 @@ def _loaded(folder: Path, rows: int) -> tuple[Dataset, pd.DataFrame]:
 
 
 def _exports(dataset: Dataset, frame: pd.DataFrame) -> None:
-    for kind in ("csv", "parquet"):
+    for kind in ("parquet", "csv"):
         ours = timed(partial(_export, dataset, kind))
         row(f"rows as {ROW_FORMATS[kind].label}", len(frame), ours, timed(partial(_by_hand, frame, f"to_{kind}")))
     before = memory_mb("self")
@@ -70,9 +74,18 @@ def _exports(dataset: Dataset, frame: pd.DataFrame) -> None:
     row(f"memory gained over {_REPEATS} more exports", len(frame), Figure(max(0, memory_mb("self") - before), "MB"))
 
 
+def _filtered(dataset: Dataset, where: str) -> Analysis:
+    """Each time spelled with one more space, so that no result is kept from the time before."""
+    return Analysis(dataset, Settings(where=(where + " " * next(_SPELLINGS),)))
+
+
 def _filter(dataset: Dataset, where: str) -> None:
-    """With no result kept from an earlier filter."""
-    _ = dashboard(Analysis(Dataset(dataset.predictions), Settings(where=(where,)))).payload
+    analysis = _filtered(dataset, where)
+    _ = analysis.point.matrix, analysis.curve.roc_auc
+
+
+def _filtered_page(dataset: Dataset, where: str) -> None:
+    _ = dashboard(_filtered(dataset, where)).payload
 
 
 def _filter_by_hand(frame: pd.DataFrame, query: str) -> None:

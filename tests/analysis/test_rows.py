@@ -52,6 +52,7 @@ def test_the_id_comes_first_and_what_never_varies_is_said_once():
         ({"sort": "outcome (file)"}, "523164"),
         ({"cell": "mistakes"}, "2354"),
         ({"search": "refund"}, "12"),
+        ({"search": "false al"}, "235"),
         ({"search": "(2"}, "2"),
         ({"search": "É"}, "4"),
         ({"search": "31.5"}, "1"),

@@ -1,155 +1,131 @@
-"""The controls of the Decide page: the goal, its reason, and what if."""
+"""The controls of the Decide page: the goal, its further limits, and its reason."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from decimal import Decimal
-from typing import Any
+from functools import partial
 
 import streamlit as st
 
 from cutline.analysis.core import Analysis
 from cutline.analysis.settings import LONGEST_TEXT
-from cutline.metrics import InputError
 from cutline.metrics.goals import LIMITS, Goal, parse_goal
 
-from . import address
-from .messages import tell_next_run
+from . import address, stakes_form
 from .scenarios import SCENARIOS
-from .widgets import controlled, setting
+from .widgets import controlled, number_field, number_setting, setting
 
 # Each kind of goal: its label, and the goal that choosing it starts with.
 _KINDS = {
     "cost": ("Least cost", "cost"),
-    "recall": ("Catch at least… (recall)", "recall>=0.9"),
-    "precision": ("Flags right at least… (precision)", "precision>=0.8"),
-    "flagged": ("Flag at most… cases", "flagged<=100"),
-    "flagged_share": ("Flag at most… a share", "flagged<=5%"),
-    "false_alarms": ("False alarms at most… cases", "false_alarms<=10"),
-    "fpr": ("False alarms at most… a share", "fpr<=5%"),
+    "recall": ("Recall: catch enough positives", "recall>=0.9"),
+    "amount_recall": ("Recall by amount: catch enough of the money", "amount_recall>=0.9"),
+    "precision": ("Precision: enough flags are right", "precision>=0.8"),
+    "flagged": ("Cases flagged: stay within a number", "flagged<=100"),
+    "flagged_share": ("Share flagged: stay within a percentage", "flagged<=5%"),
+    "false_alarms": ("False alarms: stay within a number", "false_alarms<=10"),
+    "fpr": ("False positive rate: disturb few negatives", "fpr<=5%"),
     "f1": ("Best F1", "f1"),
     "fbeta": ("Best F-beta", "fbeta"),
     "mcc": ("Best MCC", "mcc"),
     "balanced_accuracy": ("Best balanced accuracy", "balanced_accuracy"),
     "youden": ("Best Youden's J", "youden"),
 }
-_NUMBER: dict[str, Any] = {"format": "%g", "step": 1.0, "width": 150}
 
 
 def show(analysis: Analysis) -> None:
     goal = analysis.goal
-    with st.container(horizontal=True, vertical_alignment="bottom", key="goal_form"):
+    has_amounts = analysis.predictions.amounts is not None
+    kinds = [key for key in _KINDS if has_amounts or key != "amount_recall"]
+    with st.container(horizontal=True, vertical_alignment="top", gap="xsmall", key="goal_form"):
         controlled(
             st.selectbox,
             "Goal",
             goal and goal.key,
-            lambda key: address.change({"goal": _KINDS[key][1] if key in _KINDS else key or ""}),
-            options=list(dict.fromkeys([*_KINDS, *([goal.key] if goal else [])])),
-            format_func=lambda key: _KINDS[key][0] if key in _KINDS else key.capitalize(),
-            placeholder="Choose a goal",
-            width=250,
+            _choose,
+            options=list(dict.fromkeys([*kinds, *([goal.key] if goal else []), *SCENARIOS])),
+            format_func=_label,
+            placeholder="Choose a goal, or an example like yours",
+            width=300 if goal else 480,
         )
         if goal:
-            _terms(goal)
+            _terms(goal, has_amounts=has_amounts)
+            _further_limits(goal, [key for key in kinds if key in LIMITS])
+            stakes_form.reviews(analysis)
+            stakes_form.what_if(analysis)
             setting(st.text_input, "Why this goal", "reason", max_chars=LONGEST_TEXT, placeholder="For the record")
-            _what_if(analysis)
-            if chosen := st.menu_button("Start from", list(SCENARIOS), type="tertiary"):
-                _start_from(chosen)
-                st.rerun()
-    if goal is None:
-        _starting_points()
 
 
-def _terms(goal: Goal) -> None:
+def _label(key: str) -> str:
+    if key in SCENARIOS:
+        return f"Example · {key}"
+    return _KINDS[key][0] if key in _KINDS else key.replace("_", " ").capitalize()
+
+
+def _choose(key: str | None) -> None:
+    if key is None:
+        address.change({"goal": "", "limits": ()})
+    else:
+        address.change(SCENARIOS.get(key) or {"goal": _KINDS[key][1] if key in _KINDS else key})
+
+
+def _terms(goal: Goal, *, has_amounts: bool) -> None:
     if goal.key == "cost":
-        _costs()
+        stakes_form.costs(has_amounts=has_amounts)
     elif goal.key == "fbeta":
-        setting(st.number_input, "Beta", "beta", **_NUMBER)
+        number_setting("Beta", "beta", width=130)
     elif goal.bound is not None:
-        is_share = LIMITS[goal.key].is_share
-        controlled(
-            st.number_input,
-            "Limit (%)" if is_share else "Limit (cases)",
-            _shifted(goal.bound, 2 * is_share),
-            lambda limit: _amend(goal, bound=_shifted(limit, -2 * is_share)),
-            **_NUMBER,
-        )
+        _bound(goal, "", lambda limit: address.change_or_refuse({"goal": str(limit)}), width=130)
     if goal.key == "recall":
         controlled(
             st.checkbox,
             "With 95% confidence",
             goal.confident,
-            lambda is_on: _amend(goal, confidence=0.95 if is_on else None),
-            help="Leaves a margin, so that the recall holds on new data 19 times in 20.",
+            lambda is_on: address.change({"goal": str(replace(goal, confidence=0.95 if is_on else None))}),
+            key="confident",
         )
 
 
-def _costs() -> None:
-    setting(st.number_input, "A false alarm costs", "cost_fp", **_NUMBER)
-    setting(st.number_input, "A miss costs", "cost_fn", **_NUMBER)
-    setting(st.text_input, "Unit", "unit", max_chars=20, placeholder="USD", width=80)
-
-
-def _what_if(analysis: Analysis) -> None:
-    prevalence = analysis.settings.prevalence
-    with st.popover("What if", key="what_if"):
-        controlled(
-            st.number_input,
-            "Share of positives in real life (%)",
-            prevalence and _shifted(prevalence, 2),
-            _set_prevalence,
-            value=None,
-            format="%g",
-            step=1.0,
-            placeholder="As in the data",
-        )
-        setting(
-            st.number_input,
-            "Cases a month",
-            "volume",
-            format="%.0f",
-            step=1000.0,
-            placeholder="As in the data",
-            value=None,
-        )
-        with st.container(horizontal=True):
-            if analysis.settings.goal != "cost":
-                _costs()
-        with st.container(horizontal=True):
-            setting(st.number_input, "A catch earns", "value_tp", **_NUMBER)
-            setting(st.number_input, "A correct pass earns", "value_tn", **_NUMBER)
-
-
-def _set_prevalence(percent: float | None) -> None:
-    if percent is not None and not 0 < percent < 100:
-        tell_next_run(f"The share of positives must be above 0% and below 100%, not {percent:g}%.")
-    else:
-        address.change({"prevalence": percent and _shifted(percent, -2)})
-
-
-def _starting_points() -> None:
-    st.write(
-        "No score is right everywhere. Say what matters here, before you look at results, or start from one of these."
+def _bound(limit: Goal, name: str, on_change: Callable[[Goal], None], **options: object) -> None:
+    form = LIMITS[limit.key]
+    label = f"{name}{'at least' if form.sign == '>=' else 'at most'} ({'%' if form.is_share else 'cases'})"
+    number_field(
+        label[0].upper() + label[1:],
+        limit.bound,
+        lambda bound: on_change(replace(limit, bound=bound)),
+        percent=form.is_share,
+        whole=not form.is_share,
+        optional=False,
+        **options,
     )
-    with st.container(horizontal=True):
-        for name, scenario in SCENARIOS.items():
-            with st.container(border=True, width=310, height="stretch", gap="xsmall"):
-                st.button(name, on_click=_start_from, args=(name,))
-                st.write(scenario.reason)
-                st.caption(parse_goal(scenario.settings["goal"]).words + ".")
 
 
-def _start_from(name: str) -> None:
-    reason = address.current().settings.reason
-    is_own = reason and all(reason != scenario.reason for scenario in SCENARIOS.values())
-    address.change({**SCENARIOS[name].settings, "reason": reason if is_own else SCENARIOS[name].reason})
+def _further_limits(goal: Goal, kinds: list[str]) -> None:
+    with st.popover(f"Limits ({len(goal.limits)})" if goal.limits else "Limits", key="further_limits"):
+        st.caption("Each must hold as well as the goal.")
+        for index, limit in enumerate(goal.limits):
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                name = _label(limit.key).partition(":")[0]
+                _bound(limit, f"{name} ", partial(_swap_limit, limit), key=f"limit {index} {limit.key}")
+                st.button("Remove", key=f"remove {index} {limit}", on_click=_swap_limit, args=(limit, None))
+        taken = {limit.key for limit in goal.bounds}
+        controlled(
+            st.selectbox,
+            "Add a limit",
+            None,
+            _add_limit,
+            options=[key for key in kinds if key not in taken],
+            format_func=_label,
+            placeholder="Choose one",
+            width=360,
+        )
 
 
-def _amend(goal: Goal, **changes: Any) -> None:
-    try:
-        address.change({"goal": str(replace(goal, **changes))})
-    except InputError as error:
-        tell_next_run(str(error))
+def _add_limit(key: str | None) -> None:
+    if key:
+        address.change({"limits": (*address.current().settings.limits, _KINDS[key][1])})
 
 
-def _shifted(number: float, places: int) -> float:
-    """Between a share and a percentage, without float noise."""
-    return float(Decimal(repr(number)).scaleb(places))
+def _swap_limit(old: Goal, new: Goal | None) -> None:
+    """By value, so that a second click on Remove takes no other limit with it."""
+    limits = (new if limit == old else limit for limit in map(parse_goal, address.current().settings.limits))
+    address.change_or_refuse({"limits": tuple(str(limit) for limit in limits if limit)})

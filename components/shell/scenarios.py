@@ -1,40 +1,21 @@
 """Starting points for a goal, in plain words."""
 
-from typing import Any, NamedTuple
+from typing import Any
+
+from cutline.metrics.counts import price_fields
 
 
-class Scenario(NamedTuple):
-    reason: str  # says which mistake is worse
-    settings: dict[str, Any]
+def _least_cost(false_alarm: float, miss: float) -> dict[str, Any]:
+    prices = {"cost_fp": false_alarm, "cost_fn": miss, "value_tp": 0, "value_tn": 0}
+    return {"goal": "cost"} | {name: value for price in prices.items() for name, value in price_fields(*price).items()}
 
 
-SCENARIOS = {
-    "Disease screening": Scenario(
-        "A miss is worse: an illness goes untreated, while a false alarm means one more test.",
-        {"goal": "recall>=0.95"},
-    ),
-    "Fraud review": Scenario(
-        "A miss is worse, but reviewers can look at only so many cases.",
-        {"goal": "flagged<=100"},
-    ),
-    "Spam filter": Scenario(
-        "A false alarm is worse: real mail is lost, while a miss is only a nuisance.",
-        {"goal": "precision>=0.98"},
-    ),
-    "Cautious lender": Scenario(
-        "A miss is worse: one loan that defaults wipes out the profit on ten good ones.",
-        {"goal": "cost", "cost_fp": 1, "cost_fn": 10, "value_tp": 0, "value_tn": 0},
-    ),
-    "High-volume retailer": Scenario(
-        "A false alarm is worse: turning away a good customer costs twice what a small default does.",
-        {"goal": "cost", "cost_fp": 2, "cost_fn": 1, "value_tp": 0, "value_tn": 0},
-    ),
-    "CV screening": Scenario(
-        "A miss is worse: a good candidate is never seen. Audit the result for each group on the Groups page.",
-        {"goal": "recall>=0.9"},
-    ),
-    "Search ranking": Scenario(
-        "A false alarm is worse: people read only the top few results, so those must be right.",
-        {"goal": "flagged<=10"},
-    ),
+SCENARIOS: dict[str, dict[str, Any]] = {
+    "Disease screening: miss at most 1 in 20": {"goal": "recall>=0.95"},
+    "CV screening: keep 9 in 10 good candidates": {"goal": "recall>=0.9"},
+    "Fraud review: time for 100 cases": {"goal": "flagged<=100"},
+    "Search ranking: only the top 10 are read": {"goal": "flagged<=10"},
+    "Spam filter: 98% of flags must be right": {"goal": "precision>=0.98"},
+    "Cautious lender: a miss costs 10 false alarms": _least_cost(1, 10),
+    "High-volume retailer: a false alarm costs 2 misses": _least_cost(2, 1),
 }

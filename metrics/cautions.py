@@ -1,0 +1,42 @@
+"""What a reader should be warned of at a threshold: limits that it breaks, and counts that rest on few cases."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from .arrays import floats
+from .counts import Counts
+from .goal_forms import Goal, goal_values
+from .resampling import observed
+from .search import NOISE
+from .sweeps import Sweep
+
+_FEW_FALSE_ALARMS = 30
+
+
+class Breach(NamedTuple):
+    limit: Goal
+    value: float
+    is_beyond_chance: bool | None  # None where there is no interval to tell by
+
+
+def breaches(goal: Goal, counts: Counts, intervals: Mapping[str, tuple[float, float]]) -> list[Breach]:
+    """The goal's limits that these counts break. It is beyond chance where the whole interval breaks them too."""
+    found = []
+    for limit in goal.bounds:
+        value, ends = goal_values(limit, counts), floats(intervals[limit.key])
+        if not limit.is_kept_by(value):
+            is_beyond_chance = None if math.isnan(ends.sum()) else not limit.is_kept_by(ends).any()
+            found.append(Breach(limit, float(value), is_beyond_chance))
+    return found
+
+
+def has_too_many_reviews(counts: Counts, review_limit: float | None) -> bool:
+    return review_limit is not None and bool(counts.reviewed > review_limit + NOISE * counts.total)
+
+
+def has_thin_evidence(curve: Sweep, threshold: float) -> bool:
+    """Whether restating blows a handful of false alarms up into many."""
+    if curve.weighted or curve.negatives.scale <= 1:
+        return False
+    return observed(curve).at(threshold).fp < _FEW_FALSE_ALARMS

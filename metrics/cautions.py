@@ -1,12 +1,12 @@
 """What a reader should be warned of at a threshold: limits that it breaks, and counts that rest on few cases."""
 
 import math
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from .arrays import floats
 from .counts import Counts
 from .goal_forms import Goal, goal_values
+from .intervals import threshold_intervals
 from .resampling import observed
 from .search import NOISE
 from .sweeps import Sweep
@@ -20,12 +20,13 @@ class Breach(NamedTuple):
     is_beyond_chance: bool | None  # None where there is no interval to tell by
 
 
-def breaches(goal: Goal, counts: Counts, intervals: Mapping[str, tuple[float, float]]) -> list[Breach]:
-    """The goal's limits that these counts break. It is beyond chance where the whole interval breaks them too."""
-    found = []
+def breaches(curve: Sweep, goal: Goal, threshold: float) -> list[Breach]:
+    """The goal's limits that this threshold breaks. It is beyond chance where the whole interval breaks them too."""
+    found, counts = [], curve.counts(threshold)
     for limit in goal.bounds:
-        value, ends = goal_values(limit, counts), floats(intervals[limit.key])
+        value = goal_values(limit, counts)
         if not limit.is_kept_by(value):
+            ends = floats(threshold_intervals(curve, threshold, keys=[limit.key])[limit.key])
             is_beyond_chance = None if math.isnan(ends.sum()) else not limit.is_kept_by(ends).any()
             found.append(Breach(limit, float(value), is_beyond_chance))
     return found

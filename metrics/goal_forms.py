@@ -33,6 +33,7 @@ LIMITS = {
     "flagged_share": LimitForm("<=", True, "flagging at most {} of cases"),
 }
 RECALLS = ("recall", "amount_recall")  # the limits that a lower threshold helps to keep
+_COUNT_NAMES = {"flagged": "number flagged", "false_alarms": "number of false alarms"}
 _AS_SHARE = {"flagged": "flagged_share"}
 _FORM = re.compile(rf"(\w+)(?:(>=|<=)({NUMBER})(%?)(?:@({NUMBER})(%?))?)?", re.ASCII)
 _CHOICES = f"Use one of {', '.join(OPTIMISED)}, or a limit such as recall>=0.9, precision>=0.8 or flagged<=100."
@@ -111,11 +112,13 @@ class Goal:
     @property
     def clause(self) -> str:
         """The limit in words, to follow a comma."""
-        assert self.bound is not None
-        form = LIMITS[self.key]
-        amount = f"{written(self.bound, 2)}%" if form.is_share else written(self.bound, style=",f")
         sure = f" with {written(self.confidence, 2)}% confidence" if self.confidence else ""
-        return form.clause.format(amount, sure=sure, s="" if self.bound == 1 else "s")
+        return LIMITS[self.key].clause.format(self.bound_words, sure=sure, s="" if self.bound == 1 else "s")
+
+    @property
+    def bound_words(self) -> str:
+        assert self.bound is not None
+        return f"{written(self.bound, 2)}%" if LIMITS[self.key].is_share else written(self.bound, style=",f")
 
     def __str__(self) -> str:
         if self.bound is None:
@@ -159,6 +162,11 @@ def quantity(key: str, counts: Counts, stakes: Stakes = EVEN_STAKES) -> Floats:
         return ALL_METRICS[key](counts, stakes)
     values: Floats = getattr(counts, "fp" if key == "false_alarms" else key)
     return values
+
+
+def quantity_name(key: str) -> str:
+    """A limit's quantity, as it is called within a sentence."""
+    return _COUNT_NAMES.get(key) or ALL_METRICS[key].name.lower()
 
 
 def goal_values(goal: Goal, counts: Counts, stakes: Stakes = EVEN_STAKES) -> Floats:

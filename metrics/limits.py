@@ -9,13 +9,11 @@ from .arrays import Floats, Mask, floats, ratio
 from .counts import Counts
 from .decimals import recommended
 from .errors import InputError
-from .goal_forms import LIMITS, RECALLS, Goal, goal_values
-from .registry import ALL_METRICS
+from .goal_forms import LIMITS, RECALLS, Goal, goal_values, quantity_name
 from .search import Merit, highest_best
 from .sweeps import Sweep
 
 _BUDGETS = ("flagged", "flagged_share")  # a catch uses these up, as it does no other limit
-_COUNT_NAMES = {"flagged": "number flagged", "false_alarms": "number of false alarms"}
 
 
 class OutOfReachError(InputError):
@@ -78,7 +76,7 @@ def out_of_reach(curve: Sweep, limits: dict[Goal, Goal]) -> OutOfReachError:
     ways = [_giving_way(curve, conflict, given) for given in reversed(conflict)]
     if len(names) == 1:
         (limit,) = conflict
-        cause = f"No threshold gives a {_name(limit)} of {limit.bound:g} or more."
+        cause = f"No threshold gives a {quantity_name(limit.key)} of {limit.bound:g} or more."
     else:
         cause = f"{', '.join(names[:-1])} and {names[-1]} cannot {'both' if len(names) == 2 else 'all'} hold."
     return OutOfReachError(" ".join([cause, *(words for _, words in ways)]), ways[0][0], names)
@@ -102,11 +100,7 @@ def _giving_way(curve: Sweep, conflict: dict[Goal, Goal], given: Goal) -> tuple[
     if not others:
         return threshold, f"The nearest is {reached}"
     kept = " and ".join(str(key) for key in conflict if key != given)
-    return threshold, f"With {kept}, the nearest {_name(limit)} is {reached}"
-
-
-def _name(limit: Goal) -> str:
-    return _COUNT_NAMES.get(limit.key) or ALL_METRICS[limit.key].name.lower()
+    return threshold, f"With {kept}, the nearest {quantity_name(limit.key)} is {reached}"
 
 
 def _shown(limit: Goal, value: float) -> str:

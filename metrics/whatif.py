@@ -18,7 +18,8 @@ class Change:
     """Proposed less current, so negative is fewer. `saved` is how much the cost falls."""
 
     flagged: Floats
-    caught: Floats
+    reviewed: Floats
+    caught: Floats  # by a flag or by a reviewer
     false_alarms: Floats
     saved: Floats
 
@@ -26,7 +27,8 @@ class Change:
 def change(current: Counts, proposed: Counts, stakes: Stakes = EVEN_STAKES) -> Change:
     return Change(
         flagged=proposed.flagged - current.flagged,
-        caught=proposed.tp - current.tp,
+        reviewed=proposed.reviewed - current.reviewed,
+        caught=proposed.after_review.tp - current.after_review.tp,
         false_alarms=proposed.fp - current.fp,
         saved=METRICS["cost"](current, stakes) - METRICS["cost"](proposed, stakes),
     )

@@ -8,7 +8,8 @@ from cutline.components.shell.panels import show_panel
 from cutline.components.views.decide import decision
 
 visit = begin()
-with st.container():
+# Whoever is sent a decision reads it first.
+is_sent = not visit.is_owner and bool(visit.address.base.goal or visit.is_guest and visit.analysis.goal)
+with st.container(), st.expander("Change the goal", type="compact") if is_sent else st.container():
     goal_form.show(visit.analysis)
-if visit.analysis.goal:
-    show_panel(decision, visit)
+show_panel(decision, visit)

@@ -4,82 +4,70 @@ import numpy as np
 from markupsafe import Markup
 
 from cutline.analysis.core import Analysis
-from cutline.analysis.decision import stability_of
+from cutline.analysis.decision import at_best, expected_of, is_held_out
 from cutline.metrics.arrays import Floats
+from cutline.metrics.goal_forms import quantity_name
 from cutline.metrics.goals import Goal, goal_values
-from cutline.metrics.registry import METRICS
-from cutline.metrics.whatif import change
+from cutline.metrics.registry import ALL_METRICS
 
-from ..formatting import amounts, coordinates
+from ..formatting import coordinates
 from ..live.figures import figure, figure_axis, guide, line, marker, star, threshold_axis
 from ..live.panel import Columns, Figure, Panel, Section
 from ..markup import render
+from .answer import answer
 from .curves import curve_figures, curve_lines
-from .record import band_words, cost_sensitivity, key_results, record, thin_evidence
-from .steering import period, steering, threshold_track
-from .threshold import interval_columns, score_columns
-
-_COUNT_NAMES = {"flagged": "Cases flagged", "false_alarms": "False alarms"}
+from .decision_words import part, sensitivity_words
+from .record import key_results, record
+from .steering import steering, threshold_track
+from .threshold import interval_columns, overview, score_columns
 
 
 def decision(analysis: Analysis) -> Panel:
-    sections = [answer(analysis), *steering(analysis), evidence(analysis), signed_record()]
+    if analysis.goal is None:
+        return Panel([Section(render("no_goal")), *steering(analysis), overview(analysis)], threshold_track(analysis))
+    sections = [answer(analysis), *steering(analysis), pictures(analysis), evidence(analysis), signed_record()]
     return Panel(sections, threshold_track(analysis))
 
 
-def answer(analysis: Analysis) -> Section:
-    best, curve, stakes = analysis.best, analysis.curve, analysis.settings.stakes
+def pictures(analysis: Analysis, *, with_matrix: bool = True) -> Section:
+    """The goal's quantity is drawn on the rows that it is chosen on, where the star is at its best."""
+    goal = analysis.goal
+    assert goal is not None
+    view = analysis.chosen_on if analysis.chosen_on.rows else analysis
+    matrix = Section(Markup())
     html = render(
-        "answer",
-        analysis=analysis,
-        best=best,
-        point=None if best.threshold is None else curve.at(best.threshold, stakes),
-        positive=analysis.names[1],
-        period=period(analysis),
-        band=band_words(analysis),
-        caution="" if best.threshold is None else thin_evidence(analysis, best.threshold),
+        "decide_pictures",
+        matrix=matrix.html,
+        title=f"{_title(goal)} against the threshold",
+        rows=part(view) if is_held_out(analysis) else "",
     )
 
     def columns(stops: Floats) -> Columns:
-        if best.threshold is None:
-            return {}
-        moved = change(curve.counts(stops), curve.counts(best.threshold), stakes)
-        steps = {"flagged": moved.flagged, "caught": moved.caught, "saved": moved.saved}
-        sizes = {f"change.{name}": amounts(abs(step)) for name, step in steps.items()}
-        return (
-            sizes | {f"change.{name}.falls": step < 0 for name, step in steps.items()} | {"moves": moved.flagged != 0}
-        )
+        lines = {name: coordinates(values) for name, values in _goal_lines(analysis, view, stops).items()}
+        return matrix.columns(stops) | curve_lines(analysis.curve.counts(stops)) | lines
 
-    return Section(html, columns)
+    figures = {"precision_recall": curve_figures(analysis)["precision_recall"], "goal": _goal_figure(analysis, view)}
+    return Section(html, columns, figures, matrix.resting, matrix.slots)
 
 
 def evidence(analysis: Analysis) -> Section:
-    goal, best, curve, stakes = analysis.goal, analysis.best.threshold, analysis.curve, analysis.settings.stakes
-    assert goal is not None
-    keys, stability = key_results(analysis), stability_of(analysis)
+    curve, stakes, keys = analysis.curve, analysis.settings.stakes, key_results(analysis)
     html = render(
         "evidence",
         keys=keys,
-        quantity=_quantity_name(goal),
-        best=best,
-        at_best=None if best is None else curve.at(best, stakes),
-        expected=None if isinstance(stability, str) else stability.expected,
+        rows=part(analysis) if analysis.report_on else "",
+        best=analysis.best,
+        at_best=at_best(analysis),
+        expected=expected_of(analysis),
         extremes=[curve.at(threshold, stakes) for threshold in (np.inf, -np.inf)],
     )
     # Wilson's intervals are quick enough for every stop; the bootstrap's follow when the slider rests.
-    quick = [key for key in keys if METRICS[key].is_proportion and analysis.settings.prevalence is None]
-
-    def columns(stops: Floats) -> Columns:
-        counts = curve.counts(stops)
-        drawn = curve_lines(counts) | {"@goal": coordinates(goal_values(goal, counts, stakes))}
-        return drawn | score_columns(analysis, stops, keys) | interval_columns(analysis, quick)(stops)
-
+    quick = [key for key in keys if ALL_METRICS[key].is_proportion and analysis.settings.prevalence is None]
     return Section(
         html,
-        columns,
-        curve_figures(analysis) | {"goal": _goal_figure(analysis, goal)},
+        lambda stops: score_columns(analysis, stops, keys) | interval_columns(analysis, quick)(stops),
         resting=interval_columns(analysis, keys),
-        slots=lambda resting: {"sensitivity": Markup.escape(cost_sensitivity(resting))},
+        slots=lambda resting: {"sensitivity": Markup.escape(sensitivity_words(resting))},
     )
 
 
@@ -87,25 +75,43 @@ def signed_record() -> Section:
     return Section(Markup('<div data-slot="record"></div>'), slots=lambda resting: {"record": record(resting)})
 
 
-def _quantity_name(goal: Goal) -> str:
-    return _COUNT_NAMES.get(goal.key) or METRICS[goal.key].name
+def _title(goal: Goal) -> str:
+    return ALL_METRICS[goal.key].name if goal.key in ALL_METRICS else quantity_name(goal.key).capitalize()
 
 
-def _goal_figure(analysis: Analysis, goal: Goal) -> Figure:
-    axis, best, name = analysis.two_class.axis, analysis.best.threshold, _quantity_name(goal)
+def _goal_lines(analysis: Analysis, view: Analysis, stops: Floats) -> dict[str, Floats]:
+    """Of a pair of thresholds, each is moved while the other stays at its best."""
+    goal, best, stakes = analysis.goal, analysis.best, analysis.settings.stakes
+    assert goal is not None
+    lines = {"@goal": goal_values(goal, view.curve.counts(stops, best.review_from), stakes)}
+    if best.threshold is not None and best.review_from is not None:
+        costs = goal_values(goal, view.curve.counts(best.threshold, stops), stakes)
+        lines["@goal.review"] = np.where(stops <= best.threshold, costs, np.nan)
+    return lines
 
-    def value_at(threshold: float) -> float:
-        return float(goal_values(goal, analysis.curve.counts(threshold), analysis.settings.stakes))
+
+def _goal_figure(analysis: Analysis, view: Analysis) -> Figure:
+    goal, axis, best, stakes = analysis.goal, analysis.two_class.axis, analysis.best, analysis.settings.stakes
+    assert goal is not None
+    name, is_pair = _title(goal), best.review_from is not None
+
+    def value_at(threshold: float, review_from: float | None = None) -> float:
+        return float(goal_values(goal, view.curve.counts(threshold, review_from), stakes))
 
     levels = [("Flag nothing", value_at(np.inf), "dot"), ("Flag everything", value_at(-np.inf), "dash")]
     levels += [] if goal.bound is None else [("Limit", goal.bound, "solid")]
     traces = [guide(label, [0, 1], [level] * 2, dash) for label, level, dash in levels if not np.isnan(level)]
-    traces.append(line(name, 0, f"{name} %{{y:,.4~r}}", columns=("position", "@goal"), showlegend=False))
+    hover = f"{name} %{{y:,.4~r}}"
+    traces.append(line("Flag from" if is_pair else name, 0, hover, columns=("position", "@goal"), showlegend=is_pair))
+    traces += [line("Review from", 1, hover, columns=("position", "@goal.review"))] if is_pair else []
     y_axis = figure_axis(name)
-    if best is not None:
-        traces.append(star(float(axis.position(best)), value_at(best), best) | {"showlegend": False})
+    if best.threshold is not None:
+        reached = value_at(best.threshold, best.review_from)
+        for at in {best.threshold, best.threshold if best.review_from is None else best.review_from}:
+            traces.append(star(float(axis.position(at)), reached, at) | {"showlegend": False})
         # Flagging everything can cost a thousand times the best, which would flatten all that matters.
-        near = value_at(best) if goal.bound is None else goal.bound
+        near = reached if goal.bound is None else goal.bound
         if near > 0 and max(value_at(-np.inf), value_at(np.inf)) > 30 * near:
             y_axis = figure_axis(f"{name} (log scale)", type="log", dtick=1)
-    return figure(traces, threshold_axis(axis), y_axis, [marker("position"), marker("position", "@goal")])
+    markers = [marker("position"), *([] if is_pair else [marker("position", "@goal")])]
+    return figure(traces, threshold_axis(axis), y_axis, markers)

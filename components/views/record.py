@@ -1,125 +1,68 @@
-"""The decision record: one page that a manager can sign."""
-
-import math
+"""The decision record: one page that a manager, or a model-risk review, can sign."""
 
 from markupsafe import Markup
 
 from cutline.analysis.core import Analysis
-from cutline.analysis.decision import (
-    COST_TOLERANCE,
-    flagged_interval,
-    is_at_best,
-    safe_cost_ratios,
-    stability_of,
-    value_past_limit,
-)
+from cutline.analysis.decision import expected_of, is_at_best, is_held_out
+from cutline.analysis.grouping import policy_intervals, policy_of, policy_point
 from cutline.analysis.rows import OUTCOMES
-from cutline.metrics.groups import FEWEST_TO_JUDGE
-from cutline.metrics.intervals import withheld
-from cutline.metrics.registry import METRICS
+from cutline.metrics.goal_forms import quantity
+from cutline.metrics.intervals import threshold_intervals
+from cutline.metrics.registry import ALL_METRICS
 
-from ..formatting import amount_text, apart_from, counted, exact_text, interval_text, percent_text, text_by_key
 from ..markup import render
+from .calibration import calibration_sentence
+from .decision_words import assumptions, band_words, breach_words, goal_words, part
+from .gaps import gap_sentence
 from .rule import rule
-from .steering import period, restatement
+from .steering import period
+
+_MOST_GROUPS = 12  # whose thresholds are listed; the rule has them all
 
 
 def key_results(analysis: Analysis) -> list[str]:
-    """The scores that bear on this goal."""
-    goal, keys = analysis.goal, ["recall", "precision", "fpr", "flagged_share"]
+    """The metrics that bear on this goal."""
+    goal = analysis.goal
+    keys = [each.key for each in (goal, *goal.limits) if each.key in ALL_METRICS] if goal else []
+    keys += ["recall", "precision", "fpr", "flagged_share"]
+    keys += ["amount_recall", "amount_precision"] if analysis.curve.has_amounts else []
     keys += ["cost"] if analysis.settings.has_costs else []
-    return list(dict.fromkeys([goal.key, *keys] if goal and goal.key in METRICS else keys))
+    return [key for key in dict.fromkeys(keys) if analysis.curve.has_amounts or ALL_METRICS[key].needs != "amounts"]
 
 
 def record(analysis: Analysis) -> Markup:
-    stability, at_best = stability_of(analysis), is_at_best(analysis)
+    policy, point, at_best = policy_of(analysis), policy_point(analysis), is_at_best(analysis)
+    counted = ["flagged", *(["reviewed"] if point.at_review else [])]
     return render(
         "record",
         analysis=analysis,
+        goal=goal_words(analysis),
         names=analysis.names,
         outcomes=OUTCOMES,
         period=period(analysis),
-        keys=key_results(analysis),
-        intervals=analysis.intervals,
+        chosen_on=analysis.chosen_on if is_held_out(analysis) else None,
+        part=part,
+        point=point,
+        by_group=list(policy.by_group.items())[:_MOST_GROUPS],
+        groups=len(policy.by_group),
+        results={key: float(quantity(key, point.counts, point.stakes)) for key in (*counted, *key_results(analysis))},
+        intervals=policy_intervals(analysis) | ({} if policy.by_group else _count_intervals(analysis, counted)),
         is_at_best=at_best,
         band=band_words(analysis),
-        broken_limit=broken_limit(analysis),
-        flagged_interval=flagged_interval(analysis, analysis.threshold),
-        stability=stability if at_best and not isinstance(stability, str) else None,
+        breaches=breach_words(analysis, analysis.threshold, analysis.review_from),
+        expected=expected_of(analysis) if at_best and _has_same_actions(analysis) else None,
+        calibration=calibration_sentence(analysis),
+        gaps=gap_sentence(analysis),
         assumptions=assumptions(analysis),
         rule=rule(analysis),
     )
 
 
-def assumptions(analysis: Analysis) -> list[str]:
-    settings, seen = analysis.settings, analysis.two_class.curve
-    found = ["Future cases resemble these, and the model was not trained on them.", restatement(analysis)]
-    if settings.prevalence is None:
-        found.append(f"{percent_text(seen.prevalence)} of cases are “{analysis.names[1]}”, as in the data.")
-    if settings.has_costs:
-        amounts = [
-            f"a false alarm costs {_money(settings.cost_fp, settings.unit)}",
-            f"a miss costs {_money(settings.cost_fn, settings.unit)}",
-            *([f"a catch earns {_money(settings.value_tp, settings.unit)}"] if settings.value_tp else []),
-            *([f"a correct pass earns {_money(settings.value_tn, settings.unit)}"] if settings.value_tn else []),
-        ]
-        found.append(f"Each time, {'; '.join(amounts)}.")
-    if settings.goal == "fbeta":
-        found.append(f"Recall counts {exact_text(settings.beta)} times as much as precision.")
-    found += [thin_evidence(analysis, analysis.threshold), withheld(seen) or ""]
-    found += [cost_sensitivity(analysis)] if settings.has_costs else []
-    return [sentence for sentence in found if sentence]
+def _has_same_actions(analysis: Analysis) -> bool:
+    """Expected results know nothing of a review band that was set by hand."""
+    return analysis.review_from is None or analysis.best.review_from is not None
 
 
-def thin_evidence(analysis: Analysis, threshold: float) -> str:
-    """Restating can blow a handful of rows up into thousands of cases."""
-    seen, stated = analysis.two_class.curve, analysis.curve
-    false_alarms = seen.at(threshold).fp
-    if seen.weighted or false_alarms >= FEWEST_TO_JUDGE or stated.negatives.scale <= 1:
-        return ""
-    return (
-        f"The false alarms are estimated from just {amount_text(false_alarms)} in the data, where each "
-        f"“{analysis.names[0]}” case stands for {amount_text(stated.negatives.scale)}. The number "
-        f"flagged{period(analysis)} could be {interval_text(flagged_interval(analysis, threshold), 'flagged')}."
-    )
-
-
-def band_words(analysis: Analysis) -> str:
-    """Or why there is no band."""
-    stability, goal = stability_of(analysis), analysis.goal
-    if isinstance(stability, str):
-        return "" if analysis.best.shortfall else stability
-    low, high = map(exact_text, stability.band)
-    if low == high:
-        return ""
-    if goal and goal.bound is not None:
-        return f"With more data, the threshold that just keeps the limit could lie from {low} to {high}."
-    return f"The data cannot tell thresholds from {low} to {high} from the best."
-
-
-def broken_limit(analysis: Analysis) -> str:
-    goal, value = analysis.goal, value_past_limit(analysis)
-    if goal is None or goal.bound is None or value is None:
-        return ""
-    shown, limit = (text_by_key(number, goal.key) for number in (value, goal.bound))
-    if shown == limit:
-        shown, limit = apart_from(value, goal.bound), exact_text(goal.bound)
-    return f"It breaks the goal's limit: {shown} against {limit}."
-
-
-def cost_sensitivity(analysis: Analysis) -> str:
-    ratios = safe_cost_ratios(analysis)
-    subject = f"Threshold {exact_text(analysis.threshold)}"
-    margin = f"within {percent_text(COST_TOLERANCE)} of the least cost"
-    if ratios is None:
-        return f"{subject} is not {margin} at any price for the two mistakes: another threshold always does better."
-    low, high = ratios
-    if math.isinf(high):
-        span = f"at least {counted(low, 'false alarm')}" if low else "any number of false alarms"
-    else:
-        span = f"{amount_text(low)} to {counted(high, 'false alarm')}"
-    return f"{subject} stays {margin} while one miss costs as much as {span}."
-
-
-def _money(amount: float, unit: str) -> str:
-    return f"{exact_text(amount)} {unit}".strip()
+def _count_intervals(analysis: Analysis, keys: list[str]) -> dict[str, tuple[float, float]]:
+    found = threshold_intervals(analysis.curve, analysis.threshold, keys=keys, review_from=analysis.review_from)
+    return {key: (float(low), float(high)) for key, (low, high) in found.items()}

@@ -3,12 +3,23 @@
 from collections.abc import Iterator
 
 from cutline.analysis.core import Analysis
-from cutline.analysis.decision import is_at_best, safe_cost_ratios, stability_of
+from cutline.analysis.decision import (
+    band_of,
+    breaches_at,
+    cost_sensitivity,
+    expected_of,
+    is_at_best,
+    is_held_out,
+    is_per_group,
+    stability_of,
+)
+from cutline.metrics.cautions import has_thin_evidence, has_too_many_reviews
 
-from ...formatting import exact_text, percent_text
+from ...formatting import amount_text, exact_text, percent_text
 from ...live.panel import Section
-from ...views.decide import answer, evidence, signed_record
-from ...views.record import assumptions, band_words, broken_limit
+from ...views.answer import answer
+from ...views.decide import evidence, pictures, signed_record
+from ...views.decision_words import assumptions, band_words, breach_words, goal_words, part
 from ...views.rule import rule
 from ...views.steering import heading
 from ..blocks import Summary
@@ -22,39 +33,69 @@ def numbers(analysis: Analysis) -> Summary:
 
 def lines(report: Summary) -> Iterator[list[str]]:
     if report.get("decision"):
-        yield _in_words(report["decision"], report["notes"])
+        yield _in_words(report["decision"], report["threshold"], report["notes"])
 
 
 def sections(analysis: Analysis) -> list[Section]:
     if not (analysis.has_threshold and analysis.goal):
         return []
-    return [heading("Decision"), answer(analysis), evidence(analysis), signed_record()]
+    drawn = pictures(analysis, with_matrix=False)
+    return [heading("Decision"), answer(analysis), drawn, evidence(analysis), signed_record()]
 
 
 def _decision(analysis: Analysis) -> Summary:
-    goal, best, stability = analysis.goal, analysis.best, stability_of(analysis)
+    goal, best, stability, settings = analysis.goal, analysis.best, stability_of(analysis), analysis.settings
     assert goal is not None
+    by_group, sensitivity = is_per_group(analysis), cost_sensitivity(analysis)
+    verdicts = [band_words(analysis), *breach_words(analysis, analysis.threshold, analysis.review_from)]
+    safe = sensitivity.safe if sensitivity else None
     return {
         "goal": str(goal),
-        "words": goal.words,
-        "reason": analysis.settings.reason,
+        "limits": list(map(str, goal.limits)),
+        "words": goal_words(analysis).removesuffix("."),
+        "reason": settings.reason,
+        "chosen_on": part(analysis.chosen_on) if is_held_out(analysis) else None,
+        "per_group": by_group,
         "best_threshold": best.threshold,
+        "best_review_from": best.review_from,
         "is_at_best": is_at_best(analysis),
-        "verdicts": [sentence for sentence in (band_words(analysis), broken_limit(analysis)) if sentence],
-        "band": None if isinstance(stability, str) else stability.band,
-        "expected": None if isinstance(stability, str) else stability.expected,
+        "shortfall": best.shortfall or None,
+        "conflict": best.conflict,
+        "breaches": [
+            {"limit": str(limit), "value": value, "beyond_chance": is_beyond_chance}
+            for limit, value, is_beyond_chance in breaches_at(analysis, analysis.threshold)
+        ],
+        "too_many_reviews": has_too_many_reviews(analysis.point.counts, settings.review_limit),
+        "thin_evidence": not by_group and has_thin_evidence(analysis.curve, analysis.threshold),
+        "verdicts": list(filter(None, verdicts)),
+        "band": band_of(analysis),
+        "expected": expected_of(analysis),
         "withheld": stability if isinstance(stability, str) else None,
-        "cost_ratios": safe_cost_ratios(analysis),
+        "cost_ratios": None if settings.stakes.has_shares else safe,
+        "cost_factors": safe if settings.stakes.has_shares else None,
         "assumptions": assumptions(analysis),
         **rule(analysis)._asdict(),
     }
 
 
-def _in_words(decision: Summary, notes: list[str]) -> list[str]:
-    lines = [f"Goal: {decision['words']}.", f"Best threshold: {exact_text(decision['best_threshold'])}"]
-    lines += decision["verdicts"]
+def _in_words(decision: Summary, threshold: float, notes: list[str]) -> list[str]:
+    lines = [f"Goal: {decision['words']}.", decision["shortfall"], *_choice(decision, threshold), *decision["verdicts"]]
     if expected := decision["expected"]:
         recall, precision = percent_text(expected["recall"]), percent_text(expected["precision"])
-        lines.append(f"Expected of the best on new data: recall {recall}, precision {precision}.")
+        cost = f", cost {amount_text(expected['cost'])}" if decision["goal"] == "cost" else ""
+        lines.append(f"Expected of the best on new data: recall {recall}, precision {precision}{cost}.")
     lines += [*decision["assumptions"], f"Python: {decision['python']}", f"SQL: {decision['sql']}", decision["caveat"]]
     return [line for line in lines if line and line not in notes]
+
+
+def _choice(decision: Summary, threshold: float) -> list[str]:
+    best, review_from = decision["best_threshold"], decision["best_review_from"]
+    if best is None:
+        return []
+    label = "Nearest" if decision["shortfall"] else "Best common" if decision["per_group"] else "Best"
+    where = f" on the {decision['chosen_on']}" if decision["chosen_on"] else ""
+    choice = f"{label} threshold{where}: {exact_text(best)}"
+    if review_from is not None:
+        choice += f", with review from {exact_text(review_from)}" if review_from < best else ", with no reviews"
+    is_reported = decision["is_at_best"] or (decision["shortfall"] and threshold == best)
+    return [choice] if is_reported else [choice, f"This report is not of that choice, but of {exact_text(threshold)}."]

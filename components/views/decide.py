@@ -17,6 +17,7 @@ from ..markup import render
 from .answer import answer
 from .curves import curve_figures, curve_lines
 from .decision_words import part, sensitivity_words
+from .matrix import matrix_card
 from .record import key_results, record
 from .steering import steering, threshold_track
 from .threshold import interval_columns, overview, score_columns
@@ -34,7 +35,7 @@ def pictures(analysis: Analysis, *, with_matrix: bool = True) -> Section:
     goal = analysis.goal
     assert goal is not None
     view = analysis.chosen_on if analysis.chosen_on.rows else analysis
-    matrix = Section(Markup())
+    matrix = matrix_card(analysis) if with_matrix else Section(Markup())
     html = render(
         "decide_pictures",
         matrix=matrix.html,

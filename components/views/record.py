@@ -14,6 +14,7 @@ from ..markup import render
 from .calibration import calibration_sentence
 from .decision_words import assumptions, band_words, breach_words, goal_words, part
 from .gaps import gap_sentence
+from .per_group import CAUTION
 from .rule import rule
 from .steering import period
 
@@ -44,6 +45,7 @@ def record(analysis: Analysis) -> Markup:
         part=part,
         point=point,
         by_group=list(policy.by_group.items())[:_MOST_GROUPS],
+        caution=CAUTION,
         groups=len(policy.by_group),
         results={key: float(quantity(key, point.counts, point.stakes)) for key in (*counted, *key_results(analysis))},
         intervals=policy_intervals(analysis) | ({} if policy.by_group else _count_intervals(analysis, counted)),

@@ -13,7 +13,7 @@ from cutline.metrics import InputError, Stakes, search, sweep
 from cutline.metrics.distributions import binomial_quantile
 from cutline.metrics.goals import OPTIMISED, Goal, OutOfReachError, best_threshold, goal_values, parse_goal
 from tests.metrics.strategies import scored_rows
-from tests.simulations.thresholds import LARGE_RARE, SMALL, SMALL_RARE, TIED, recall_kept
+from tests.simulations.thresholds import LARGE_RARE, SMALL, SMALL_RARE, TIED, breaches_called, recall_kept
 
 TENTHS = st.integers(0, 10).map(lambda tenths: tenths / 10)
 LIMITED = st.builds(Goal, st.sampled_from(["recall", "precision", "specificity", "fpr", "flagged_share"]), TENTHS)
@@ -224,3 +224,9 @@ def test_a_confident_goal_uses_counts_and_refuses_weights():
 def test_a_confident_goal_holds_as_often_as_it_says(setting, runs):
     kept = recall_kept(setting, runs, ["recall>=0.8@95"])["recall>=0.8@95"]
     assert kept >= 0.95 - 2 * math.sqrt(0.95 * 0.05 / runs)
+
+
+def test_a_limit_that_holds_is_seldom_called_broken_and_one_far_off_mostly_is():
+    called = breaches_called(SMALL, 400)
+    assert called["0 points short"] <= 0.05
+    assert called["10 points short"] >= 0.75

@@ -17,7 +17,9 @@ from cutline.metrics.goals import Goal, OutOfReachError, best_threshold, parse_g
 from cutline.metrics.prices import Price, parse_price
 from cutline.metrics.registry import ALL_METRICS, formula_of
 from cutline.metrics.review import best_thresholds, cost_parts
+from cutline.metrics.whatif import cost_ratio_range
 from tests.metrics.strategies import scored_rows
+from tests.simulations.money import POPULATIONS, choices, coverage
 
 FIXED, SHARE = st.sampled_from([0, 1, 2, 7]), st.sampled_from([0, 0, 0.25, 1])
 STAKES = st.builds(Stakes, st.just(2), *[FIXED] * 4, *[SHARE] * 4, st.sampled_from([0, 0.5, 3, 1e15]))
@@ -234,3 +236,19 @@ def test_a_long_score_gives_the_shortest_threshold_that_flags_the_same_rows(scor
 
 def test_the_lowest_score_is_shortened_too():
     assert best_threshold(sweep([1, 0], [0.049848734118063516, 0.5]), Goal("recall", 1)) == 0.04
+
+
+def test_with_shares_the_cost_range_is_a_factor_on_misses():
+    curve = sweep([1, 0, 1, 0, 1], [1, 2, 3, 4, 5], amounts=[10, 80, 60, 30, 5])
+    assert cost_ratio_range(curve, 3, 0, Stakes(cost_fp=0, cost_fn=0, share_fp=0.5, share_fn=1)) == (0.25, 4)
+
+
+@pytest.mark.parametrize("population", [POPULATIONS[3], POPULATIONS[6]], ids=lambda population: population.name)
+def test_intervals_allow_for_a_few_large_amounts(population):
+    assert all(0.92 <= share <= 0.995 for share in coverage(population, 200).values())
+
+
+def test_cross_validation_takes_most_of_the_flattery_out_of_a_cost_by_amount():
+    found = choices(POPULATIONS[0], 60, "cost")
+    assert found.band_coverage >= 0.9
+    assert abs(found.corrected_bias) < abs(found.naive_bias) / 2

@@ -10,6 +10,7 @@ import numpy as np
 
 from cutline.metrics import InputError, Stakes, Sweep, sweep
 from cutline.metrics.arrays import Floats, Mask, floats
+from cutline.metrics.cautions import breaches
 from cutline.metrics.goal_forms import quantity
 from cutline.metrics.goals import Goal, best_threshold, goal_values, merit, parse_goal
 from cutline.metrics.intervals import curve_intervals, threshold_intervals
@@ -108,6 +109,18 @@ def recall_kept(setting: Setting, runs: int, goals: Sequence[str]) -> dict[str, 
     return {text: float(np.mean(held)) if len(held) > runs / 2 else math.nan for text, held in kept.items()}
 
 
+def breaches_called(setting: Setting, runs: int) -> dict[str, float]:
+    """How often a recall limit is said to be broken beyond chance, by how far the population is under it."""
+    threshold = setting.best(Goal("recall", 0.8))
+    recall = setting.population.at(threshold).recall
+    limits = {f"{short} points short": Goal("recall", min(recall + short / 100, 1)) for short in (0, 5, 10)}
+    called = [
+        [any(breach.is_beyond_chance for breach in breaches(curve, limit, threshold)) for limit in limits.values()]
+        for curve in setting.samples(runs)
+    ]
+    return dict(zip(limits, np.mean(called, axis=0).tolist(), strict=True))
+
+
 @dataclass(frozen=True)
 class Choices:
     """What came of choosing a threshold on each sample. Biases are in the goal's own quantity."""
@@ -158,6 +171,10 @@ def print_recall(runs: int) -> None:
     _print_shares("Recall goal met in the population, %", partial(recall_kept, runs=runs, goals=goals))
 
 
+def print_breaches(runs: int) -> None:
+    _print_shares("A limit called broken beyond chance, %", partial(breaches_called, runs=runs))
+
+
 def print_choices(runs: int) -> None:
     found = {setting: {text: choices(setting, runs, text) for text in GOALS} for setting in SETTINGS}
     _print_shares("Band coverage, %", lambda on: {text: one.band_coverage for text, one in found[on].items()})
@@ -184,6 +201,7 @@ def main() -> None:
     tables: dict[str, Callable[[int], None]] = {
         "intervals": print_intervals,
         "recall": print_recall,
+        "breaches": print_breaches,
         "choices": print_choices,
         "million": print_million,
     }

@@ -17,7 +17,7 @@ class Described:
     name: str
     aliases: tuple[str, ...] = ()
     meaning: str
-    use: str  # when this is the score to care about
+    use: str  # when this is the metric to care about
     undefined: str  # why it can have no value
     higher_is_better: bool | None = True  # None: it describes, and judges nothing
     bounds: tuple[float, float] = (0, 1)
@@ -36,7 +36,7 @@ class Metric(Described):
         return self.compute is None
 
     def __call__(self, counts: Counts, stakes: Stakes = EVEN_STAKES) -> Floats:
-        """The score for each matrix in `counts`; NaN where it is undefined."""
+        """The value for each matrix in `counts`; NaN where it is undefined."""
         if self.needs and getattr(counts, self.needs) is None:
             return np.full(np.shape(counts.tp), math.nan)
         if self.compute is None:

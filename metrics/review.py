@@ -46,13 +46,16 @@ def best_thresholds(curve: Sweep, goal: Goal, stakes: Stakes, review_limit: floa
     if review_limit is not None and not review_limit >= 0:
         raise InputError(f"The limit on reviews cannot be negative; it is {review_limit:g}.")
     alone = best_threshold(curve, goal, stakes)
+    regret_alone = _regret(curve.counts(alone), stakes)
+    if not regret_alone:
+        return Thresholds(alone, alone)
     most, limits = math.inf if review_limit is None else review_limit, list(plain_limits(curve, goal).values())
     scores = _contenders(curve, stakes, most, limits, alone)
     at = curve.counts(scores)
     lower, upper = cheapest_pair(at, stakes, most, keeps(limits, at))
     # Priced afresh, as a dear review drowns small differences in the running sums.
     paired = _regret(curve.counts(scores[upper], scores[lower]), stakes)
-    if lower == upper or paired >= _regret(curve.counts(alone), stakes) * (1 - NOISE):
+    if lower == upper or paired >= regret_alone * (1 - NOISE):
         return Thresholds(alone, alone)
     return Thresholds(recommended(curve, scores[lower]), recommended(curve, scores[upper]))
 

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from .arrays import floats
+from .arrays import Mask, floats
 from .counts import Counts
 from .goal_forms import Goal, goal_values
 from .intervals import threshold_intervals
@@ -32,8 +32,8 @@ def breaches(curve: Sweep, goal: Goal, threshold: float) -> list[Breach]:
     return found
 
 
-def has_too_many_reviews(counts: Counts, review_limit: float | None) -> bool:
-    return review_limit is not None and bool(counts.reviewed > review_limit + NOISE * counts.total)
+def has_too_many_reviews(counts: Counts, review_limit: float | None) -> Mask:
+    return counts.reviewed > (math.inf if review_limit is None else review_limit) + NOISE * counts.total
 
 
 def has_thin_evidence(curve: Sweep, threshold: float) -> bool:

@@ -1,4 +1,4 @@
-"""95% intervals for the scores of a confusion matrix. They rest on the cases seen, however the curve is restated."""
+"""95% intervals for the metrics of a confusion matrix. They rest on the cases seen, however the curve is restated."""
 
 import math
 from collections.abc import Iterable

@@ -42,11 +42,9 @@ class Point:
         return [[lower.tn, lower.fp - self.fp, self.fp], [lower.fn, lower.tp - self.tp, self.tp]]
 
     @property
-    def amount_outcomes(self) -> list[list[float]] | None:
-        """The same in summed amounts."""
-        if self.amounts is None:
-            return None
-        return replace(self.amounts, at_review=self.at_review.amounts if self.at_review else None).outcomes
+    def in_amounts(self) -> "Point | None":
+        """The same actions, in summed amounts."""
+        return self.amounts and replace(self.amounts, at_review=self.at_review and self.at_review.amounts)
 
     @property
     def matrix(self) -> list[list[float]]:

@@ -1,4 +1,4 @@
-"""Every score that follows from a confusion matrix, with its formula and its meaning in plain words."""
+"""Every metric that follows from a confusion matrix, with its formula and its meaning in plain words."""
 
 import math
 from collections.abc import Callable

@@ -9,7 +9,7 @@ from cutline.components.views.decide import decision
 
 visit = begin()
 # Whoever is sent a decision reads it first.
-is_sent = not visit.is_owner and bool(visit.address.base.goal or visit.is_guest and visit.analysis.goal)
+is_sent = not visit.is_owner and bool(visit.address.base.goal or (visit.is_guest and visit.analysis.goal))
 with st.container(), st.expander("Change the goal", type="compact") if is_sent else st.container():
     goal_form.show(visit.analysis)
 show_panel(decision, visit)

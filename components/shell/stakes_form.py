@@ -33,7 +33,9 @@ def reviews(analysis: Analysis) -> None:
     if settings.goal != "cost" and not is_set:
         return
     with st.popover("Reviews (on)" if is_set else "Reviews", key="reviews"):
-        st.caption("Send doubtful cases to a person, who is assumed to decide rightly. Least cost then sets both thresholds.")
+        st.caption(
+            "Send doubtful cases to a person, who is assumed to decide rightly. Least cost then sets both thresholds."
+        )
         number_setting("A review costs", "cost_review", optional=True, placeholder="No reviews")
         number_setting("Reviews at most (cases)", "review_limit", optional=True, whole=True, placeholder="No limit")
 

@@ -4,7 +4,7 @@ import numpy as np
 from markupsafe import Markup
 
 from cutline.analysis.core import Analysis
-from cutline.analysis.decision import at_best, is_at_best, is_held_out, is_per_group
+from cutline.analysis.decision import at_best, is_held_out, is_per_group
 from cutline.analysis.grouping import policy_point
 from cutline.metrics import Point
 from cutline.metrics.arrays import Floats
@@ -15,6 +15,7 @@ from ..formatting import amounts
 from ..live.panel import Columns, Section
 from ..markup import render
 from .decision_words import RIGHT_REVIEWS, band_words, breach_words, goal_words, part, sizes_differ, thin_evidence
+from .record import shown_outcomes
 from .steering import period
 
 
@@ -33,6 +34,7 @@ def answer(analysis: Analysis) -> Section:
         by_group=by_group,
         is_pair=is_pair,
         point=point,
+        shown=point and shown_outcomes(point),
         final=point and Point.of(point.counts.after_review),
         is_confined=_is_confined(analysis),
         positive=analysis.names[1],
@@ -55,7 +57,7 @@ def answer(analysis: Analysis) -> Section:
         moves = (moved.flagged != 0) | (chosen_on.counts(stops).flagged != chosen_on.counts(threshold).flagged)
         return sizes | falls | {"moves": np.asarray(moves)}
 
-    return Section(html, columns, slots=_adoption)
+    return Section(html, columns, slots=_paired_change)
 
 
 def _is_confined(analysis: Analysis) -> bool:
@@ -65,21 +67,10 @@ def _is_confined(analysis: Analysis) -> bool:
     return wants_catches and best is not None and not best.tp and best.fn > 0 and not analysis.best.shortfall
 
 
-def _adoption(resting: Analysis) -> dict[str, Markup]:
-    """With a review band in play, the change is worked out where both handles rest."""
-    best, stakes = resting.best, resting.settings.stakes
+def _paired_change(resting: Analysis) -> dict[str, Markup]:
+    """With a review band in play, the change depends on both handles, so it is worked out where they rest."""
+    best, settings = resting.best, resting.settings
     assert best.threshold is not None
-    has_band = resting.review_from is not None or best.review_from is not None
     review_from = resting.review_from if best.review_from is None else best.review_from
-    values = {
-        "settings": resting.settings,
-        "best": best,
-        "resting": resting,
-        "positive": resting.names[1],
-        "period": period(resting),
-        "moved": change(resting.point.counts, resting.curve.counts(best.threshold, review_from), stakes)
-        if has_band
-        else None,
-        "is_elsewhere": best.review_from is not None and not is_at_best(resting),
-    }
-    return {slot: render("adoption", slot=slot, **values) for slot in ("use", "change")}
+    moved = change(resting.point.counts, resting.curve.counts(best.threshold, review_from), settings.stakes)
+    return {"change": render("paired_change", moved=moved, resting=resting, settings=settings, period=period(resting))}

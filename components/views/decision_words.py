@@ -22,6 +22,7 @@ from .calibration import fitting_words
 from .steering import period, restatement
 
 RIGHT_REVIEWS = "Reviewers are assumed to decide rightly."
+FLAGS_ALONE = "The cost counts reviews; the other metrics are those of the flags alone."
 _PRICED: dict[Cell, str] = {
     "fp": "a false alarm costs",
     "fn": "a miss costs",
@@ -149,7 +150,7 @@ def assumptions(analysis: Analysis) -> list[str]:
     if settings.has_costs:
         found.append(cost_words(analysis))
     if analysis.review_from is not None:
-        found.append(RIGHT_REVIEWS)
+        found.append(f"{RIGHT_REVIEWS} {FLAGS_ALONE}")
     if settings.goal == "fbeta":
         found.append(f"Recall counts {exact_text(settings.beta)} times as much as precision.")
     found += [sizes_differ(analysis), fitting_words(analysis), thin_evidence(analysis, analysis.threshold)]

@@ -6,10 +6,11 @@ from cutline.analysis.core import Analysis
 from cutline.analysis.decision import expected_of, is_at_best, is_held_out
 from cutline.analysis.grouping import policy_intervals, policy_of, policy_point
 from cutline.analysis.rows import OUTCOMES
-from cutline.metrics.goal_forms import quantity
+from cutline.metrics import Point
 from cutline.metrics.intervals import threshold_intervals
 from cutline.metrics.registry import ALL_METRICS
 
+from ..formatting import shown_counts
 from ..markup import render
 from .calibration import calibration_sentence
 from .decision_words import assumptions, band_words, breach_words, goal_words, part
@@ -31,6 +32,14 @@ def key_results(analysis: Analysis) -> list[str]:
     return [key for key in dict.fromkeys(keys) if analysis.curve.has_amounts or ALL_METRICS[key].needs != "amounts"]
 
 
+def shown_outcomes(point: Point) -> dict[str, float]:
+    """Each action's cases, rounded so that they add up as shown. `tn` and `fn` are those passed without a review."""
+    upper, lower = (shown_counts(at.counts) for at in (point, point.at_review or point))
+    reviewed = {f"reviewed_{cell}": lower[cell] - upper[cell] for cell in ("fp", "tp", "flagged")}
+    cells = upper | {"tn": lower["tn"], "fn": lower["fn"], "reviewed": reviewed.pop("reviewed_flagged")} | reviewed
+    return {name: float(f"{cases:.12g}") for name, cases in cells.items()}
+
+
 def record(analysis: Analysis) -> Markup:
     policy, point, at_best = policy_of(analysis), policy_point(analysis), is_at_best(analysis)
     counted = ["flagged", *(["reviewed"] if point.at_review else [])]
@@ -47,7 +56,10 @@ def record(analysis: Analysis) -> Markup:
         by_group=list(policy.by_group.items())[:_MOST_GROUPS],
         caution=CAUTION,
         groups=len(policy.by_group),
-        results={key: float(quantity(key, point.counts, point.stakes)) for key in (*counted, *key_results(analysis))},
+        shown=shown_outcomes(point),
+        worth=point.in_amounts and shown_outcomes(point.in_amounts),
+        counted=counted,
+        keys=key_results(analysis),
         intervals=policy_intervals(analysis) | ({} if policy.by_group else _count_intervals(analysis, counted)),
         is_at_best=at_best,
         band=band_words(analysis),

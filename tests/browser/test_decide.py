@@ -4,6 +4,12 @@ from playwright.sync_api import expect
 from tests.browser import actions as do
 
 
+def expect_above_the_fold(page):
+    do.settle(page)
+    box = page.get_by_role("figure", name="against the threshold").bounding_box()
+    assert box["y"] + box["height"] <= 768
+
+
 def test_from_costs_to_an_adopted_threshold_and_a_shared_record(visit, new_page):
     page, rows = visit("decide"), do.example("deliveries")
     truth = rows.actual == "late"
@@ -17,35 +23,76 @@ def test_from_costs_to_an_adopted_threshold_and_a_shared_record(visit, new_page)
     expect(page.locator("[data-best]")).to_have_text(str(best))
     expect(page.locator(".cl-answer")).to_contain_text(f"{13 + 5 * 33 - min(costs)} saved")
     expect(page.locator(".cl-band")).to_be_visible()
+    expect_above_the_fold(page)
 
     do.click(page, "button", f"Use {best}")
     expect(page.locator(".cl-record")).to_contain_text("This is the best threshold for the goal")
-    expect(page.locator("[data-rule=python]")).to_have_text(f'flagged = df["p_late"] >= {best}')
-    recipient = new_page(do.share(page)[0])
+    expect(page.locator(".cl-record [data-rule=python]")).to_contain_text(f'df["p_late"] >= {best}')
+    recipient = new_page(do.share(page))
     expect(recipient.locator(".cl-record")).to_contain_text("A late parcel loses a customer")
-    do.open_tab(recipient, "Threshold")
     do.expect_counts(recipient, do.true_counts(truth, rows.p_late >= best))
+    expect(recipient.get_by_label("A miss costs", exact=True)).to_be_hidden()
+    recipient.get_by_text("Change the goal").click()
+    expect(recipient.get_by_label("A miss costs", exact=True)).to_have_value("5")
 
 
-def test_a_starting_point_and_a_review_budget(visit):
+def test_a_starting_point_and_limits_that_conflict(visit):
     page = visit("decide?example=fraud")
-    do.click(page, "button", "Fraud review")
-    do.fill(page, "Limit (cases)", "20")
+    do.settle(page)
+    page.get_by_role("combobox", name="Goal").fill("Fraud")
+    page.get_by_role("option", name="Fraud review").click()
+    do.fill(page, "At most (cases)", "20")
     do.expect_address(page, "flagged%3C%3D20")
     expect(page.locator(".cl-answer")).to_contain_text("It flags 20 cases")
+    expect(page.locator(".cl-record")).to_contain_text("None was given.")
     rows = do.example("fraud")
-    for _ in do.drag(page, [0.5]):
+    for _ in do.drag(page, [0.3]):
         fewer = (rows.p_fraud >= do.threshold(page)).sum() - 20
         expect(page.locator(".cl-answer")).to_contain_text(f"{fewer:,} fewer flagged")
 
+    do.click(page, "button", "Limits")
+    do.choose(page, "Add a limit", "Recall: catch enough positives")
+    expect(page.locator(".cl-answer")).to_contain_text("flagged<=20 and recall>=0.9 cannot both hold")
+    do.fill(page, "Recall at least (%)", "0,5")
+    expect(page.locator(".cl-answer")).to_contain_text("catching at least 0.5% of positives")
+    do.click(page, "button", "Remove")
+    expect(page.locator(".cl-answer")).not_to_contain_text("catching at least")
 
-def test_a_negative_cost_and_a_goal_out_of_reach(visit):
+
+def test_costs_by_amount_choose_both_thresholds(visit):
+    page = visit("decide?example=payments&goal=cost")
+    do.fill(page, "A false alarm costs", "5 + 10%")
+    do.fill(page, "A miss costs", "15+100%")
+    do.expect_address(page, "share_fn=1")
+    do.click(page, "button", "Reviews")
+    do.fill(page, "A review costs", "2,5")
+    do.expect_address(page, "cost_review=2.5")
+    page.keyboard.press("Escape")
+    expect(page.locator(".cl-answer")).to_contain_text("Reviewers are assumed to decide rightly")
+    do.click(page, "button", "Use both")
+    expect(page.locator(".cl-record")).to_contain_text("best pair of thresholds for the goal on the validation rows")
+    expect(page.get_by_role("button", name="Use both")).to_be_hidden()
+    expect_above_the_fold(page)
+
+    lower, upper = (float(page.locator(f"[data-best{end}]").text_content()) for end in ("-review", ""))
+    rows = do.example("payments").dropna(subset="actual").query("split == 'test'")
+    fraud, score = rows.actual == "fraud", rows.p_fraud
+    missed, stopped = rows.amount[fraud & (score < lower)], rows.amount[~fraud & (score >= upper)]
+    cost = (15 + missed).sum() + (5 + stopped / 10).sum() + 2.5 * score.between(lower, upper, inclusive="left").sum()
+    expect(page.locator(".cl-answer")).to_contain_text(f"for a cost of {cost:,.0f}.")
+    expect(page.locator(".cl-table [data-col=cost]")).to_have_text(f"{cost:,.0f}")
+
+
+def test_what_cannot_be_read_is_refused_and_what_is_typed_is_kept(visit):
     page = visit("decide?example=deliveries&goal=cost")
-    do.fill(page, "A miss costs", "-2")
-    expect(page.get_by_role("alert")).to_contain_text("cannot be negative")
-    expect(page.get_by_label("A miss costs", exact=True)).to_have_value("1")
-    page = visit("decide?example=deliveries&goal=recall>=0.99@95")
-    expect(page.locator(".cl-answer")).to_contain_text("needs at least 299 positives")
+    for typed, refusal in {"-2": "cannot be negative", "50k": "not a number", "1e308": "above 1e+15"}.items():
+        do.fill(page, "A miss costs", typed)
+        expect(page.get_by_role("alert")).to_contain_text(refusal)
+    do.settle(page)
+    page.get_by_label("A miss costs", exact=True).fill("7")
+    page.get_by_role("link", name="Threshold", exact=True).click()
+    expect(page.get_by_label("A miss costs", exact=True)).to_have_count(0)
+    do.expect_address(page, "cost_fn=7")
 
 
 def test_what_if_restates_and_says_so(visit):
@@ -53,10 +100,9 @@ def test_what_if_restates_and_says_so(visit):
     do.click(page, "button", "What if")
     do.fill(page, "Share of positives in real life (%)", "2")
     do.expect_address(page, "prevalence=0.02")
-    do.fill(page, "Cases a month", "87500")
+    do.fill(page, "Cases a month", "87.500")
     do.expect_address(page, "volume=87500")
     page.keyboard.press("Escape")
     expect(page.locator(".cl-record").get_by_role("columnheader", name="Restated")).to_be_visible()
-    do.open_tab(page, "Threshold")
     do.expect_counts(page, [79380, 6370, 1155, 595])
     expect(page.get_by_role("heading", name="Confusion matrix, restated")).to_be_visible()

@@ -87,7 +87,7 @@ def test_three_actions_are_counted_and_priced_row_by_row(rows, stakes, data):
     lower, upper = sorted(data.draw(st.sampled_from(rows.thresholds)) for _ in range(2))
     point = rows.curve.at(upper, stakes, lower)
     actions = (rows.scores < lower, rows.reviewed(lower, upper), rows.scores >= upper)
-    for found, worth in ((point.outcomes, rows.counts), (point.amount_outcomes, rows.counts * rows.amounts)):
+    for found, worth in ((point.outcomes, rows.counts), (point.in_amounts.outcomes, rows.counts * rows.amounts)):
         assert found == [[worth @ (side & action) for action in actions] for side in (~rows.truth, rows.truth)]
     assert point.matrix == rows.curve.at(upper).matrix
     parts = cost_parts(rows.curve.counts(lower), stakes)[0] + cost_parts(rows.curve.counts(upper), stakes)[1]

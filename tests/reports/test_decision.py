@@ -68,12 +68,12 @@ def test_three_actions_in_money():
     analysis = analyse(read(PRICED, amount="amount"), **settings, threshold=0.8, review_from=0.4, unit="EUR")
     assert words(answer(analysis).html).startswith(
         "The best is to flag from 0.8 and review from 0.4. That flags 2 cases, reviews 3 and catches 75% of the “1” "
-        "cases (96.5% by amount), with 0 false alarms, for a cost of 65 EUR."
+        "cases (96.5% by value), with 0 false alarms, for a cost of 65 EUR."
     )
     signed = words(record(analysis))
     assert "score ≥ 0.8, and review from 0.4 up to there. This is the best pair of thresholds for the goal." in signed
-    assert "Actual 0 | 2 Correctly passed, worth 40 | 2 worth 1,100 | 0 False alarm, worth 0 |" in signed
-    assert "Actual 1 | 1 Missed, worth 20 | 1 worth 400 | 2 Caught, worth 150 |" in signed
+    assert "Actual 0 | 2 correct pass, worth 40 | 2 worth 1,100 | 0 false alarm, worth 0 |" in signed
+    assert "Actual 1 | 1 miss, worth 20 | 1 worth 400 | 2 catch, worth 150 |" in signed
     assert "Cases reviewed | 3 |" in signed
     assert "Cost (EUR) | 65 |" in signed
     assert "a false alarm costs 10% of the amount; a miss costs 100% of the amount; a review costs 15 EUR." in signed
@@ -83,7 +83,7 @@ def test_three_actions_in_money():
 def test_the_change_from_another_pair_of_thresholds():
     analysis = analyse(read(PRICED, amount="amount"), goal="cost", cost_fp=9, cost_fn=9, cost_review=1, threshold=0.5)
     slots = decision(analysis.steady).cursor(analysis)["slots"]
-    assert 'data-goto="0.8" data-review-from="0.2">Use both' in slots["use"]
+    assert 'data-goto="0.8" data-review-from="0.2">Use both' in answer(analysis).html
     assert words(slots["change"]) == (
         "Moving there from 0.5 means 2 fewer flagged, 5 more reviewed, 2 more “1” caught, and 31 saved."
     )
@@ -94,7 +94,7 @@ def test_the_record_serves_a_review(payments):
     signed = words(record(analyse(payments, goal="f1", where=("amount>=20",))))
     assert f"ROC AUC | {roc_auc_score(rows.actual == 'fraud', rows.p_fraud):.3f} |" in signed
     assert re.search(rf"Reported on \| Test rows where amount [^:]+ 20: {len(rows):,} of", signed)
-    assert re.search(r"Calibration \| \w.*Groups \| Recall", signed)
+    assert re.search(r"Calibration \| \w.*Groups \| By region: Recall", signed)
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,9 @@ def test_every_kind_of_goal_reaches_the_page_and_the_report(payments, settings):
 
 def test_cost_ratios_count_what_right_calls_earn():
     said = sensitivity_words(analyse(read(), goal="cost", cost_fn=8, value_tn=7, threshold=0.9))
-    assert said.endswith("as bad as 0 to 1.6 false alarms. The stated costs make that 1, counting the earnings that each loses.")
+    assert said.endswith(
+        "as bad as 0 to 1.6 false alarms. The stated costs make that 1, counting the earnings that each loses."
+    )
 
 
 def test_a_report_of_another_threshold_says_so():

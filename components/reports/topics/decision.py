@@ -65,7 +65,7 @@ def _decision(analysis: Analysis) -> Summary:
             {"limit": str(limit), "value": value, "beyond_chance": is_beyond_chance}
             for limit, value, is_beyond_chance in breaches_at(analysis, analysis.threshold)
         ],
-        "too_many_reviews": has_too_many_reviews(analysis.point.counts, settings.review_limit),
+        "too_many_reviews": bool(has_too_many_reviews(analysis.point.counts, settings.review_limit)),
         "thin_evidence": not by_group and has_thin_evidence(analysis.curve, analysis.threshold),
         "verdicts": list(filter(None, verdicts)),
         "band": band_of(analysis),

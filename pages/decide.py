@@ -4,12 +4,15 @@ import streamlit as st
 
 from cutline.components.shell import goal_form
 from cutline.components.shell.frame import begin
+from cutline.components.shell.navigation import PAGES
 from cutline.components.shell.panels import show_panel
 from cutline.components.views.decide import decision
 
 visit = begin()
 # Whoever is sent a decision reads it first.
-is_sent = not visit.is_owner and bool(visit.address.base.goal or (visit.is_guest and visit.analysis.goal))
+is_sent = bool(visit.address.base.goal or (visit.is_guest and visit.analysis.goal))
 with st.container(), st.expander("Change the goal", type="compact") if is_sent else st.container():
     goal_form.show(visit.analysis)
 show_panel(decision, visit)
+if (check := PAGES["check"]).applies(visit):
+    st.page_link(check.script, label="Check on new data", icon=":material/update:", query_params=visit.address.query)

@@ -19,14 +19,17 @@ from .decision_words import FLAGS_ALONE, part, sensitivity_words
 from .goal_chart import goal_figure, goal_lines, goal_title
 from .matrix import matrix_card
 from .record import key_results, record
+from .rule import rule_to_copy
 from .steering import steering, threshold_track
 from .threshold import cost_with_review, interval_columns, overview, score_columns
 
 
 def decision(analysis: Analysis) -> Panel:
     if analysis.goal is None:
-        return Panel([Section(render("no_goal")), *steering(analysis), overview(analysis)], threshold_track(analysis))
-    sections = [answer(analysis), *steering(analysis), pictures(analysis), evidence(analysis), signed_record()]
+        sections = [Section(render("no_goal")), *steering(analysis), overview(analysis), rule_to_copy()]
+    else:
+        sections = [answer(analysis), *steering(analysis), pictures(analysis), evidence(analysis)]
+        sections += [rule_to_copy(), signed_record()]
     return Panel(sections, threshold_track(analysis))
 
 

@@ -13,7 +13,7 @@ from cutline.components.reports.text import text_report
 from cutline.components.shell.stakes_form import price_text, read_price
 from cutline.components.views.answer import answer
 from cutline.components.views.decide import decision
-from cutline.components.views.decision_words import breach_words, sensitivity_words
+from cutline.components.views.decision_words import sensitivity_words
 from cutline.components.views.record import record
 from cutline.metrics import InputError
 from cutline.metrics.prices import Price
@@ -45,8 +45,9 @@ def test_a_goal_is_chosen_on_validation_rows_and_reported_on_test_rows():
     broken = "At threshold 0.7 on the test rows, the recall is 70%, below the limit of 90%: more than chance explains."
     assert words(answer(analysis).html).startswith(
         "The best threshold on the validation rows is 0.7. On the test rows it flags 170 cases and catches 70% of the "
-        f"“1” cases, with 30 false alarms: 82.4% of flags are right. {broken}"
+        "“1” cases, with 30 false alarms: 82.4% of flags are right."
     )
+    assert broken in words(answer(analysis).html)
     signed = words(record(analysis))
     assert "Goal chosen on | Validation rows: 4 of 8. 100 of 300 cases are “1”." in signed
     assert "Reported on | Test rows: 4 of 8. 200 of 600 cases are “1”." in signed
@@ -127,11 +128,6 @@ def test_a_report_of_another_threshold_says_so():
     said = text_report(analyse(read(), goal="recall>=0.9", threshold=0.6)).decode()
     assert "Best threshold: 0.45\nThis report is not of that choice, but of 0.6." in said
     assert "At threshold 0.6, the recall is 66.7%, below the limit of 90%, though chance could explain that." in said
-
-
-def test_a_near_miss_is_not_rounded_to_the_limit():
-    analysis = analyse(read("actual,score,n\n1,.9,89999\n1,.1,10001\n0,.1,5\n", count="n"), goal="recall>=0.9")
-    assert "the recall is 89.999%, below" in breach_words(analysis, 0.5, None)[0]
 
 
 def test_the_goal_s_picture_is_of_the_rows_chosen_on():

@@ -10,6 +10,7 @@ from cutline.metrics.counts import Counts
 
 UNDEFINED = "undefined"
 _MOST_DECIMALS = 12
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def _rounded(values: ArrayLike, decimals: int, whole: float = math.nan) -> Floats:
@@ -105,6 +106,14 @@ def interval_text(interval: tuple[float, float] | None, key: str = "") -> str:
 def exact_text(number: float) -> str:
     """Every digit that matters, so that a threshold means the same wherever it is pasted."""
     return repr(float(number)).removesuffix(".0")
+
+
+def tick_text(number: float) -> str:
+    """In full where that is short enough to take in: 0.00001 and 250,000, but 4×10⁻⁹."""
+    if not number or 1e-6 <= abs(number) < 1e10:
+        return _text(float(number), 0)
+    digits, _, power = np.format_float_scientific(number, trim="-").partition("e")
+    return f"{digits}×10{str(int(power)).translate(_RAISED)}".removeprefix("1×")
 
 
 def apart_from(value: float, other: float) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from .sweeps import Sweep
 _KNOTS = np.linspace(0, 1, 401)
 _NARROWEST_CLASS = 0.12  # of the track, for the middle 80% of a class's distinct scores
 _FEW_SCORES = 30
+_BELOW_THE_POSITIVES = 0.1  # the most of a stretched track that lies under 99% of the positives
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +38,32 @@ class Axis:
         """About `count` short decimals, spread evenly along the track."""
         low, high = float(self.values[0]), float(self.values[-1])
         if self.is_stretched:
-            edges = self.value((np.arange(count + 2) - 0.5) / count).tolist()
-            return np.unique([shortest_between(above, at_most) for above, at_most in pairwise(edges)])
+            return np.unique([shortest_between(above, at_most) for above, at_most in self._stretches(count)])
         place = math.floor(math.log10((high - low) / count))
         multiple = next(each for each in (1, 2, 5, 10) if each * 10.0**place >= (high - low) / count * 0.95)
         step = multiple * 10.0**place
         steps = range(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)
         return floats([float(f"{index * multiple}e{place}") for index in steps])
+
+    def ticks(self, count: int) -> Floats:
+        """Values to label. On a stretched scale, 1, 5 or 2 times a power of ten where one is near."""
+        if not self.is_stretched:
+            return self.round_values(count)
+        return np.unique([_roundest(above, at_most) for above, at_most in self._stretches(count)])
+
+    def _stretches(self, count: int) -> list[tuple[float, float]]:
+        return list(pairwise(self.value((np.arange(count + 2) - 0.5) / count).tolist()))
+
+
+def _roundest(above: float, at_most: float) -> float:
+    if above <= 0 <= at_most:
+        return 0.0
+    if above > 0:
+        place = math.floor(math.log10(at_most))
+        for value in (float(f"{digit}e{place}") for digit in (1, 5, 2)):
+            if above < value <= at_most:
+                return value
+    return shortest_between(above, at_most)
 
 
 def axis_for(curve: Sweep) -> Axis:
@@ -64,8 +84,19 @@ def axis_for(curve: Sweep) -> Axis:
         inner = knots[(knots > 0) & (knots < 1)]
         by_odds = _stretched(knots, linear, lambda p: _log_odds(p.clip(inner[0], inner[-1])))
         if is_roomy(by_odds):
-            return by_odds
-    return _stretched(knots, linear, lambda at: floats(sum(_rank_in(crowd, at) for crowd in crowds)))
+            return _with_room_to_decide(by_odds, curve)
+    by_rank = _stretched(knots, linear, lambda at: floats(sum(_rank_in(crowd, at) for crowd in crowds)))
+    return _with_room_to_decide(by_rank, curve)
+
+
+def _with_room_to_decide(axis: Axis, curve: Sweep) -> Axis:
+    """Below the positives, a lower threshold only adds false alarms, so that part of the track is narrowed."""
+    if not curve.positives.total:
+        return axis
+    start = float(axis.position(curve.positives.quantiles(floats([0.01])))[0])
+    if not _BELOW_THE_POSITIVES < start < 0.9:
+        return axis
+    return replace(axis, positions=floats(np.interp(axis.positions, [0, start, 1], [0, _BELOW_THE_POSITIVES, 1])))
 
 
 def _log_odds(probabilities: Floats) -> Floats:

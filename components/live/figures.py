@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from cutline.metrics.axis import Axis
 
-from ..formatting import coordinates, exact_text
+from ..formatting import coordinates, tick_text
 from .panel import Figure
 
 Trace = dict[str, Any]
@@ -53,8 +53,8 @@ def unit_axis(title: str) -> dict[str, Any]:
 
 def threshold_axis(axis: Axis, title: str = "Threshold") -> dict[str, Any]:
     """Laid out like the slider."""
-    ticks = axis.round_values(6)
-    labels = [exact_text(tick) for tick in ticks]
+    ticks = axis.ticks(5)
+    labels = [tick_text(tick) for tick in ticks]
     return figure_axis(title, range=(-0.01, 1.01), tickvals=coordinates(axis.position(ticks)), ticktext=labels)
 
 

@@ -15,7 +15,7 @@ from cutline.metrics.counts import CELLS, Counts
 from cutline.metrics.direction import Direction, direction
 from cutline.metrics.registry import ALL_METRICS
 
-from ..formatting import amount_text, exact_text, percent_text, percents, shown_counts
+from ..formatting import amount_text, percent_text, percents, shown_counts, tick_text
 from ..live.panel import Columns, Section, Track
 from ..markup import render
 
@@ -52,13 +52,13 @@ def heading(text: str) -> Section:
 def slider(track: Track, words: SliderWords, best: Best = _NO_BEST, band: tuple[float, float] | None = None) -> Section:
     axis = track.axis
     bars = distribution(track.curve, axis)
-    ticks = axis.round_values(8 if axis.is_stretched else 10)
+    ticks = axis.ticks(10)
     html = render(
         "slider",
         words=words,
         setting=track.setting,
         bars=[_path(bars, bars.positives, -1), _path(bars, bars.negatives, 1)],
-        ticks=_spaced([(exact_text(tick), float(axis.position(tick))) for tick in ticks]),
+        ticks=_spaced([(tick_text(tick), float(axis.position(tick))) for tick in ticks]),
         is_stretched=axis.is_stretched,
         stars=[float(axis.position(at)) for at in (best.threshold, best.review_from) if at is not None],
         band=band and axis.position(band).tolist(),

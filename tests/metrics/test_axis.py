@@ -87,3 +87,14 @@ def test_the_bars_right_of_a_discrete_threshold_are_the_cases_flagged():
     assert bars.positives[bars.starts >= axis.position(9)].sum() == curve.at(9).tp == 200
     assert slider_stops(curve, axis, 1000)[:-1].tolist() == list(range(1, 11))
     assert (bars.starts[:-1] + bars.width <= bars.starts[1:]).all()
+
+
+def test_with_rare_positives_the_track_goes_to_where_they_are_and_its_ticks_are_round():
+    rng = np.random.default_rng(0)
+    truth = rng.random(100_000) < 0.003
+    scores = 1 / (1 + np.exp(12 - rng.normal(9.0 * truth, 3)))
+    axis = axis_for(sweep(truth, scores))
+    assert axis.position(np.quantile(scores[truth], 0.01)) < 0.12
+    ticks = axis.ticks(10)
+    assert {f"{tick:.6e}"[:8] for tick in ticks[ticks < 0.5]} <= {"0.000000", "1.000000", "2.000000", "5.000000"}
+    assert {0, 0.001, 0.01, 0.1} <= set(ticks)

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from cutline.components.formatting import amount_text, percent_text, score_text
+from cutline.components.formatting import amount_text, percent_text, score_text, tick_text
 from cutline.components.live.panel import encode
 from cutline.components.reports.document import html_report
 from cutline.components.reports.pictures import pictures
@@ -114,3 +114,8 @@ def test_rounding_never_shows_a_little_as_nothing_or_a_near_miss_as_perfect():
     scores = [0, 0.00004321, 0.5666, 0.99996, 1, np.nan]
     assert list(map(score_text, scores)) == ["0.000", "0.000043", "0.567", "0.99996", "1.000", "undefined"]
     assert [percent_text(0.99996), amount_text(0.04), amount_text(7e9)] == ["99.996%", "0.04", "7,000,000,000"]
+
+
+def test_ticks_are_written_for_people():
+    ticks = [0, 1e-5, 4e-9, 1e-12, 250_000, -0.5]
+    assert list(map(tick_text, ticks)) == ["0", "0.00001", "4×10⁻⁹", "10⁻¹²", "250,000", "-0.5"]

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 import numpy as np
@@ -33,6 +33,14 @@ def _nothing(_: object) -> dict[str, Any]:
     return {}
 
 
+class BothHandles(NamedTuple):
+    """A column at the review handle, plus or minus a column at the threshold."""
+
+    lower: str
+    sign: Literal[-1, 0, 1] = 0
+    upper: str = ""
+
+
 @dataclass(frozen=True)
 class Section:
     html: Markup
@@ -40,8 +48,8 @@ class Section:
     figures: Mapping[str, Figure] = field(default_factory=dict)
     resting: Callable[[Floats], Columns] = _nothing  # too slow for every stop: filled in where the slider rests
     slots: Callable[[Analysis], Mapping[str, Markup]] = _nothing  # HTML that is made anew when the slider rests
-    band: tuple[str, ...] = ()  # columns that are also shown at the review handle, and between the handles
-    paired: Callable[[Analysis], Columns] = _nothing  # numbers that depend on both handles, so are known only at rest
+    band: Mapping[str, BothHandles] = field(default_factory=dict)  # further columns while there is a review band
+    paired: Callable[[Analysis], Columns] = _nothing  # exact numbers for the two handles where they rest
 
 
 @dataclass(frozen=True)
@@ -87,7 +95,7 @@ class Panel:
         return encode(
             {
                 "most_pins": MOST_PINS,
-                "band": [name for section in self.sections for name in section.band],
+                "band": _merged(section.band for section in self.sections),
                 "style": self.style,
                 "setting": self.track and self.track.setting,
                 "html": "".join(section.html for section in self.sections),
@@ -102,7 +110,7 @@ class Panel:
         has_threshold = self.track is not None and self.track.setting == "threshold"
         review = analysis.review_from if has_threshold else None
         stops = [self._resting(analysis), *(threshold for _, threshold in settings.pins if has_threshold)]
-        paired = {} if review is None else _merged(section.paired(analysis) for section in self.sections)
+        paired = _merged(section.paired(analysis) for section in self.sections if has_threshold)
         return {
             "columns": self._columns(floats(stops if review is None else [*stops, review]), at_rest=True),
             "review_from": review,

@@ -71,7 +71,9 @@ def _matrix(analysis: Analysis) -> dict[str, Figure]:
     base = analysis.settings.cells
     if analysis.positive is None:
         classes = analysis.predictions.classes
-        return {} if len(classes) > MOST_CLASSES else {"matrix": heatmap(analysis.many_class.matrix, classes, base)}
+        if analysis.predictions.labels or len(classes) > MOST_CLASSES:
+            return {}
+        return {"matrix": heatmap(analysis.many_class.matrix, classes, base)}
     counts = analysis.curve.counts(analysis.threshold)
     if base == "count":
         values = floats([shown_counts(counts)[cell] for cell in CELLS])

@@ -6,7 +6,7 @@ import numpy as np
 from markupsafe import Markup
 
 from cutline.analysis.core import Analysis
-from cutline.analysis.decision import stability_of
+from cutline.analysis.decision import band_of
 from cutline.analysis.grouping import policy_of
 from cutline.analysis.optimum import Best
 from cutline.metrics.arrays import Floats
@@ -16,7 +16,7 @@ from cutline.metrics.direction import Direction, direction
 from cutline.metrics.registry import ALL_METRICS
 
 from ..formatting import amount_text, percent_text, percents, shown_counts, tick_text
-from ..live.panel import Columns, Section, Track
+from ..live.panel import BothHandles, Columns, Section, Track
 from ..markup import render
 
 _NO_BEST = Best(None)
@@ -99,9 +99,7 @@ def steering(analysis: Analysis) -> list[Section]:
         return [_sentence(analysis)]
     negative, positive = analysis.names
     words = SliderWords("Threshold", f"Flag as “{positive}” when", judged.score.label, positive, negative)
-    stability = stability_of(analysis)
-    band = None if isinstance(stability, str) else stability.band
-    return [slider(track, words, analysis.best, band), _sentence(analysis)]
+    return [slider(track, words, analysis.best, band_of(analysis)), _sentence(analysis)]
 
 
 def _sentence(analysis: Analysis) -> Section:
@@ -130,7 +128,9 @@ def _sentence(analysis: Analysis) -> Section:
         keys = ("recall", "amount_recall") if counts.amounts else ()
         return _count_columns(counts) | {f"share.{key}": percents(ALL_METRICS[key](counts)) for key in keys}
 
-    return Section(html, columns, band=tuple(_count_columns(curve.counts(np.inf))))
+    names = _count_columns(curve.counts(np.inf))
+    passed = {f"lower.{name}": BothHandles(name) for name in names}
+    return Section(html, columns, band=passed | {f"band.{name}": BothHandles(name, -1, name) for name in names})
 
 
 def _count_columns(counts: Counts) -> Columns:

@@ -6,21 +6,24 @@ import numpy as np
 from markupsafe import Markup
 
 from cutline.analysis.core import Analysis
-from cutline.metrics.arrays import Floats
+from cutline.metrics.arrays import Floats, floats
 from cutline.metrics.classes import REPORT_KEYS, averages, both_classes, counted_as_zero
 from cutline.metrics.intervals import threshold_intervals, withheld
 from cutline.metrics.registry import ALL_METRICS, METRICS, metrics_for
+from cutline.metrics.review import cost_parts
 
 from ..formatting import amounts, by_key, coordinates, scores, shown_counts
 from ..live.figures import figure, line, marker, threshold_axis, unit_axis
-from ..live.panel import Columns, Panel, Section
+from ..live.panel import BothHandles, Columns, Panel, Section
 from ..markup import render
 from .curves import curve_figures, curve_lines
 from .gains import gains
 from .matrix import matrix_card
+from .rule import rule_to_copy
 from .steering import steering, threshold_track
 
 MAIN_METRICS = ("precision", "recall", "f1", "specificity", "accuracy", "mcc")
+COST_OF_BOTH = {"cost": BothHandles("cost.at_review", 1, "cost.at_threshold")}
 _RARE = 0.05
 _LOPSIDED = 0.6
 
@@ -31,7 +34,7 @@ def dashboard(analysis: Analysis) -> Panel:
 
 def threshold_sections(analysis: Analysis) -> list[Section]:
     sections = [*steering(analysis), overview(analysis), pins(), details(analysis)]
-    return [*sections, gains(analysis)] if analysis.has_threshold else sections
+    return [*sections, gains(analysis), rule_to_copy()] if analysis.has_threshold else sections
 
 
 def score_columns(analysis: Analysis, stops: Floats, keys: Iterable[str]) -> Columns:
@@ -85,14 +88,24 @@ def overview(analysis: Analysis, *, is_presenting: bool = False) -> Section:
 
     def columns(stops: Floats) -> Columns:
         counts = curve.counts(stops)
-        return matrix.columns(stops) | score_columns(analysis, stops, keys) | curve_lines(counts)
+        metrics = score_columns(analysis, stops, keys) | cost_terms(analysis, stops)
+        return matrix.columns(stops) | metrics | curve_lines(counts)
 
     figures = curve_figures(analysis) if analysis.has_threshold else {}
-    return Section(html, columns, figures, resting=interval_columns(analysis, keys), paired=cost_with_review)
+    intervals = interval_columns(analysis, keys)
+    return Section(html, columns, figures, resting=intervals, band=COST_OF_BOTH, paired=cost_with_review)
+
+
+def cost_terms(analysis: Analysis, stops: Floats) -> Columns:
+    """The columns of COST_OF_BOTH."""
+    lower, upper = cost_parts(analysis.curve.counts(stops), analysis.settings.stakes)
+    return {"cost.at_review": amounts(lower), "cost.at_threshold": amounts(upper)}
 
 
 def cost_with_review(analysis: Analysis) -> Columns:
     """The cost of all three actions, in place of the threshold's own."""
+    if analysis.review_from is None:
+        return dict.fromkeys(("cost.low", "cost.high"), floats(np.nan))  # so that a band just added shows no interval
     curve, stakes = analysis.curve, analysis.settings.stakes
     cost = curve.at(analysis.threshold, stakes, analysis.review_from).cost
     low, high = threshold_intervals(curve, analysis.threshold, stakes, ["cost"], analysis.review_from)["cost"]

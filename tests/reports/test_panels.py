@@ -56,8 +56,7 @@ def assert_complete_and_small(view, analysis):
     assert len(panel.payload) + len(cursor) < 1_000_000
     html, at_rest = json.loads(panel.payload)["html"], json.loads(cursor)
     named = set(re.findall(r'data-(?:col|fill|when[a-z-]*|unless|if|plural|at|from|to|on)="([^"]+)"', html))
-    between = {f"{part}.{name}" for part in ("lower", "band") for name in json.loads(panel.payload)["band"]}
-    assert named <= {*at_rest["columns"], *between, "band"}
+    assert named <= {*at_rest["columns"], *json.loads(panel.payload)["band"], "band"}
     assert set(re.findall(r'data-slot="([^"]+)"', html)) <= set(at_rest["slots"])
     assert not re.search(r"\b(nan|inf|None)\b(?! was)", html + "".join(at_rest["slots"].values()))
 

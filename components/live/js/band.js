@@ -1,18 +1,18 @@
-// The cases between two handles. This subtraction of looked-up counts is the only arithmetic on results in the browser.
+// Numbers that depend on both handles: a column at one, plus or minus a column at the other. Python names the columns,
+// and this is the only arithmetic on results in the browser.
 
-const decimalsOf = (count) => String(count).split(".")[1]?.length ?? 0;
+const decimalsOf = (number) => String(number).split(".")[1]?.length ?? 0;
 
-function difference(more, fewer) {
-  if (more === undefined || fewer === undefined) return undefined;
-  return Number((more - fewer).toFixed(Math.max(decimalsOf(more), decimalsOf(fewer))));
+function combined(lower, sign, upper) {
+  if (lower === undefined || upper === undefined) return undefined;
+  if (lower === null || upper === null) return null;
+  return Number((lower + sign * upper).toFixed(Math.max(decimalsOf(lower), decimalsOf(upper))));
 }
 
-/** For each named column: "lower.NAME" is its value at the review handle, and "band.NAME" what lies between the two. */
-export function bandColumns(names, review, row) {
+export function bandColumns(terms, review, row) {
   const columns = { band: true };
-  for (const name of names) {
-    columns[`lower.${name}`] = review[name];
-    columns[`band.${name}`] = difference(review[name], row[name]);
+  for (const [name, [lower, sign, upper]] of Object.entries(terms)) {
+    columns[name] = sign ? combined(review[lower], sign, row[upper]) : review[lower];
   }
   return columns;
 }

@@ -68,8 +68,12 @@ export class Panel {
   show() {
     const { row, review, resting } = this;
     const isAtRest = row.threshold === resting.row.threshold && review?.threshold === resting.review?.threshold;
-    const paired = Object.entries(this.paired).map(([name, value]) => [name, isAtRest ? value : undefined]);
-    this.showColumns(review ? { ...row, ...bandColumns(this.band, review, row), ...Object.fromEntries(paired) } : row);
+    const shown = review ? { ...row, ...bandColumns(this.band, review, row) } : row;
+    for (const name of review ? Object.keys(this.paired) : []) {
+      if (isAtRest) shown[name] = this.paired[name];
+      else if (!(name in this.band)) shown[name] = undefined;
+    }
+    this.showColumns(shown);
     this.root.classList.toggle("is-ahead", !isAtRest);
     this.slider?.show(this);
     for (const part of this.pinned) {

@@ -5,7 +5,7 @@ import { loadPlotly } from "./plotly-loader.js";
 export default function mountPictures({ data, parentElement }) {
   const { html, figures, plotly } = JSON.parse(new TextDecoder().decode(data));
   const root = parentElement.querySelector(".cl") ?? parentElement.appendChild(document.createElement("div"));
-  root.className = "cl cl-pictures";
+  root.className = "cl";
   root.innerHTML = html;
   root.onclick = async (event) => {
     const { picture, format } = event.target.dataset;

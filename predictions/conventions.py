@@ -72,7 +72,9 @@ FOLD_LABEL = r"(fold|resample|bootstrap|repeat|slice)\W*\d.*"
 TRAINING_WORDS = _set("train training trn fit entrenamiento entraînement apprentissage treino")
 VALIDATION_WORDS = _set("val valid validation validate dev eval evaluation tune tuning calibration oof validación")
 TEST_WORDS = _set("test testing tst holdout heldout oot oos prueba teste")
-WRAPPED_LABEL = r"(?:tensor\(\[?|np\.u?int\d+\(|\[)(-?\d+)(?:\.0*)?\]?\)?"  # tensor(1), [1]
+WRAPPED_LABEL = (  # tensor(1), [1], ['cat'], b'cat', __label__cat
+    r"(?:(?:tensor\(\[?|np\.u?int\d+\(|\[)(-?\d+)(?:\.0*)?\]?\)?|\['([^']+)'\]|b'([^']+)'|__label__(\S+))"
+)
 LABEL_PREFIX = r"label_(?=\d+$)"  # Hugging Face's LABEL_1
 NUMBERED_LABEL = r"(\d+):(.+)"  # Weka's 2:good
 
@@ -81,7 +83,9 @@ MISSING = _set(r"#n/a #na #nv #value! #div/0! #ref! #num! #name? #null! <na> \n"
 MISSING_BESIDE_TWO_CLASSES = _set("nan null n/a ? - -- . – —")
 MISSING_OR_CLASS = _set("na none")
 TOTAL_FILLERS = _set("grand sub overall all of the row rows record records case cases n general")
-IGNORE_LABELS = _set("-1 -9 -99 -100 -999 -9999 99 255 999 9999")  # unless a model predicts or scores them
+IGNORE_LABELS = _set(
+    "-1 -100 99 255 999 9999 ignore ignored unlabeled unlabelled skip [pad] <pad>"
+)  # unless a model predicts or scores them
 PLACEHOLDER_SCORES = (-1, -9, -99, -999, -9999, 99, 999, 9999)  # among probabilities, a row that was not scored
 MARKED_NUMBER = "'*"  # Excel's mark for text, and Weka's for the predicted class
 TOTAL_WORDS = _set("total totals subtotal sum average avg mean count summe gesamt gesamtergebnis totaal totale somme")

@@ -28,7 +28,7 @@ def tidy(label: str) -> str:
     """As it is shown: `1` for `1.0`, `true` for `TRUE`, and no stray spaces."""
     text = " ".join(unicodedata.normalize("NFC", label).replace("\ufeff", "").replace("\u200b", "").split())
     if wrapped := re.fullmatch(known.WRAPPED_LABEL, text):
-        text = wrapped[1]
+        text = wrapped[wrapped.lastindex or 0]
     if _WHOLE.fullmatch(number := text.replace("−", "-")):
         value = Decimal(number.replace(",", "."))
         return str(int(value)) if value == value.to_integral_value() and len(text) < 100 else text

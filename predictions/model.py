@@ -36,6 +36,9 @@ POSITIVE_GUESSES = {
 }
 
 
+CLASS_LIST = "classes of the scores"  # the role of a column that names the places of a vector
+
+
 @dataclass(frozen=True)
 class ColumnRole:
     column: str
@@ -104,7 +107,6 @@ class Model:
     predicted_column: str | None = None
     predicted_header: str = ""  # its name in the file, if that is not `predicted_column`
     predicted_spellings: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # each class's cells, as text
-    absent: int = 0  # of the rows without its output, those that a long file has only for other models
 
     @property
     def is_scored(self) -> bool:

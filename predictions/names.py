@@ -51,6 +51,17 @@ def subject(name: str) -> tuple[str, ...]:
     return tuple(word for word in own_words(name) if word not in _TRUTH_MARKS)
 
 
+def is_named_after(output: str, truth: str) -> bool:
+    """As `p_readmission` is after `readmitted`."""
+    about = {word[:5] for word in subject(truth)}
+    return bool(about) and about <= {word[:5] for word in words(output)}
+
+
+def is_runner_up(name: str) -> bool:
+    """As `top2_prob` is, which is about the model's second choice."""
+    return bool(re.search(r"\b(top ([2-9]|\d\d)|second|2 nd|runner up)\b", " ".join(words(name))))
+
+
 def is_coded(name: str, other: str) -> bool:
     """Whether it is named as another form of that column, as `indexedLabel` is of `label`."""
     return set(words(other)) < set(words(name))

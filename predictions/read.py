@@ -9,6 +9,7 @@ from cutline.metrics import InputError
 
 from .audit.review import review, review_refusal
 from .convert.build import convert
+from .convert.new_rows import converted_like
 from .formats.file_table import FileTable, Progress
 from .formats.opening import open_table
 from .infer.rules import infer
@@ -23,7 +24,7 @@ from .sources import Source
 from .table import Table
 from .typed_counts import from_counts
 
-__all__ = ["Survey", "from_counts", "read_predictions", "reopen_table", "survey"]
+__all__ = ["Survey", "from_counts", "read_predictions", "reopen_table", "score_like", "survey"]
 
 _UNSAID = Choices()
 
@@ -41,9 +42,9 @@ def read_predictions(
     report = progress or _unreported
     report(0.0, "Opening the file")
     files = _combined(_opened(sources, choices, report), choices)
-    for table, sample in zip(files.tables, files.samples, strict=True):
-        if sample.is_empty() and table.is_whole:
-            raise InputError(f"{table.name} has no rows of data.")
+    for opened, sample in zip(files.tables, files.samples, strict=True):
+        if sample.is_empty() and opened.is_whole:
+            raise InputError(f"{opened.name} has no rows of data.")
     plan = infer(files, choices)
     report(0.1, "Reading the rows")
     loaded = files.load(plan.requests, keeps_unlabelled=bool(plan.name_of("time")))
@@ -67,6 +68,13 @@ def reopen_table(sources: Sequence[Source], predictions: Predictions) -> Table:
     """The whole table for predictions that were stored."""
     choices = predictions.choices
     return _whole_table(_combined(_opened(sources, choices, _unreported), choices), predictions)
+
+
+def score_like(frame: pl.DataFrame, like: Predictions) -> Predictions:
+    """New rows with no truth, with their scores converted as those of `like` were. Nothing is recognised anew."""
+    files = Files(_opened([Source("The new data", frame)], _UNSAID, _unreported))
+    predictions = converted_like(files, like)
+    return replace(predictions, table=_whole_table(files, predictions))
 
 
 def survey(sources: Sequence[Source], choices: Choices = _UNSAID) -> Survey:

@@ -8,11 +8,11 @@ from .. import conventions as known
 from ..convert.long_files import case_numbers
 from ..convert.rows import NO_TRUTH
 from ..errors import AmbiguousError, counted, listed, quoted
-from ..infer.evidence import decides
+from ..infer.evidence import decides, lead
 from ..infer.plan import Plan, Shape
 from ..labels import tally
 from ..limits import MAX_MODELS
-from ..model import Predictions, ScoreColumn
+from ..model import Predictions, Reason, ScoreColumn
 from ..names import NUMBER_WORDS, is_called, mentions, own_words, says_output
 from ..schema import ROLES
 
@@ -76,10 +76,12 @@ def score_given_another_role(predictions: Predictions, plan: Plan) -> None:
     is_plain = any(says_output(each.name) and not own_words(each.name) for each in plan["scores"])
     if is_plain or plan.is_chosen("scores") or plan.is_chosen("predicted"):
         return
+    is_by_values = any(plan.reasons.get(("scores", column.name)) == Reason.VALUES for column in plan["scores"])
     for role in filter(plan.is_chosen, ("weight", "count", "id", "groups")):
         for column in plan[role]:
             is_named = mentions(column.name, NUMBER_WORDS) and not mentions(column.name, known.POSSIBLE_WEIGHT_NAMES)
-            if is_named and column.is_fractional and (column.is_probability or not own_words(column.name)):
+            is_named &= column.is_probability or not own_words(column.name)
+            if column.is_fractional and (is_named or (is_by_values and lead(column, plan.truth).is_good)):
                 message = f"{quoted(column.name)} looks like the score, but was chosen as the {ROLES[role].option}."
                 names = [column.name] * (role == "groups") + list(plan.roles.get("scores", [""]))
                 raise AmbiguousError(f"{message} Which column is the score?", "scores", names)

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from .. import conventions as known
 from ..convert.confidence import implied_threshold
 from ..errors import listed, quoted
+from ..infer.evidence import surely_decides
 from ..infer.extras import called
 from ..infer.plan import Plan
+from ..infer.truth import is_plainly_named
 from ..model import POSITIVE_GUESSES, Predictions, Reason
 from ..names import says_output
 
@@ -20,6 +22,9 @@ def remarks(predictions: Predictions, plan: Plan) -> Iterator[str]:
     for role in predictions.roles:
         if role.why == Reason.VALUES:
             yield f"{quoted(role.column)} was guessed to be the {role.role}, from its values alone."
+    if not plan.is_chosen("truth") and not is_plainly_named(plan.truth) and not plan["predicted"]:
+        for score in [column for column in plan["scores"][:1] if surely_decides(column, plan.truth)]:
+            yield f"A threshold on {quoted(score.name)} gives {quoted(plan.truth.name)} exactly. Is that the truth?"
     positive = predictions.positive
     if positive is not None and (basis := POSITIVE_GUESSES.get(predictions.positive_reason)):
         yield f"{quoted(predictions.classes[positive])} was guessed to be the positive class: {basis}."
@@ -31,9 +36,9 @@ def remarks(predictions: Predictions, plan: Plan) -> Iterator[str]:
 
 def _passed_over(plan: Plan) -> Iterator[str]:
     if not plan.is_chosen("scores"):
-        named = [column for column in plan.free() if says_output(column.own_name) and column.is_numeric]
+        named = [column for column in plan.free() if says_output(column.own_name) and len(column.values)]
         # Not the type tag that Spark writes beside its probabilities.
-        if unused := [column.name for column in named if column.is_fractional or len(column.labels) > 2]:
+        if unused := [column.name for column in named if (column.values % 1).any() or len(set(column.values)) > 2]:
             yield f"Not used as scores, though the names suggest it: {listed(unused)}."
     possible = {"weight": known.POSSIBLE_WEIGHT_NAMES, "count": known.POSSIBLE_COUNT_NAMES, "split": known.SPLIT_NAMES}
     for role, names in possible.items():

@@ -9,17 +9,16 @@ from cutline.metrics.arrays import Array
 
 from .. import conventions as known
 from ..errors import AmbiguousError, listed, quoted
-from ..infer.evidence import Skill, decides, is_recoding, lead, skill
+from ..infer.evidence import GOOD, POOR, Skill, decides, fit, is_recoding, lead
 from ..infer.plan import Layout, Plan
 from ..infer.truth import is_plainly_named, possible_truths
 from ..join.columns import Column
 from ..model import Model, Predictions
-from ..names import is_called, mentions, own_words, says_output, says_truth, subject
+from ..names import is_called, mentions, own_words, says_output, says_truth
 from ..table import Table
 
 _ROWS = 2_000
 _RIVALS = 200  # columns, as each is read in full
-_POOR, _GOOD = 0.2, 0.4  # in skill, where 0 is chance and 1 is perfect
 _FEW_ROWS = 30
 
 
@@ -30,22 +29,19 @@ def refuse_a_poor_reading(predictions: Predictions, plan: Plan, table: Table) ->
 
     def read(columns: Sequence[Column]) -> list[Column]:
         cells = table.frame(column.name for column in columns)[rows] if columns else pl.DataFrame()
-        return [Column(column.name, column.own_name, 0, cells[column.name]) for column in columns]
+        return [Column(column.name, column.own_name, 0, cells[column.name]) for column in dict.fromkeys(columns)]
 
     truth = Column(plan.truth.name, plan.truth.own_name, 0, pl.Series(predictions.classes)[predictions.truth[rows]])
     outputs = [_output(model, predictions.classes, rows) for model in predictions.models[:5]]
-    own = max((_skill(truth, output) for output in outputs), key=lambda found: found.size)
-    is_poor = own.size < _POOR and not (own.is_real and own.size > _POOR / 2)
+    own = max((fit(truth, output) for output in outputs), key=lambda found: found.size)
+    is_poor, least = own.size < POOR or not own.is_real, own.size + POOR
     if not plan.is_chosen("truth"):
-        if is_poor:
-            _ask_about_truth(truth, outputs, read(_rival_truths(plan, is_degenerate=len(truth.labels) < 2)))
-        elif own.size == 1 and not is_plainly_named(truth) and outputs[0].is_fractional:
-            _ask_if_a_prediction(truth, outputs[0], own, read(_rival_truths(plan, is_degenerate=False)))
-        elif not outputs[0].is_fractional and own.size < 1:
-            twins = [column for column in _rival_truths(plan, is_degenerate=False) if is_recoding(column, plan.truth)]
-            _ask_about_truth(truth, outputs, read(twins), least=own.size + _POOR / 2)
+        rivals = _rival_truths(plan, is_degenerate=len(truth.labels) < 2) if is_poor else []
+        if own.size < 1 and not outputs[0].is_fractional:
+            rivals += _recodings(plan)
+        _ask_about_truth(truth, outputs, read(rivals), least)
     if is_poor and not plan.is_chosen("scores") and not plan.is_chosen("predicted"):
-        _ask_about_scores(truth, outputs[0], read(_rival_scores(plan)))
+        _ask_about_scores(truth, outputs[0], read(_rival_scores(plan)), least)
 
 
 def refuse_a_better_truth(plan: Plan) -> None:
@@ -53,7 +49,7 @@ def refuse_a_better_truth(plan: Plan) -> None:
     outputs = [column.likeliest if column.is_vector else column for column in plan["predicted"] + plan["scores"]]
     if not plan.is_chosen("truth") and outputs and not plan.truth.is_fractional and plan.layout == Layout.CLASS:
         outputs = [column for column in outputs[:5] if column.is_fractional or column.name in plan.roles["predicted"]]
-        if all(_skill(plan.truth, output).size < _POOR for output in outputs):
+        if all(fit(plan.truth, output).size < POOR for output in outputs):
             _ask_about_truth(plan.truth, outputs, _rival_truths(plan, is_degenerate=False))
 
 
@@ -67,23 +63,16 @@ def _some_of_each_class(truth: Array, classes: int) -> Array:
 
 
 def _output(model: Model, classes: Sequence[str], rows: Array) -> Column:
-    """A lone score, or else the class that the model favours."""
+    """A score, as its ranks, or else the class that the model favours."""
     scores = [model.score] if model.score else list(model.class_scores.values())
-    if len(scores) == 1:
-        return Column(scores[0].column, scores[0].column, 0, pl.Series(scores[0].values[rows]))
-    if len(scores) == 2:
-        second = scores[1].values[rows] - scores[0].values[rows]
-        return Column(scores[1].column, scores[1].column, 0, pl.Series(second + 0.5 * (second % 1 == 0).all()))
+    if 0 < len(scores) <= 2:
+        ranks = pl.Series(scores[-1].values[rows]).fill_nan(None).rank("dense") + 0.5
+        return Column(scores[-1].column, scores[-1].column, 0, ranks)
     codes = np.nan_to_num([each.values[rows] for each in scores]).argmax(axis=0) if scores else None
     if codes is None:
         assert model.predicted is not None
         codes = model.predicted[rows]
     return Column(model.name, model.name, 0, pl.Series([*classes, None])[codes.astype(np.int64)])
-
-
-def _skill(truth: Column, output: Column) -> Skill:
-    is_score = output.is_fractional or output.cells.dtype.is_float()
-    return lead(output, truth) if is_score else skill(truth, output)
 
 
 def _rival_truths(plan: Plan, is_degenerate: bool) -> list[Column]:
@@ -96,6 +85,17 @@ def _rival_truths(plan: Plan, is_degenerate: bool) -> list[Column]:
     return list(dict.fromkeys([*named, *found]))[:_RIVALS]
 
 
+def _recodings(plan: Plan) -> list[Column]:
+    """The model may predict the same classes under other numbers, which leaves some of them right."""
+    kinds = plan.truth.text.n_unique()
+    alike = [
+        column
+        for column in plan.free("id", "groups")
+        if not says_output(column.name) and column.cells.n_unique() == kinds
+    ]
+    return [each for each in alike if is_recoding(each, plan.truth) and not each.text.equals(plan.truth.text)]
+
+
 def _rival_scores(plan: Plan) -> list[Column]:
     numeric = [column for column in plan.free() if says_output(column.name) or column.is_probability]
     found = [column for column in numeric if column.is_fractional and not says_truth(column.name)]
@@ -103,38 +103,27 @@ def _rival_scores(plan: Plan) -> list[Column]:
     return [column for column in found if says_output(column.name) or not is_sure][:_RIVALS]
 
 
-def _is_good(found: Skill, rows: int, least: float = _GOOD) -> bool:
-    return found.size >= max(least, _GOOD) and (found.is_real or (rows < _FEW_ROWS and found.size == 1 and rows > 5))
+def _is_good(found: Skill, rows: int, least: float) -> bool:
+    return found.size >= min(max(least, GOOD), 1) and (
+        found.is_real or (rows < _FEW_ROWS and found.size == 1 and rows > 5)
+    )
 
 
-def _ask_about_truth(truth: Column, outputs: Sequence[Column], rivals: Sequence[Column], least: float = _GOOD) -> None:
+def _ask_about_truth(truth: Column, outputs: Sequence[Column], rivals: Sequence[Column], least: float = GOOD) -> None:
     def fits(rival: Column, output: Column) -> bool:
         is_named = says_truth(rival.name) or mentions(rival.name, known.LIKELY_TRUTH_NAMES)
         is_prediction = output.is_fractional and not is_named and decides(output, rival)
-        return not is_prediction and _is_good(_skill(rival, output), len(rival.cells), least)
+        return not is_prediction and _is_good(fit(rival, output), len(rival.cells), least)
 
     if better := [rival.name for rival in rivals if any(fits(rival, output) for output in outputs)]:
         fault = "holds only one class" if len(truth.labels) < 2 else "does not fit the model's output"
-        raise _which_truth(f"{quoted(truth.name)} {fault}, while {listed(better)} would fit.", [*better, truth.name])
+        names = [*better, truth.name]
+        reason = f"{quoted(truth.name)} {fault}, while {listed(better)} would fit."
+        raise AmbiguousError(f"{reason} Which of {listed(names)} is the truth?", "truth", names)
 
 
-def _ask_if_a_prediction(truth: Column, score: Column, own: Skill, others: Sequence[Column]) -> None:
-    def fits(other: Column) -> bool:
-        is_named = subject(other.own_name) == own_words(score.own_name) != ()
-        is_related = own.is_real and lead(score, other).is_real
-        return other.has_two_labels and not decides(score, other) and (is_named or is_related)
-
-    if rivals := [other.name for other in others if fits(other)]:
-        reason = f"{quoted(truth.name)} looks like a prediction: a threshold on {quoted(score.name)} gives it."
-        raise _which_truth(reason, [*rivals, truth.name])
-
-
-def _which_truth(reason: str, names: Sequence[str]) -> AmbiguousError:
-    return AmbiguousError(f"{reason} Which of {listed(names)} is the truth?", "truth", names)
-
-
-def _ask_about_scores(truth: Column, output: Column, rivals: Sequence[Column]) -> None:
-    if better := [rival.name for rival in rivals if _is_good(lead(rival, truth), _FEW_ROWS)]:
+def _ask_about_scores(truth: Column, output: Column, rivals: Sequence[Column], least: float) -> None:
+    if better := [rival.name for rival in rivals if _is_good(lead(rival, truth), _FEW_ROWS, least)]:
         names = [*better, output.name] if output.is_fractional else better
         raise AmbiguousError(
             f"{quoted(output.name)} is no better than chance for {quoted(truth.name)}, while {listed(better)} "

@@ -9,7 +9,7 @@ import polars as pl
 from ..formats.extraction import Loaded
 from ..groups import as_categories
 from ..infer.plan import Layout, Plan
-from ..model import ColumnRole, Model, Predictions, Reason
+from ..model import CLASS_LIST, ColumnRole, Model, Predictions, Reason
 from ..schema import ROLES, Choices
 from ..table import NO_COLUMNS, Table
 from . import indicators, one_label
@@ -103,7 +103,7 @@ def _roles(plan: Plan, predictions: Predictions) -> tuple[ColumnRole, ...]:
     for model in () if predictions.labels else predictions.models:
         found += [("scores", name, role) for name, role in _score_roles(model, predictions.classes)]
         found.append(("predicted", model.predicted_column or "", "predicted label"))
-    found += [("scores", output.class_list or "", "classes of the scores") for output in plan.outputs]
+    found += [("scores", output.class_list or "", CLASS_LIST) for output in plan.outputs]
     others = {field: "kept" if field == "keep" else role.option for field, role in ROLES.items()}
     for field in [field for field in others if field not in ("truth", "scores", "predicted")]:
         found += [(field, name, others[field]) for name in plan.roles.get(field, ())]

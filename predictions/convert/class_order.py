@@ -19,7 +19,8 @@ def classes_by_place(scores: Scores, truth: Labels, predicted: Labels | None, no
     width, column = len(scores.columns), quoted(scores.columns[0].column)
     names = {**(predicted.names if predicted else {}), **truth.names}
     is_indexed = all(label.isdecimal() and str(int(label)) == label and int(label) < width for label in names)
-    if is_indexed and (scores.columns[0].element is not None or len(names) < width or not predicted):
+    is_numbered = scores.columns[0].column.rstrip("]")[-1:].isdigit() and (len(names) < width or not predicted)
+    if is_indexed and (scores.columns[0].element is not None or is_numbered):
         return tuple(map(str, range(width)))
     if len(names) == 1 and width == 2 and polarity(only := next(iter(names.values()))) is not None:
         names[key(other_class(only))] = other_class(only)

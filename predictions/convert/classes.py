@@ -1,5 +1,6 @@
 """From the spellings in a label column to classes: which are missing values, and which mean the same."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -109,30 +110,32 @@ def cleaned_truth(
 
 
 def _ignore_label(labels: Collection[str], given: set[str], width: int) -> str | None:
-    """A number such as -100 or 255 that stands apart from the classes, and that no model gives."""
-    found = known.IGNORE_LABELS.intersection(labels) - given
-    others = set(labels) - found
-    if len(found) != 1 or len(others) < 2 or width == len(labels):
+    """One such as -100 or 255 that stands apart from the classes, and that no model gives."""
+    found = [each for each in set(labels) - given if each in known.IGNORE_LABELS or re.fullmatch(r"-\d+", each)]
+    if len(found) != 1 or len(labels) < 3 or width == len(labels):
         return None
     (label,) = found
-    numbers = [int(other) for other in others if other.removeprefix("-").isdecimal()]
-    if label == "-1":  # beside 0 and 1, it may be the class of a model that never predicts it, or is one of three
-        return label if all(number >= 0 for number in numbers) else None
-    return label if all(abs(number) < abs(int(label)) / 2 for number in numbers) else None
+    numbers = [int(other) for other in {*labels, *given} if other != label and re.fullmatch(r"-?\d+", other)]
+    is_apart = not is_number(label) or all(
+        0 <= number < int(label) / 2 or int(label) < 0 <= number for number in numbers
+    )
+    return label if is_apart or (label == "-100" and min(numbers) > -50) else None
 
 
-def _without_slips(labels: Labels, given: set[str], notes: list[str]) -> Labels:
-    """`spam.` and `"spam"` are `spam`, unless a model scores them apart."""
-    slips = {label: labels.names[plain] for label in labels.names if (plain := _plain(label)) in labels.names}
-    slips = {label: name for label, name in slips.items() if label != key(name) and label not in given}
+def _without_slips(labels: Labels, scored: set[str], notes: list[str]) -> Labels:
+    """`spam.` is `spam`, and `on_time` is `on time`, unless a model scores them apart."""
+    plainest = {_bare(label): label for label in sorted(labels.names, key=len, reverse=True)}
+    meant = {label: plainest[_bare(label)] for label in labels.names if label not in scored}
+    slips = {label: labels.names[other] for label, other in meant.items() if other != label}
     for label, name in list(slips.items())[:3]:
         notes.append(f"{quoted(labels.names[label])} in {quoted(labels.column)} was read as {quoted(name)}.")
     return labels.respelled(slips)
 
 
-def _plain(label: str) -> str:
-    """Without the marks of a sentence. Others, as in C++ or A-, are part of a name."""
-    return key(label.rstrip(_STRAY_MARKS + ".").lstrip(_STRAY_MARKS)) or label
+def _bare(label: str) -> str:
+    """Without the marks of a sentence, or of emphasis. Others, as in C++ or A-, are part of a name."""
+    text = re.sub(r"^(\*+)(.+?)\.?\1", r"\2", label).rstrip(_STRAY_MARKS + ".").lstrip(_STRAY_MARKS)
+    return key(re.sub(r"(?<=[^\W\d_]{2})[_-](?=[^\W\d_]{2})", " ", text)) or label
 
 
 def check_truth(truth: Labels, columns: Collection[str]) -> None:
@@ -148,7 +151,8 @@ def check_truth(truth: Labels, columns: Collection[str]) -> None:
 
 def in_terms_of(predicted: Labels, classes: Mapping[str, str]) -> Labels:
     """Predicted labels as the truth spells them."""
-    found = {label: match(label, classes) or match(_plain(label), classes) for label in predicted.names}
+    bare = {_bare(label): label for label in classes}
+    found = {label: match(label, classes) or bare.get(match(_bare(label), bare) or "") for label in predicted.names}
     predicted = predicted.respelled({label: classes[same] for label, same in found.items() if same})
     missing = stand_ins({*classes, *predicted.names}, False, classes)
     if len(classes) >= 2:  # R writes NA where there is no prediction

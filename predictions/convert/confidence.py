@@ -63,9 +63,13 @@ def as_fraction(confidence: ScoreColumn, predicted: Array, notes: list[str]) -> 
         raise InputError(f"{quoted(confidence.column)} cannot be confidence, as it does not run from 0 to 1.")
     if np.nanmax(values) > 1:
         notes.append(f"The confidence in {quoted(confidence.column)} was read as a percentage.")
-        values = (pl.Series(values).cast(pl.String) + "e-2").cast(pl.Float64, strict=False).to_numpy()
-        return replace(confidence, values=values, derivation="as a fraction", is_percent=True)
+        return replace(confidence, values=from_percent(values), derivation="as a fraction", is_percent=True)
     return replace(confidence, values=values)
+
+
+def from_percent(values: Array) -> Array:
+    """Shifting the exponent keeps 7% the same number as 0.07, which dividing by 100 would not always do."""
+    return (pl.Series(values).cast(pl.String) + "e-2").cast(pl.Float64, strict=False).to_numpy()
 
 
 def cannot_be_chance(one: int, other: int) -> bool:

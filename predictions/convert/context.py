@@ -62,7 +62,8 @@ def with_parts(predictions: Predictions, plan: Plan, notes: list[str]) -> Predic
         return predictions
     names = [name for name in split.parts.names if name != MISSING_GROUP]
     found = as_split(split.column, split.parts)
-    if plan.is_chosen("split") or (is_split(split.column, names) and len(split.parts.names) > 1):
+    is_borne_out = plan.is_from_the_warehouse or is_split(split.column, names)
+    if plan.is_chosen("split") or (is_borne_out and len(split.parts.names) > 1):
         return replace(predictions, split=found)
     if found.training == split.parts.names:
         notes.append(f"Going by {quoted(split.column)}, these are all training rows, which flatter a model.")
@@ -108,7 +109,7 @@ def _written_amounts(cells: pl.Series, lines: Array, european: bool) -> pl.Serie
         if len(signs) > 1:
             raise InputError(f"{quoted(cells.name)} mixes the currencies {listed(signs)}. Convert them to one.")
     values = numbers(text, european, pl.Series(lines))
-    unread = (values.is_null() & ~says_no_value(cells)).arg_true() if values.has_nulls() else ()
+    unread = (values.is_null() & ~says_no_value(cells)).arg_true() if values.has_nulls() else pl.Series()
     if len(unread) > len(cells) // 5:
         example = f"{quoted(cells[unread[0]])} on line {lines[unread[0]]:,}"
         raise InputError(f"{counted(len(unread), 'cell')} of {quoted(cells.name)} are not numbers, such as {example}.")

@@ -35,12 +35,13 @@ class Indicators:
 
     def as_classes(self, name: str) -> pl.Series | None:
         """Where each case has exactly one label, as with one-hot vectors."""
-        if (
-            not self.by_label
-            or (sum(each.astype(np.int16) for each in self.by_label.values())[self.present] != 1).any()
-        ):  # type: ignore[index]
+        total, places = np.zeros((2, len(self.present)), np.int16)
+        for place, values in enumerate(self.by_label.values()):
+            total += values
+            places[values == 1] = place
+        if (total[self.present] != 1).any():
             return None
-        places = np.where(self.present, np.argmax(list(self.by_label.values()), axis=0), len(self.by_label))
+        places[~self.present] = len(self.by_label)
         return pl.Series(name, [*self.by_label, None]).gather(places)
 
 
@@ -124,7 +125,7 @@ def _from_cells(name: str, rows: Rows) -> Indicators:
     holders: dict[str, list[int]] = {label: [] for label in column.set_labels if column.holds_indicators}
     names = {label: label for label in holders}
     occurs = np.bincount(spelled.codes, minlength=len(sets)) > 0
-    for code in np.flatnonzero(occurs & is_present):
+    for code in np.flatnonzero(occurs & is_present).tolist():
         for item in sets[code]:
             holders.setdefault(key(item), []).append(code)
             names.setdefault(key(item), tidy(item))

@@ -74,7 +74,7 @@ def _check_pairs(stacked: Predictions, models: Categories, cases: Array, first: 
 
     pairs = pl.Series(cases * len(models.names) + models.codes)
     refuse(~pairs.is_first_distinct().to_numpy(), "is repeated for the same model")
-    truths = [(each.truth, "truth") for each in (stacked, *stacked.labels.values())]
+    truths = [(label.truth, "truth") for label in stacked.labels.values()] or [(stacked.truth, "truth")]
     for values, noun in (*truths, (stacked.weights, "weight"), (stacked.counts, "count")):
         if values is not None:
             refuse(values != values[first][cases], f"has a different {noun} than it has for another model")
@@ -86,4 +86,4 @@ def _scattered(model: Model, name: str, rows: Array, cases: Array, size: int) ->
         result[cases] = values[rows]
         return result
 
-    return replace(with_arrays(model, spread), name=name, absent=size - len(rows))
+    return replace(with_arrays(model, spread), name=name)

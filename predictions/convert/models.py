@@ -12,7 +12,7 @@ from cutline.metrics.arrays import Array
 
 from .. import conventions as known
 from ..errors import AmbiguousError, listed, quoted
-from ..labels import code_type, is_fraction, key, match, natural_order, polarity, tidy
+from ..labels import code_type, is_fraction, is_number, key, match, natural_order, polarity, tidy
 from ..limits import MAX_CLASSES
 from ..model import Label, Model, ScoreColumn
 from ..names import is_called
@@ -22,6 +22,8 @@ from .classes import Labels, in_terms_of, mismatch, other_class
 from .confidence import as_fraction, is_confidence
 from .positive import chosen_class
 from .scores import Scores
+
+_MANY_NUMBERS = 20
 
 
 class Judged(NamedTuple):
@@ -145,6 +147,8 @@ def _one_against_the_rest(
     column = quoted(lone[0].columns[0].column)
     if len(named) > 1 or len(lone) < len(drafts):
         raise InputError(f"There are {len(classes):,} classes, but {column} scores only one, unlike the other scores.")
+    if not named and not choices.positive and len(classes) > _MANY_NUMBERS and all(map(is_number, classes)):
+        raise InputError(f"The truth has {len(classes):,} different numbers, as in a regression. It must be a class.")
     if not named and not choices.positive:
         message = f"There are {len(classes):,} classes ({listed(classes)}) but only one score. Which is {column} for?"
         raise AmbiguousError(message, "positive", classes)

@@ -49,7 +49,7 @@ class Scores:
             return self
         names = listed(dict.fromkeys(column.column for column in self.columns), 3)
         notes.append(f"The values in {names} were taken for logits, and softmax made them probabilities.")
-        return replace(self, columns=_softmax(self.columns))
+        return replace(self, columns=softmax_of(self.columns))
 
 
 def read_scores(output: Output, rows: Rows) -> Scores:
@@ -73,7 +73,7 @@ def read_scores(output: Output, rows: Rows) -> Scores:
 
     requests = output.score_requests
     if output.shape == Shape.VECTOR:
-        matrix, classes = _from_vectors(*map(rows.cells, requests))
+        matrix, classes = from_vectors(*map(rows.cells, requests))
         return Scores([described(requests[0], values, place) for place, values in enumerate(matrix)], classes)
     columns = [described(wanted, rows.cells(wanted).to_numpy()) for wanted in requests]
     return Scores([_without_placeholder(column, loaded.notes) for column in columns], output.classes)
@@ -92,7 +92,7 @@ def _without_placeholder(column: ScoreColumn, notes: list[str]) -> ScoreColumn:
     return replace(column, values=values, placeholder=float(outside[0]))
 
 
-def _from_vectors(vectors: pl.Series, class_lists: pl.Series | None = None) -> tuple[Array, tuple[str, ...]]:
+def from_vectors(vectors: pl.Series, class_lists: pl.Series | None = None) -> tuple[Array, tuple[str, ...]]:
     name, lengths = vectors.name, vectors.list.len()
     width = int(lengths.filter(lengths > 0).mode().max() or 1)  # type: ignore[arg-type]
     if width > MAX_CLASSES:
@@ -130,7 +130,7 @@ def _is_signed(column: ScoreColumn) -> bool:
     return bool((column.values < -1e-6).mean() > 0.01)
 
 
-def _softmax(columns: list[ScoreColumn]) -> list[ScoreColumn]:
+def softmax_of(columns: list[ScoreColumn]) -> list[ScoreColumn]:
     from scipy.special import softmax
 
     # In 64 bits, since in 32 every confident row would round to the same 1.

@@ -4,14 +4,15 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
 from .. import conventions as known
 from ..join.columns import Column, sum_to_one
 from ..labels import key, match, polarity, tidy
-from ..names import OUTPUT_WORDS, is_conventional, mentions, own_words, words
-from .plan import Output, Shape
+from ..names import OUTPUT_WORDS, is_conventional, own_words, says_output, subject, words
+from .plan import Output, Plan, Shape
 
 _JOINT = re.compile(r"(?=-\d)|[\s_.:=(\[/-]|(?<=[^\W\d])(?=\d)|(?<=[a-z])(?=[A-Z])")
 _STEM_WORDS = OUTPUT_WORDS | {"class", "label"}
@@ -67,45 +68,86 @@ def class_in_name(name: str, labels: frozenset[str], any_stem: bool = False) -> 
     return None
 
 
-def class_outputs(numeric: Sequence[Column], labels: frozenset[str], truth: str) -> list[Output]:
+def class_outputs(numeric: Sequence[Column], plan: Plan) -> list[Output]:
+    """By their names; but where those leave columns standing alone that add up to 1, the values overrule them."""
+    labels, truth = plan.labels, plan.truth.own_name
+    outputs = _by_names(numeric, labels, truth)
+    for find in (_shares_of_classes, _with_complements, _under_other_names):
+        taken = {name for output in outputs if len(output.columns) > 1 for name in output.columns}
+        found = find([column for column in numeric if column.name not in taken], plan)
+        taken = {name for output in found for name in output.columns}
+        outputs = [output for output in outputs if taken.isdisjoint(output.columns)] + found
+    return outputs
+
+
+def _by_names(numeric: Sequence[Column], labels: frozenset[str], truth: str) -> list[Output]:
     families: dict[tuple[int, tuple[str, ...]], dict[Column, Named]] = {}
-    opposed = _for_and_against(numeric, labels, truth)
     for column in numeric:
-        if named := opposed.get(column) or class_in_name(column.own_name, labels):
+        if named := _against(column, labels, truth) or class_in_name(column.own_name, labels):
             families.setdefault((column.file, named.stem), {})[column] = named
     matched = {column for family in families.values() for column in family}
     others = [column for column in numeric if column not in matched]
     numbered = [output for output in _numbered(numeric) if not _is_named_by(output, families.values(), labels)]
     taken = {name for output in numbered for name in output.columns}
     named_outputs = [_output(family, others, labels) for family in families.values()]
-    outputs = [output for output in named_outputs if output and taken.isdisjoint(output.columns)] + numbered
-    return outputs or _shares_of_classes(numeric, labels)
+    return [output for output in named_outputs if output and taken.isdisjoint(output.columns)] + numbered
 
 
-def _shares_of_classes(numeric: Sequence[Column], labels: frozenset[str]) -> list[Output]:
-    """`X0` and `X1`, or `Tree (no)` and `Tree (yes)`: a column for every class, and together they make 1."""
+def _shares_of_classes(numeric: Sequence[Column], plan: Plan) -> list[Output]:
+    """Columns that add up to 1 are one model, whatever else their names say: `X0, X1`, or `P (Churn=No)`."""
+    labels, truth = plan.labels, plan.truth.own_name
     families: dict[tuple[int, tuple[str, ...]], dict[str, Column]] = {}
     for column in numeric:
         if (named := class_in_name(column.own_name, labels, any_stem=True)) and column.is_fractional:
-            families.setdefault((column.file, named.stem), {})[named.label] = column
+            families.setdefault((column.file, named.stem), {}).setdefault(named.label, column)
     return [
-        Output("_".join(stem) or "scores", Shape.NAMED, tuple(each.name for each in family.values()), tuple(family))
+        Output(_model_name(stem, truth), Shape.NAMED, tuple(each.name for each in family.values()), tuple(family))
         for (_, stem), family in families.items()
         if family.keys() == labels and sum_to_one(list(family.values()))
     ]
 
 
-def _for_and_against(numeric: Sequence[Column], labels: frozenset[str], truth: str) -> dict[Column, Named]:
-    """`p_not_fraud`, and any `p_fraud` beside it, where the truth is a yes or no called `is_fraud`."""
-    subject = set(own_words(truth)) - known.TRUTH_WORDS
-    found = {}
-    for column in numeric:
-        is_negated = mentions(column.own_name, known.NEGATIONS)
-        label = match("0" if is_negated else "1", labels)
-        stem = tuple(word for word in words(column.own_name) if word not in subject | known.NEGATIONS)
-        if label and subject and stem and set(own_words(column.own_name)) - known.NEGATIONS == subject:
-            found[column] = Named(stem, label)
-    return found if any(mentions(column.own_name, known.NEGATIONS) for column in found) else {}
+def _with_complements(numeric: Sequence[Column], plan: Plan) -> list[Output]:
+    """Of two that add up to 1, one may say enough: `p_churn` beside `p_stay`, where the truth is `churn`."""
+    named = [column for column in numeric if says_output(column.own_name) and column.is_fractional]
+    labels, truth = plan.labels, plan.truth.own_name
+    found: list[Output] = []
+    for pair in pairwise(named if len(labels) == 2 else ()):
+        said = [_class_of_two(column, labels, truth) for column in pair]
+        is_free = not found or pair[0].name not in found[-1].columns
+        is_numbered = all(words(column.own_name)[-1].isdigit() for column in pair)  # p0 and p1, for 1 and 2
+        if is_free and not is_numbered and said[0] != said[1] and sum_to_one(list(pair)):
+            both = tuple(label or min(labels - set(said)) for label in said)
+            shared = [word for word in words(pair[0].own_name) if word in words(pair[1].own_name)]
+            found.append(Output(_model_name(shared, truth), Shape.NAMED, tuple(each.name for each in pair), both))
+    return found
+
+
+def _under_other_names(numeric: Sequence[Column], plan: Plan) -> list[Output]:
+    """`p_cat, p_dog, p_fox` for the classes 0, 1 and 2. Of two, only predicted labels can show which is which."""
+    named = [column for column in numeric if says_output(column.own_name) and column.is_fractional]
+    named = [column for column in named if own_words(column.own_name)]
+    is_whole = len(named) == len(plan.labels) and (len(named) > 2 or plan["predicted"]) and sum_to_one(named)
+    return [Output("scores", Shape.NUMBERED, tuple(column.name for column in named))] if is_whole else []
+
+
+def _class_of_two(column: Column, labels: frozenset[str], truth: str) -> str | None:
+    if named := _against(column, labels, truth) or class_in_name(column.own_name, labels):
+        return named.label
+    return match("1", labels) if own_words(column.own_name) == subject(truth) != () else None
+
+
+def _against(column: Column, labels: frozenset[str], truth: str) -> Named | None:
+    """`p_not_fraud`, where the truth is a yes or no called `is_fraud`."""
+    about, own = set(subject(truth)), set(own_words(column.own_name))
+    stem = tuple(word for word in words(column.own_name) if word not in about | known.NEGATIONS)
+    is_against = about and stem and own > about and own - known.NEGATIONS == about
+    return Named(stem, label) if is_against and (label := match("0", labels)) else None
+
+
+def _model_name(stem: Sequence[str], truth: str) -> str:
+    own = [word for word in own_words("_".join(stem)) if word not in subject(truth)]
+    return "_".join(own or stem) or "scores"
 
 
 def _is_named_by(output: Output, families: Collection[dict[Column, Named]], labels: frozenset[str]) -> bool:
@@ -141,7 +183,7 @@ def _output(family: dict[Column, Named], others: Sequence[Column], labels: froze
     if not first.stem and not any(column.is_fractional for column in classes):
         return None  # the truth, one-hot
     names = tuple(column.name for column in classes)
-    name = names[0] if len(names) == 1 else "_".join(own_words("_".join(first.stem)) or first.stem) or "scores"
+    name = names[0] if len(names) == 1 else _model_name(first.stem, "")
     return Output(name, Shape.NAMED, names, tuple(classes.values()))
 
 

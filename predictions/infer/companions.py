@@ -5,12 +5,24 @@ from dataclasses import replace
 
 from .. import conventions as known
 from ..join.columns import Column
-from ..labels import is_fraction, match
-from ..names import ends_with, is_called, is_coded, mentions, own_words, says_output, subject, words
+from ..labels import is_fraction, is_number, match, polarity
+from ..names import (
+    ends_with,
+    is_called,
+    is_coded,
+    is_runner_up,
+    mentions,
+    own_words,
+    says_output,
+    says_truth,
+    subject,
+    words,
+)
 from .evidence import decides, is_recoding, marks_agreement, share_labels, skill
+from .lone_scores import may_be_confidence
 from .plan import Output, Plan, Shape
 
-_SURELY_A_COPY = 50  # rows
+_SURELY_A_COPY = 30  # rows
 
 
 def named_as_predicted(plan: Plan) -> list[Column]:
@@ -29,14 +41,18 @@ def named_as_predicted(plan: Plan) -> list[Column]:
 
 
 def lone_labels(plan: Plan) -> list[Column]:
-    """The only other column; or, where nothing is named as an output, the only one that has the truth's classes."""
+    """The only other column; or, where nothing is named as an output, those that have the truth's classes."""
     free = plan.free()
     if len(free) == 1:
         return [column for column in _fitting(plan, bool) if not column.is_numeric or column.labels <= plan.labels]
-    if plan["scores"] or any(says_output(column.name) or column.is_fractional for column in free):
+    if plan["scores"] or any(says_output(each.name) or (each.is_fractional and each.is_probability) for each in free):
         return []
-    alike = [each for each in free if not each.is_unique and each.may_be_labels and share_labels(plan.truth, each)]
-    is_telling = len(alike) == 1 and alike[0].labels <= plan.labels and not is_recoding(alike[0], plan.truth)
+    alike = [each for each in free if not says_truth(each.name) and not each.is_unique and each.may_be_labels]
+    alike = [each for each in alike if each.labels <= plan.labels and share_labels(plan.truth, each)]
+    alike = [column for column in alike if not is_recoding(column, plan.truth)]
+    if any(not is_number(label) and polarity(label) is None for label in plan.labels):
+        return alike
+    is_telling = len(alike) == 1 and not any(column.is_fractional for column in free)  # features say 0 and 1 too
     return alike if is_telling and (len(plan.labels) > 2 or skill(plan.truth, alike[0]).is_real) else []
 
 
@@ -65,15 +81,16 @@ def _fitting(plan: Plan, is_candidate: Callable[[str], bool]) -> list[Column]:
 
 def _is_about_the_prediction(name: str, truth: Column) -> bool:
     """As `prediction_correct` and `model_version` are, and `predicted_year` is not."""
+    if is_runner_up(name) or (mentions(name, known.GRADE_WORDS) and "predicted" not in words(name)[:1]):
+        return words(name)[-1] not in words(truth.own_name)
     if "predicted" in words(name) or words(name)[-1] in words(truth.own_name):
         return False
-    is_metadata = ends_with(name, known.METADATA_WORDS) and not mentions(name, known.PREDICTED_WORDS)
-    return is_metadata or ends_with(name, known.GRADE_WORDS)
+    return ends_with(name, known.METADATA_WORDS) and not mentions(name, known.PREDICTED_WORDS)
 
 
 def _grades(column: Column, truth: Column, other: Column) -> bool:
     is_plainer = len(own_words(other.own_name)) < len(own_words(column.own_name))
-    return is_plainer and len(column.cells) > _SURELY_A_COPY and marks_agreement(column, truth, other)
+    return is_plainer and marks_agreement(column, truth, other)
 
 
 def _may_be_named_so(column: Column, labels: frozenset[str]) -> bool:
@@ -122,21 +139,32 @@ def paired(outputs: Sequence[Output], plan: Plan) -> list[Output]:
 
     def partner(output: Output, score: Column) -> Column | None:
         near = [column for column in predicted if column.file == score.file]
-        own = (own_words(score.own_name), words(output.name))
-        alike = [column for column in near if own_words(column.own_name) in own]
-        found = (alike or near) if sum(other.file == score.file for other in scores) == 1 else alike
+        found = [each for each in near if own_words(each.own_name) in (own_words(score.own_name), words(output.name))]
+        if not found and sum(other.file == score.file for other in scores) == 1:
+            found = [column for column in near if plan.choices.is_confidence or _may_belong(column, output, score)]
         is_one = len(found) == 1 or (found and all(is_recoding(column, found[0]) for column in found))
         return found[0] if is_one else None
 
     partners = list(map(partner, outputs, scores))
     if outputs and plan.is_chosen("predicted") and len(predicted) == 1 and not any(partners):
-        partners[0] = predicted[0]
-    models = [replace(each, predicted=label and label.name) for each, label in zip(outputs, partners, strict=True)]
+        is_its_own = predicted[0].file == scores[0].file and _may_belong(predicted[0], outputs[0], scores[0])
+        partners[0] = predicted[0] if is_its_own or plan.choices.is_confidence else None
+    models = [
+        replace(each, predicted=label.name if label else None) for each, label in zip(outputs, partners, strict=True)
+    ]
     used = [label for label in partners if label]
     others = [column for column in predicted if column not in used]
     if outputs and not plan.is_chosen("predicted"):
         others = [column for column in others if _is_another_model_s(column, used, scores)]
     return models + [Output(column.name, Shape.LABELS, predicted=column.name) for column in others]
+
+
+def _may_belong(predicted: Column, output: Output, score: Column) -> bool:
+    """Not `baseline_pred` to `forest_prob`, unless a threshold on the one gives the other."""
+    if output.shape != Shape.ONE or not score.is_numeric or may_be_confidence(score) or len(predicted.labels) > 2:
+        return True
+    one, other = set(own_words(predicted.own_name)), set(own_words(score.own_name))
+    return not one or not other or not one.isdisjoint(other) or decides(score, predicted)
 
 
 def _is_another_model_s(column: Column, used: Sequence[Column], scores: Sequence[Column]) -> bool:

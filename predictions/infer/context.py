@@ -20,6 +20,8 @@ def split(plan: Plan) -> list[Column]:
 
     if plan.files.part:
         return [plan.files.columns[plan.files.part]]
+    if plan.is_from_the_warehouse:
+        return [column for column in plan.free("groups") if column.name.casefold() == "split"]
     found = [column for column in plan.free("groups") if is_likely(column) and is_split(column.name, column.labels)]
     return sorted(found, key=lambda column: (not mentions(column.name, known.SPLIT_WORDS), len(column.labels) < 2))
 

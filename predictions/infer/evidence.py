@@ -1,6 +1,7 @@
 """What some rows say about two columns together, as a check on what their names suggest."""
 
 import math
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +11,11 @@ from cutline.metrics.arrays import Array, Mask
 
 from ..convert.confidence import cannot_be_chance
 from ..join.columns import Column
-from ..labels import match, polarity
+from ..labels import match
 
 _ROWS_TO_RULE_OUT = 50  # of each label: with fewer, even a fair model can look like noise
 _NO_BETTER_THAN_CHANCE = 0.12
+POOR, GOOD = 0.2, 0.4  # in skill
 _STANDARD_ERRORS = 3
 _ROWS_TO_TELL = 6
 
@@ -31,6 +33,10 @@ class Skill(NamedTuple):
     def is_ruled_out(self) -> bool:
         """Not the opposite of `is_real`: a few rows show neither."""
         return not self.is_real and self.fewest >= _ROWS_TO_RULE_OUT
+
+    @property
+    def is_good(self) -> bool:
+        return self.is_real and self.size >= GOOD
 
     @property
     def is_chance(self) -> bool:
@@ -57,14 +63,13 @@ def skill(truth: Column, predicted: Column) -> Skill:
     said = _in_terms_of(predicted, truth)
     rows = (truth.keys != "") & (predicted.keys != "")
     actual, said = truth.keys[rows], said[rows]
-    classes, sizes = np.unique(actual, return_counts=True)
-    if len(classes) < 2:
+    sizes, guesses = Counter(actual), Counter(said)
+    if len(sizes) < 2:
         return Skill()
-    shares = sizes / sizes.sum()
-    by_chance = sum(share * np.mean(said == label) for label, share in zip(classes, shares, strict=True))
-    room = 1 - float(shares @ shares)
+    by_chance = sum(size * guesses[label] for label, size in sizes.items()) / len(actual) ** 2
+    room = 1 - sum(size**2 for size in sizes.values()) / len(actual) ** 2
     error = math.sqrt(max(by_chance * (1 - by_chance), room / 2) / len(actual)) / room
-    return Skill(float(np.mean(actual == said) - by_chance) / room, error, int(np.sort(sizes)[-2]))
+    return Skill(float(np.mean(actual == said) - by_chance) / room, error, sizes.most_common(2)[1][1])
 
 
 def agreement(truth: Column, predicted: Column) -> float:
@@ -82,12 +87,12 @@ def _is_right(truth: Column, predicted: Column) -> Mask:
 
 def marks_agreement(mark: Column, truth: Column, predicted: Column) -> bool:
     """Whether it says in every row that the two agree, or in every row that they differ."""
-    if not mark.file == truth.file == predicted.file or None in map(polarity, mark.labels):
+    if not mark.file == truth.file == predicted.file or not 0 < len(mark.labels) <= 2:
         return False
     rows = (mark.keys != "") & (truth.keys != "") & (predicted.keys != "")
     if rows.sum() < _ROWS_TO_TELL or not (is_right := _is_right(truth, predicted)[rows]).any():
         return False
-    is_marked = np.isin(mark.keys[rows], [label for label in mark.labels if polarity(label)])
+    is_marked = mark.keys[rows] == min(mark.labels)
     return bool((is_marked == is_right).all() or (is_marked != is_right).all())
 
 
@@ -101,6 +106,18 @@ def is_recoding(one: Column, other: Column) -> bool:
 def share_labels(one: Column, other: Column) -> bool:
     shared = {match(label, one.labels) for label in other.labels} - {None}
     return 2 * len(shared) >= max(len(one.labels), len(other.labels))
+
+
+def fit(truth: Column, output: Column) -> Skill:
+    """Of a score or of predicted labels."""
+    return lead(output, truth) if output.is_fractional else skill(truth, output)
+
+
+def surely_decides(score: Column, labels: Column) -> bool:
+    if not score.is_fractional or not labels.has_two_labels or not decides(score, labels):
+        return False
+    first = int((labels.keys == min(labels.labels)).sum())
+    return cannot_be_chance(first, len(labels.keys) - first)
 
 
 def decides(score: Column, labels: Column) -> bool:

@@ -49,7 +49,7 @@ def count(plan: Plan) -> list[Column]:
 
 
 def groups(plan: Plan) -> list[Column]:
-    if plan.name_of("count").casefold() == known.COUNT_NAME:  # the warehouse query's other columns are its groups
+    if plan.is_from_the_warehouse:  # the query's other columns are its groups
         found = [column for column in plan.free() if not column.is_list]
     else:
         found = [each for each in called(plan, known.GROUP_NAMES) if not each.is_unique or len(each.cells) < _FEW_ROWS]

@@ -19,7 +19,7 @@ def models_among(named: list[Column], labels: frozenset[str]) -> list[Column]:
     if len(named) < 2:
         return named
     refuse_unmatched_classes(named, labels)
-    plain = [column for column in named if not own_words(column.own_name)]
+    plain = [column for column in named if not own_words(column.own_name) and not _is_a_model_s_name(column, named)]
     if len(plain) > 1 and all(_same_order(plain[0], column) for column in plain):
         plain = [max(plain, key=lambda column: column.is_probability)]
     if len(plain) == 1 and not any(_is_likelier(column, plain[0]) for column in named):
@@ -36,6 +36,16 @@ def models_among(named: list[Column], labels: frozenset[str]) -> list[Column]:
 def which_score(columns: Sequence[Column]) -> AmbiguousError:
     names = [column.name for column in columns]
     return AmbiguousError(f"The score could be any of {listed(names)}. Which is it?", "scores", names)
+
+
+def _is_a_model_s_name(column: Column, named: list[Column]) -> bool:
+    """The `logit` of `score_logit` stands where the `forest` of `score_forest` does."""
+    said = words(column.own_name)
+    others = (words(other.own_name) for other in named if own_words(other.own_name))
+    return len(said) > 1 and any(
+        (other[: len(said) - 1] == said[:-1] or other[1 - len(said) :] == said[1:]) and not set(said) <= set(other)
+        for other in others
+    )
 
 
 def _is_derived(column: Column, named: list[Column]) -> bool:
@@ -100,7 +110,7 @@ def is_metadata(column: Column, truth: Column) -> bool:
 def is_feature(column: Column, numeric: Sequence[Column], plan: Plan) -> bool:
     """A `credit_score` is the model's only if it decided the predicted labels, or nothing else could be."""
     predicted, truth = plan["predicted"], plan.truth
-    if predicted and all(lead(column, labels).is_chance for labels in predicted) and not _may_be_confidence(column):
+    if predicted and all(lead(column, labels).is_chance for labels in predicted) and not may_be_confidence(column):
         return not lead(column, truth).is_real
     if not _is_loosely_named(column) or column.is_empty:
         return False
@@ -111,7 +121,7 @@ def is_feature(column: Column, numeric: Sequence[Column], plan: Plan) -> bool:
     return any(other.is_probability and other.is_fractional and not says_output(other.own_name) for other in numeric)
 
 
-def _may_be_confidence(column: Column) -> bool:
+def may_be_confidence(column: Column) -> bool:
     lowest, highest = column.values.min(), column.values.max()
     is_high = 0.5 <= lowest <= highest <= 1 or 50 <= lowest <= highest <= 100
     return bool(is_high) or is_called(column.own_name, known.CONFIDENCE_NAMES)

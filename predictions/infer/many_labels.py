@@ -72,7 +72,8 @@ def form_models(plan: Plan) -> None:
     in_a_cell = [column for column in in_a_cell if column.is_list or not column.is_empty]
     labels = list(map(label_of, plan["truth"])) if plan.layout == Layout.COLUMNS else plan.truth.set_labels
     families = _families([column for column in outputs if column not in in_a_cell], labels)
-    scored, predicted = [], []
+    scored: list[Output] = []
+    predicted: list[Output] = []
     for (_, stem, is_score), family in families.items():
         family = family if plan.layout == Layout.COLUMNS else _with_rare_labels(family, stem, outputs)
         if len(family) >= len(labels) or len(families) == 1:

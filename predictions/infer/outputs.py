@@ -13,14 +13,25 @@ from ..join.columns import Column, sum_to_one
 from ..labels import key
 from ..limits import MAX_MODELS
 from ..model import Reason
-from ..names import is_called, mentions, says_id, says_output, says_truth, unique_names, words
+from ..names import (
+    is_called,
+    is_named_after,
+    is_runner_up,
+    mentions,
+    says_id,
+    says_output,
+    says_truth,
+    unique_names,
+    words,
+)
 from .class_columns import class_outputs
 from .companions import about_the_truth, is_class_list, paired, with_class_list
-from .evidence import decides, grades, lead, share_labels
+from .evidence import decides, grades, lead, marks_agreement, share_labels
 from .extras import called
 from .lone_scores import is_feature, is_metadata, is_rival, models_among, refuse_unmatched_classes, which_score
 from .plan import Output, Plan, Shape
 
+_FEW_ROWS = 15
 _NOT_OUTPUTS = (
     known.WEIGHT_NAMES | known.POSSIBLE_WEIGHT_NAMES | known.ATTRIBUTE_NAMES | known.MODEL_NAMES | known.AMOUNT_NAMES
 )
@@ -28,7 +39,7 @@ _NOT_OUTPUTS = (
 
 def named_as_scores(plan: Plan) -> list[Column]:
     numeric, truth = _candidates(plan), plan.truth
-    families = class_outputs([column for column in numeric if not column.is_vector], plan.labels, truth.own_name)
+    families = class_outputs([column for column in numeric if not column.is_vector], plan)
     taken = {name for family in families for name in family.columns}
     named = [column for column in numeric if column.name not in taken and says_output(column.own_name)]
     vectors = [_single(column) for column in named if column.is_vector]
@@ -53,6 +64,8 @@ def namesakes(plan: Plan) -> list[Column]:
 
 
 def by_values(plan: Plan) -> list[Column]:
+    if not plan["predicted"]:
+        _refuse_text_for_scores(plan)
     numeric = [column for column in _candidates(plan) if not is_metadata(column, plan.truth)]
     fractional = [column for column in numeric if column.is_fractional]
     likely = [column for column in fractional if column.is_probability]
@@ -63,7 +76,13 @@ def by_values(plan: Plan) -> list[Column]:
     likely = likely or fractional or [column for column in numeric if is_alone and not column.is_running]
     if len({column.file for column in likely}) < len(likely):
         raise which_score(likely)
-    return [column for column in likely if is_alone or not lead(column, plan.truth).is_chance]
+    leads = {column: lead(column, plan.truth) for column in likely}
+    # A feature is likelier than a useless model, unless there are too few rows to tell or it runs from 0 to 1.
+    return [
+        column
+        for column, found in leads.items()
+        if not found.is_chance and (found.is_real or found.fewest < _FEW_ROWS or column.is_probability)
+    ]
 
 
 def form_models(plan: Plan) -> None:
@@ -89,7 +108,7 @@ def _by_model(plan: Plan) -> list[Output]:
     places = {column.name: place for place, column in enumerate(chosen)}
     numeric = [each for each in plan.free("scores") if (each.name in places or each.is_numeric) and not each.is_vector]
     outputs = []
-    for family in class_outputs(numeric, plan.labels, plan.truth.own_name) if chosen else ():
+    for family in class_outputs(numeric, plan) if chosen else ():
         pairs = [pair for pair in zip(family.columns, family.classes, strict=False) if pair[0] in places]
         if pairs:
             columns, classes = zip(*pairs, strict=True)
@@ -117,24 +136,30 @@ def _candidates(plan: Plan) -> list[Column]:
         if says_truth(column.own_name):
             return key(column.own_name) not in plan.labels  # a column for the class True
         is_output = bool(predicted) and says_output(column.own_name) and not column.is_vector
-        return is_output and all(grades(column, plan.truth, each) for each in predicted)
+        return is_output and all(
+            grades(column, plan.truth, each) or marks_agreement(column, plan.truth, each) for each in predicted
+        )
 
     predicted = plan["predicted"]
     named = [each for each in plan.free() if not says_id(each.name) and not is_called(each.name, _NOT_OUTPUTS)]
+    named = [column for column in named if not is_runner_up(column.own_name)]
     return about_the_truth([each for each in named if may_be_score(each) and not is_about_truth(each)], plan)
 
 
-def _nothing_found(plan: Plan) -> InputError:
-    """It names the true cause, and the choice that will work."""
-    free = [column for column in plan.free() if not says_id(column.name)]
-    for column in free:
+def _refuse_text_for_scores(plan: Plan) -> None:
+    for column in plan.free():
         if says_output(column.own_name) and not column.is_numeric and (column.values % 1).any():
             text = column.text.filter(np.isnan(column.numbers)).drop_nulls().mode().min()
             share = 1 - len(column.values) / column.filled
-            return InputError(
+            raise InputError(
                 f"{quoted(column.name)} cannot be the score: {share:.0%} of its first cells are not numbers, "
                 f"such as {quoted(text)}. Empty those cells to leave their rows out."
             )
+
+
+def _nothing_found(plan: Plan) -> InputError:
+    """It names the choice that will work."""
+    free = [column for column in plan.free() if not says_id(column.name)]
     names = [column.name for column in plan.free()]
     has_labels = any(share_labels(plan.truth, column) for column in free if column.may_be_labels)
     role = "scores" if not has_labels and any(column.is_numeric or column.is_vector for column in free) else "predicted"
@@ -144,19 +169,23 @@ def _nothing_found(plan: Plan) -> InputError:
 
 
 def _likeliest_first(outputs: list[Output], numeric: Sequence[Column], truth: Column) -> list[Output]:
-    """In the file's order, except that noise, which may be a feature, does not lead."""
+    """One that is named after the truth leads. Then the file's order, but noise, which may be a feature, is last."""
     order = {column.name: place for place, column in enumerate(numeric)}
 
-    def place(output: Output) -> tuple[bool, int]:
+    def place(output: Output) -> tuple[bool, bool, int]:
         first = order[output.columns[0]]
         column = numeric[first]
+        is_for_another = not is_named_after(column.own_name, truth.own_name)
         if len(outputs) == 1 or output.shape != Shape.ONE:
-            return False, first
+            return is_for_another, False, first
         is_among_features = column.file == truth.file and any(other.file != truth.file for other in numeric)
         found = lead(column, truth)
-        return found.is_chance or (is_among_features and found.is_ruled_out), first
+        return is_for_another, found.is_chance or (is_among_features and found.is_ruled_out), first
 
-    return sorted(outputs, key=place)
+    places = {output: place(output) for output in outputs}
+    has_its_own = any(not is_for_another and not is_noise for is_for_another, is_noise, _ in places.values())
+    kept = [output for output in outputs if not (has_its_own and all(places[output][:2]))]
+    return sorted(kept, key=lambda output: (places[output][1], places[output]))
 
 
 def _without_repeats(outputs: list[Output]) -> list[Output]:

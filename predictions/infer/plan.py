@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from .. import conventions as known
 from ..convert.classes import stand_ins
 from ..formats.requests import ReadAs, Request
 from ..groups import MANY_VALUES
@@ -79,6 +80,11 @@ class Plan:
     @property
     def truth(self) -> Column:
         return self["truth"][0]
+
+    @cached_property
+    def is_from_the_warehouse(self) -> bool:
+        """Such a file's columns have the names that `cutline sql` gives them."""
+        return any(name.casefold() == known.COUNT_NAME for name in self.files.columns) and self.choices.count != ""
 
     @property
     def layout(self) -> Layout:

@@ -59,7 +59,7 @@ class Stacked(Files):
         return pl.concat([sample.head(rows) for sample in self._labelled_samples], how="diagonal")
 
     def _labelled(self, file: int, frame: pl.DataFrame) -> pl.DataFrame:
-        renamed = frame.rename({own[file]: name for name, own in self._own_names.items() if own.get(file) in frame})
+        renamed = frame.rename({own[file]: name for name, own in self._own_names.items() if own.get(file, "") in frame})
         return renamed.with_columns(self._part_of(file).alias(self.part))
 
     def _part_of(self, file: int) -> pl.Expr:

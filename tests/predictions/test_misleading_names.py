@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import confusion_matrix
 
+from cutline.predictions.errors import HalfError
 from tests.support import analyse
 
 ROWS = 400
@@ -15,6 +16,7 @@ OTHER_P = (0.7 * P + 0.3 * rng.random(ROWS)).round(4)
 HAT, ID = (P >= 0.5).astype(int), 1000 + np.arange(ROWS)
 COIN, NOISE, GRADE = rng.integers(0, 2, ROWS), rng.random(ROWS).round(4), rng.integers(1, 6, ROWS)
 WORDS = np.array(["no", "yes"])
+KINDS = np.array(["ham", "spam"])
 MATRIX = confusion_matrix(Y, HAT).tolist()
 CELLS = {"actual": [0, 0, 1, 1], "predicted": [0, 1, 0, 1]}
 COUNTS = np.ravel(MATRIX)
@@ -36,6 +38,29 @@ READ = {
     "an outcome beside the label": csv({"true_positive": Y & HAT, "label": Y, "prob": P}),
     "an outcome in words": csv({"is_fraud": Y, "score": P, "outcome": np.array(["TN", "FP", "FN", "TP"])[2 * Y + HAT]}),
     "a mark for right answers": csv({"label": Y, "score": P, "pred": HAT, "is_true": Y == HAT}),
+    "a prediction called class": csv({"Probability": P, "Class": HAT, "churn": Y}),
+    "a prediction called label": csv({"is_fraud": Y, "label": HAT, "fraud_score": P}),
+    "a grade called outcome": csv({"sick": Y, "prob": P, "outcome": np.array(["wrong", "correct"])[1 * (Y == HAT)]}),
+    "a grade named as the truth": csv({"dataset_label": Y, "predicted_label": HAT, "matched_ground_truth": Y == HAT}),
+    "a grade in the truth's digits": csv({"diagnosis": Y, "prediction": HAT, "is_error_vs_actual": 1 * (Y != HAT)}),
+    "a grade of the score": csv({"churned": Y, "prob": P, "true_match": Y == HAT}),
+    "a grade in other words": csv(
+        {"answer": WORDS[Y], "model_answer": WORDS[HAT], "verdict": np.array(["fail", "pass"])[1 * (Y == HAT)]}
+    ),
+    "a grade named as a prediction": csv({"y_true": Y, "y_pred": HAT, "pred_ok": 1 * (Y == HAT)}),
+    "Spark's indexed label": csv({"label": 1 - Y, "indexedLabel": Y, "prediction": HAT}),
+    "a truth in numbers and in names": csv({"true_name": KINDS[Y], "true_idx": Y, "pred_idx": HAT}),
+    "a constant reference": csv({"reference": "see the guide", "human_label": WORDS[Y], "model_label": WORDS[HAT]}),
+    "a truth that was never filled in": csv({"ground_truth": None, "label": Y, "score": P}),
+    "a truth that the score is named after": csv({"female": COIN, "target_dropout": Y, "dropout_proba": P}),
+    "the only column that fits the score": csv({"has_card": COIN, "Exited": Y, "probability": P}),
+    "a score for something else": csv({"true_threat": Y, "prob_toxic": NOISE, "prob_threat": P}),
+    "KNIME": csv({"Churn": WORDS[Y], "P (Churn=no)": 1 - P, "P (Churn=yes)": P, "Prediction (Churn)": WORDS[HAT]}),
+    "the truth's name before the class's": csv({"churn": WORDS[Y], "churn_no_scores": 1 - P, "churn_yes_scores": P}),
+    "SAS": csv({"BAD": Y, "P_BAD1": P, "P_BAD0": 1 - P, "I_BAD": HAT}),
+    "a complement under another name": csv({"churn": Y, "prob_stay": 1 - P, "prob_churn": P}),
+    "scores under the classes' names": csv({"label": Y, "prediction": HAT, "prob_spam": P, "prob_ham": 1 - P}),
+    "labels in a language that we lack": csv({"nro": ID, "true": Y, "ennuste": HAT}),
     "an id": csv({"actual": Y, "prediction_id": ID, "prediction": HAT}),
     "a version": csv({"actual": Y, "model_version": 3, "prediction": HAT}),
     "a threshold": csv({"actual": Y, "decision_threshold": 0.35, "model_score": P}),
@@ -73,22 +98,18 @@ READ = {
 @pytest.mark.parametrize("name", READ)
 def test_the_values_overrule_a_name(name, read):
     predictions = read(READ[name])
+    assert len(predictions.models) == 1 + (name == "noise does not lead")
     assert matrix(predictions) == matrix(read(READ[name], **vars(predictions.choices))) == MATRIX
 
 
 ASKED = {
-    "a prediction called class": (csv({"Probability": P, "Class": HAT, "churn": Y}), {"truth": "churn"}),
-    "a prediction called label": (csv({"is_fraud": Y, "label": HAT, "fraud_score": P}), {"truth": "is_fraud"}),
     "a feature called response": (csv({"is_fraud": Y, "response": COIN, "fraud_score": P}), {"truth": "is_fraud"}),
-    "a grade called outcome": (
-        csv({"sick": Y, "prob": P, "outcome": np.array(["wrong", "correct"])[1 * (Y == HAT)]}),
-        {"truth": "sick"},
-    ),
     "a feature called frequency": (csv({"actual": Y, "score": P + ID / 1e9, "frequency": GRADE}), {"count": ""}),
     "tidymodels' runs": (
         twice({"id": [f"Fold{at % 5}" for at in ID], ".row": ID, "truth": Y}, config=np.repeat(["a", "b"], ROWS)),
         {"model": "config"},
     ),
+    "classes numbered anew": (csv({"label": 1 - Y, "idx": Y, "prediction": HAT}), {"truth": "idx"}),
     "a feature called gold": (csv({"churn": Y, "gold_member": COIN, "score": P}), {"truth": "churn"}),
     "a feature called class": (csv({"survived": Y, "class": GRADE, "prob": P}), {"truth": "survived"}),
     "the same, with labels": (csv({"survived": Y, "class": GRADE + 1, "pred": HAT}), {"truth": "survived"}),
@@ -115,7 +136,7 @@ def test_scores_that_may_be_something_else_are_a_question(refusal):
 
 
 def test_a_perfect_or_a_useless_model_is_still_read(read):
-    assert read(csv({"label": HAT, "score": P, "smoker": COIN})).choices.truth == "label"
+    assert read(csv({"label": Y, "score": (NOISE + 2 * Y) / 3, "smoker": COIN})).choices.truth == "label"
     assert read(csv({"label": Y, "score": NOISE, "smoker": COIN})).choices.truth == "label"
     assert read(csv({"actual": COIN, "score": P, "smoker": Y})).choices.truth == "actual"
 
@@ -161,3 +182,57 @@ def test_a_truth_with_blanks_for_no_is_refused(refusal):
 )
 def test_a_finished_matrix_is_named_as_one(text, refusal):
     assert "looks like a confusion matrix" in str(refusal(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "field"),
+    [
+        (csv({"id": ID, "prob": P, "label": HAT}), "truth"),
+        (csv({"id": ID, "score": P, "flagged": HAT}), "truth"),
+        (csv({"id": ID, "actual": Y}), "predicted"),
+        (csv({"id": ID, "actual": Y, "income": 900 * NOISE}), "scores"),
+    ],
+    ids=["label", "flagged", "truth", "a feature"],
+)
+def test_half_a_file_is_named_as_one(text, field, refusal):
+    error = refusal(text)
+    assert (type(error), error.field) == (HalfError, field)
+
+
+def test_a_score_that_is_noise_beside_one_that_is_not_is_a_question(refusal):
+    error = refusal(csv({"y": Y, "score": NOISE, "model_output_v2": P}))
+    assert (error.field, error.candidates) == ("scores", ("model_output_v2", "score"))
+
+
+def test_a_guessed_truth_is_checked_after_a_join(refusal):
+    truths, scores = csv({"id": ID, "churn": Y, "label": COIN}), csv({"id": ID[::-1], "probability": P[::-1]})
+    assert refusal(truths, scores).candidates == ("churn", "label")
+
+
+@pytest.mark.parametrize("name", ["score", "xgb"])
+def test_the_score_chosen_as_the_weight_is_not_replaced_in_silence(name, refusal):
+    error = refusal(csv({"actual": Y, name: P, "tenure": 30 * OTHER_P}), weight=name)
+    assert (error.field, "was chosen as the weight" in str(error)) == ("scores", True)
+
+
+def test_a_score_that_is_mostly_text_is_refused_for_that(refusal):
+    text = csv({"actual": Y, "score": np.where(ID % 5 < 3, "timeout", P.astype(str)), "ratio": OTHER_P})
+    assert '60% of its first cells are not numbers, such as "timeout"' in str(refusal(text))
+
+
+@pytest.mark.parametrize(
+    ("columns", "models"),
+    [
+        ({"score_logit": P, "score_forest": OTHER_P}, ["score_logit", "score_forest"]),
+        ({"score_a": P, "pred_a": HAT, "pred_b": COIN}, ["score_a", "pred_b"]),
+        ({"forest_prob": P, "baseline_pred": COIN}, ["forest_prob", "baseline_pred"]),
+        ({"pred_logit": HAT, "pred_tree": COIN}, ["pred_logit", "pred_tree"]),
+        ({"rf_no": 1 - P, "rf_yes": P, "lr_no": 1 - OTHER_P, "lr_yes": OTHER_P}, ["rf", "lr"]),
+        ({"prob": P, "pred": HAT, "pred_at_30": 1 * (P >= 0.3)}, ["prob"]),
+    ],
+)
+def test_no_model_is_dropped_and_none_is_doubled(columns, models, read):
+    first = read(csv({"actual": Y} | columns))
+    for predictions in (first, read(csv({"actual": Y} | columns), **vars(first.choices))):
+        assert [model.name for model in predictions.models] == models
+        assert not any(model.score and model.score.is_logit for model in predictions.models)

@@ -72,3 +72,17 @@ def test_a_cars_model_is_not_a_classifier(read):
 
 def test_a_long_file_whose_truths_differ_is_refused(refusal):
     assert 'On line 3, "id" has a different truth' in str(refusal("id,model,y,score\n1,a,1,0.9\n1,b,0,0.2\n"))
+
+
+def test_ids_may_have_different_names(read, refusal, cases):
+    truth, scores = "order,zip,y\nA7,11,1\nB2,12,0\n", "order_no,score\nB2,0.2\nA7,0.9\n"
+    for choice in (None, "order", "order_no", "order=order_no"):
+        assert cases(read(truth, scores, id=choice)) == [("1", 0.9), ("0", 0.2)]
+    error = refusal("n,y\n1,1\n2,0\n3,0\n", "k,score\n1,0.9\n2,0.2\n3,0.1\n")
+    assert (error.field, error.candidates) == ("id", ("n=k",))
+
+
+def test_ids_that_do_not_match_are_shown(refusal):
+    assert 'starts "0001" and "0002"; "id" in b.csv starts "1" and "2"' in str(
+        refusal("id,y\n0001,1\n0002,0\n", "id,score\n1,0.9\n2,0.2\n")
+    )

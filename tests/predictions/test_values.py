@@ -91,3 +91,28 @@ def test_predicted_labels_may_use_other_words_for_yes_and_no(read):
 )
 def test_values_that_cannot_be_used_are_refused(text, choices, cause, refusal):
     assert cause in str(refusal(text, **choices))
+
+
+@pytest.mark.parametrize(
+    ("truths", "guesses", "classes", "dropped"),
+    [
+        ("1 0 0 -100", "1 0 1 1", ("0", "1"), 1),
+        ("0 1 2 255", "0 1 2 2", ("0", "1", "2"), 1),
+        ("no yes yes unlabeled", "no yes no no", ("no", "yes"), 1),
+        ("1 0 -1 -1", "1 0 -1 1", ("-1", "0", "1"), 0),
+        ("97 98 99 98", "97 98 98 98", ("97", "98", "99"), 0),
+        ("spam spam. ham ham ham", "spam **spam** ham! ham ham", ("ham", "spam"), 0),
+        ("on-time on-time late", "on_time late late", ("late", "on-time"), 0),
+        ("b'ant' b'bee' b'bee'", "['ant'] __label__bee ant", ("ant", "bee"), 0),
+        ("C C++ A- A", "C C A A", ("A", "A-", "C", "C++"), 0),
+    ],
+)
+def test_which_labels_are_classes(truths, guesses, classes, dropped, read):
+    predictions = read("actual,predicted\n" + "".join(map("{},{}\n".format, truths.split(), guesses.split())))
+    assert (predictions.classes, predictions.dropped) == (classes, dropped)
+
+
+def test_logits_are_marked_even_between_0_and_1(read):
+    assert read("actual,logit\n1,0.4\n0,0.1\n").models[0].score.is_logit
+    model = read("actual,logit_0,logit_1\n1,0.1,0.4\n0,0.3,0.2\n").models[0]
+    assert model.class_scores[1].values.tolist() == pytest.approx([0.574443, 0.475021])

@@ -13,7 +13,14 @@ PERIODS = ("day", "week", "month", "quarter")
 NO_DATE = ""
 _ROOMY = 36  # periods that a chart shows well
 _POSITIVES_IN_EACH = 30
+_CHUNK = 1 << 16
+_MISSING = np.iinfo(np.int64).min
 _THURSDAY = 3  # 1970-01-01 was one, and an ISO week belongs to the year of its own
+
+
+def _chunks(times: Array) -> list[Array]:
+    """As days since 1970, in pieces whose temporaries stay in the processor's cache."""
+    return [times[start : start + _CHUNK].view(np.int64) for start in range(0, len(times), _CHUNK)]
 
 
 def _first_days(days: Array, period: str) -> Array:
@@ -45,14 +52,14 @@ class Calendar:
 
     @classmethod
     def of(cls, columns: Sequence[Array]) -> Self:
-        found = []
+        found = [np.zeros(0, dtype=np.int64)]
         for times in columns:
-            is_missing = np.isnat(times)
-            numbers = (times[~is_missing] if is_missing.any() else times).view(np.int64)
-            if len(numbers):
-                first = numbers.min()
-                found.append(first + np.flatnonzero(np.bincount(numbers - first)))
-        return cls(np.unique(np.concatenate(found or [np.zeros(0, np.int64)])).astype("datetime64[D]"))
+            for numbers in _chunks(times):
+                known = numbers if numbers.min() != _MISSING else numbers[numbers != _MISSING]
+                if len(known):
+                    first = known.min()
+                    found.append(first + np.flatnonzero(np.bincount(known - first)))
+        return cls(np.unique(np.concatenate(found)).astype("datetime64[D]"))
 
     def count(self, period: str) -> int:
         return len(np.unique(_first_days(self.days, period)))
@@ -73,6 +80,5 @@ class Calendar:
         before, after = numbers[0] - 1, numbers[-1] + 1
         codes = np.zeros(after - before + 1, dtype=np.int16)
         codes[numbers - before] = 1 + np.unique(_first_days(self.days, period), return_inverse=True)[1]
-        places = times.view(np.int64).clip(before, after)
-        places -= before
-        return Categories((NO_DATE, *self.names(period)), codes[places])
+        of_rows = [codes.take(chunk.clip(before, after) - before) for chunk in _chunks(times)]
+        return Categories((NO_DATE, *self.names(period)), np.concatenate(of_rows))

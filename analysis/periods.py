@@ -1,5 +1,6 @@
 """The rows in view, period by period, with those that have no truth yet."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -135,6 +136,8 @@ def timeline_of(analysis: Analysis) -> Timeline:
         names = [name for name in calendar.names(period) if any(name in part for part in parts)]
         if not names:
             raise NoTrendError("No row in view has a date and a weight above zero.")
+        with ThreadPoolExecutor(2) as pool:  # NumPy gathers and sorts without holding the interpreter's lock
+            list(pool.map(lambda member: member.curve, parts[0].values()))
         return Timeline(judged, period, names, Breakdown(parts[0]), Breakdown(parts[1] if parts[1:] else {}), undated)
 
     return judged.memo(("timeline", period), divide)

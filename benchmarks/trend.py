@@ -24,6 +24,7 @@ from cutline.predictions.sources import Source
 from tests.driving import Server, launch_chromium
 
 _DAYS = 1095
+_MOST_REPEATS = 5
 
 
 def run(sizes: Sequence[int], folder: Path) -> None:
@@ -54,9 +55,16 @@ def _by_month(path: Path, rows: int) -> None:
             sk.roc_auc_score(month.actual, month.score) if month.actual.any() else None,
         )
 
-    ours = timed(lambda: trend.numbers(Analysis(Dataset(predictions), Settings(period="month"))))
+    def unopened() -> Analysis:
+        return Analysis(Dataset(predictions), Settings(period="month"))
+
     baseline = timed(lambda: [of_month(month) for _, month in frame.groupby(frame.date.dt.to_period("M"))])
+    opened = [unopened() for _ in range(_MOST_REPEATS)]
+    for analysis in opened:
+        _ = analysis.curve  # as after the Threshold page
+    ours = timed(lambda: trend.numbers(opened.pop()))
     row("matrix, recall, precision and ROC AUC for 36 months", rows, ours, baseline)
+    row("the same, with the sort of the whole file", rows, timed(lambda: trend.numbers(unopened())), baseline)
 
 
 def _in_the_browser(path: Path, rows: int, folder: Path) -> None:

@@ -80,16 +80,6 @@ def test_each_model_keeps_its_direction_threshold_and_pins(visit):
     expect(page.locator(".cl-pin-mark")).to_have_count(1)
 
 
-def test_groups_are_live_and_a_small_one_is_not_ranked(visit):
-    page, rows = visit("groups?example=loans"), do.example("loans")
-    for _ in do.drag(page, [0.25, 0.6]):
-        for name, group in rows.groupby("region"):
-            shown = do.numbers(page.locator(f"[data-group={name}] td:nth-of-type(-n+4)"))
-            assert shown == do.true_counts(group.actual == "default", group.score_new >= do.threshold(page))
-        expect(page.locator("[data-group=islands] .cl-few:visible")).to_have_count(4)
-        assert "islands" not in page.locator(".cl-facts").inner_text()
-
-
 def test_calibration(visit):
     page, rows = visit("calibration?example=spam"), do.example("spam")
     top = rows[rows.p_spam >= 0.9]

@@ -1,4 +1,4 @@
-"""Scores for any number of classes, each class judged against the rest by the same registry."""
+"""Metrics for any number of classes, each class judged against the rest by the same registry."""
 
 import numpy as np
 
@@ -7,6 +7,7 @@ from .counts import CELLS, Counts
 from .registry import METRICS, agreement
 
 REPORT_KEYS = ("precision", "recall", "f1")
+_BLOCK = 32_768  # rows that stay in the processor's cache while every class is looked at
 
 
 def confusion(truth: Array, predicted: Array, classes: int, weights: Floats | None = None) -> Floats:
@@ -84,10 +85,13 @@ def curve_averages(key: str, scores: Floats, by_class: Counts) -> dict[str, floa
 def highest(columns: list[Array]) -> Array:
     """For each row, which column is highest; the first of equals."""
     best = np.zeros(len(columns[0]), dtype=np.int16)
-    top = columns[0].astype(np.result_type(*{column.dtype for column in columns}))
-    for index, column in enumerate(columns[1:], start=1):
-        np.putmask(best, column > top, index)
-        np.maximum(top, column, out=top)
+    precision = np.result_type(*{column.dtype for column in columns})
+    for rows in _blocks(len(best)):
+        top = columns[0][rows].astype(precision)
+        for index, column in enumerate(columns[1:], start=1):
+            # Indexes only rise, so a maximum does what a masked write would, with no branch to mispredict.
+            np.maximum(best[rows], (column[rows] > top) * np.int16(index), out=best[rows])
+            np.maximum(top, column[rows], out=top)
     return best
 
 
@@ -95,7 +99,8 @@ def score_of(columns: list[Array], chosen: Array) -> Array:
     """For each row, its value in the column that `chosen` names."""
     picked = np.empty(len(chosen), dtype=np.result_type(*{column.dtype for column in columns}))
     for index, column in enumerate(columns):
-        np.copyto(picked, column, where=chosen == index)
+        rows = np.flatnonzero(chosen == index)
+        picked[rows] = column[rows]
     return picked
 
 
@@ -103,8 +108,9 @@ def top_k_accuracy(truth: Array, columns: list[Array], weights: Floats | None = 
     """How often the true class is among the k highest scores. A tie goes to the later class, as in scikit-learn."""
     own = score_of(columns, truth)
     ahead = np.zeros(len(truth), dtype=np.int16)
-    for index, column in enumerate(columns):
-        ahead += (column > own) | ((column == own) & (truth < index))
+    for rows in _blocks(len(truth)):
+        for index, column in enumerate(columns):
+            ahead[rows] += (column[rows] > own[rows]) | ((column[rows] == own[rows]) & (truth[rows] < index))
     within = np.cumsum(np.bincount(ahead, weights, len(columns)))
     return {k: float(within[k - 1] / within[-1]) for k in (2, 3, 5) if k < len(columns)}
 
@@ -121,6 +127,10 @@ def worst_confusions(matrix: Floats, limit: int) -> list[tuple[int, int]]:
     rows, columns = np.nonzero(mistakes)
     order = np.argsort(-mistakes[rows, columns], kind="stable")[:limit]
     return list(zip(rows[order].tolist(), columns[order].tolist(), strict=True))
+
+
+def _blocks(rows: int) -> list[slice]:
+    return [slice(start, start + _BLOCK) for start in range(0, rows, _BLOCK)]
 
 
 def _mean(scores: Floats, weights: Array) -> Floats:

@@ -66,3 +66,11 @@ def test_top_k_and_the_highest_score_with_ties():
     assert top_k_accuracy(truth, list(scores.T), weights) == pytest.approx(
         {k: sk.top_k_accuracy_score(truth, scores, k=k, sample_weight=weights) for k in (2, 3, 5)}
     )
+
+
+def test_rows_past_the_first_block_are_judged_alike():
+    rng = np.random.default_rng(0)
+    table, truth = rng.integers(0, 9, (70_000, 4)) / 8, rng.integers(0, 4, 70_000)
+    columns = list(table.T)
+    assert np.array_equal(highest(columns), table.argmax(axis=1))
+    assert top_k_accuracy(truth, columns)[2] == pytest.approx(sk.top_k_accuracy_score(truth, table, k=2))

@@ -67,17 +67,21 @@ def _clicks(browser: Browser, folder: Path, rows: int) -> dict[str, Figure]:
             page.locator("[data-metric=threshold]").fill("0.31415")
             page.keyboard.press("Enter")
 
+        def choose_goal() -> None:
+            page.get_by_role("combobox", name="Goal").fill("Cautious lender")
+            page.keyboard.press("Enter")
+
         steps: dict[str, tuple[Callable[[], object], str]] = {
             "type a threshold": (type_threshold, "document.querySelector('[aria-valuenow=\"0.31415\"]')"),
-            "open Decide": (partial(press, "Decide"), showing("Cautious lender")),
-            "choose a goal": (partial(press, "Cautious lender"), showing("Decision record", charts=3)),
-            "open Calibration": (partial(press, "Calibration"), showing("Flagging the top", charts=3)),
-            "open Rows": (partial(press, "Rows"), showing("outcome")),
+            "open Decide": (partial(press, "Decide"), "document.querySelector('input[aria-label=Goal]')"),
+            "choose a goal": (choose_goal, showing("Decision record", charts=1)),
+            "open Calibration": (partial(press, "Calibration"), showing("Calibration slope", charts=2)),
+            "open Rows": (partial(press, "Rows"), showing("Correct passes")),
             "list the correct passes": (partial(press, "Correct passes"), showing("correct pass")),
-            "open Data": (partial(press, "Data"), showing("Type four counts")),
-            "return to Threshold": (partial(press, "Threshold"), showing("Confusion matrix", charts=2)),
+            "open Data": (partial(press, "Data"), showing("A few values")),
+            "return to Threshold": (partial(press, "Threshold"), showing("More metrics", charts=2)),
             "open Share": (partial(press, "Share"), showing("Create link")),
-            "create a link": (partial(press, "Create link"), showing("The owner link")),
+            "create a link": (partial(press, "Create link"), showing("Anyone who has it")),
         }
         figures = {}
         for name, (action, done) in steps.items():
@@ -88,7 +92,11 @@ def _clicks(browser: Browser, folder: Path, rows: int) -> dict[str, Figure]:
 
 
 def _other_views(browser: Browser, folder: Path, rows: int) -> None:
-    views = [("20 groups", "Groups", "Largest gap"), ("200 groups", "Groups", "Largest gap"), ("100 classes", "", "")]
+    views = [
+        ("20 groups", "Groups", "Recall by region"),
+        ("200 groups", "Groups", "Recall by region"),
+        ("100 classes", "", ""),
+    ]
     views += [("5 models", "Models", "side by side")] if rows <= 1_000_000 else []  # more would pass the upload limit
     for shape, tab, sign in views:
         with Server.cutline(folder / "home") as server:

@@ -9,6 +9,8 @@ from playwright.sync_api import Browser, Page
 from benchmarks.measuring import Figure
 
 _DRAG_MOVES = 120
+_TRACK = ".cl-track"
+_READOUTS = "[data-metric=threshold], [data-metric=review_from], [data-metric=tp], [data-col=tp]"
 _CHARTS = ".js-plotly-plot .scatterlayer .js-line"
 _WATCH_FRAMES = """selector => {
     window.watched = { updates: 0, longest: 0 };
@@ -60,20 +62,27 @@ def upload(page: Page, path: Path, done: str) -> Figure:
     return clocked(page, lambda: field.set_input_files(path), done)
 
 
-def drag(page: Page, track: str = "[role=slider]") -> tuple[Figure, Figure]:
-    """Frames a second in which the numbers changed while the mouse was down, and the longest frame after release."""
+def drag(page: Page, track: str = _TRACK, start: float = 0.03, end: float = 0.9) -> tuple[Figure, Figure]:
+    """On a Streamlit page: the rate, and the longest frame after release."""
     settle(page)
+    rate = drag_rate(page, track, start, end)
+    page.wait_for_timeout(1000)
+    return rate, Figure(page.evaluate("watched.longest") / 1000)
+
+
+def drag_rate(page: Page, track: str = _TRACK, start: float = 0.03, end: float = 0.9) -> Figure:
+    """Frames a second in which the numbers changed while the mouse was down."""
+    page.locator(track).first.scroll_into_view_if_needed()
     box = page.locator(track).first.bounding_box()
     assert box
     y = box["y"] + box["height"] / 2
-    page.mouse.move(box["x"] + box["width"] * 0.03, y)
+    page.mouse.move(box["x"] + box["width"] * start, y)
     page.mouse.down()
     page.wait_for_timeout(500)
-    page.evaluate(_WATCH_FRAMES, "[data-metric=threshold], [data-metric=tp], [data-col=tp]")
-    start = time.perf_counter()
-    page.mouse.move(box["x"] + box["width"] * 0.9, y, steps=_DRAG_MOVES)
-    rate = page.evaluate("watched.updates") / (time.perf_counter() - start)
+    page.evaluate(_WATCH_FRAMES, _READOUTS)
+    began = time.perf_counter()
+    page.mouse.move(box["x"] + box["width"] * end, y, steps=_DRAG_MOVES)
+    rate = page.evaluate("watched.updates") / (time.perf_counter() - began)
     page.evaluate("watched.longest = 0")
     page.mouse.up()
-    page.wait_for_timeout(1000)
-    return Figure(rate, "a second"), Figure(page.evaluate("watched.longest") / 1000)
+    return Figure(rate, "a second")

@@ -41,6 +41,13 @@ def run_cell(page: Page, place: int) -> None:
     page.keyboard.press("Control+Enter")
 
 
+def shut_down(server: Server, page: Page) -> None:
+    """Through JupyterLab's own menu action, so that its kernel ends too."""
+    token = next(cookie["value"] for cookie in page.context.cookies() if cookie["name"] == "_xsrf")
+    page.request.post(f"{server.url}/api/shutdown", headers={"X-XSRFToken": token})
+    server.process.wait(30)
+
+
 def plain_app(folder: Path, script: str) -> Server:
     (folder / "their_app.py").write_text(script)
     options = ("--server.address=127.0.0.1", "--server.headless=true", "--browser.gatherUsageStats=false")

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser import actions as do
-from tests.hosts import jupyter_lab, plain_app, run_cell
+from tests.hosts import jupyter_lab, plain_app, run_cell, shut_down
 
 RESULTS = f"""import cutline
 first, second = (cutline.evaluate({str(do.EXAMPLES)!r} + f"/{{name}}.csv") for name in ("deliveries", "spam"))
@@ -44,12 +44,7 @@ def test_in_jupyterlab(new_page, tmp_path):
         chosen = steer_the_first(page)
         run_cell(page, 1)
         expect(page.get_by_text(f"Chosen: {chosen} 0.5")).to_be_visible()
-        page.request.post(f"{server.url}/api/shutdown", headers=_xsrf(page))
-        server.process.wait(30)
-
-
-def _xsrf(page):
-    return {"X-XSRFToken": next(cookie["value"] for cookie in page.context.cookies() if cookie["name"] == "_xsrf")}
+        shut_down(server, page)
 
 
 def test_in_a_plain_streamlit_app(new_page, tmp_path):

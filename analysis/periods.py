@@ -117,7 +117,9 @@ def calendar_of(analysis: Analysis) -> Calendar:
 
 
 def period_of(analysis: Analysis) -> str:
-    return analysis.settings.period or calendar_of(analysis).sensible_period(analysis.two_class.curve.positives.total)
+    curve = analysis.two_class.curve
+    positives = len(curve.positives.scores) if curve.weighted else curve.positives.total
+    return analysis.settings.period or calendar_of(analysis).sensible_period(positives)
 
 
 def timeline_of(analysis: Analysis) -> Timeline:

@@ -108,18 +108,18 @@ def _fit(table: Histogram, curve: Sweep, method: Method) -> Calibrator:
     used = cases > 1e-12 * cases.sum()  # taking away a fold's weights leaves crumbs
     scores, positives, negatives = floats(table.thresholds[used]), table.positives[used], table.negatives[used]
     if method == "sigmoid":
-        return _fit_sigmoid(scores, positives, negatives, curve.is_probability)
+        return _fit_sigmoid(scores, positives, negatives, curve)
     from sklearn.isotonic import IsotonicRegression
 
     fit = IsotonicRegression(y_min=0, y_max=1).fit(scores, positives / cases[used], sample_weight=cases[used])
     return Calibrator("isotonic", tuple(fit.X_thresholds_.tolist()), tuple(fit.y_thresholds_.tolist()))
 
 
-def _fit_sigmoid(scores: Floats, positives: Floats, negatives: Floats, is_probability: bool) -> Calibrator:
+def _fit_sigmoid(scores: Floats, positives: Floats, negatives: Floats, curve: Sweep) -> Calibrator:
     from sklearn.linear_model import LogisticRegression
 
     within = None
-    if is_probability:
+    if curve.is_probability:
         # 0 and 1 have no logit, so they count as half way to their nearest neighbour.
         gaps = (scores[scores > 0].min(initial=0.5), 1 - scores[scores < 1].max(initial=0.5))
         low, high = (max(float(gap) / 2, _SMALLEST_CHANCE) for gap in gaps)
@@ -128,7 +128,11 @@ def _fit_sigmoid(scores: Floats, positives: Floats, negatives: Floats, is_probab
     centre = float(np.average(inputs, weights=cases))
     unit = math.sqrt(np.average((inputs - centre) ** 2, weights=cases)) or 1.0
     # Platt's targets, a little short of 1 and 0, keep the slope finite where the classes do not overlap.
-    hits = positives * (1 - 1 / (positives.sum() + 2)) + negatives / (negatives.sum() + 2)
+    seen_positives, seen_negatives = (
+        own.sum() * (len(side.scores) / side.total if curve.weighted else 1)  # in rows, whatever the weights' unit
+        for own, side in ((positives, curve.positives), (negatives, curve.negatives))
+    )
+    hits = positives * (1 - 1 / (seen_positives + 2)) + negatives / (seen_negatives + 2)
     fit = LogisticRegression(C=math.inf, solver="lbfgs", tol=1e-10, max_iter=1000).fit(
         np.tile((inputs - centre) / unit, 2)[:, None],
         np.repeat([True, False], len(inputs)),

@@ -33,9 +33,10 @@ def by_scikit_learn(method, fitted, applied, weights=None):
 
 
 @METHODS
-def test_the_fit_is_scikit_learn_s_with_weights(method):
+def test_the_fit_is_scikit_learn_s_with_weights_in_any_unit(method):
     weights, every = np.random.default_rng(1).random(3000), slice(None)
-    found = fit_calibrator(sweep(TRUTH, SCORES, weights=weights), method).apply(SCORES)
+    weights /= np.where(TRUTH, weights[TRUTH].mean(), weights[~TRUTH].mean())
+    found = fit_calibrator(sweep(TRUTH, SCORES, weights=weights / 3000), method).apply(SCORES)
     assert found == pytest.approx(by_scikit_learn(method, every, every, weights), abs=1e-5)
 
 

@@ -43,9 +43,11 @@ def change_in(outcomes: Outcomes) -> Change | None:
     if kind == "model":
         return _between_models(outcomes, sides)
     assert outcomes.scores is not None
-    one, other = (_pins(analysis)[int(place)][1] for place in detail.split(","))
-    first, second = is_flagged(outcomes.scores, one), is_flagged(outcomes.scores, other)
-    return Change(sides, (first.view(np.int8), second.view(np.int8)), first != second, (one, other))
+    one, other = (int(place) for place in detail.split(","))
+    thresholds = _pins(analysis)[one][1], _pins(analysis)[other][1]
+    first = is_flagged(outcomes.scores, thresholds[0]).view(np.int8) if one else outcomes.predicted
+    second = is_flagged(outcomes.scores, thresholds[1]).view(np.int8)
+    return Change(sides, (first, second), first != second, None if analysis.settings.per_group else thresholds)
 
 
 def _pins(analysis: Analysis) -> list[tuple[str, float]]:

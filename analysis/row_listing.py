@@ -9,6 +9,7 @@ import polars as pl
 from cutline.metrics.arrays import Array, Mask
 from cutline.metrics.classes import worst_confusions
 from cutline.metrics.counts import CELLS
+from cutline.metrics.sweeps import case_weights
 
 from .cell_text import as_text
 from .core import Analysis
@@ -85,6 +86,15 @@ class Listing:
         counts = self.outcomes.predictions.counts
         return float(np.count_nonzero(chosen) if counts is None else counts[self.outcomes.rows][chosen].sum())
 
+    @property
+    def weight(self) -> float | None:
+        """What the listed rows count for in the matrix, where they have weights."""
+        predictions = self.outcomes.predictions
+        weights = case_weights(predictions.weights, predictions.counts)
+        if predictions.weights is None or weights is None:
+            return None
+        return float(weights[self.outcomes.rows][self.chosen].sum())
+
     @cached_property
     def _sides(self) -> dict[str, Array]:
         """A change's two columns."""
@@ -97,9 +107,9 @@ class Listing:
         """Without headings, every column, as for a download."""
         if headings is None:
             headings = self._with_sides(self.outcomes.headings)
-        rest = self.outcomes.table(places, [heading for heading in headings if heading not in self._sides]).to_dict()
-        sides = {name: self.outcomes.named(predicted, places) for name, predicted in self._sides.items()}
-        return pl.DataFrame({heading: (rest | sides)[heading] for heading in headings})
+        columns = self.outcomes.table(places, [name for name in headings if name not in self._sides]).to_dict()
+        columns |= {name: self.outcomes.named(predicted, places) for name, predicted in self._sides.items()}
+        return pl.DataFrame({name: columns[name] for name in headings})
 
     def _with_sides(self, headings: list[str]) -> list[str]:
         after = headings.index("actual") + 1

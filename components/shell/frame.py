@@ -51,10 +51,13 @@ def begin(*, bare: bool = False) -> Visit:
     top, status = st.container(key="top", gap="xxsmall"), st.container(key="status", gap="xsmall")
     progress, question = status.container(gap="xsmall"), status.container(gap="xsmall")
     with progress:
-        loading.finish_waiting_load()
-        with st.spinner("Opening the data…", show_time=True):
-            visit = _opened()
-            dead_end = check_view(visit.analysis)
+        try:
+            loading.finish_waiting_load()
+            with st.spinner("Opening the data…", show_time=True):
+                visit = open_visit()
+                dead_end = check_view(visit.analysis)
+        except InputError as error:  # whatever the cause, there is no header to lead on from here
+            raise GoneError(str(error)) from error
         show_waiting_message()
     page = PAGES[st.session_state["page"]]
     if (wanted := st.session_state.pop("wanted_page", None)) in PAGES and PAGES[wanted].applies(visit):
@@ -73,13 +76,6 @@ def begin(*, bare: bool = False) -> Visit:
     if dead_end:
         raise dead_end
     return visit
-
-
-def _opened() -> Visit:
-    try:
-        return open_visit()
-    except InputError as error:  # whatever the cause, there is no header to lead on from here
-        raise GoneError(str(error)) from error
 
 
 def _header(visit: Visit, *, has_numbers: bool) -> None:

@@ -68,7 +68,7 @@ def _place(here: Address) -> tuple[str, str]:
 
 
 def visit_in_view() -> Visit | None:
-    """For callbacks. None if the data has been deleted meanwhile, which the run that follows goes on to say."""
+    """None if the data has been deleted meanwhile, which the frame goes on to say."""
     try:
         return open_visit()
     except InputError:
@@ -191,7 +191,7 @@ def finish_waiting_load() -> None:
 
 
 def _read(files: Files, show_progress: Callable[[float, str], object]) -> None:
-    before = open_visit()
+    before = visit_in_view()
     kind, identifier = files.origin or ("", "")
 
     def advance(done: float, _: str) -> None:
@@ -202,11 +202,13 @@ def _read(files: Files, show_progress: Callable[[float, str], object]) -> None:
         show_progress(0.9, "Keeping it for this address…")
         copy = keeping.keep(predictions, files.sources, files.choices, replacing=identifier if kind == "data" else None)
     except InputError as error:
+        if before is None:
+            raise
         failed = Failure(files, _without_frames(error), _place(before.address))
         is_new_half = failed.is_half and not files.origin and not files.before_join
         st.session_state["failure"] = replace(failed, partner=_partner(files, before)) if is_new_half else failed
         return
-    settings = _settings_for(_dataset_of(copy, predictions), files, before)
+    settings = _settings_for(_dataset_of(copy, predictions), files, before) if before else DEFAULTS
     dismiss()
     address.go(Address("data", copy, settings.with_positive_of(predictions)))
     if files.origin is None and st.session_state["page"]:

@@ -68,8 +68,8 @@ PAGES = {
     "rows": Page(
         "pages/rows.py",
         "Rows",
-        lambda visit: visit.shows_rows and _is_one_question(visit),
-        "The rows are shown to their owner and in links made with them, and among many labels, for one at a time.",
+        lambda visit: visit.shows_rows and _is_one_question(visit) and bool(visit.analysis.predictions.roles),
+        "A file's rows are shown to its owner and in links made with them; among many labels, for one at a time.",
     ),
     "data": Page("pages/data.py", "Data", lambda visit: visit.is_owner, "Only its owner can change this data."),
     "present": Page("pages/present.py", "Present", is_tab=lambda _: False),

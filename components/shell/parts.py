@@ -5,7 +5,8 @@ from collections.abc import Callable
 import streamlit as st
 
 from cutline.analysis.core import Analysis
-from cutline.analysis.selection import Parts
+from cutline.analysis.selection import Parts, parts_reported
+from cutline.analysis.settings import DEFAULTS
 
 from ..formatting import amount_text, counted
 from . import address
@@ -54,7 +55,7 @@ def show_choices(analysis: Analysis) -> None:
         else:
             address.change({"report_on": "", "choose_on": "", "all_parts": True})
 
-    options = list(dict.fromkeys([*single, analysis.report_on, ()]))
+    options = list(dict.fromkeys([*single, parts_reported(analysis.predictions, DEFAULTS), ()]))
     controlled(st.selectbox, "Report on", analysis.report_on, report_on, options=options, format_func=words)
     controlled(
         st.selectbox,

@@ -12,6 +12,8 @@ def headline(listing: Listing) -> str:
         size = f"{counted(listing.cases(listing.chosen), 'case')} in {size}"
     if search := listing.settings.search.strip():
         size += f" with “{search}”, out of {int(listing.before_search.sum()):,}"
+    if listing.weight is not None:
+        size += f", weighing {amount_text(listing.weight)}"
     return f"{size}: {_which(listing)}."
 
 

@@ -82,6 +82,8 @@ def test_a_change_gives_both_outcomes_and_says_which_side_is_right():
 def test_counted_rows_are_given_as_cases_too():
     counted = read("actual,score,n\n0,.9,100\n0,.6,50\n1,.8,7\n", count="n")
     assert headline(listed(counted, cell="fp")[0]).startswith("150 cases in 2 rows:")
+    weighted = read("actual,score,w\n0,.9,2.5\n0,.6,4\n1,.8,7\n", weight="w")
+    assert headline(listed(weighted, cell="fp")[0]).startswith("2 rows, weighing 6.5:")
 
 
 def test_an_export_has_every_column_and_the_action_taken():

@@ -229,3 +229,27 @@ def test_a_quick_hand_on_a_slow_line(visit):
     expect(page.get_by_role("alert")).to_have_count(0)
     do.settle(page)
     do.expect_counts(page, [162, 13, 33, 17])
+
+
+def test_roles_change_after_a_restart_and_deleted_data_stays_deleted(new_page, tmp_path):
+    with Server.cutline(tmp_path) as server:
+        page = new_page(server.url)
+        do.upload(page, "actual,score,rating\n1,.9,.2\n0,.4,.7\n1,.6,.1\n0,.1,.3\n", "mine.csv")
+        do.expect_counts(page, [2, 0, 0, 2])
+        address = page.url
+        page.goto("about:blank")
+        server.kill()
+        server.start()
+        page.goto(address)
+        do.choose(page, "Score column", "rating")
+        do.expect_counts(page, [1, 1, 2, 0])
+
+        other = page.context.new_page()
+        other.goto(address.replace("/?", "/data?"))
+        other.get_by_role("button", name="Delete now").click()
+        other.get_by_role("button", name="Delete mine.csv").click()
+        expect(other.get_by_role("alert")).to_contain_text("mine.csv was deleted")
+        do.choose(page, "Score column", "score")
+        expect(page.get_by_role("alert")).to_contain_text("This data is not here")
+        page.reload()
+        expect(page.get_by_role("alert")).to_contain_text("This data is not here")

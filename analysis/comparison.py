@@ -5,6 +5,7 @@ from functools import reduce
 
 import numpy as np
 
+from cutline.metrics import InputError
 from cutline.metrics.arrays import Floats
 from cutline.metrics.head_to_head import Lead, Standing, lead_as_they_stand, lead_when_matched
 from cutline.metrics.intervals import withheld
@@ -16,6 +17,8 @@ from .breakdown import Breakdown
 from .core import Analysis
 from .memo import Memo
 from .two_class import TwoClass, rows_where
+
+NO_RIVAL = "No other model scored any of the rows in view."
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +50,7 @@ def comparison_of(analysis: Analysis) -> Comparison:
     others = [model for model in analysis.predictions.models if model is not leader.model]
 
     def line_up() -> Comparison:
-        models = [leader, *(analysis.two_class_of(model) for model in others)]
+        models = [leader, *(each for each in map(analysis.two_class_of, others) if each.row_count)]
         is_paired = True
         if not all(isinstance(each.rows, slice) for each in models):
             common = reduce(np.logical_and, (each.is_in_view for each in models))
@@ -58,8 +61,14 @@ def comparison_of(analysis: Analysis) -> Comparison:
     return leader.memo(("comparison", *map(analysis.reverses, others)), line_up)
 
 
+def has_rival(analysis: Analysis) -> bool:
+    return len(comparison_of(analysis).models.names) > 1
+
+
 def rival_of(analysis: Analysis) -> TwoClass:
     """The model that the one on the slider is tested against."""
+    if not has_rival(analysis):
+        raise InputError(NO_RIVAL)
     models = comparison_of(analysis).models
     others = models.names[1:]
     return models.members[analysis.settings.rival if analysis.settings.rival in others else others[0]]

@@ -50,11 +50,6 @@ def curve_intervals(curve: Sweep) -> dict[str, tuple[float, float]]:
     return found
 
 
-def auc_caution(curve: Sweep) -> str | None:
-    """The interval needs none."""
-    return None
-
-
 def delong_variance(seen: Sweep) -> float:
     """The variance of ROC AUC. Negatives between two neighbouring positives all rank alike, so they share a bin."""
     cuts = quantile_scores(seen.positives, _DELONG_SCORES)

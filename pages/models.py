@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from cutline.analysis.comparison import comparison_of, rival_of
+from cutline.analysis.comparison import NO_RIVAL, comparison_of, rival_of
 from cutline.components.shell.frame import begin
 from cutline.components.shell.panels import show_panel
 from cutline.components.shell.widgets import setting
@@ -11,6 +11,9 @@ from cutline.components.views.models import MATCHES, comparison
 visit = begin()
 analysis = visit.analysis
 _, *others = comparison_of(analysis).models.members.values()
+if not others:
+    st.info(NO_RIVAL)
+    st.stop()
 
 with st.container(horizontal=True, vertical_alignment="center"):
     if len(others) > 1:

@@ -75,6 +75,13 @@ def test_the_table_and_the_verdict_use_the_same_rows():
     assert "200 rows that all of them scored" in json.loads(panel.payload)["html"]
 
 
+def test_a_filter_can_leave_no_rival():
+    rows = read("actual,score_a,score_b,region\n1,.9,,n\n0,.1,,n\n1,.8,.7,s\n0,.2,.3,s\n")
+    report = summary(analyse(rows, model="score_a", where=("region=n",)))
+    assert report["comparison"] is None
+    assert "No other model scored any of the rows in view." in report["notes"]
+
+
 def test_equal_models_are_seldom_told_apart_and_unequal_ones_usually():
     by_chance = claims(EQUAL["1,000 rows, 2%"], 200)
     assert max(by_chance["equal recall"], by_chance["equal flagged"]) <= 0.05

@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 
 from cutline.analysis.breakdown import defined
-from cutline.analysis.comparison import comparison_of, differences, disagreement_at_rest, lead_of, rival_of, standing
+from cutline.analysis.comparison import (
+    NO_RIVAL,
+    comparison_of,
+    differences,
+    disagreement_at_rest,
+    has_rival,
+    lead_of,
+    rival_of,
+    standing,
+)
 from cutline.analysis.core import Analysis
 
 from ...live.panel import Section
@@ -22,6 +31,8 @@ def numbers(analysis: Analysis) -> Summary:
             "models": {model.name: {"scores": analysis.many_class_of(model).scores} for model in models},
             "comparison": None,
         }
+    if not has_rival(analysis):
+        return {"models": {}, "comparison": None, "notes": [NO_RIVAL]}
     each = comparison_of(analysis).models
     thresholds = [standing(analysis, judged).threshold for judged in each.members.values()]
     return {"models": each.results(thresholds, analysis.settings.stakes), "comparison": _comparison(analysis)}
@@ -36,7 +47,7 @@ def lines(report: Summary) -> Iterator[list[str]]:
 
 
 def sections(analysis: Analysis) -> list[Section]:
-    return [heading("Models"), side_by_side(analysis)] if len(analysis.predictions.models) > 1 else []
+    return [heading("Models"), side_by_side(analysis)] if has_rival(analysis) else []
 
 
 def _comparison(analysis: Analysis) -> Summary:

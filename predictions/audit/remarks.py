@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from .. import conventions as known
 from ..convert.confidence import implied_threshold
 from ..errors import listed, quoted
+from ..infer.clues import is_plainly_named
 from ..infer.evidence import surely_decides
 from ..infer.extras import called
 from ..infer.plan import Plan
-from ..infer.truth import is_plainly_named
 from ..model import POSITIVE_GUESSES, Predictions, Reason
 from ..names import says_output
 

@@ -9,9 +9,9 @@ from cutline.metrics.arrays import Array
 
 from .. import conventions as known
 from ..errors import AmbiguousError, listed, quoted
+from ..infer.clues import Clues, is_plainly_named
 from ..infer.evidence import GOOD, POOR, Skill, decides, fit, is_recoding, lead
 from ..infer.plan import Layout, Plan
-from ..infer.truth import is_plainly_named, possible_truths
 from ..join.columns import Column
 from ..model import Model, Predictions
 from ..names import is_called, mentions, own_words, says_output, says_truth
@@ -77,7 +77,7 @@ def _output(model: Model, classes: Sequence[str], rows: Array) -> Column:
 
 def _rival_truths(plan: Plan, is_degenerate: bool) -> list[Column]:
     """A feature may well be what a useless model has learnt, so a truth called `actual` yields only to its like."""
-    found = possible_truths(plan)
+    found = Clues(plan).possible
     named = [each for each in found if says_truth(each.name) or mentions(each.name, known.LIKELY_TRUTH_NAMES)]
     is_sure = is_plainly_named(plan.truth) and not is_called(plan.truth.own_name, known.LOOSE_TRUTH_NAMES)
     if is_sure and not is_degenerate:

@@ -17,6 +17,7 @@ from ..groups import MISSING_GROUP, as_categories, as_groups
 from ..infer.plan import Plan
 from ..join.cells import numbers, typed
 from ..join.columns import Column
+from ..labels import spellings
 from ..model import Categories, Predictions, Split
 from .rows import Rows
 from .split import as_split, is_split
@@ -75,7 +76,11 @@ def with_parts(predictions: Predictions, plan: Plan, notes: list[str]) -> Predic
 
 
 def _times(cells: pl.Series, day_first: bool | None, notes: list[str]) -> Array:
-    dates = as_dates(cells, day_first)
+    if isinstance(cells.dtype, pl.Categorical):  # each day is read once
+        spelled = spellings(cells)
+        dates = as_dates(pl.Series(cells.name, spelled.texts), day_first).gather(spelled.codes)
+    else:
+        dates = as_dates(cells, day_first)
     if not dates.count():
         raise InputError(f"{quoted(cells.name)} holds no dates.")
     if dates.has_nulls():
@@ -102,12 +107,13 @@ def _amounts(cells: pl.Series, lines: Array, european: bool, notes: list[str]) -
 
 def _written_amounts(cells: pl.Series, lines: Array, european: bool) -> pl.Series:
     """Such as $1,200.50, 99 EUR, or an accountant's (15.00)."""
-    text = cells
-    if cells.cast(pl.Float64, strict=False).null_count() > cells.null_count():
-        text = cells.str.replace_all(_CURRENCY, "").str.replace(r"^\s*\((.*)\)\s*$", "-$1").str.replace(r"-\s+", "-")
-        signs = cells.filter(~says_no_value(cells)).str.extract(r"(\p{Sc}|\b[A-Z]{3}\b)").drop_nulls().unique().sort()
-        if len(signs) > 1:
-            raise InputError(f"{quoted(cells.name)} mixes the currencies {listed(signs)}. Convert them to one.")
+    plain = cells.cast(pl.Float64, strict=False)
+    if plain.null_count() == cells.null_count() and not european:
+        return plain
+    signs = cells.filter(~says_no_value(cells)).str.extract(r"(\p{Sc}|\b[A-Z]{3}\b)").drop_nulls().unique().sort()
+    if len(signs) > 1:
+        raise InputError(f"{quoted(cells.name)} mixes the currencies {listed(signs)}. Convert them to one.")
+    text = cells.str.replace_all(_CURRENCY, "").str.replace(r"^\s*\((.*)\)\s*$", "-$1").str.replace(r"-\s+", "-")
     values = numbers(text, european, pl.Series(lines))
     unread = (values.is_null() & ~says_no_value(cells)).arg_true() if values.has_nulls() else pl.Series()
     if len(unread) > len(cells) // 5:

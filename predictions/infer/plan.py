@@ -5,6 +5,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 import numpy as np
+import polars as pl
 
 from .. import conventions as known
 from ..convert.classes import stand_ins
@@ -107,7 +108,11 @@ class Plan:
         return [column for name, column in self.files.columns.items() if name not in taken]
 
     def request(self, role: str) -> Request:
-        return Request(self.name_of(role), _READ_AS[role])
+        column = self[role][0]
+        has_few_dates = (
+            role == "time" and column.cells.dtype == pl.String and MANY_VALUES < column.text.n_unique() < 900
+        )
+        return Request(column.name, ReadAs.LABEL if has_few_dates else _READ_AS[role])
 
     def label_request(self, name: str) -> Request:
         is_list = self.layout != Layout.CLASS and self.files.columns[name].is_list

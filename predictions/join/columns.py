@@ -52,7 +52,7 @@ class Column:
 
     @property
     def is_numeric(self) -> bool:
-        return 2 * len(self.values) > self.filled
+        return len(self.values) > 0 and 2 * len(self.values) > self.filled
 
     @property
     def is_empty(self) -> bool:

@@ -58,8 +58,7 @@ def reading_options(said: Choices, in_force: Choices, *, is_pending: bool) -> No
         )
         encodings = {None: _RECOGNISED} | {name: name for name in (*_ENCODINGS, said.encoding) if name}
         _choice("Text encoding", "encoding", said.encoding, encodings, accept_new_options=True)
-        if is_pending or in_force.time or said.day_first is not None:
-            _choice("Dates", "day_first", said.day_first, _DATE_ORDERS)
+        _choice("Dates", "day_first", said.day_first, _DATE_ORDERS)
         if is_pending or (in_force.scores and in_force.predicted):
             _choice("The score is", "is_confidence", in_force.is_confidence, _SCORE_KINDS)
         if said != Choices():

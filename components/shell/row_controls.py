@@ -16,7 +16,7 @@ _PAIR = "pair"
 
 def show(listing: Listing) -> None:
     """Each keeps its place whether or not it is there, so that the others are not drawn twice meanwhile."""
-    with st.container(horizontal=True, width="content"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
         if listing.outcomes.is_two_class:
             _outcome(listing)
         else:

@@ -48,9 +48,11 @@ def _scores(analysis: Analysis, new: Predictions) -> Array:
     score = score_for(model, analysis.positive, len(analysis.predictions.classes))
     if known is None or score is None:
         return TwoClass.of(new, model, analysis.positive, reverse=False).all_values
-    raw = score.source.values
-    forms = {"as is": lambda: raw, "negated": lambda: -raw, "complement": lambda: complement(raw)}
-    values = forms[known.form]() if known.form in forms else score.values
+    values = score.values if known.form == "confidence" else score.source.values
+    if known.form == "negated":
+        values = -values
+    elif known.form == "complement":
+        values = complement(values)
     return known.calibrator.apply(values) if known.calibrator else values
 
 

@@ -55,7 +55,7 @@ def decision_of(analysis: Analysis) -> SavedDecision:
             review_from=policy.review_from,
             group_columns=policy.group_columns,
             by_group=dict(policy.by_group),
-            recalibration=judged.score and judged.score.calibrator,
+            recalibration=judged.score.calibrator if judged.score else None,
         ),
         _chosen(settings, _GOAL),
         _chosen(settings, _COSTS),

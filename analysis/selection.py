@@ -58,6 +58,15 @@ def parts_chosen_on(predictions: Predictions, settings: Settings) -> Parts:
     return parts_reported(predictions, settings)
 
 
+def part_name(split: Split | None, part: str) -> str:
+    """A part that the file calls 0 is still the test part."""
+    if split and part in split.training:
+        return "training"
+    if split and part in (split.validation, split.test):
+        return "test" if part == split.test else "validation"
+    return f"“{part}”"
+
+
 def _counts_every_part(predictions: Predictions, settings: Settings) -> bool:
     """A filter on the split column says for itself which parts are wanted."""
     assert predictions.split is not None

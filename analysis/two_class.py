@@ -1,5 +1,6 @@
 """One model judged on one class against the rest."""
 
+import hashlib
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -143,6 +144,14 @@ class TwoClass:
         if self.is_logit:
             return 0.0
         return starting_threshold(self.curve if self.is_probability else (self.whole or self).curve)
+
+    def fingerprint(self) -> str:
+        """The start of a SHA-256 of the truth, scores, weights, counts and amounts, in file order."""
+        extras = (self.predictions.weights, self.predictions.counts, self.predictions.amounts)
+        hashed = hashlib.sha256()
+        for column in (self.truth, self.values, *(among(extra, self.rows) for extra in extras)):
+            hashed.update(b"" if column is None else np.ascontiguousarray(column).data)
+        return hashed.hexdigest()[:16]
 
     def flags(self, threshold: float) -> Mask:
         return is_flagged(self.values, threshold)

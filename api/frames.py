@@ -64,7 +64,7 @@ def _from_pandas(name: str, values: Any) -> pl.Series:
         codes = pl.Series(np.asarray(values.array.codes))
         return as_series(name, values.array.categories).gather(codes.set(codes < 0, None))
     if values.dtype == object:
-        return _from_objects(name, np.where(values.isna(), None, values.to_numpy()).tolist())
+        return _from_objects(name, values.to_numpy(na_value=None).tolist())
     if values.dtype.name.startswith(("period", "interval", "complex", "Sparse")):
         return as_series(name, np.where(values.isna(), None, values.astype(str).to_numpy()))
     import pyarrow as pa

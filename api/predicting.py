@@ -15,40 +15,39 @@ from cutline.metrics import InputError
 from cutline.metrics.arrays import Array
 from cutline.predictions.labels import key
 from cutline.predictions.read import score_like
+from cutline.predictions.schema import Choices
 
 from .estimators import Scorer
 from .frames import as_frame, as_series, is_frame, is_pandas
 
 
-def predicted(analysis: Analysis, scorer: Scorer | None, data: Any) -> "pd.Series[Any] | pd.DataFrame":
-    whole = analysis.dataset.predictions
-    index = data.index if is_pandas(data) else None
+def predicted(analysis: Analysis, given: Choices, scorer: Scorer | None, data: Any) -> "pd.Series[Any] | pd.DataFrame":
+    whole, index = analysis.dataset.predictions, data.index if is_pandas(data) else None
+    frame = _scored(given, scorer, data) if scorer else _frame(analysis, data)
+    new = score_like(frame, whole if whole.labels else replace(whole, models=(analysis.model,)))
     if analysis.positive is None and whole.labels:
-        new = score_like(_frame(analysis, scorer, data), whole)
-        codes = {name: actions_on(view, new) for name, view in label_views(analysis).items()}
-        return pd.DataFrame({name: _named(own, [False, True], index) for name, own in codes.items()})
-    new = score_like(
-        _frame(analysis, scorer, data), whole if whole.labels else replace(whole, models=(analysis.model,))
-    )
+        views = label_views(analysis).items()
+        return pd.DataFrame({name: _named(actions_on(view, new), [False, True], index) for name, view in views})
     names = analysis.predictions.classes if analysis.positive is None else analysis.two_class.names
     codes = classes_on(analysis, new) if analysis.positive is None else actions_on(analysis, new)
     return _named(codes, _as_given(names, analysis, scorer), index).rename("predicted")
 
 
-def _frame(analysis: Analysis, scorer: Scorer | None, data: Any) -> pl.DataFrame:
-    model = analysis.model
-    scores = filter(None, (model.score, model.confidence, *model.class_scores.values()))
-    names = list(dict.fromkeys(score.column for score in scores)) or [str(model.predicted_column)]
-    frame = as_frame(data) if is_frame(data) else pl.DataFrame()
-    if scorer:
-        outputs = scorer.outputs(data)
-        named = analysis.predictions.choices.scores or names
-        return frame.with_columns(column.alias(name) for column, name in zip(outputs, named, strict=True))
+def _scored(given: Choices, scorer: Scorer, data: Any) -> pl.DataFrame:
+    """The estimator's outputs, under the names that they had, beside the features, which may hold the groups."""
+    outputs = dict(zip(given.scores or given.predicted or (), scorer.outputs(data), strict=True))
+    return pl.DataFrame((as_frame(data).to_dict() if is_frame(data) else {}) | outputs)
+
+
+def _frame(analysis: Analysis, data: Any) -> pl.DataFrame:
     if is_frame(data):
-        return frame
+        return as_frame(data)
+    model = analysis.model
+    scores = filter(None, (model.score, *model.class_scores.values()))
+    names = {score.column for score in scores} or {str(model.predicted_column)}
     if len(names) > 1 or model.confidence or analysis.predictions.labels:
         raise InputError("This policy needs several columns, so pass a frame that has them.")
-    return as_series(names[0], data).to_frame()
+    return as_series(names.pop(), data).to_frame()
 
 
 def _as_given(names: Sequence[str], analysis: Analysis, scorer: Scorer | None) -> list[Any]:

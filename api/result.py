@@ -137,7 +137,7 @@ class Result:
         from .predicting import predicted
 
         with in_keywords():
-            return predicted(self.analysis, self._scorer, data)
+            return predicted(self.analysis, self._origin.choices, self._scorer, data)
 
     def classifier(self) -> "FixedThresholdClassifier":
         """The estimator, whose `predict` then gives exactly the matrix shown."""
@@ -171,7 +171,7 @@ class Result:
         shown = {"text/plain": repr(self), "text/html": static_summary(self.analysis)}
         if find_spec("anywidget") is None:
             return shown
-        live = self._widget._repr_mimebundle_(**options) or {}
+        live: Any = self._widget._repr_mimebundle_(**options) or {}
         return (live[0] if isinstance(live, tuple) else live) | shown
 
 

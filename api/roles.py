@@ -22,7 +22,8 @@ def is_names(value: object) -> bool:
 def assembled(data: Any, scorer: Scorer | None, options: Mapping[str, Any]) -> tuple[pl.DataFrame, dict[str, Any]]:
     """One frame, and the options with a column's name in place of any values."""
     columns = {column.name: column for column in _own_columns(data, scorer)}
-    named, given = dict(options), {}
+    named = dict(options)
+    given: dict[str, Any] = {}
 
     def add(column: pl.Series) -> str:
         name = free_name(column.name, columns)

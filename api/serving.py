@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass
 from threading import Lock
 
-from cutline.store.database import home
+from cutline.store.files import home
 
 _START_SECONDS = 60
 

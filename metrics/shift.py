@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from .counts import Counts
 from .registry import METRICS
 
@@ -52,4 +54,4 @@ def _fisher(key: str, then: Counts, now: Counts) -> float:
     table = [[hits, cases - hits] for hits, cases in shares]
     if min(map(min, table)) > 1000:  # where the two agree, and the exact test is slow
         return float(chi2_contingency(table).pvalue)
-    return float(fisher_exact([list(map(round, row)) for row in table]).pvalue)
+    return float(fisher_exact(np.rint(table).astype(np.int64)).pvalue)

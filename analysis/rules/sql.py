@@ -28,9 +28,9 @@ def _any(plan: Plan, comparisons: list[Comparison], dialect: str) -> exp.Expr:
     tests = []
     for comparison in comparisons:
         score, bound = _score(plan, comparison, dialect), _bounds(plan, comparison, dialect)
-        parts = (
-            [score >= bound, score < exp.Literal.number(_BELOW_NAN)] if comparison.sign == ">=" else [score <= bound]
-        )
+        parts: list[exp.Expr] = [score <= bound]
+        if comparison.sign == ">=":
+            parts = [score >= bound, score < exp.Literal.number(_BELOW_NAN)]
         if plan.source.placeholder is not None:
             parts.append(score.neq(plan.source.placeholder))
         if comparison.predicted:
@@ -45,7 +45,7 @@ def _score(plan: Plan, comparison: Comparison, dialect: str) -> exp.Expr:
     if not has_own_column(plan):
         return exp.column("score", quoted=True)
     column = exp.column(source.header or source.column, quoted=True)
-    text = exp.cast(column, "text")
+    text: exp.Expr = exp.cast(column, "text")
     if source.is_text:
         for old, new in (("%", ""), (" ", ""), ("−", "-"), (",", "." if source.has_decimal_comma else "")):
             text = exp.func("REPLACE", text, exp.Literal.string(old), exp.Literal.string(new))

@@ -5,7 +5,6 @@ from markupsafe import Markup
 from cutline.analysis.core import Analysis
 from cutline.analysis.labels import with_all_labels
 
-from ..formatting import counted
 from ..live.panel import Panel, Section, encode
 from ..live.script import bundle, plotly_path
 from ..markup import render, stylesheet
@@ -14,7 +13,7 @@ from ..views.labels import all_labels
 from ..views.record import record
 from ..views.steering import threshold_track
 from ..views.threshold import threshold_sections
-from .summary import left_out, rows_in_view
+from .summary import left_out, rows_in_view, size
 from .topics import TOPICS, groups, segments
 
 _MOST_PANEL_BYTES = 2_000_000
@@ -31,7 +30,7 @@ def html_report(analysis: Analysis, note: str = "") -> bytes:
         panels += [Panel(by_group, None)] if by_group else []
     source = f" from {predictions.name}" if analysis.title else ""
     about = [
-        f"{counted(analysis.rows, 'row')}{source}, as of {analysis.dated.isoformat()}.",
+        f"{size(analysis)}{source}, as of {analysis.dated.isoformat()}.",
         rows_in_view(analysis),
         *left_out(analysis),
     ]

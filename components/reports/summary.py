@@ -36,6 +36,7 @@ def summary(analysis: Analysis) -> Summary:
     report: Summary = {
         "name": predictions.name,
         "rows": analysis.rows,
+        "cases": analysis.cases,
         "dropped": analysis.dropped,
         "truth": predictions.choices.truth,
         "model": analysis.model.name,
@@ -65,11 +66,16 @@ def _selection(analysis: Analysis) -> Summary:
     return found
 
 
+def size(analysis: Analysis) -> str:
+    """The rows in view, or where they are a tally, the cases."""
+    return counted(analysis.rows, "row") if analysis.predictions.counts is None else counted(analysis.cases, "case")
+
+
 def rows_in_view(analysis: Analysis) -> str:
     """Which rows are counted, if not all."""
     if not analysis.scope:
         return ""
-    counted_rows = f"Only the {analysis.scope} are counted: {analysis.rows:,} of {analysis.all_rows:,}."
+    counted_rows = f"This covers only the {analysis.rows_label}."
     if analysis.goal and analysis.chosen_on is not analysis:
         return f"{counted_rows} The goal is chosen on the {analysis.chosen_on.scope}."
     return counted_rows

@@ -50,7 +50,11 @@ def _matrix(corner: str, classes: Sequence[str], matrix: Sequence[Sequence[float
 
 def _blocks(report: Summary) -> Iterator[list[str]]:
     truth = f"; the truth is {report['truth']}" if report["truth"] else ""
-    yield [f"{report['name']}: {counted(report['rows'], 'row')}, {report['dropped']:,} left out{truth}", _rule(report)]
+    cases = f"{counted(report['cases'], 'case')} in " if report["cases"] != report["rows"] else ""
+    yield [
+        f"{report['name']}: {cases}{counted(report['rows'], 'row')}, {report['dropped']:,} left out{truth}",
+        _rule(report),
+    ]
     for key, corner in (("matrix", "Actual \\ predicted"), ("amounts", "In amounts")):
         if report.get(key) is not None:
             yield _matrix(corner, report["classes"], report[key])

@@ -105,4 +105,4 @@ def test_what_if_restates_and_says_so(visit):
     page.keyboard.press("Escape")
     expect(page.locator(".cl-record").get_by_role("columnheader", name="Restated")).to_be_visible()
     do.expect_counts(page, [79380, 6370, 1155, 595])
-    expect(page.get_by_role("heading", name="Confusion matrix, restated")).to_be_visible()
+    expect(page.get_by_role("heading", name="Confusion matrix")).to_contain_text("restated")

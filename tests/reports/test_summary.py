@@ -88,14 +88,14 @@ def test_groups_with_missing_values_and_no_positives():
 def test_a_narrow_miss_of_a_limit_shows_as_one():
     predictions = read("actual,score,n\n1,.9,89996\n1,.1,10004\n0,.2,5\n", count="n")
     verdicts = report(predictions, threshold=0.5, goal="recall>=0.9")["decision"]["verdicts"]
-    assert "It breaks the goal's limit: 0.89996 against 0.9." in verdicts
+    assert "the recall is 89.996%, below the limit of 90%" in verdicts[-1]
 
 
 def test_a_decision_says_when_it_breaks_its_limit_or_rests_on_few_rows():
     predictions = read("actual,score,n\n1,.9,40\n1,.4,10\n0,.4,50\n0,.1,450\n", count="n")
     restated = {"goal": "flagged<=1000", "prevalence": 0.001, "volume": 1e6}
     assert (
-        "It breaks the goal's limit: 100,900 against 1,000."
+        "At threshold 0.4, the number flagged is 100,900, above the limit of 1,000: more than chance explains."
         in report(predictions, threshold=0.4, **restated)["decision"]["verdicts"]
     )
     assumed = " ".join(report(predictions, threshold=0.9, **restated)["decision"]["assumptions"])

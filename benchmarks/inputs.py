@@ -33,6 +33,12 @@ def table(shape: str, rows: int) -> pl.DataFrame:
         columns |= {f"feature_{index}": pl.Series(rng.integers(0, 1000, rows, np.int16)) for index in range(98)}
     elif shape.endswith("groups"):
         columns["region"] = "r" + pl.Series(rng.integers(0, int(shape.split()[0]), rows)).cast(pl.String)
+    elif shape == "every role":
+        columns = {"actual": columns["actual"], "score_new": scores(), "score_old": scores()}
+        columns["region"] = "r" + pl.Series(rng.integers(0, 5, rows)).cast(pl.String)
+        columns["amount"] = pl.Series(rng.lognormal(4, 1.3, rows).round(2))
+        columns["date"] = pl.Series(np.datetime64("2024-01-01") + rng.integers(0, 1095, rows))
+        columns["split"] = pl.Series(["train", "validation", "test"]).gather(rng.integers(0, 3, rows))
     elif shape == "5 models":
         columns = {"actual": columns["actual"]} | {f"score_{name}": scores() for name in "abcde"}
     return pl.DataFrame(columns)

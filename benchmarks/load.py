@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.browser import loaded
 from benchmarks.gestures import drag, open_page, settle, showing, until, upload
@@ -17,6 +17,7 @@ from tests.driving import Server, launch_chromium
 
 _PLAIN = "10% positives"
 _VIEWERS, _UPLOADS = 30, 200
+_TABS = ("Decide", "Models", "Groups", "Trend", "Calibration", "Rows", "Data")
 _LINK_ROWS, _UPLOAD_ROWS = 1_000_000, 100_000
 
 
@@ -68,6 +69,13 @@ def _viewers(browser: Browser, folder: Path) -> None:
             until(page, ready)  # a viewer who got an error would never get here
         many = memory_mb(server.process.pid)
         row(f"server memory with {_VIEWERS} viewers, beside one", _LINK_ROWS, Figure(many, "MB"), Figure(one, "MB"))
+        row(
+            f"all {_VIEWERS} let go of the slider, to the last one's answer, beside one",
+            _LINK_ROWS,
+            _moves(pages),
+            _moves(pages[:1]),
+        )
+        row(f"updates during one's drag, among {_VIEWERS}", _LINK_ROWS, drag(pages[0])[0])
         for page in pages:
             page.close()
         times = [(opening(link, ready), opening(server.url, showing("of 225", charts=2))) for _ in range(7)]
@@ -75,18 +83,44 @@ def _viewers(browser: Browser, folder: Path) -> None:
         row("open a link, beside the example", _LINK_ROWS, shared, example)
 
 
+def _moves(pages: list[Page]) -> Figure:
+    """Each viewer drags to a place of their own. A drag asks nothing of the server until it ends."""
+    before = [page.url for page in pages]
+    for place, page in enumerate(pages):
+        box = page.locator(".cl-track").bounding_box()
+        assert box
+        page.mouse.move(box["x"] + 9, box["y"] + 9)
+        page.mouse.down()
+        page.mouse.move(box["x"] + box["width"] * (place + len(pages) / 4 + 1) / (2 * _VIEWERS), box["y"] + 9, steps=3)
+    start = time.perf_counter()
+    for page in pages:
+        page.mouse.up()
+    for page, url in zip(pages, before, strict=True):
+        until(page, f"location.href !== {url!r} && document.querySelector('[data-test-script-state=notRunning]')")
+    return Figure(time.perf_counter() - start)
+
+
+def _visit_every_page(page: Page) -> None:
+    for tab in [*_TABS, "Threshold"]:
+        page.get_by_role("link", name=tab, exact=True).dispatch_event("click")
+        until(
+            page, f"document.title.startsWith({tab!r}) && document.querySelector('[data-test-script-state=notRunning]')"
+        )
+
+
 def _uploads(browser: Browser, folder: Path) -> None:
-    source = csv_file(folder, _PLAIN, _UPLOAD_ROWS)
+    source = csv_file(folder, "every role", _UPLOAD_ROWS)
     with Server.cutline(folder / "home") as server, open_page(browser, server.url) as page:
         memory = []
         for count in range(_UPLOADS):
             path = Path(shutil.copy(source, folder / f"upload-{count}.csv"))
             upload(page, path, showing(path.name))
+            _visit_every_page(page)
             path.unlink()
             memory.append(Figure(memory_mb(server.process.pid), "MB"))
     for count in (_UPLOADS // 2, _UPLOADS):
         row(
-            f"server memory after {count} uploads, beside {_UPLOADS // 4}",
+            f"server memory after {count} uploads that each visit every page, beside {_UPLOADS // 4}",
             _UPLOAD_ROWS,
             memory[count - 1],
             memory[_UPLOADS // 4 - 1],

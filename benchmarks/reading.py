@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from benchmarks.command import _REPORT, _process
+from benchmarks.command import REPORT, process
 from benchmarks.inputs import table
 from benchmarks.measuring import Figure, heading, median_of, row
 
@@ -41,6 +41,6 @@ def _with_line_breaks(plain: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]
 
 def _report(frame: pl.DataFrame, path: Path) -> Figure:
     (frame.write_ndjson if path.suffix == ".jsonl" else frame.write_csv)(path)
-    figure = median_of(partial(_process, *_REPORT, path, "--format", "json"))
+    figure = median_of(partial(process, *REPORT, path, "--format", "json"))
     path.unlink()
     return figure

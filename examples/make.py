@@ -1,4 +1,4 @@
-"""Write the example files: `python examples/make.py`. Seeded, so the output is the same each time."""
+"""Write the example files: `python -m examples.make`. Seeded, so the output is the same each time."""
 
 from pathlib import Path
 

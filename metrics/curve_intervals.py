@@ -145,3 +145,7 @@ def _loss_interval(
     up, down = scale.factors(positives, negatives)
     means = (up * of_positives + down * of_negatives) / scale.total
     return _middle_95(means[1:] + estimate - means[0], estimate)
+
+
+def auc_caution(_curve: Sweep) -> None:
+    """A released name. The interval holds however few cases are misranked, so there is never a caution."""

@@ -1,0 +1,64 @@
+"""The page, the command and Python are doors on one analysis, and a decision passes through all three."""
+
+import json
+
+from playwright.sync_api import expect
+
+import cutline
+from cutline.commands.dispatch import run
+from tests.browser import actions as do
+
+PAYMENTS = do.example("payments").dropna().drop(columns="split")
+SPRING, JUNE = PAYMENTS[PAYMENTS["date"] < "2026-05"], PAYMENTS[PAYMENTS["date"] >= "2026-06"]
+
+
+def test_all_three_give_the_same_numbers(visit, capsys):
+    path = do.EXAMPLES / "payments.csv"
+    result = cutline.evaluate(path, where="channel=web", threshold=0.2, review_from=0.1)
+    run(
+        [
+            "report",
+            str(path),
+            "--where",
+            "channel=web",
+            "--threshold",
+            "0.2",
+            "--review-from",
+            "0.1",
+            "--format",
+            "json",
+        ]
+    )
+    printed = json.loads(capsys.readouterr().out)
+    page = visit('?example=payments&where=["channel=web"]&threshold=0.2&review_from=0.1')
+    expect(do.metric(page, "tp")).to_have_text(str(result.matrix[1][1]))
+    do.click(page, "button", "Export")
+    exported = json.loads(do.download(page, "All numbers"))
+    assert exported | {"notes": []} == printed | {"notes": []}
+    assert printed == result.to_dict()
+
+
+def test_a_decision_is_checked_on_next_month_s_file(visit, new_page, tmp_path):
+    page = visit()
+    do.upload(page, SPRING.to_csv(index=False), "spring.csv")
+    do.expect_address(page, "data=")
+    page.goto(page.url.replace("/?", "/decide?") + "&goal=recall>=0.7&threshold=0.4")
+    do.click(page, "button", "Export")
+    (tmp_path / "decision.json").write_bytes(do.download(page, "Decision (JSON)"))
+    page.keyboard.press("Escape")
+    do.click(page, "link", "Check on new data")
+    do.upload(page, JUNE.drop(columns="p_fraud").to_csv(index=False), "june.csv", into="Newer predictions")
+    expect(page.get_by_role("alert")).to_contain_text('no column "p_fraud"')
+    do.upload(page, JUNE.to_csv(index=False), "june.csv", into="Newer predictions")
+
+    wanted = cutline.evaluate(JUNE, decision=tmp_path / "decision.json")
+    (tn, fp), (fn, tp) = wanted.matrix
+    verdict = wanted.to_dict()["check"]["verdicts"][0]
+    assert (wanted.threshold, "recall fell" in verdict) == (0.4, True)
+    expect(page.locator("[data-verdict]")).to_have_text(verdict)
+    assert do.numbers(page.locator("[data-outcomes=Now] td"))[:4] == [tp, fn, fp, tn]
+    expect(new_page(do.share(page)).locator("[data-verdict]")).to_have_text(verdict)
+
+    page.keyboard.press("Escape")
+    do.click(page, "button", "Choose again on this data")
+    expect(do.metric(page, "threshold")).to_have_value(str(cutline.evaluate(JUNE, goal="recall>=0.7").threshold))

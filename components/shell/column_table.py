@@ -39,7 +39,7 @@ def show(columns: tuple[str, ...], preview: pl.DataFrame, roles: dict[str, str],
         with finder:
             names = _page_of(names, roles)
     shown = [Entry(name, _few_values(preview, name), roles.get(name, NO_ROLE), reasons.get(name)) for name in names]
-    html = render("columns", entries=shown, roles=ROLES, can_change=bool(preview.columns))
+    html = render("columns", entries=shown, roles=ROLES, can_change=bool(preview.columns), is_read=bool(reasons))
     with table:
         show_actions(str(html), "columns", _change_role)
 

@@ -59,6 +59,10 @@ def _ask(question: AmbiguousError, suffix: str) -> None:
     if question.field == "scores":
         chosen = st.multiselect(label, question.candidates, key="answer", placeholder="One, or several", width=400)
         st.button("Use these", on_click=_answer, type="primary", disabled=not chosen)
+    elif question.field == "id" and len(question.candidates) == 1:
+        st.button(
+            f"Join on {literal(question.candidates[0])}", on_click=_answer, args=question.candidates, type="primary"
+        )
     else:
         names = _ANSWERS.get(question.field, {"": "None"})
         st.selectbox(
@@ -66,8 +70,8 @@ def _ask(question: AmbiguousError, suffix: str) -> None:
         )
 
 
-def _answer() -> None:
-    failed, chosen = failure(), st.session_state.pop("answer", None)
+def _answer(only: str | None = None) -> None:
+    failed, chosen = failure(), st.session_state.pop("answer", only)
     if failed and failed.question and chosen is not None:  # not after a second click
         loading.reread(failed.files, {failed.question.field: _value(failed.question, chosen)})
 

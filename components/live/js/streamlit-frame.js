@@ -68,10 +68,11 @@ function fileField() {
   return document.querySelector(".st-key-drop input[type=file]");
 }
 
-/** While files are dragged over the page, the uploader covers it. */
+/** While files are dragged over the page, the uploader covers it, unless a dialog or another uploader is there. */
 function takeDropsAnywhere() {
   const cover = (isOn) => document.body.classList.toggle("is-dragging", isOn);
-  const onEnter = (event) => cover(event.dataTransfer.types.includes("Files") && !document.querySelector(".stDialog"));
+  const hasRival = () => document.querySelector(".stDialog, .stFileUploader:not(.st-key-drop *)");
+  const onEnter = (event) => cover(event.dataTransfer.types.includes("Files") && !hasRival());
   window.addEventListener("dragenter", onEnter, true);
   window.addEventListener("dragleave", (event) => event.relatedTarget || cover(false), true);
   window.addEventListener("drop", () => setTimeout(cover, 0, false), true);
@@ -88,6 +89,14 @@ function actOnMenus(event) {
   setTimeout(() => document.querySelector("[data-testid=stPopoverButton][aria-expanded=true]")?.click());
 }
 
+/** A menu leaves Esc to a field that says it is expanded. A date field with its calendar open does not say so. */
+function closeCalendarFirst({ key, target }) {
+  if (key !== "Escape" || !target.closest?.(".stDateInput") || !document.querySelector("[role=grid]")) return;
+  if (target.hasAttribute("aria-expanded")) return;
+  target.setAttribute("aria-expanded", "true");
+  setTimeout(() => target.removeAttribute("aria-expanded"));
+}
+
 export default function mountFrame({ data }) {
   giveOverlaysTheTheme();
   if (!window.cutlineTyped) {
@@ -95,6 +104,7 @@ export default function mountFrame({ data }) {
     keepOneStepForEachGesture();
     takeDropsAnywhere();
     window.addEventListener("click", actOnMenus, true);
+    window.addEventListener("keydown", closeCalendarFirst, true);
   }
   window.cutlineTyped.confirm(data.edits);
 }

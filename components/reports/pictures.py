@@ -2,23 +2,19 @@
 
 import json
 
-import numpy as np
 from markupsafe import Markup
 
 from cutline.analysis.core import Analysis
-from cutline.analysis.rows import OUTCOMES
-from cutline.metrics.arrays import floats
-from cutline.metrics.classes import shares
-from cutline.metrics.counts import CELLS
 
-from ..formatting import count_text, percents, score_text, shown_counts
+from ..formatting import score_text
 from ..live.captions import caption, handles
 from ..live.figures import plain
 from ..live.panel import Figure, Panel, Section, encode, panel_for
 from ..live.stills import in_light_colours, stills
 from ..markup import render
 from ..views.curves import curve_figures, curve_lines
-from ..views.heatmap import BASES, MOST_CLASSES, cell_text, coloured, heatmap
+from ..views.heatmap import BASES, MOST_CLASSES, heatmap
+from ..views.matrix_figure import matrix_figure
 from ..views.pages import views_for
 from ..views.steering import threshold_track
 
@@ -68,25 +64,9 @@ def _curves(analysis: Analysis) -> Panel:
 
 
 def _matrix(analysis: Analysis) -> dict[str, Figure]:
-    base = analysis.settings.cells
-    if analysis.positive is None:
-        classes = analysis.predictions.classes
-        if analysis.predictions.labels or len(classes) > MOST_CLASSES:
-            return {}
-        return {"matrix": heatmap(analysis.many_class.matrix, classes, base)}
-    counts = analysis.curve.counts(analysis.threshold)
-    if base == "count":
-        values = floats([shown_counts(counts)[cell] for cell in CELLS])
-    else:
-        values = percents(shares(floats([[counts.tn, counts.fp], [counts.fn, counts.tp]]), base)).ravel()
-    texts = [
-        f"<b>{cell_text(value, base)}</b><br>{cell.upper()} · {OUTCOMES[cell]}"
-        + (f"<br>worth {count_text(shown_counts(counts.amounts)[cell].item())}" if counts.amounts else "")
-        for cell, value in zip(CELLS, values, strict=True)
-    ]
-    order = slice(None, None, -1 if analysis.settings.positives_first else 1)
-    grid, words = np.nan_to_num(values).reshape(2, 2)[order, order], np.reshape(texts, (2, 2))[order, order]
-    drawn = coloured(grid, analysis.names[order], base, words.tolist())
-    for trace in drawn["data"]:
-        trace["textfont"]["size"] = 26
-    return {"matrix": drawn}
+    if analysis.positive is not None:
+        return {"matrix": matrix_figure(analysis)}
+    classes = analysis.predictions.classes
+    if analysis.predictions.labels or len(classes) > MOST_CLASSES:
+        return {}
+    return {"matrix": heatmap(analysis.many_class.matrix, classes, analysis.settings.cells)}

@@ -20,12 +20,16 @@ COSTS = "goal=cost&cost_fp=5&cost_fn=15&share_fn=1&unit=EUR"
 VIEWS = {
     "threshold": (
         "payments",
-        ["?", '?review_from=0.2&pins=[["A cautious threshold for the holidays",0.3]]', "present?"],
+        ["?", '?review_from=0.2&pins=[["A cautious threshold for the holidays",0.3]]', "present?review_from=0.2"],
     ),
+    "present": ("payments", [f"present?goal=f1&staged={page}" for page in ("decide", "models", "groups", "trend")]),
     "decide": ("payments", ["decide?", f"decide?{COSTS}&cost_review=2", 'decide?goal=recall>=0.7&limits=["fpr<=0.2"]']),
     "compare": ("payments", ["models?", "groups?", "groups?goal=f1&per_group=true", "trend?"]),
-    "inspect": ("payments", ["calibration?", "calibration?recalibrate=sigmoid", "rows?", "data?", "work?"]),
-    "many": ("digits", ["?", "groups?", "rows?"]),
+    "inspect": (
+        "payments",
+        ["calibration?", "calibration?recalibrate=sigmoid", "present?staged=calibration", "rows?", "data?", "work?"],
+    ),
+    "many": ("digits", ["?", "groups?", "rows?", "present?"]),
     "labels": ("comments", ["?"]),
 }
 
@@ -78,8 +82,9 @@ def serious_faults(page, scope):
 
 
 def faults_of(page, view, scope=PAGE, wait=drawn):
-    found = []
-    for width in WIDTHS:
+    """A theme changes colours alone, so the dark one is looked at where axe checks them."""
+    found, is_dark = [], page.evaluate("matchMedia('(prefers-color-scheme: dark)').matches")
+    for width in WIDTHS[:1] if is_dark else WIDTHS:
         page.set_viewport_size({"width": width, "height": TALL})
         wait(page)
         own = page.evaluate(LOOK, scope) + (serious_faults(page, scope) if width == WIDTHS[0] else [])
@@ -93,7 +98,9 @@ def display_options(page, view):
     menu, found = page.get_by_label("What the cells show"), []
     for option in ("row", "column", "total") if menu.count() else ():
         menu.select_option(option)
-        found += faults_of(page, f"{view} by {option}")
+        if option == "total" and page.get_by_label("Positives first").count():
+            page.get_by_label("Positives first").check()
+        found += faults_of(page, f"{view} by {option}", ".cl-card:has([data-setting=cells])")
     return found
 
 
@@ -106,7 +113,8 @@ def test_each_page(loaded, name, scheme):
     for view in views:
         page.goto(f"http://{address.netloc}/{view}&{address.query}")
         expect(page.locator(".cl-brand, .cl-panel").first).to_be_visible()
-        found += faults_of(page, view) + (display_options(page, view) if view == "?" else [])
+        scope = ".is-presenting" if view.startswith("present") else PAGE
+        found += faults_of(page, view, scope) + (display_options(page, view) if view == "?" else [])
     assert not found, "\n".join(found)
 
 

@@ -92,6 +92,16 @@ def test_a_percent_matrix_prints_nothing_in_its_gaps():
     assert right["texttemplate"] == wrong["texttemplate"] == "%{text}"
 
 
+def test_the_matrix_picture_gains_a_column_with_a_review_band():
+    def cells(**settings):
+        layers = pictures(analyse(read(), **settings))["matrix"]["data"]
+        return list(layers[0]["x"]), np.nansum([layer["z"] for layer in layers], axis=0).tolist()
+
+    assert cells() == (["0", "1"], [[4, 3], [1, 2]])
+    assert cells(positives_first=True, cells="total") == (["1", "0"], [[20, 10], [30, 40]])
+    assert cells(review_from=0.3) == (["pass", "review", "flag"], [[2, 2, 3], [0, 1, 2]])
+
+
 def test_a_picture_names_its_classes_model_rows_and_threshold_under_any_title():
     analysis = analyse(read(), threshold=0.42, called=(("0", "stays"), ("1", "leaves")))
     long_titled = type(analysis)(analysis.dataset, analysis.settings, "A very long title " * 30)

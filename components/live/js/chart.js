@@ -82,7 +82,8 @@ export class Chart {
       // Several models are named beside the chart on the page, and need a legend away from it.
       layout: { ...layout, ...(dots.length > 1 && { showlegend: true }), shapes: [...(layout.shapes ?? []), ...uprights] },
     };
-    const handles = setting ? [`${setting} ${row.threshold}${review ? `, review from ${review.threshold}` : ""}`] : [];
+    const follows = setting === "threshold" || (setting && markers.length);
+    const handles = follows ? [`${setting} ${row.threshold}${review ? `, review from ${review.threshold}` : ""}`] : [];
     const title = this.element.ariaLabel.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
     const heading = { title, caption: [...caption, ...handles], filename: this.element.dataset.figure };
     await savePicture(await this.panel.host.plotly(), still, heading);

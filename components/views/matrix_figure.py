@@ -1,0 +1,44 @@
+"""The two-class matrix as a figure, with a third column where there is a review band."""
+
+import numpy as np
+
+from cutline.analysis.core import Analysis
+from cutline.analysis.rows import OUTCOMES
+from cutline.metrics import Counts
+from cutline.metrics.arrays import Floats, floats
+from cutline.metrics.classes import shares
+
+from ..formatting import count_text, percents, shown_counts
+from ..live.panel import Figure
+from .heatmap import cell_text, coloured
+
+_TN, _FP, _FN, _TP = (f"{cell.upper()} · {OUTCOMES[cell]}" for cell in ("tn", "fp", "fn", "tp"))
+_NAMES = [[_TN, "cleared", _FP], [_FN, "found", _TP]]
+_KINDS = np.array([["right", "review", "mistake"], ["mistake", "review", "right"]])
+
+
+def matrix_figure(analysis: Analysis) -> Figure:
+    base, has_band = analysis.settings.cells, analysis.review_from is not None
+    upper = analysis.curve.counts(analysis.threshold)
+    lower = analysis.curve.counts(analysis.review_from) if has_band else upper
+    values = _as_shown(lower, upper) if base == "count" else percents(shares(floats(analysis.point.outcomes), base))
+    money = _as_shown(lower.amounts, upper.amounts) if lower.amounts and upper.amounts else None
+    texts = np.empty(values.shape, dtype=object)
+    for (row, column), value in np.ndenumerate(values):
+        worth = "" if money is None else f"<br>worth {count_text(money[row, column])}"
+        texts[row, column] = f"<b>{cell_text(value, base)}</b><br>{_NAMES[row][column]}{worth}"
+    step = -1 if analysis.settings.positives_first else 1
+    shown = np.s_[::step, :: step if has_band else 2 * step]  # without a band, the middle column is left out
+    calls = ("pass", "review", "flag") if has_band else analysis.names
+    grid = np.nan_to_num(values)[shown]
+    drawn = coloured(grid, analysis.names[::step], calls[::step], _KINDS[shown], base, texts[shown].tolist())
+    for trace in drawn["data"]:
+        trace["textfont"]["size"] = 24
+    return drawn
+
+
+def _as_shown(lower: Counts, upper: Counts) -> Floats:
+    """Passed, reviewed and flagged, rounded as on the page."""
+    low, up = shown_counts(lower), shown_counts(upper)
+    rows = [[low[passed], low[flagged] - up[flagged], up[flagged]] for passed, flagged in (("tn", "fp"), ("fn", "tp"))]
+    return floats([[float(f"{count:.12g}") for count in row] for row in rows])

@@ -22,7 +22,7 @@ _LAB_OPTIONS = (
 
 def jupyter_lab(folder: Path, cells: Sequence[str]) -> Server:
     """Serves a notebook of these cells at /lab/tree/n.ipynb, and keeps its settings in the folder."""
-    blank = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+    blank: dict[str, object] = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
     notebook = {
         "cells": [blank | {"source": source, "id": f"cell{place}"} for place, source in enumerate(cells)],
         "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3"}},

@@ -1,10 +1,12 @@
 """Figures that are whole in themselves, with the threshold drawn in and a caption: for slides, and for Python."""
 
 import json
+from contextlib import suppress
 
 from markupsafe import Markup
 
 from cutline.analysis.core import Analysis
+from cutline.analysis.periods import NoTrendError
 
 from ..formatting import score_text
 from ..live.captions import caption, handles
@@ -38,8 +40,9 @@ def plotly_figures(analysis: Analysis) -> dict[str, Figure]:
     """Every page's charts by name, each ready for `plotly.graph_objects.Figure`."""
     found = pictures(analysis)
     for path, view in views_for(analysis).items():
-        for name, figure in stills(panel_for(view.build, analysis), analysis).items():
-            found.setdefault(f"{path}_{name}" if path == "models" and name in PICTURES else name, figure)
+        with suppress(NoTrendError):
+            for name, figure in stills(panel_for(view.build, analysis), analysis).items():
+                found.setdefault(f"{path}_{name}" if path == "models" and name in PICTURES else name, figure)
     lines = caption(analysis) + handles(analysis)
     return {name: _titled(in_light_colours(json.loads(encode(figure))), lines) for name, figure in found.items()}
 

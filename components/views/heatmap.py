@@ -68,4 +68,5 @@ def coloured(
         figure_axis("Actual", autorange="reversed", **categories),
     )
     drawn["layout"]["margin"]["b"] = 26
+    drawn["layout"]["yaxis"]["title"]["standoff"] = 16
     return drawn

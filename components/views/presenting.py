@@ -1,11 +1,12 @@
 """A page for a projector: the slider, its answer and its main picture."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from markupsafe import escape
 
 from cutline.analysis.core import Analysis
+from cutline.analysis.periods import NoTrendError
 from cutline.metrics.registry import METRICS
 
 from ..live.panel import Panel, Section
@@ -15,7 +16,8 @@ from .steering import steering, threshold_track
 from .threshold import overview, pins
 
 
-class Presentation(NamedTuple):
+@dataclass(frozen=True)
+class Presentation:
     """Builds the panel for one page. Equal for equal pages, so that the panel is cached."""
 
     path: str = ""
@@ -26,12 +28,17 @@ class Presentation(NamedTuple):
             metrics = [key for key in METRICS if key != "cost" or not analysis.settings.has_costs]
             sections = [*steering(analysis), overview(analysis, is_presenting=True), pins()]
             return Panel([self._stage(analysis, metrics), *sections], threshold_track(analysis), "is-presenting")
-        page = PAGE_VIEWS[self.path].build(analysis)
+        try:
+            page = PAGE_VIEWS[self.path].build(analysis)
+        except NoTrendError:  # the Trend page says why, and has the control that mends it
+            return presentation(analysis)
         style = f"{page.style} is-presenting {'is-staged' if self.path else ''}"
         return Panel([self._stage(analysis, []), *page.sections], page.track, style)
 
     def _stage(self, analysis: Analysis, metrics: list[str]) -> Section:
         pages = {path: view.title for path, view in views_for(analysis).items()}
+        if analysis.positive is None:
+            pages[""] = "All labels" if analysis.predictions.labels else "All classes"
         html = render("presenting", path=self.path, pages=pages, metrics=metrics, has_pins=analysis.has_threshold)
         return Section(html, slots=lambda resting: {"title": escape(_title(resting))})
 

@@ -118,6 +118,7 @@ export function showSettings({ root, settings }) {
   for (const field of root.querySelectorAll("[data-setting]")) {
     const value = settings[field.dataset.setting];
     if (value !== undefined) field[field.type === "checkbox" ? "checked" : "value"] = value;
+    if (field.selectedIndex < 0) field.selectedIndex = 0;
   }
   for (const box of root.querySelectorAll("[data-presents]")) {
     box.checked = settings.presented.includes(box.dataset.presents);

@@ -16,7 +16,7 @@ _IN_FORCE = "the threshold in force"
 
 
 @dataclass(frozen=True, eq=False)
-class Change:
+class RowChange:
     """Each array has an entry for each row in view."""
 
     sides: tuple[str, str]
@@ -33,7 +33,7 @@ def changes_on_offer(analysis: Analysis) -> dict[str, tuple[str, str]]:
     return offered | {f"model:{name}": (analysis.model.name, name) for name in rivals}
 
 
-def change_in(outcomes: Outcomes) -> Change | None:
+def change_in(outcomes: Outcomes) -> RowChange | None:
     """The one that the settings ask for, if it still exists."""
     analysis = outcomes.analysis
     sides = changes_on_offer(analysis).get(analysis.settings.changed)
@@ -47,7 +47,7 @@ def change_in(outcomes: Outcomes) -> Change | None:
     thresholds = _pins(analysis)[one][1], _pins(analysis)[other][1]
     first = is_flagged(outcomes.scores, thresholds[0]).view(np.int8) if one else outcomes.predicted
     second = is_flagged(outcomes.scores, thresholds[1]).view(np.int8)
-    return Change(sides, (first, second), first != second, None if analysis.settings.per_group else thresholds)
+    return RowChange(sides, (first, second), first != second, None if analysis.settings.per_group else thresholds)
 
 
 def _pins(analysis: Analysis) -> list[tuple[str, float]]:
@@ -57,7 +57,7 @@ def _pins(analysis: Analysis) -> list[tuple[str, float]]:
     return [(_IN_FORCE, analysis.threshold), *pins]
 
 
-def _between_models(outcomes: Outcomes, sides: tuple[str, str]) -> Change:
+def _between_models(outcomes: Outcomes, sides: tuple[str, str]) -> RowChange:
     """On the rows that both scored, with the rival where the Models page puts it."""
     analysis, thresholds = outcomes.analysis, None
     rivals = np.full(analysis.predictions.rows, -1, dtype=analysis.predictions.truth.dtype)
@@ -70,4 +70,4 @@ def _between_models(outcomes: Outcomes, sides: tuple[str, str]) -> Change:
         other = replace(analysis, settings=replace(analysis.settings, model=sides[1])).many_class
         own, rivals[other.rows] = outcomes.predicted, other.predicted
     rivals = rivals[outcomes.rows]
-    return Change(sides, (own, rivals), (rivals >= 0) & (rivals != own), thresholds)
+    return RowChange(sides, (own, rivals), (rivals >= 0) & (rivals != own), thresholds)

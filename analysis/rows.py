@@ -16,7 +16,7 @@ from .switching import for_label
 from .two_class import EVERY_ROW, Rows, rows_where
 
 OUTCOMES: dict[Cell, str] = {"tn": "correct pass", "fp": "false alarm", "fn": "miss", "tp": "catch"}
-Column = Callable[[Rows], pl.Series]  # its cells at these places, worked out only when they are asked for
+LazyColumn = Callable[[Rows], pl.Series]  # its cells at these places, worked out only when they are asked for
 _ID_SAMPLE = 10_000
 
 
@@ -58,14 +58,14 @@ class Outcomes:
         return _named([OUTCOMES[cell] for cell in CELLS], 2 * self.truth[places] + predicted[places])
 
     @cached_property
-    def results(self) -> dict[str, Column]:
+    def results(self) -> dict[str, LazyColumn]:
         """The columns that Cutline adds."""
         predictions, scores, reviewed = self.predictions, self.scores, self.reviewed
         classes = list(predictions.classes)
         if self.is_two_class:
             called = dict(zip(self.analysis.two_class.names, self.names, strict=True))
             classes = [called.get(name, name) for name in classes]
-        found: dict[str, Column] = {
+        found: dict[str, LazyColumn] = {
             "line": lambda places: pl.Series(predictions.lines[self.rows_at(places)]),
             "actual": lambda places: _named(classes, predictions.truth[self.rows_at(places)]),
             "predicted": lambda places: _named(self.names, self.predicted[places]),
@@ -126,9 +126,9 @@ def rows_table(analysis: Analysis) -> pl.DataFrame:
     return pl.DataFrame(first | results | own)
 
 
-def own_columns(predictions: Predictions) -> dict[str, Column | None]:
+def own_columns(predictions: Predictions) -> dict[str, LazyColumn | None]:
     """None for those in the table. A link or an old copy may hold a column only in the form that its role uses."""
-    choices, found = predictions.choices, dict[str, Column | None].fromkeys(predictions.table.columns)
+    choices, found = predictions.choices, dict[str, LazyColumn | None].fromkeys(predictions.table.columns)
     arrays = {
         choices.weight or "weight": predictions.weights,
         choices.count or "count": predictions.counts,
@@ -173,11 +173,11 @@ def _headings(names: Sequence[str], taken: Collection[str]) -> list[str]:
     return headings
 
 
-def _of_array(values: Array) -> Column:
+def _of_array(values: Array) -> LazyColumn:
     return lambda rows: pl.Series(values[rows], nan_to_null=True)
 
 
-def _of_codes(names: Sequence[str], codes: Array) -> Column:
+def _of_codes(names: Sequence[str], codes: Array) -> LazyColumn:
     return lambda rows: _named(names, codes[rows])
 
 

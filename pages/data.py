@@ -3,7 +3,7 @@
 import polars as pl
 import streamlit as st
 
-from cutline.components.shell import column_table, data_forms, loading
+from cutline.components.shell import column_table, data_forms, submissions
 from cutline.components.shell.frame import begin
 from cutline.components.shell.role_changes import roles_by_column
 from cutline.components.shell.tables import rows_html
@@ -11,10 +11,10 @@ from cutline.components.views.reading import reading, reasons
 
 visit = begin()
 analysis, predictions, is_example = visit.analysis, visit.analysis.predictions, not visit.stored
-pending = loading.failure()
-files = loading.files_in_hand(visit)
-found = loading.survey_of(files) if files else None
-in_force = loading.choices_in_force(visit, pending)
+pending = submissions.failure()
+files = submissions.files_in_hand(visit)
+found = submissions.survey_of(files) if files else None
+in_force = submissions.choices_in_force(visit, pending)
 
 # Each part keeps its place, or it would be on screen twice while the page is drawn again.
 summary, sheets, columns, options, preview = (st.container(key=f"data_part_{part}") for part in range(5))

@@ -10,7 +10,7 @@ from cutline.metrics import InputError
 from cutline.predictions.read import Survey
 from cutline.predictions.schema import Choices
 
-from . import address, keeping, loading
+from . import address, keeping, loading, submissions
 from .messages import literal, notice, say, tell_next_run
 from .navigation import switch
 from .visit import Visit
@@ -23,7 +23,7 @@ _SCORE_KINDS = {None: _RECOGNISED, False: "A class's chance or score", True: "Co
 
 
 def _reread(field: str, value: Any) -> None:
-    if (visit := loading.visit_in_view()) and (files := loading.files_in_hand(visit)):
+    if (visit := loading.visit_in_view()) and (files := submissions.files_in_hand(visit)):
         # Another sheet or header has other columns, so what was said about these no longer applies.
         if field == "sheet":
             files = replace(files, choices=Choices())
@@ -88,6 +88,6 @@ def delete_button(visit: Visit) -> None:
             except InputError as error:
                 notice(str(error))
                 return
-            loading.dismiss()
+            submissions.dismiss()
             tell_next_run(f"{name} was deleted. Links that you shared still work.")
             switch("", {})

@@ -6,9 +6,9 @@ from cutline.metrics import InputError
 from cutline.predictions.read import from_counts
 from cutline.predictions.sources import Source
 
-from . import loading
-from .loading import Files
+from . import loading, submissions
 from .messages import say
+from .submissions import Submission
 from .typed_numbers import read_number
 from .visit import Visit
 from .widgets import refuse_beside
@@ -22,7 +22,7 @@ def show(visit: Visit) -> None:
     with menu, st.container(key="menu_load", gap="xsmall", width=270):
         st.button("Choose files", key="choose_files", type="primary", width="stretch")  # the browser acts on it
         st.caption("Or drop them anywhere on the page. CSV, Excel, Parquet or JSON, up to 1 GB.")
-        dialogs = {"Join another file": join_dialog} if loading.files_to_join(visit) else {}
+        dialogs = {"Join another file": join_dialog} if submissions.files_to_join(visit) else {}
         dialogs |= {"Paste cells": _paste_dialog, "Type four counts": _counts_dialog}
         chosen = [dialog for label, dialog in dialogs.items() if st.button(label, f"load: {label}", type="tertiary")]
     for dialog in chosen:
@@ -32,7 +32,9 @@ def show(visit: Visit) -> None:
 def drop_target() -> None:
     """Out of sight until a file is dragged over the page, or is on its way."""
     with st.container(key="drop"):
-        loading.uploader("Your predictions", lambda sources: loading.load(Files(sources)), label_visibility="collapsed")
+        loading.uploader(
+            "Your predictions", lambda sources: loading.load(Submission(sources)), label_visibility="collapsed"
+        )
 
 
 @st.dialog("Join another file")
@@ -40,13 +42,13 @@ def join_dialog() -> None:
     visit = loading.visit_in_view()
     if visit is None or "waiting" in st.session_state:
         st.rerun()
-    if files := loading.files_to_join(visit):
+    if files := submissions.files_to_join(visit):
         say(f"Its rows are matched with those of {files.name} by their id.")
         loading.uploader("A file with the truth, or another model's scores, and the same ids", _join)
 
 
 def _join(sources: tuple[Source, ...]) -> None:
-    if (visit := loading.visit_in_view()) and (files := loading.files_to_join(visit)):
+    if (visit := loading.visit_in_view()) and (files := submissions.files_to_join(visit)):
         loading.load(files.joined(sources))
 
 
@@ -55,7 +57,7 @@ def _paste_dialog() -> None:
     with st.form("paste", border=False):
         cells = st.text_area("Cells copied from a spreadsheet", height=200, placeholder="actual\tscore\n1\t0.9\n0\t0.2")
         if st.form_submit_button("Read the cells", type="primary"):
-            loading.load(Files((Source("Pasted cells", cells.encode()),)))
+            loading.load(Submission((Source("Pasted cells", cells.encode()),)))
             st.rerun()
 
 

@@ -1,8 +1,8 @@
 """Reading what the analyst hands over. A load that fails leaves the data and settings as they were."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from typing import Any, cast
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -10,10 +10,10 @@ from cutline.analysis.carry_over import carried_over
 from cutline.analysis.dataset import Dataset
 from cutline.analysis.settings import DEFAULTS, Settings
 from cutline.metrics import InputError
-from cutline.predictions.errors import AmbiguousError, HalfError, quoted
+from cutline.predictions.errors import AmbiguousError, quoted
 from cutline.predictions.model import Predictions
-from cutline.predictions.read import Survey, read_predictions, survey
-from cutline.predictions.schema import ROLES, Choices
+from cutline.predictions.read import read_predictions
+from cutline.predictions.schema import ROLES
 from cutline.predictions.sources import Source
 from cutline.store import working_copies
 
@@ -22,49 +22,19 @@ from .address import Address
 from .internals import UploadedFile, release_uploads
 from .memory import dataset_for
 from .messages import tell_next_run
-from .role_changes import vacancy, with_joined_scores, with_role
+from .role_changes import vacancy, with_role
+from .submissions import (
+    Failure,
+    Submission,
+    choices_in_force,
+    dismiss,
+    failure,
+    files_of,
+    files_to_join,
+    place_of,
+    survey_of,
+)
 from .visit import Visit, open_visit
-
-
-@dataclass(frozen=True)
-class Files:
-    """Sources, and what the user has said about them."""
-
-    sources: tuple[Source, ...]
-    choices: Choices = field(default_factory=Choices)
-    origin: tuple[str, str] | None = None  # the kind and id of the address, if this reads its data again
-    before_join: "Files | None" = None
-
-    @property
-    def name(self) -> str:
-        return " + ".join(source.short_name for source in self.sources)
-
-    def joined(self, sources: tuple[Source, ...]) -> "Files":
-        both = Files((*self.sources, *sources), self.choices, self.origin, before_join=self)
-        if self.choices.scores and (before := survey_of(self)) and (after := survey_of(both)):
-            return replace(both, choices=with_joined_scores(self.choices, before.columns, after.columns))
-        return both
-
-
-@dataclass(frozen=True)
-class Failure:
-    files: Files
-    error: InputError
-    place: tuple[str, str]  # the address that it was shown over
-    partner: Files | None = None  # the files that these may be the other half of
-
-    @property
-    def question(self) -> AmbiguousError | None:
-        return self.error if isinstance(self.error, AmbiguousError) else None
-
-    @property
-    def is_half(self) -> bool:
-        """The files lack the truth or the predictions, or may."""
-        return isinstance(self.error, HalfError)
-
-
-def _place(here: Address) -> tuple[str, str]:
-    return here.kind, here.id
 
 
 def visit_in_view() -> Visit | None:
@@ -75,67 +45,12 @@ def visit_in_view() -> Visit | None:
         return None
 
 
-def choices_in_force(visit: Visit, pending: Failure | None) -> Choices:
-    """Every column's role, as far as it is known. A change that is pending lies on top of the reading in view."""
-    read = visit.analysis.dataset.predictions.choices
-    if read.id and read.id not in visit.analysis.predictions.table.columns:  # two names, as in "order=order_no"
-        read = replace(read, id=read.id.partition("=")[0])
-    if pending is None:
-        return read
-    if pending.files.origin is None or pending.files.before_join:
-        return pending.files.choices
-    said = {name: value for name, value in vars(pending.files.choices).items() if value is not None}
-    return replace(read, **said)
-
-
-def files_of(visit: Visit) -> Files | None:
-    return Files(sources, visit.choices, _place(visit.address)) if (sources := visit.sources) else None
-
-
-def failure() -> Failure | None:
-    """A failure is forgotten once other data is in view."""
-    failed: Failure | None = st.session_state.get("failure")
-    if failed and failed.place != _place(address.current()):
-        dismiss()
-        return None
-    return failed
-
-
-def dismiss() -> None:
-    st.session_state.update(failure=None, survey=(None, None))
-
-
-def files_in_hand(visit: Visit) -> Files | None:
-    """Those that failed to load, if any did. Callbacks look files up: Streamlit would keep any that they held."""
-    failed = failure()
-    return failed.files if failed else files_of(visit)
-
-
-def files_to_join(visit: Visit) -> Files | None:
-    """A file whose join was refused is no part of the next one."""
-    if failed := failure():
-        return failed.files.before_join or (failed.files if failed.question else None)
-    return files_of(visit) if visit.stored else None
-
-
-def survey_of(files: Files) -> Survey | None:
-    """None where the files cannot be opened at all. It is asked for on every run, so the latest answer is kept."""
-    surveyed, found = st.session_state.get("survey", (None, None))
-    if surveyed != (files.sources, files.choices):
-        try:
-            found = survey(files.sources, files.choices)
-        except InputError:
-            found = None
-        st.session_state["survey"] = ((files.sources, files.choices), found)
-    return cast(Survey | None, found)
-
-
-def load(files: Files) -> None:
+def load(files: Submission) -> None:
     """For callbacks: the work is done in the run that follows, where it can show progress."""
     st.session_state["waiting"] = files
 
 
-def reread(files: Files, changes: dict[str, Any]) -> None:
+def reread(files: Submission, changes: dict[str, Any]) -> None:
     if "truth" in changes:
         changes = {"positive": None, **changes}
     load(replace(files, choices=replace(files.choices, **changes)))
@@ -155,7 +70,9 @@ def change_role(column: str, role: str, *, alone: bool = False, of_pending: bool
         title = ROLES[vacant].title.lower()
         message = f"{quoted(column)} was the {title}. Which column is the {title} instead?"
         others = [name for name in found.columns if name != column]
-        st.session_state["failure"] = Failure(files, AmbiguousError(message, vacant, others), _place(address.current()))
+        st.session_state["failure"] = Failure(
+            files, AmbiguousError(message, vacant, others), place_of(address.current())
+        )
     else:
         load(files)
 
@@ -176,8 +93,8 @@ def uploader(label: str, on_upload: Callable[[tuple[Source, ...]], None], **opti
 def finish_waiting_load() -> None:
     if (offered := st.query_params.get("open")) in keeping.OFFERED:
         del st.query_params["open"]
-        load(Files(*keeping.OFFERED[offered]))
-    files: Files | None = st.session_state.get("waiting")
+        load(Submission(*keeping.OFFERED[offered]))
+    files: Submission | None = st.session_state.get("waiting")
     if files is None:
         return
     bar = st.progress(0.0, "Reading…")
@@ -190,7 +107,7 @@ def finish_waiting_load() -> None:
     bar.empty()
 
 
-def _read(files: Files, show_progress: Callable[[float, str], object]) -> None:
+def _read(files: Submission, show_progress: Callable[[float, str], object]) -> None:
     before = visit_in_view()
     kind, identifier = files.origin or ("", "")
 
@@ -204,7 +121,7 @@ def _read(files: Files, show_progress: Callable[[float, str], object]) -> None:
     except InputError as error:
         if before is None:
             raise
-        failed = Failure(files, _without_frames(error), _place(before.address))
+        failed = Failure(files, _without_frames(error), place_of(before.address))
         is_new_half = failed.is_half and not files.origin and not files.before_join
         st.session_state["failure"] = replace(failed, partner=_partner(files, before)) if is_new_half else failed
         return
@@ -227,7 +144,7 @@ def _without_frames(error: InputError) -> InputError:
     return error.with_traceback(None)
 
 
-def _partner(files: Files, before: Visit) -> Files | None:
+def _partner(files: Submission, before: Visit) -> Submission | None:
     earlier = failure()
     if earlier and earlier.files.sources == files.sources:  # an answer that led to another question
         return earlier.partner
@@ -236,8 +153,8 @@ def _partner(files: Files, before: Visit) -> Files | None:
     return partner if partner and partner.name != files.name else None
 
 
-def _settings_for(after: Dataset, files: Files, before: Visit) -> Settings:
-    is_reread = files.origin == _place(before.address)
+def _settings_for(after: Dataset, files: Submission, before: Visit) -> Settings:
+    is_reread = files.origin == place_of(before.address)
     if not (is_reread or (before.stored and before.is_owner)):
         return DEFAULTS
     settings = carried_over(before.analysis, after, is_reread=is_reread)

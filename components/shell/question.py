@@ -7,12 +7,12 @@ import streamlit as st
 from cutline.predictions.errors import AmbiguousError
 from cutline.predictions.schema import ROLES
 
-from . import address, loading
+from . import address, loading, submissions
 from .load_menu import join_dialog
-from .loading import Failure, failure
 from .messages import literal, notice
 from .navigation import switch
 from .role_changes import as_choice
+from .submissions import Failure, failure
 
 _QUESTIONS = {field: f"{role.title} column" for field, role in ROLES.items()} | {
     "scores": "Score columns",
@@ -45,7 +45,7 @@ def show_question() -> None:
             join_dialog()
         if st.session_state["page"] != "data" and st.button("Set its columns on the Data page"):
             switch("data", address.current().query)
-        st.button("Dismiss", on_click=loading.dismiss, type="tertiary")
+        st.button("Dismiss", on_click=submissions.dismiss, type="tertiary")
 
 
 def _lacks_a_file(failed: Failure) -> bool:

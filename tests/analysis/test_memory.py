@@ -9,9 +9,9 @@ from streamlit.testing.v1 import AppTest
 from cutline.analysis.core import Analysis
 from cutline.analysis.settings import Settings
 from cutline.components.shell import visitor
-from cutline.components.shell.loading import Files
 from cutline.components.shell.memory import MOST_DATASETS, dataset_for
 from cutline.components.shell.panels import panel_for
+from cutline.components.shell.submissions import Submission
 from cutline.components.views.threshold import dashboard
 from cutline.predictions.sources import Source
 from tests.driving import ROOT
@@ -52,7 +52,7 @@ def test_a_tab_lets_go_of_its_earlier_uploads(monkeypatch):
     for upload in range(4):
         source = Source(f"{upload}.csv", SMALL.replace("actual", "predicted").encode())
         held.append(weakref.ref(source))
-        tab.session_state["waiting"], tab.session_state["uploads"] = Files((source,)), upload
+        tab.session_state["waiting"], tab.session_state["uploads"] = Submission((source,)), upload
         tab.run().run()  # the state of the run before lasts for one more
     assert ("Dismiss" in [button.label for button in tab.button], list(tab.exception)) == (True, [])
     gc.collect()

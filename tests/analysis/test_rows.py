@@ -90,3 +90,9 @@ def test_an_export_has_every_column_and_the_action_taken():
     table = rows_table(analyse(TICKETS, review_from=0.4, threshold=0.7))
     assert table.columns[:8] == ["ticket", "line", "actual", "predicted", "score", "outcome", "action", "site"]
     assert table["action"].to_list() == ["flag", "flag", "flag", "review", "review", "pass"]
+
+
+def test_among_many_labels_an_export_has_an_outcome_for_each():
+    labels = read("true_a,true_b,prob_a,prob_b,site\n1,1,.9,.2,x\n0,1,.7,.8,y\n0,0,.1,.3,x\n1,0,.8,.1,y\n")
+    table = rows_table(analyse(labels, where=("site=x",)))
+    assert table.select("outcome for a", "outcome for b").rows() == [("catch", "miss"), ("correct pass",) * 2]

@@ -86,9 +86,10 @@ def _maybe_and_surely(curve: Sweep, table: Histogram, limit: Goal) -> tuple[Mask
 def _within_limits(curve: Sweep, table: Histogram, goal: Goal, stakes: Stakes) -> Mask:
     """Those that may keep every limit, and are not clearly worse than the best that surely does."""
     maybe, surely = np.all([_maybe_and_surely(curve, table, limit) for limit in goal.bounds], axis=0)
-    if not surely.any():
-        return np.asarray(maybe)
     merits = aim(goal, Scale.of(curve)(table.counts), stakes)
+    surely &= np.isfinite(merits)
+    if not surely.any():
+        return np.asarray(maybe & np.isfinite(merits))
     safest = int(np.argmax(np.where(surely, merits, -np.inf)))
     if goal.bound is None:
         return np.asarray(maybe & _as_good(curve, table.counts, safest, goal, stakes))

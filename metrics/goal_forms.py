@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .arrays import Floats, Mask
 from .counts import EVEN_STAKES, Counts, Stakes
 from .errors import InputError
-from .prices import NUMBER, read, written
+from .prices import NUMBER, from_digits, in_digits
 from .registry import ALL_METRICS, CURVE_METRICS, METRICS
 from .search import NOISE
 
@@ -112,19 +112,19 @@ class Goal:
     @property
     def clause(self) -> str:
         """The limit in words, to follow a comma."""
-        sure = f" with {written(self.confidence, 2)}% confidence" if self.confidence else ""
+        sure = f" with {in_digits(self.confidence, 2)}% confidence" if self.confidence else ""
         return LIMITS[self.key].clause.format(self.bound_words, sure=sure, s="" if self.bound == 1 else "s")
 
     @property
     def bound_words(self) -> str:
         assert self.bound is not None
-        return f"{written(self.bound, 2)}%" if LIMITS[self.key].is_share else written(self.bound, style=",f")
+        return f"{in_digits(self.bound, 2)}%" if LIMITS[self.key].is_share else in_digits(self.bound, style=",f")
 
     def __str__(self) -> str:
         if self.bound is None:
             return self.key
-        sure = f"@{written(self.confidence, 2)}" if self.confidence else ""
-        return f"{self.key}{LIMITS[self.key].sign}{written(self.bound)}{sure}"
+        sure = f"@{in_digits(self.confidence, 2)}" if self.confidence else ""
+        return f"{self.key}{LIMITS[self.key].sign}{in_digits(self.bound)}{sure}"
 
     def is_kept_by(self, values: Floats) -> Mask:
         """Whether each of the goal's values is within its bound. Meeting it exactly counts, whatever the rounding."""
@@ -152,8 +152,8 @@ def _parse_one(text: str) -> Goal:
         raise InputError(f"A limit on {key} is written with {LIMITS[key].sign}, not {sign}.")
     if key == "false_alarms" and percent:
         raise InputError(f"false_alarms is a number of cases. For a share of the negatives, write fpr<={number}%.")
-    confidence = read(sure, percent=bool(sure_percent) or float(sure) > 1) if sure else None
-    return Goal(key, read(number, percent=bool(percent)), confidence)
+    confidence = from_digits(sure, percent=bool(sure_percent) or float(sure) > 1) if sure else None
+    return Goal(key, from_digits(number, percent=bool(percent)), confidence)
 
 
 def quantity(key: str, counts: Counts, stakes: Stakes = EVEN_STAKES) -> Floats:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from .arrays import Floats, floats, ratio
 from .counts import CELLS, EVEN_STAKES, Cell, Counts, Stakes
-from .curve_intervals import curve_intervals
+from .curve_intervals import auc_caution, curve_intervals
 from .distributions import Z95
 from .goal_forms import quantity
 from .outcome_draws import redrawn_outcomes
@@ -21,6 +21,7 @@ from .sweeps import Sweep
 __all__ = [
     "COUNT_KEYS",
     "Z95",
+    "auc_caution",
     "curve_intervals",
     "point_intervals",
     "proportion_interval",

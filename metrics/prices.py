@@ -13,12 +13,12 @@ _FORMS = (
 )
 
 
-def written(number: float, shift: int = 0, style: str = "f") -> str:
+def in_digits(number: float, shift: int = 0, style: str = "f") -> str:
     """Every digit and no more, so that 0.07 is 7% and not 7.000000000000001%."""
     return format(Decimal(repr(float(number) + 0.0)).scaleb(shift).normalize(), style)
 
 
-def read(number: str, *, percent: bool) -> float:
+def from_digits(number: str, *, percent: bool) -> float:
     return float(Decimal(number).scaleb(-2 if percent else 0))
 
 
@@ -27,13 +27,14 @@ class Price(NamedTuple):
     share: float = 0.0  # of the amount: 1 is all of it
 
     def __str__(self) -> str:
-        share = f"{written(self.share, 2)}%"
+        share = f"{in_digits(self.share, 2)}%"
         if not self.share:
-            return written(self.fixed)
-        return f"{written(self.fixed)}+{share}" if self.fixed else share
+            return in_digits(self.fixed)
+        return f"{in_digits(self.fixed)}+{share}" if self.fixed else share
 
     def words(self, unit: str = "") -> str:
-        fixed, share = f"{written(self.fixed, style=',f')} {unit}".strip(), f"{written(self.share, 2)}% of the amount"
+        fixed = f"{in_digits(self.fixed, style=',f')} {unit}".strip()
+        share = f"{in_digits(self.share, 2)}% of the amount"
         if not self.share:
             return fixed
         return f"{fixed} plus {share}" if self.fixed else share
@@ -44,7 +45,8 @@ def parse_price(text: str | float) -> Price:
     tidy = re.sub(r"\s*([+%])\s*", r"\1", str(text).strip().lower())
     for form in _FORMS:
         if found := re.fullmatch(form, tidy, re.ASCII):
-            return Price(read(found["fixed"] or "0", percent=False), read(found["share"] or "0", percent=True))
+            fixed, share = found["fixed"] or "0", found["share"] or "0"
+            return Price(from_digits(fixed, percent=False), from_digits(share, percent=True))
     raise InputError(
         f"{str(text)[:40]!r} cannot be read as a cost. "
         "Give a number such as 15, a share of the amount such as 100%, or both: 15+100%."

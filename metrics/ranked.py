@@ -1,6 +1,6 @@
 """One class's scores in order: the place where "flag when score >= threshold" is written."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -31,6 +31,25 @@ def run_starts(ordered: Array) -> Array:
     return np.flatnonzero(starts)
 
 
+def _in_order(rows: Array, scores: Array) -> tuple[Array, Array]:
+    """The rows by ascending score, and their scores.
+
+    Sorting values is several times faster than argsort, so each row's number rides in the last bits of its score. That
+    leaves only near ties out of order, which a merge sort mends in about one pass.
+    """
+    keys = np.asarray(scores[rows] + 0.0, dtype=np.float64)
+    low_bits, bits = (1 << len(scores).bit_length()) - 1, keys.view(np.int64)
+    bits &= ~low_bits
+    bits |= rows
+    keys.sort()
+    rows = bits & low_bits
+    own = scores[rows]
+    if (own[1:] < own[:-1]).any():
+        order = np.argsort(own, kind="stable")
+        rows, own = rows[order], own[order]
+    return rows, own
+
+
 def _frozen(values: Array) -> Array:
     values.flags.writeable = False
     return values
@@ -53,9 +72,9 @@ class Ranked:
             own.sort()  # sorting values is several times faster than argsort
             return cls(_frozen(own))
         rows = np.flatnonzero(chosen if weights is None else chosen & (weights > 0))
-        rows = rows[np.argsort(scores[rows])]
+        rows, own = _in_order(rows, scores)
         weights, amounts = (None if column is None else _frozen(column[rows]) for column in (weights, amounts))
-        return cls(_frozen(scores[rows]), weights, amounts=amounts)
+        return cls(_frozen(own), weights, amounts=amounts)
 
     def at_scale(self, scale: float) -> Self:
         scaled = replace(self, scale=scale)
@@ -88,7 +107,7 @@ class Ranked:
         ranks = np.asarray(ranks)
         return floats((len(self.scores) - ranks if self.weights is None else self._sums_from(0)[ranks]) * self.scale)
 
-    @property
+    @cached_property
     def total(self) -> float:
         return float(self.from_rank(0))
 
@@ -101,20 +120,34 @@ class Ranked:
         return self.from_rank(self.ranks(thresholds))
 
     def at_least_and_above(self, values: Array) -> tuple[Floats, Floats]:
-        """The cases scoring at least each value, and strictly more. Only ties need the second search."""
-        ranks = self.ranks(values)
+        """The cases scoring at least each ascending value, and strictly more. Only ties need the second search."""
+        if not (len(self.scores) and len(values)):
+            return np.zeros(len(values)), np.zeros(len(values))
+        first, last = self.scores.searchsorted(values[0]), self.scores.searchsorted(values[-1], side="right")
+        near = self.scores[first:last]  # a short stretch stays in the processor's cache
+        ranks = first + near.searchsorted(values)
         at_least = self.from_rank(ranks)
-        if not len(self.scores):
-            return at_least, at_least
         tied = np.flatnonzero(self.scores.take(ranks, mode="clip") == values)
+        if not len(tied):
+            return at_least, at_least
         above = at_least.copy()
-        above[tied] = self.from_rank(np.searchsorted(self.scores, values[tied], side="right"))
+        above[tied] = self.from_rank(first + near.searchsorted(values[tied], side="right"))
         return at_least, above
 
     def distinct(self) -> tuple[Array, Floats]:
         """Each distinct score, ascending, and the cases that score at least that."""
         starts = run_starts(self.scores)
         return self.scores[starts], self.from_rank(starts)
+
+    def distinct_in_parts(self) -> Iterator[tuple[Array, Floats, float]]:
+        """As `distinct`, a stretch at a time, each with the cases beyond it."""
+        start = 0
+        while start < len(self.scores):
+            last = self.scores[min(start + _CHUNK // 4, len(self.scores)) - 1]
+            end = int(self.scores.searchsorted(last, side="right"))
+            starts = start + run_starts(self.scores[start:end])
+            yield self.scores[starts], self.from_rank(starts), float(self.from_rank(end))
+            start = end
 
     def quantiles(self, shares: Floats) -> Array:
         """The score below which each share of the cases lies; empty for an empty class."""

@@ -95,7 +95,7 @@ def _noise(regret: float, at: Counts, stakes: Stakes) -> float:
 def _reach(lower_flags: Floats, upper_flags: Floats, most: float) -> Array:
     """For each lower threshold, the index past the last upper one that leaves at most `most` cases between them."""
     slack = NOISE * upper_flags[0]
-    return np.searchsorted(-upper_flags, most + slack - lower_flags, side="right")
+    return np.asarray(np.searchsorted(-upper_flags, most + slack - lower_flags, side="right"))
 
 
 def _window_minima(values: Floats, starts: Array, ends: Array) -> Floats:

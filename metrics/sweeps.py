@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Floats, floats, ratio
+from .arrays import Array, Floats, floats
 from .counts import EVEN_STAKES, Counts, Stakes
 from .errors import InputError
 from .inputs import checked_amounts, checked_scores, checked_truth, checked_weights
@@ -90,19 +90,23 @@ class Sweep:
         return not self.is_raw and bool(self.span[0] >= 0 and self.span[1] <= 1)
 
     def catches(self) -> Catches:
-        thresholds, tp = self.positives.distinct()
+        return self._catches(*self.positives.distinct(), 0.0)
+
+    def _catches(self, thresholds: Array, tp: Floats, tp_beyond: float) -> Catches:
         fp, fp_above = self.negatives.at_least_and_above(thresholds)
-        return Catches(thresholds, tp, fp, -np.diff(tp, append=0.0), fp_above)
+        gained = tp - np.append(tp[1:], tp_beyond)
+        return Catches(thresholds, tp, fp, gained, fp_above)
 
     @cached_property
     def _areas(self) -> tuple[float, float]:
-        catches = self.catches()
-        outranked = self.negatives.total - (catches.fp + catches.fp_above) / 2  # a tie counts as half
-        precision = METRICS["precision"](self._counts(catches.tp, catches.fp))
-        return (
-            float(ratio((catches.gained * outranked).sum(), self.positives.total * self.negatives.total)),
-            float(ratio((catches.gained * precision).sum(), self.positives.total)),
-        )
+        positives, negatives = self.positives.total, self.negatives.total
+        outranking = precisions = 0.0
+        for part in self.positives.distinct_in_parts():
+            _, tp, fp, gained, fp_above = self._catches(*part)
+            outranking += float((gained * (2 * negatives - fp - fp_above)).sum()) / 2  # a tie counts as half
+            precisions += float((gained * tp / (tp + fp)).sum())
+        pairs = positives * negatives
+        return outranking / pairs if pairs else math.nan, precisions / positives if positives else math.nan
 
     @property
     def roc_auc(self) -> float:

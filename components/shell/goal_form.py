@@ -82,6 +82,7 @@ def _terms(goal: Goal, *, has_amounts: bool) -> None:
             goal.confident,
             lambda is_on: address.change({"goal": str(replace(goal, confidence=0.95 if is_on else None))}),
             key="confident",
+            help="Leaves a margin, so that the recall holds on new data 19 times in 20.",
         )
 
 

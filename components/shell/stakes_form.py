@@ -7,7 +7,7 @@ import streamlit as st
 from cutline.analysis.core import Analysis
 from cutline.metrics import InputError
 from cutline.metrics.counts import FIXED_FIELDS, Cell
-from cutline.metrics.prices import Price, written
+from cutline.metrics.prices import Price, in_digits
 
 from . import address
 from .typed_numbers import number_text, read_number
@@ -62,7 +62,7 @@ def _set_prevalence(share: float | None) -> None:
 
 def _price(cell: Cell, *, has_amounts: bool) -> None:
     def take(text: str) -> None:
-        fixed, share = read_price(text)
+        fixed, share = typed_price(text)
         if share and not has_amounts:
             raise InputError("A percentage needs a column of amounts. Choose one on the Data page.")
         address.change_or_refuse({FIXED_FIELDS[cell]: fixed, f"share_{cell}": share})
@@ -74,7 +74,7 @@ def _price(cell: Cell, *, has_amounts: bool) -> None:
             st.caption("or by amount: 15 + 100%")
 
 
-def read_price(text: str) -> Price:
+def typed_price(text: str) -> Price:
     """A number, a percentage of the amount, or one plus the other, each read as numbers in a file are."""
     parts = re.split(r"(?<=[^eE])\+", text)
     sums, shares = ([part.strip() for part in parts if ("%" in part) == is_share] for is_share in (False, True))
@@ -84,7 +84,7 @@ def read_price(text: str) -> Price:
 
 
 def price_text(price: Price) -> str:
-    fixed, share = number_text(price.fixed), f"{written(price.share, 2)}%"
+    fixed, share = number_text(price.fixed), f"{in_digits(price.share, 2)}%"
     if not price.share:
         return fixed
     return f"{fixed} + {share}" if price.fixed else share

@@ -22,7 +22,7 @@ from .steering import period
 def answer(analysis: Analysis) -> Section:
     best, curve, by_group = analysis.best, analysis.curve, is_per_group(analysis)
     point = policy_point(analysis) if by_group else at_best(analysis)
-    is_pair = best.review_from is not None and best.review_from != best.threshold
+    is_pair = not by_group and best.review_from is not None and best.review_from != best.threshold
     cautions = []
     if best.threshold is not None:
         cautions = [] if best.shortfall else breach_words(analysis, best.threshold, best.review_from)
@@ -36,7 +36,7 @@ def answer(analysis: Analysis) -> Section:
         point=point,
         shown=point and shown_outcomes(point),
         final=point and Point.of(point.counts.after_review),
-        is_confined=_is_confined(analysis),
+        is_held_back=_is_held_back(analysis),
         positive=analysis.names[1],
         period=period(analysis),
         chosen_on=part(analysis.chosen_on) if is_held_out(analysis) else "",
@@ -60,7 +60,7 @@ def answer(analysis: Analysis) -> Section:
     return Section(html, columns, slots=_paired_change)
 
 
-def _is_confined(analysis: Analysis) -> bool:
+def _is_held_back(analysis: Analysis) -> bool:
     """Whether it is a limit that keeps the best threshold from catching anything."""
     goal, best = analysis.goal, at_best(analysis, analysis.chosen_on)
     wants_catches = goal is not None and goal.bound is not None and goal.key not in RECALLS

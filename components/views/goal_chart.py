@@ -19,7 +19,7 @@ def goal_title(goal: Goal) -> str:
     return ALL_METRICS[goal.key].name if goal.key in ALL_METRICS else quantity_name(goal.key).capitalize()
 
 
-def _is_confined(analysis: Analysis) -> bool:
+def _rules_some_out(analysis: Analysis) -> bool:
     """Whether further limits rule out some thresholds and leave others."""
     settings = analysis.settings
     return bool(settings.limits or settings.review_limit is not None) and not analysis.best.shortfall
@@ -54,7 +54,7 @@ def goal_figure(analysis: Analysis, view: Analysis) -> Figure:
     levels += [] if goal.bound is None else [("Limit", goal.bound, "solid")]
     traces = [guide(label, [0, 1], [level] * 2, dash) for label, level, dash in levels if not np.isnan(level)]
     hover = f"{name} %{{y:,.4~r}}"
-    if _is_confined(analysis):
+    if _rules_some_out(analysis):
         faint = {"line": {"color": "--cl-muted", "width": 1}, "opacity": 0.6}
         traces.append(line("Breaks a limit", 0, hover, columns=("position", "@goal")) | faint)
     label = "Flag from" if is_pair else name

@@ -17,6 +17,7 @@ from cutline.metrics.goals import Goal, OutOfReachError, best_threshold, parse_g
 from cutline.metrics.prices import Price, parse_price
 from cutline.metrics.registry import ALL_METRICS, formula_of
 from cutline.metrics.review import best_thresholds, cost_parts
+from cutline.metrics.stability import stability
 from cutline.metrics.whatif import cost_ratio_range
 from tests.metrics.strategies import scored_rows
 from tests.simulations.money import POPULATIONS, choices, coverage
@@ -252,3 +253,15 @@ def test_cross_validation_takes_most_of_the_flattery_out_of_a_cost_by_amount():
     found = choices(POPULATIONS[0], 60, "cost")
     assert found.band_coverage >= 0.9
     assert abs(found.corrected_bias) < abs(found.naive_bias) / 2
+
+
+@pytest.mark.filterwarnings("error")
+@given(priced_rows(), STAKES, st.sampled_from(["mcc", "f1", "cost"]), st.lists(LIMIT, min_size=1, max_size=2))
+def test_the_band_within_limits_holds_the_best_threshold(rows, stakes, key, limits):
+    goal = Goal(key, limits=tuple(limits))
+    try:
+        low, high = stability(rows.curve, goal, stakes).band
+    except InputError:
+        return
+    flagged = rows.curve.counts([low, best_threshold(rows.curve, goal, stakes), high]).flagged
+    assert flagged[0] >= flagged[1] >= flagged[2]

@@ -95,6 +95,21 @@ def test_curve_scores_agree_with_scikit_learn(rows):
     assert curve.curve_scores == pytest.approx(wanted, nan_ok=True)
 
 
+@pytest.mark.parametrize("is_weighted", [False, True])
+def test_areas_agree_with_scikit_learn_across_parts_with_ties_and_near_ties(is_weighted):
+    random = np.random.default_rng(1)
+    truth = random.random(100_000) < 0.5
+    spread = random.normal(size=len(truth)) + truth
+    tied = spread.round()
+    near_ties = tied * (1 + random.integers(1, 50, len(truth)) * 2.0**-52)
+    scores = np.choose(random.integers(0, 3, len(truth)), [spread, tied, near_ties])
+    weights = random.random(len(truth)) if is_weighted else None
+    curve = sweep(truth, scores, weights=weights)
+    assert curve.roc_auc == pytest.approx(sk.roc_auc_score(truth, scores, sample_weight=weights), abs=1e-12)
+    wanted = sk.average_precision_score(truth, scores, sample_weight=weights)
+    assert curve.average_precision == pytest.approx(wanted, abs=1e-12)
+
+
 def test_a_score_equal_to_the_threshold_is_flagged_at_its_own_precision():
     assert sweep([0, 1], np.float32([0.2, 0.7])).at(0.7).matrix == [[1, 0], [0, 1]]
     assert sweep([0, 1], [0.1, 0.3]).at(0.1 + 0.2).matrix == [[1, 0], [1, 0]]

@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 from cutline.components.reports.summary import summary
 from cutline.components.reports.text import text_report
-from cutline.components.shell.stakes_form import price_text, read_price
+from cutline.components.shell.stakes_form import price_text, typed_price
 from cutline.components.views.answer import answer
 from cutline.components.views.decide import decision
 from cutline.components.views.decision_words import sensitivity_words
@@ -49,8 +49,8 @@ def test_a_goal_is_chosen_on_validation_rows_and_reported_on_test_rows():
     )
     assert broken in words(answer(analysis).html)
     signed = words(record(analysis))
-    assert "Goal chosen on | Validation rows: 4 of 8. 100 of 300 cases are “1”." in signed
-    assert "Reported on | Test rows: 4 of 8. 200 of 600 cases are “1”." in signed
+    assert "Goal chosen on | Validation rows: 300 of 900 cases. 100 of 300 cases are “1”." in signed
+    assert "Reported on | Test rows: 600 of 900 cases. 200 of 600 cases are “1”." in signed
     assert analysis.fingerprint in signed
     assert analysis.chosen_on.fingerprint in signed
     assert "Expected on new data" not in signed
@@ -139,10 +139,10 @@ def test_the_goal_s_picture_is_of_the_rows_chosen_on():
     ("text", "price"), [("2,5", (2.5, 0)), ("0,5 %", (0, 0.005)), ("15 + 100%", (15, 1)), ("7%+1e+3", (1000, 0.07))]
 )
 def test_a_typed_cost_is_read_as_a_file_s_numbers_are(text, price):
-    assert read_price(text) == price == read_price(price_text(Price(*price)))
+    assert typed_price(text) == price == typed_price(price_text(Price(*price)))
 
 
 @pytest.mark.parametrize("text", ["", "50k", "50.000", "5+5", "5+", "ten"])
 def test_an_unclear_cost_is_refused(text):
     with pytest.raises(InputError):
-        read_price(text)
+        typed_price(text)

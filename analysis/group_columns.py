@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
 from cutline.metrics import InputError
 from cutline.predictions.errors import listed, quoted
@@ -65,7 +66,12 @@ def _holds_dates(predictions: Predictions, column: str) -> bool:
 def _categories(predictions: Predictions, column: str) -> Categories:
     if predictions.split and column == predictions.split.column:
         return predictions.split.parts
-    return predictions.groups.get(column) or as_groups(predictions.table[column])
+    if column in predictions.groups:
+        return predictions.groups[column]
+    if column == predictions.choices.time and predictions.times is not None:
+        return as_groups(pl.Series(column, predictions.times))
+    cells = predictions.table[column]
+    return as_groups(cells.dt.date() if cells.dtype == pl.Datetime else cells)  # a filter compares whole days
 
 
 def group_columns(analysis: Analysis) -> tuple[str, ...]:

@@ -41,7 +41,8 @@ class Gap:
 def tested_gap(hits: Floats, cases: Floats) -> Gap:
     """From observed cases, groups by thresholds. A small group counts once it plainly differs from the rest."""
     groups = (cases > 0).sum(axis=0)
-    tails = np.where(groups > 2, 4 * groups, 2)  # each group, either way, with half of the risk kept for `_spread_p`
+    tails = np.where(groups > 2, 2 * groups, 2)  # each group, either way; two groups make one comparison
+    tests = np.where(groups > 2, 2, 1)  # with more, `_spread_p` is tried too
     least = NormalDist().inv_cdf(1 - 1 / tails.min())  # under this, an adjusted p-value is 1
     all_hits, all_cases = hits.sum(axis=0), cases.sum(axis=0)
     above = excess_z(hits, cases, all_hits, all_cases, least)
@@ -49,10 +50,10 @@ def tested_gap(hits: Floats, cases: Floats) -> Gap:
     z = np.maximum(above, below)
 
     p_value = np.minimum(tails * normal_tail(z.max(axis=0)), 1)
-    p_value = np.where(groups > 2, np.minimum(p_value, 2 * _spread_p(hits, cases)), p_value)
+    p_value = np.where(groups > 2, _either(p_value, _spread_p(hits, cases)), p_value)
     p_value[groups < 2] = np.nan
 
-    needed = np.array([NormalDist().inv_cdf(1 - SIGNIFICANCE / count) for count in tails.tolist()])
+    needed = np.array([NormalDist().inv_cdf(1 - SIGNIFICANCE / count) for count in (tests * tails).tolist()])
     is_used = (cases >= FEWEST_TO_JUDGE) | (z > needed)
     lacking = np.flatnonzero((p_value < SIGNIFICANCE) & (is_used.sum(axis=0) < 2))
     surplus = np.nan_to_num(ratio(hits - cases * ratio(all_hits, all_cases), np.sqrt(cases)))[:, lacking]
@@ -64,6 +65,12 @@ def untested_gap(rates: Floats, rows: Floats) -> Gap:
     """For weighted rates, whose sampling error is not known. `rows` is what each rate rests on."""
     is_used = (rows >= FEWEST_TO_JUDGE) & ~np.isnan(rates)
     return _between_ends(rates, is_used, np.full(rates.shape[1], np.nan))
+
+
+def _either(one: Floats, other: Floats) -> Floats:
+    """Šidák's correction of the smaller of two p-values."""
+    smaller = np.minimum(one, other)
+    return floats(smaller * (2 - smaller))
 
 
 def _spread_p(hits: Floats, cases: Floats) -> Floats:

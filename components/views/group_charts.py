@@ -12,7 +12,7 @@ from ..formatting import exact_text
 from ..live.figures import UNIT_RANGE, figure, figure_axis, live_dots, live_intervals, marker, plain, unit_axis
 from ..live.panel import Figure
 
-_RARE = 0.05
+_RARE = 0.1
 _STRETCHED_TICKS = (0, 0.001, 0.01, 0.05, 0.2, 0.5, 1)
 _LINE = 24  # characters
 

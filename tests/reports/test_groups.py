@@ -31,6 +31,7 @@ def frame():
             "region": region,
             "sex": pl.Series(rng.choice(["f", "m", ""], rows)).replace("", None),
             "age": rng.integers(18, 80, rows),
+            "seen": np.datetime64("2026-01-01T00:00", "ms") + rng.integers(0, 10**10, rows),
             "part": rng.choice(["train", "validation", "test"], rows),
         }
     )
@@ -76,7 +77,7 @@ def test_the_page_shows_each_groups_numbers_and_the_ends_of_the_gap(frame, predi
     assert at_rest["recall.standard"] == round(recalls["north"], 3)
 
 
-@pytest.mark.parametrize("columns", [("sex", ""), ("age", ""), ("region", "sex"), ("sex", "age")])
+@pytest.mark.parametrize("columns", [("sex", ""), ("age", ""), ("region", "sex"), ("sex", "age"), ("seen", "")])
 def test_a_groups_filter_selects_exactly_its_rows(predictions, columns):
     analysis = analyse(predictions, group=columns[0], crossed=columns[1], where=("region=east", "region=north"))
     html, groups = shown(analysis)[0], summary(analysis)["groups"]

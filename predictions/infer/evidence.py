@@ -104,8 +104,7 @@ def is_recoding(one: Column, other: Column) -> bool:
 
 
 def share_labels(one: Column, other: Column) -> bool:
-    shared = {match(label, one.labels) for label in other.labels} - {None}
-    return 2 * len(shared) >= max(len(one.labels), len(other.labels))
+    return 2 * len(one.labels & other.labels) >= max(len(one.labels), len(other.labels))
 
 
 def fit(truth: Column, output: Column) -> Skill:

@@ -19,11 +19,12 @@ _ROWS_TO_TELL = 20
 
 def count(plan: Plan) -> list[Column]:
     """For a file with no column that is surely a count."""
-    spare = [column for column in plan.free() if not column.is_row_number or len(plan.files.columns) <= 3]
-    with_role = [column for role in plan.roles if role not in ("keep", "id") for column in plan[role]]
-    with_role = list(dict.fromkeys(with_role))
+    columns = [each for each in plan.files.columns.values() if not each.is_row_number or len(plan.files.columns) <= 3]
+    loose = {*plan.free(), *plan["amount"], *(column for column in plan["time"] if not _values_recur([column]))}
+    spare = [column for column in columns if column in loose]
+    with_role = [column for column in columns if column not in loose and column.name not in plan.files.aside]
     named = [column for column in spare if is_called(column.name, known.POSSIBLE_COUNT_NAMES) and _may_count(column)]
-    has_id = any(not column.is_row_number or len(plan.files.columns) <= 3 for column in plan["id"])
+    has_id = any(column in columns for column in plan["id"])
     if has_id or not (named or _values_recur(with_role)) or not _has_no_row_twice(with_role):
         return []
     for column in named:

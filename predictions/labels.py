@@ -19,6 +19,7 @@ _WHOLE = re.compile(r"[+-]?(0|[1-9]\d*)([.,]0*)?|[+-]?\d([.,]\d+)?[eE][+-]\d{1,2
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 _LIST = re.compile(r"\s*(?:\w+\()?[\[({](.*?)[\])}]+\s*", re.DOTALL)
 _ITEM = re.compile(r"""'[^']*'|"[^"]*"|[^,;\s][^,;]*""")
+_EMPTY_SETS = known.MISSING_BESIDE_TWO_CLASSES | known.MISSING_OR_CLASS | {"set()"}
 _BLOCK = 1 << 18  # NumPy widens indexes to 64 bits, so long columns are taken in blocks
 _natural = natsort_keygen()
 
@@ -87,6 +88,8 @@ def without_numbering(labels: Sequence[str]) -> list[str]:
 
 def as_set(cell: str) -> tuple[str, ...]:
     """The items of `a,b`, `a | b`, `['a', 'b']` or `[0 1 1]`."""
+    if key(cell) in _EMPTY_SETS:
+        return ()
     listed = _LIST.fullmatch(cell)
     items = _ITEM.findall(listed[1]) if listed else re.split("[,;|]", cell)
     if listed and len(items) == 1 and all(map(is_number, items[0].split())):

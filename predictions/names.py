@@ -1,7 +1,7 @@
 """What a column's name says about it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
 from functools import lru_cache
 
@@ -99,6 +99,13 @@ def part_named(text: str) -> Part | None:
     found = {word.removesuffix("set").removesuffix("data") for word in [*said, *joined]}
     parts = [part for part, vocabulary in _PART_WORDS.items() if not vocabulary.isdisjoint(found)]
     return parts[0] if len(parts) == 1 else None
+
+
+def parts_named(texts: Collection[str]) -> dict[str, Part | None]:
+    """What they all share says nothing: `eval_val.csv` and `eval_test.csv`."""
+    shared = set.intersection(*(set(words(text)) for text in texts)) if len(texts) > 1 else set()
+    own = {text: " ".join(word for word in words(text) if word not in shared) for text in texts}
+    return {text: part_named(own[text]) for text in texts}
 
 
 def unique_names(cells: Iterable[str | None]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import polars as pl
 
@@ -55,12 +56,14 @@ def read_predictions(
         review_refusal(plan)
         raise
     del loaded
-    table = _whole_table(files, predictions)
+    table = _whole_table(files, predictions, sources)
     predictions = review(predictions, plan, table)
     unlabelled = predictions.unlabelled
     report(1.0, "Done")
     return replace(
-        predictions, table=table, unlabelled=unlabelled and replace(unlabelled, table=_whole_table(files, unlabelled))
+        predictions,
+        table=table,
+        unlabelled=unlabelled and replace(unlabelled, table=_whole_table(files, unlabelled, sources)),
     )
 
 
@@ -107,14 +110,21 @@ def _combined(tables: Sequence[FileTable], choices: Choices) -> Files:
     return Joined(tables, id=ids[0], own_ids=ids)
 
 
-def _whole_table(files: Files, predictions: Predictions) -> Table:
+def _stamps(sources: Sequence[Source]) -> list[tuple[int, int]]:
+    paths = [source.data for source in sources if isinstance(source.data, Path) and source.data.is_file()]
+    return [(stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, paths)]
+
+
+def _whole_table(files: Files, predictions: Predictions, sources: Sequence[Source] = ()) -> Table:
     """In a long file, the columns that differ from model to model describe no case, and are left out."""
     choices, lines = predictions.choices, predictions.lines
-    truth = predictions.roles[0].column
+    truth, stamps = predictions.roles[0].column, _stamps(sources)
     is_long = bool(choices.model and choices.id) and len(predictions.models) > 1
     by_model = {choices.model, *(choices.scores or ()), *(choices.predicted or ())} if is_long else set()
 
     def read(names: Sequence[str]) -> pl.DataFrame:
+        if _stamps(sources) != stamps:  # its other columns would not be those of these rows
+            raise InputError(f"{predictions.name} has changed since it was read. Load it again.")
         frame = files.cells(names, lines, truth)
         return pl.DataFrame(
             [

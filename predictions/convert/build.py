@@ -26,6 +26,7 @@ def convert(plan: Plan, loaded: Loaded) -> Predictions:
         predicted = {name: rows.cells(plan.label_request(name)) for name in plan.roles["predicted"]}
         judged = one_label.judge(rows, rows.cells(plan.label_request(plan.truth.name)), predicted)
     else:
+        indicators.restore_empty_sets(plan, loaded)
         judged = indicators.judge(rows)
     ids = rows.cells(plan.request("id")) if plan.name_of("id") else None
     predictions = Predictions(

@@ -9,13 +9,15 @@ from cutline.metrics.arrays import Array
 
 from ..errors import listed, quoted
 from ..labels import key, polarity
-from .classes import Labels, other_class
+from .classes import LabelColumn, other_class
 from .scores import Scores
 
 _ROWS = 200_000
 
 
-def classes_by_place(scores: Scores, truth: Labels, predicted: Labels | None, notes: list[str]) -> tuple[str, ...]:
+def classes_by_place(
+    scores: Scores, truth: LabelColumn, predicted: LabelColumn | None, notes: list[str]
+) -> tuple[str, ...]:
     width, column = len(scores.columns), quoted(scores.columns[0].column)
     names = {**(predicted.names if predicted else {}), **truth.names}
     is_indexed = all(label.isdecimal() and str(int(label)) == label and int(label) < width for label in names)
@@ -42,7 +44,7 @@ def classes_by_place(scores: Scores, truth: Labels, predicted: Labels | None, no
 
 
 def _order(
-    scores: Scores, truth: Labels, predicted: Labels | None, names: Mapping[str, str]
+    scores: Scores, truth: LabelColumn, predicted: LabelColumn | None, names: Mapping[str, str]
 ) -> tuple[list[str] | None, str]:
     is_numeric = all(label.removeprefix("-").isdecimal() for label in names)
     usual = sorted(names, key=lambda label: int(label) if is_numeric else names[label])  # as scikit-learn sorts

@@ -20,7 +20,7 @@ _STRAY_MARKS = " ,;:!\"'`“”\u2018\u2019。"
 
 
 @dataclass(frozen=True, eq=False)
-class Labels:
+class LabelColumn:
     """A label column whose missing values are all the text ""."""
 
     column: str
@@ -32,14 +32,14 @@ class Labels:
         empty = (code for code, text in enumerate(self.spelled.texts) if not text)
         return np.asarray(reduce(np.logical_and, (self.spelled.codes != code for code in empty)))
 
-    def among(self, rows: Mask | None, named_in: Mask | None = None) -> "Labels":
+    def among(self, rows: Mask | None, named_in: Mask | None = None) -> "LabelColumn":
         """Of the rows that stay, only those of `named_in` can give a class."""
         if rows is None and named_in is None:
             return self
         spelled = self.spelled if rows is None else Spellings(self.spelled.texts, self.spelled.codes[rows])
         return replace(self, spelled=spelled, names=_names(spelled, named_in))
 
-    def respelled(self, new: Mapping[str, str]) -> "Labels":
+    def respelled(self, new: Mapping[str, str]) -> "LabelColumn":
         """`new` gives a spelling for some of the keys."""
         if all(key(spelling) == label for label, spelling in new.items()):
             return self
@@ -61,7 +61,7 @@ def _names(spelled: Spellings, among: Mask | None = None) -> dict[str, str]:
     return {label: name for label, name in spelled.names(among).items() if label}
 
 
-def read_labels(cells: pl.Series, field: str) -> Labels:
+def read_labels(cells: pl.Series, field: str) -> LabelColumn:
     distinct = (
         len(cells.dtype.categories.to_series())
         if isinstance(cells.dtype, pl.Categorical)
@@ -72,7 +72,7 @@ def read_labels(cells: pl.Series, field: str) -> Labels:
     spelled = spellings(cells)
     texts = ["" if key(text) in known.MISSING else text for text in without_numbering(spelled.texts)]
     cleaned = replace(spelled, texts=texts)
-    return Labels(cells.name, cleaned, _names(cleaned), spelled.texts)
+    return LabelColumn(cells.name, cleaned, _names(cleaned), spelled.texts)
 
 
 def _too_many(column: str, field: str) -> InputError:
@@ -95,8 +95,8 @@ def stand_ins(labels: Collection[str], has_one_score: bool, elsewhere: Collectio
 
 
 def cleaned_truth(
-    truth: Labels, has_one_score: bool, scored: set[str], predicted: set[str], width: int, notes: list[str]
-) -> Labels:
+    truth: LabelColumn, has_one_score: bool, scored: set[str], predicted: set[str], width: int, notes: list[str]
+) -> LabelColumn:
     """`scored` and `predicted` are the classes that the models know, and `width` is how many scores one has."""
     truth = truth.respelled(dict.fromkeys(stand_ins(truth.names, has_one_score, scored), ""))
     truth = _without_slips(truth, scored, notes)
@@ -122,7 +122,7 @@ def _ignore_label(labels: Collection[str], given: set[str], width: int) -> str |
     return label if is_apart or (label == "-100" and min(numbers) > -50) else None
 
 
-def _without_slips(labels: Labels, scored: set[str], notes: list[str]) -> Labels:
+def _without_slips(labels: LabelColumn, scored: set[str], notes: list[str]) -> LabelColumn:
     """`spam.` is `spam`, and `on_time` is `on time`, unless a model scores them apart."""
     plainest = {_bare(label): label for label in sorted(labels.names, key=len, reverse=True)}
     meant = {label: plainest[_bare(label)] for label in labels.names if label not in scored}
@@ -138,7 +138,7 @@ def _bare(label: str) -> str:
     return key(re.sub(r"(?<=[^\W\d_]{2})[_-](?=[^\W\d_]{2})", " ", text)) or label
 
 
-def check_truth(truth: Labels, columns: Collection[str]) -> None:
+def check_truth(truth: LabelColumn, columns: Collection[str]) -> None:
     fractions = [name for name in truth.names.values() if is_fraction(name)]
     if fractions and (len(truth.names) > 20 or any(abs(float(name.replace(",", "."))) < 1 for name in fractions)):
         message = (
@@ -149,7 +149,7 @@ def check_truth(truth: Labels, columns: Collection[str]) -> None:
         raise _too_many(truth.column, "true")
 
 
-def in_terms_of(predicted: Labels, classes: Mapping[str, str]) -> Labels:
+def in_terms_of(predicted: LabelColumn, classes: Mapping[str, str]) -> LabelColumn:
     """Predicted labels as the truth spells them."""
     bare = {_bare(label): label for label in classes}
     found = {label: match(label, classes) or bare.get(match(_bare(label), bare) or "") for label in predicted.names}
@@ -160,7 +160,7 @@ def in_terms_of(predicted: Labels, classes: Mapping[str, str]) -> Labels:
     return predicted.respelled(dict.fromkeys(missing & set(predicted.names), ""))
 
 
-def mismatch(predicted: Labels, classes: Mapping[str, str]) -> str | None:
+def mismatch(predicted: LabelColumn, classes: Mapping[str, str]) -> str | None:
     """Why the predicted labels cannot be compared with the truth, if they cannot."""
     strangers = set(predicted.names) - set(classes)
     is_disjoint = len(strangers) == len(predicted.names) and len(classes) + len(strangers) > 2

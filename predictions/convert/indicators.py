@@ -10,9 +10,11 @@ from cutline.metrics import InputError
 from cutline.metrics.arrays import Array, Mask
 
 from .. import conventions as known
-from ..errors import listed, quoted
+from ..errors import counted, listed, quoted
+from ..formats.extraction import Loaded
+from ..formats.first_pass import LINE
 from ..infer.many_labels import label_of
-from ..infer.plan import Layout, Output, Shape
+from ..infer.plan import Layout, Output, Plan, Shape
 from ..labels import as_set, cells_as_text, key, natural_order, polarity, recode, spellings, tidy
 from ..limits import MAX_CLASSES
 from ..model import Label, Model, ScoreColumn
@@ -43,6 +45,22 @@ class Indicators:
             return None
         places[~self.present] = len(self.by_label)
         return pl.Series(name, [*self.by_label, None]).gather(places)
+
+
+def restore_empty_sets(plan: Plan, loaded: Loaded) -> None:
+    """In a file that has nothing but sets, a row of empty cells is a case with no label, and not a blank row."""
+    table, *others = plan.files.tables
+    if others or not table.is_grid or plan.truth.is_list or len(table.columns) > 1 + len(plan.roles["predicted"]):
+        return
+    rows = plan.files.scan(0, table.columns)
+    empty = rows.filter(pl.all_horizontal(pl.exclude(LINE).fill_null("").str.strip_chars() == ""))[LINE].to_numpy()
+    empty = np.setdiff1d(empty, table.short_rows()[0]) if table.short_rows else empty
+    within = empty[empty < loaded.frame[LINE].max()]
+    if len(lines := within if len(empty) > 2 * len(within) + 1 else empty):  # a spreadsheet may trail off in them
+        loaded.frame = pl.concat([loaded.frame, pl.DataFrame({LINE: lines})], how="diagonal").sort(LINE)
+        loaded.notes.append(
+            f"With every cell empty, {counted(len(lines))} counted as having no label, true or predicted."
+        )
 
 
 def judge(rows: Rows) -> Judged:
@@ -131,6 +149,8 @@ def _from_cells(name: str, rows: Rows) -> Indicators:
             names.setdefault(key(item), tidy(item))
     if len(names) > MAX_CLASSES:
         raise InputError(f"{quoted(name)} has {len(names):,} different labels; the limit is {MAX_CLASSES:,}.")
+    if len(names) * len(spelled.codes) > (most := rows.plan.files.tables[column.file].max_cells):
+        raise InputError(f"The rows times the {len(names):,} labels of {quoted(name)} pass the limit of {most:,}.")
     by_label = {
         names[label]: np.isin(np.arange(len(sets)), codes).astype(np.int8)[spelled.codes]
         for label, codes in holders.items()

@@ -18,7 +18,7 @@ from ..model import Label, Model, ScoreColumn
 from ..names import is_called
 from ..schema import Choices
 from .class_order import classes_by_place
-from .classes import Labels, in_terms_of, mismatch, other_class
+from .classes import LabelColumn, in_terms_of, mismatch, other_class
 from .confidence import as_fraction, is_confidence
 from .positive import chosen_class
 from .scores import Scores
@@ -39,7 +39,7 @@ class Judged(NamedTuple):
 class Draft:
     name: str
     scores: Scores | None
-    predicted: Labels | None
+    predicted: LabelColumn | None
     predicted_header: str
     is_confidence: bool = False
 
@@ -48,7 +48,7 @@ class Draft:
         return self.scores is not None and len(self.scores.columns) == 1 and not self.is_confidence
 
 
-def assemble(truth: Labels, drafts: list[Draft], choices: Choices, notes: list[str]) -> Judged:
+def assemble(truth: LabelColumn, drafts: list[Draft], choices: Choices, notes: list[str]) -> Judged:
     names = dict(truth.names)
     for draft in drafts:
         _match_scores(draft, truth, names, notes)
@@ -69,7 +69,7 @@ def assemble(truth: Labels, drafts: list[Draft], choices: Choices, notes: list[s
     return Judged(tuple(classes), truth.codes(places).astype(code_type(len(classes)), copy=False), models, {})
 
 
-def _match_scores(draft: Draft, truth: Labels, names: dict[str, str], notes: list[str]) -> None:
+def _match_scores(draft: Draft, truth: LabelColumn, names: dict[str, str], notes: list[str]) -> None:
     if draft.scores is None:
         return
     labels = draft.scores.classes

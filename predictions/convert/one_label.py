@@ -8,7 +8,7 @@ from cutline.metrics.arrays import Mask
 from ..infer.plan import Output, Shape
 from ..labels import key
 from ..schema import Choices
-from .classes import Labels, check_truth, cleaned_truth, in_terms_of, read_labels
+from .classes import LabelColumn, check_truth, cleaned_truth, in_terms_of, read_labels
 from .confidence import is_confidence
 from .models import Draft, Judged, assemble
 from .rows import Rows
@@ -47,7 +47,7 @@ def judge(rows: Rows, truth_cells: pl.Series, predicted_cells: dict[str, pl.Seri
     return assemble(truth, drafts, plan.choices, notes)
 
 
-def _usable(draft: Draft, truth: Labels, choices: Choices) -> Mask:
+def _usable(draft: Draft, truth: LabelColumn, choices: Choices) -> Mask:
     """Confidence says nothing in a row that lacks the predicted label."""
     scores, predicted = draft.scores, draft.predicted
     if scores is None:
@@ -62,7 +62,7 @@ def _usable(draft: Draft, truth: Labels, choices: Choices) -> Mask:
     return scores.usable() & predicted.present() if needs_label else scores.usable()
 
 
-def _has_unmarked_total(truth: Labels, has_one_score: bool) -> bool:
+def _has_unmarked_total(truth: LabelColumn, has_one_score: bool) -> bool:
     """Below a column of 0s and 1s, the last row holds their sum."""
     extra = set(truth.names) - {"0", "1"}
     if len(truth.names) != 3 or len(extra) != 1 or not (last := extra.pop()).isdecimal():

@@ -6,7 +6,7 @@ from .. import conventions as known
 from ..groups import MISSING_GROUP
 from ..labels import polarity
 from ..model import Categories, Split
-from ..names import Part, mentions, part_named, words
+from ..names import Part, mentions, part_named, parts_named, words
 
 _MOST_PARTS = 12
 _FLAG_WORDS = known.SPLIT_WORDS | {"is", "in", "flag", "mask", "ind", "indicator", "for", "used", "row", "data"}
@@ -41,7 +41,7 @@ def _is_flag(column: str, labels: Collection[str]) -> bool:
 
 def _parts(column: str, labels: Collection[str]) -> dict[str, Part | None]:
     if not _is_flag(column, labels):
-        return {label: part_named(label) for label in labels}
+        return parts_named(labels)
     named = part_named(column)
     opposite = Part.TEST if named == Part.TRAINING else Part.TRAINING
     return {label: named if polarity(label) else opposite for label in labels}

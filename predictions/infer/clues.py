@@ -100,7 +100,7 @@ class Clues:
 
     def is_the_model_s(self, column: Column) -> bool:
         """A `flagged` that is just a threshold on the score, with scores crowding both sides of it."""
-        for score in [each for each in self.outputs[:5] if surely_decides(each, column)]:
+        for score in [each for each in self.outputs[:5] if not self.predicted and surely_decides(each, column)]:
             values = np.sort(score.values)
             below = int((column.keys == column.keys[np.nanargmin(score.numbers)]).sum())
             if below < len(values) and values[below] - values[below - 1] < 0.1 * (values[-1] - values[0]):

@@ -140,16 +140,16 @@ def _holds_labels(column: Column, labels: Sequence[str]) -> bool:
 def _families(outputs: Iterable[Column], labels: Iterable[str]) -> dict[tuple[int, tuple[str, ...], bool], Family]:
     """By file, by the rest of their names, and by whether they are scores. `severe_toxic` is not `toxic`."""
     by_words = {words(label): label for label in labels}
-    families: dict[tuple[int, tuple[str, ...], bool], Family] = {}
+    families: dict[tuple[int, tuple[str, ...]], Family] = {}
     for column in outputs:
         said = words(column.own_name)
         spans = ((at, at + size) for size in range(len(said), 0, -1) for at in range(len(said) - size, -1, -1))
         if span := next((span for span in spans if said[span[0] : span[1]] in by_words), None):
             stem, label = said[: span[0]] + said[span[1] :], by_words[said[span[0] : span[1]]]
-            families.setdefault((column.file, stem, True), {})[label] = column
+            families.setdefault((column.file, stem), {})[label] = column
     return {
         (file, stem, not NUMBER_WORDS.isdisjoint(stem) or not all(map(_is_flag, family.values()))): family
-        for (file, stem, _), family in families.items()
+        for (file, stem), family in families.items()
     }
 
 

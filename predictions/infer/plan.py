@@ -1,6 +1,6 @@
 """Which column plays which role: settled from names and first rows, before the files are read in full."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
 
@@ -14,7 +14,7 @@ from ..groups import MANY_VALUES
 from ..join.columns import Column
 from ..join.files import Files
 from ..model import Reason
-from ..names import own_words, says_output
+from ..names import mentions, own_words, says_output
 from ..schema import Choices
 
 
@@ -87,11 +87,17 @@ class Plan:
         """Such a file's columns have the names that `cutline sql` gives them."""
         return any(name.casefold() == known.COUNT_NAME for name in self.files.columns) and self.choices.count != ""
 
-    @property
+    @cached_property
     def layout(self) -> Layout:
+        """Once the truth is settled. The predicted sets can show what too few true ones leave in doubt."""
         if len(self.roles["truth"]) > 1:
             return Layout.COLUMNS
-        return Layout.CELLS if self.truth.holds_indicators or self.truth.holds_sets else Layout.CLASS
+        truth = self.truth
+        named = [each for each in self.free("predicted") if mentions(each.name, known.PREDICTED_WORDS)]
+        in_sets = [each for each in named if each.text.str.contains("[,;|]").sum() > len(each.cells) / 10]
+        both = [replace(truth, cells=pl.concat([truth.text, each.text])) for each in in_sets if not each.is_list]
+        is_many = truth.holds_indicators or any(each.holds_sets for each in (truth, *both))
+        return Layout.CELLS if is_many else Layout.CLASS
 
     @cached_property
     def labels(self) -> frozenset[str]:

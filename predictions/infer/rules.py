@@ -17,37 +17,37 @@ from . import companions, context, extras, many_labels, outputs, tallies, truth
 from .plan import Layout, Plan
 
 
-class Rule(NamedTuple):
+class RoleRule(NamedTuple):
     role: str
     find: Callable[[Plan], Sequence[Column]]  # raises AmbiguousError where it finds equals
     reason: Reason
 
 
 TRUTH_RULES = (
-    Rule("split", context.split, Reason.PARTS),
-    Rule("truth", many_labels.truth_in_a_cell, Reason.NAME),
-    Rule("truth", truth.plainly_named, Reason.NAME),
-    Rule("truth", many_labels.truth_columns, Reason.ECHOED),
-    Rule("truth", truth.named_by_an_output, Reason.ECHOED),
-    Rule("truth", truth.loosely_named, Reason.NAME),
-    Rule("truth", truth.by_values, Reason.VALUES),
+    RoleRule("split", context.split, Reason.PARTS),
+    RoleRule("truth", many_labels.truth_in_a_cell, Reason.NAME),
+    RoleRule("truth", truth.plainly_named, Reason.NAME),
+    RoleRule("truth", many_labels.truth_columns, Reason.ECHOED),
+    RoleRule("truth", truth.named_by_an_output, Reason.ECHOED),
+    RoleRule("truth", truth.loosely_named, Reason.NAME),
+    RoleRule("truth", truth.by_values, Reason.VALUES),
 )
 OUTPUT_RULES = (
-    Rule("predicted", companions.named_as_predicted, Reason.NAME),
-    Rule("predicted", companions.lone_labels, Reason.VALUES),
-    Rule("scores", outputs.named_as_scores, Reason.NAME),
-    Rule("scores", outputs.namesakes, Reason.ECHOED),
-    Rule("scores", outputs.by_values, Reason.VALUES),
+    RoleRule("predicted", companions.named_as_predicted, Reason.NAME),
+    RoleRule("predicted", companions.lone_labels, Reason.VALUES),
+    RoleRule("scores", outputs.named_as_scores, Reason.NAME),
+    RoleRule("scores", outputs.namesakes, Reason.ECHOED),
+    RoleRule("scores", outputs.by_values, Reason.VALUES),
 )
 OTHER_RULES = (
-    Rule("model", extras.model, Reason.NAME),
-    Rule("id", extras.row_id, Reason.NAME),
-    Rule("weight", extras.weight, Reason.NAME),
-    Rule("count", extras.count, Reason.NAME),
-    Rule("amount", context.amount, Reason.NAME),
-    Rule("time", context.time, Reason.DATES),
-    Rule("groups", extras.groups, Reason.NAME),
-    Rule("count", tallies.count, Reason.TALLY),
+    RoleRule("model", extras.model, Reason.NAME),
+    RoleRule("id", extras.row_id, Reason.NAME),
+    RoleRule("weight", extras.weight, Reason.NAME),
+    RoleRule("count", extras.count, Reason.NAME),
+    RoleRule("amount", context.amount, Reason.NAME),
+    RoleRule("time", context.time, Reason.DATES),
+    RoleRule("groups", extras.groups, Reason.NAME),
+    RoleRule("count", tallies.count, Reason.TALLY),
 )
 _EXCLUSIVE = ("truth", "scores", "predicted", "weight", "count", "id", "model", "split")
 
@@ -65,7 +65,7 @@ def infer(files: Files, choices: Choices) -> Plan:
     return plan
 
 
-def _apply(rules: Sequence[Rule], plan: Plan) -> None:
+def _apply(rules: Sequence[RoleRule], plan: Plan) -> None:
     for role, find, reason in rules:
         if role not in plan.roles and (found := find(plan)):
             names = [column.name for column in found]

@@ -20,7 +20,9 @@ _ROWS_TO_TELL = 20
 def count(plan: Plan) -> list[Column]:
     """For a file with no column that is surely a count."""
     columns = [each for each in plan.files.columns.values() if not each.is_row_number or len(plan.files.columns) <= 3]
-    loose = {*plan.free(), *plan["amount"], *(column for column in plan["time"] if not _values_recur([column]))}
+    has_a_name = any(is_called(column.name, known.POSSIBLE_COUNT_NAMES) for column in plan.free())
+    by_date = has_a_name and len(plan.free()) == 1 and _values_recur(plan["time"])
+    loose = {*plan.free(), *plan["amount"], *([] if by_date else plan["time"])}
     spare = [column for column in columns if column in loose]
     with_role = [column for column in columns if column not in loose and column.name not in plan.files.aside]
     named = [column for column in spare if is_called(column.name, known.POSSIBLE_COUNT_NAMES) and _may_count(column)]

@@ -161,7 +161,7 @@ class Column:
         uses = Counter(item for items in sets for item in items)
         several = [items for items in sets if len(items) > 1]
         mixed = [items for items in several if all(uses[item] > 1 for item in items)]
-        return len(set(map(len, sets))) > 1 and 0 < len(several) <= 2 * len(mixed)
+        return len(set(map(len, sets)) - {0}) > 1 and 0 < len(several) <= 2 * len(mixed)
 
     @cached_property
     def set_labels(self) -> list[str]:

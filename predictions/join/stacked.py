@@ -13,14 +13,14 @@ from ..formats.extraction import Loaded
 from ..formats.file_table import FileTable
 from ..formats.first_pass import LINE
 from ..formats.requests import Request
-from ..names import is_conventional, part_named, unique_names
+from ..names import is_conventional, parts_named, unique_names
 from .columns import Column
 from .files import PREVIEW_ROWS, Files, alike, at_lines, combined
 
 
 def are_parts(tables: Sequence[FileTable]) -> bool:
     """Their names say which part each is, and they agree on the columns that matter."""
-    parts = {part_named(table.name) for table in tables}
+    parts = set(parts_named([table.name for table in tables]).values())
     headers = [{name.casefold() for name in table.columns} for table in tables]
     shared = set.intersection(*headers)
     unshared = [name for table in tables for name in table.columns if name.casefold() not in shared]
@@ -63,7 +63,7 @@ class Stacked(Files):
         return renamed.with_columns(self._part_of(file).alias(self.part))
 
     def _part_of(self, file: int) -> pl.Expr:
-        return pl.lit(str(part_named(self.tables[file].name)))
+        return pl.lit(str(parts_named(self.names)[self.names[file]]))
 
     def load(self, requests: Sequence[Request], keeps_unlabelled: bool = False) -> Loaded:
         parts = [self.load_from(file, self._own_requests(file, requests)) for file in range(len(self.tables))]

@@ -110,3 +110,14 @@ def test_one_hot_truth_is_one_class_for_each_case(text, read):
 def test_a_comma_within_a_class_s_name_makes_no_set(read):
     classes = ["Portland, ME", "Portland, OR", "Salem, OR", "elsewhere"]
     assert len(read(csv(actual=classes * 2, predicted=classes[::-1] * 2)).classes) == 4
+
+
+def test_a_row_of_empty_sets_is_a_case_and_a_blank_line_is_not(read):
+    predictions = read('actual,predicted\n"a,b",a\n,\n\nb,nan\na,"b,a"\n,\n')
+    assert predictions.labels["a"].truth.tolist() == [1, 0, 0, 1, 0]
+    assert (list(predictions.labels), predictions.table["actual"].null_count()) == (["a", "b"], 2)
+
+
+def test_predicted_sets_beside_one_true_label(read):
+    labels = read('actual,predicted\na,"a,b"\nb,b\nc,"c,a"\n').labels
+    assert labels["a"].models[0].predicted.tolist() == [1, 0, 1]

@@ -68,6 +68,14 @@ def test_a_file_that_has_lost_rows_is_not_lined_up_with_old_predictions():
         reopen_table(sources(a="y,score,note\n1,0.9,a\n"), predictions).frame(["note"])
 
 
+def test_a_file_that_is_rewritten_is_not_read_further(tmp_path):
+    (path := tmp_path / "a.csv").write_text("y,score,note\n1,0.9,a\n0,0.2,b\n0,0.1,c\n")
+    predictions = read_predictions([Source("a.csv", path)])
+    path.write_text("y,score,note\n0,0.2,bb\n1,0.9,a\n0,0.1,c\n")
+    with pytest.raises(InputError, match="has changed since it was read"):
+        predictions.table.frame(["note"])
+
+
 def test_the_preview_of_two_files_is_joined():
     preview = survey(sources(a="id,y\n1,1\n2,0\n", b="id,score\n2,0.2\n1,0.9\n")).preview
     assert preview.rows() == [("1", "1", "0.9"), ("2", "0", "0.2")]
@@ -118,7 +126,7 @@ def test_a_chosen_split_may_have_no_known_part(read):
 
 def test_a_validation_file_and_a_test_file_are_a_split():
     text = "id,y,score\n1,1,0.9\n2,0,0.2\n"
-    files = sources(preds_test=text, preds_val=text.replace("1,1", "1,0"))
+    files = sources(eval_test=text, eval_val=text.replace("1,1", "1,0"))
     predictions = read_predictions(files)
     split = predictions.split
     assert (len(predictions.models), split.validation, split.test) == (1, "validation", "test")

@@ -3,7 +3,7 @@ BIN := .venv/bin
 BIOME := @biomejs/biome@2.6.12
 PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
-.PHONY: run test lint benchmark spark pins browser
+.PHONY: run test lint benchmark demo spark pins browser
 
 run: .venv/run.done
 	$(BIN)/python cli.py $(ARGS)
@@ -21,6 +21,9 @@ lint: .venv/dev.done
 benchmark: browser
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --group baselines
 	$(BIN)/python -m benchmarks $(ARGS)
+
+demo: browser
+	$(BIN)/python -m docs.demo
 
 spark: .venv/dev.done
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --group spark

@@ -19,6 +19,7 @@ _PARTS = {
     "exports": "exports",
     "engines": "engines",
     "browser": "browser",
+    "panel": "panel",
     "first-visit": "first_visit",
     "load": "load",
 }

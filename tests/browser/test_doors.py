@@ -44,7 +44,7 @@ def test_a_decision_is_checked_on_next_month_s_file(visit, new_page, tmp_path):
     do.expect_address(page, "data=")
     page.goto(page.url.replace("/?", "/decide?") + "&goal=recall>=0.7&threshold=0.4")
     do.click(page, "button", "Export")
-    (tmp_path / "decision.json").write_bytes(do.download(page, "Decision (JSON)"))
+    (tmp_path / "decision.json").write_bytes(do.download(page, "Decision, to apply"))
     page.keyboard.press("Escape")
     do.click(page, "link", "Check on new data")
     do.upload(page, JUNE.drop(columns="p_fraud").to_csv(index=False), "june.csv", into="Newer predictions")

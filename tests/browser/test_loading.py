@@ -29,6 +29,9 @@ def test_a_bad_file_leaves_the_data_and_settings(visit):
     expect(page.get_by_role("alert")).to_contain_text("broken.parquet was not loaded")
     do.expect_counts(page, [2, 5, 0, 3])
     expect(page.get_by_text("Traceback")).to_have_count(0)
+    do.open_example(page, "Spam filter")
+    expect(do.line(page)).to_contain_text("spam.csv")
+    expect(page.get_by_role("alert")).to_have_count(0)
 
 
 def test_a_messy_csv_and_its_rows_left_out(visit):

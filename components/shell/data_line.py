@@ -61,7 +61,7 @@ def _is_selectable(analysis: Analysis) -> bool:
 
 
 def _in_view(analysis: Analysis) -> str:
-    where = f", where {in_words(analysis.conditions)}" if analysis.conditions else ""
+    where = f" · where {in_words(analysis.conditions)}" if analysis.conditions else ""
     return parts.rows_in_words(analysis) + where
 
 

@@ -26,7 +26,7 @@ def rows_in_words(analysis: Analysis, written: Callable[[str], str] = str) -> st
         words = "all parts: " * bool(analysis.predictions.split) + counted(total, noun)
     if analysis.choose_on == analysis.report_on:
         return words
-    return f"chosen on {written(analysis.part_words(analysis.choose_on))}, reported on {words}"
+    return f"{words} · goals chosen on {written(analysis.part_words(analysis.choose_on))}"
 
 
 def _size(analysis: Analysis) -> tuple[str, float, float]:

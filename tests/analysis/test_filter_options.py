@@ -33,7 +33,7 @@ def test_the_values_on_offer_share_out_all_the_rows(column, sizes):
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        ({}, "chosen on validation, reported on test rows: 10 of 30"),
+        ({}, "test rows: 10 of 30 · goals chosen on validation"),
         ({"report_on": "validation", "where": ("age<26",)}, "validation rows: 2 of 30"),
         ({"all_parts": True}, "all parts: 30 rows"),
     ],

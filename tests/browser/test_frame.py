@@ -28,7 +28,7 @@ def test_a_part_and_filters_are_chosen_in_the_line_and_travel_in_a_link(visit, n
     page, payments = visit("?example=payments"), do.example("payments")
     test = payments[payments.split == "test"]
     expect_payments(page, test)
-    expect(do.line(page)).to_contain_text(f"chosen on validation, reported on test rows: {test.actual.count():,} of")
+    expect(do.line(page)).to_contain_text(f"test rows: {test.actual.count():,} of")
     do.add_filter(page, "channel", "web", "phone")
     do.add_filter(page, "amount", **{"At least": "20,5"})
     chosen = payments[payments.channel.isin(["web", "phone"]) & (payments.amount >= 20.5)]

@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from .arrays import Array, Floats, Mask, ratio
+from .arrays import Array, Floats, Mask, floats, ratio
 from .counts import Counts
 from .proportions import chi_square_tail, excess_z, normal_tail
 

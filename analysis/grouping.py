@@ -14,11 +14,9 @@ from .conditions import Condition
 from .core import Analysis, Intervals
 from .group_columns import group_columns, grouping_of, is_by_part
 from .memo import Memo
-from .optimum import Best, best_for
+from .optimum import Best, best_for, chooses_review
 from .policy import Policy
 from .two_class import LABEL_THRESHOLD, TwoClass
-
-_REVIEWED = LABEL_THRESHOLD / 2  # between the 0 of a case that is passed and the 1 of one that is flagged
 
 
 def grouped_view(analysis: Analysis) -> Analysis:
@@ -56,6 +54,8 @@ def per_group_obstacle(analysis: Analysis) -> str:
         return "New cases belong to no part of the split, so its parts cannot have their own thresholds."
     if banded := [name for name, own in grouping_of(analysis).columns.items() if own.bounds]:
         return f"The bands of {quoted(banded[0])} depend on this file, so they cannot have their own thresholds."
+    if analysis.review_from is not None or chooses_review(analysis.settings):
+        return "A threshold for each group cannot be combined with reviews, whose band is the same for every group."
     if _saved_thresholds(analysis):
         return ""
     if not analysis.settings.goal:
@@ -96,8 +96,7 @@ def best_by_group(analysis: Analysis) -> dict[str, Best]:
         return {}
     if saved := _saved_thresholds(analysis):
         return {name: Best(threshold) for name, threshold in saved.items()}
-    view = analysis.chosen_on
-    settings = analysis.settings.without(("cost_review", "review_limit"))
+    view, settings = analysis.chosen_on, analysis.settings
     whole = view.curve
 
     def restated(curve: Sweep) -> Sweep:
@@ -142,11 +141,10 @@ def _as_applied(analysis: Analysis) -> Sweep:
     judged, policy, settings = analysis.two_class, policy_of(analysis), analysis.settings
 
     def flagged() -> TwoClass:
-        cases = judged.all_values, grouping_of(analysis).categories
-        actions = LABEL_THRESHOLD * policy.flags(*cases) + _REVIEWED * policy.reviews(*cases)
-        return replace(judged, score=None, all_values=actions, whole=None, memo=Memo(1))
+        flags = LABEL_THRESHOLD * policy.flags(judged.all_values, grouping_of(analysis).categories)
+        return replace(judged, score=None, all_values=flags, whole=None, memo=Memo(1))
 
-    asked = ("as applied", policy.threshold, policy.review_from, policy.group_columns, *policy.by_group.items())
+    asked = ("as applied", policy.threshold, policy.group_columns, *policy.by_group.items())
     curve = judged.memo(asked, lambda: replace(flagged().curve, is_raw=True))
     return curve.restated(settings.prevalence, settings.volume)
 
@@ -155,8 +153,7 @@ def policy_point(analysis: Analysis) -> Point:
     """`analysis.point`, or with a threshold for each group, the sum of the groups' matrices."""
     if not policy_of(analysis).by_group:
         return analysis.point
-    review_from = None if analysis.review_from is None else _REVIEWED
-    return _as_applied(analysis).at(LABEL_THRESHOLD, analysis.settings.stakes, review_from)
+    return _as_applied(analysis).at(LABEL_THRESHOLD, analysis.settings.stakes)
 
 
 def policy_intervals(analysis: Analysis) -> Intervals:

@@ -146,6 +146,8 @@ def test_a_group_without_positives_keeps_the_common_threshold():
     [
         ({"per_group": True}, "needs a goal"),
         ({"per_group": True, "goal": "f1", "group": "age"}, "bands"),
+        ({"per_group": True, "goal": "cost", "cost_review": 0.2}, "reviews"),
+        ({"per_group": True, "goal": "f1", "review_from": 0.2}, "reviews"),
         ({"reference": "west"}, "no group"),
         ({"crossed": "region"}, "two different"),
     ],

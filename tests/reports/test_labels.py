@@ -57,6 +57,9 @@ def test_a_goal_sets_every_threshold_and_each_label_keeps_its_own():
         wanted[name] = positives[int(np.ceil(0.9 * len(positives))) - 1]
     assert label_thresholds(analysis) == label_thresholds(with_label_thresholds(analysis)) == wanted
 
+    assert b"The thresholds are set for it." in text_report(analysis)
+    assert b"The thresholds are not all set for it." in text_report(analyse(labelled(), goal="f1"))
+
     spam = for_label(analysis, "spam")
     assert spam.threshold == wanted["spam"]
     moved = replace(spam, settings=replace(spam.settings, threshold=0.77))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from cutline.analysis.core import Analysis
-from cutline.analysis.labels import AllLabels, best_by_label, label_views
+from cutline.analysis.labels import AllLabels, best_by_label, label_thresholds, label_views
 from cutline.analysis.many_class import AREAS
 from cutline.metrics.classes import REPORT_KEYS
 from cutline.metrics.point import whole_if_possible
@@ -35,8 +35,17 @@ def numbers(analysis: Analysis) -> Summary:
         "scores": labels.scores,
         "intervals": {},
         "labels": each,
+        "goal": _goal(analysis),
         "notes": list(_notes(analysis, labels)),
     }
+
+
+def _goal(analysis: Analysis) -> Summary | None:
+    if analysis.goal is None:
+        return None
+    wanted = {name: best.threshold for name, best in best_by_label(analysis).items() if best.threshold is not None}
+    is_at_best = bool(wanted) and wanted.items() <= label_thresholds(analysis).items()
+    return {"goal": str(analysis.goal), "words": analysis.goal.words, "is_at_best": is_at_best}
 
 
 def _notes(analysis: Analysis, labels: AllLabels) -> Iterator[str]:
@@ -64,6 +73,9 @@ def lines(report: Summary) -> Iterator[list[str]]:
         ]
         for name, own in each
     ]
+    if goal := report["goal"]:
+        state = "are set" if goal["is_at_best"] else "are not all set"
+        yield [f"Goal for each label: {goal['words']}. The thresholds {state} for it."]
     yield table([["Label", "Threshold", "Support", *map(metric_name, keys)], *rows])
 
 

@@ -69,9 +69,11 @@ POSITIVE_FOR = {"0": "1", "false": "true", "no": "yes", "n": "y", "f": "t", "neg
 SAME_IN_ONE_COLUMN = _set("1 true yes y 0 false no n")
 OUTCOME_LABELS = _set("tp fp fn tn")
 FOLD_LABEL = r"(fold|resample|bootstrap|repeat|slice)\W*\d.*"
-TRAINING_WORDS = _set("train training trn fit entrenamiento entraînement apprentissage treino")
-VALIDATION_WORDS = _set("val valid validation validate dev eval evaluation tune tuning calibration oof validación")
-TEST_WORDS = _set("test testing tst holdout heldout oot oos prueba teste")
+TRAINING_WORDS = _set("train training trn fit insample entrenamiento entraînement apprentissage treino")
+VALIDATION_WORDS = _set(
+    "val valid validation validate dev eval evaluation tune tuning calibration oof outoffold validación"
+)
+TEST_WORDS = _set("test testing tst holdout heldout oot oos outofsample outoftime prueba teste")
 WRAPPED_LABEL = (  # tensor(1), [1], ['cat'], b'cat', __label__cat
     r"(?:(?:tensor\(\[?|np\.u?int\d+\(|\[)(-?\d+)(?:\.0*)?\]?\)?|\['([^']+)'\]|b'([^']+)'|__label__(\S+))"
 )

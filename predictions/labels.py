@@ -20,6 +20,7 @@ _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 _LIST = re.compile(r"\s*(?:\w+\()?[\[({](.*?)[\])}]+\s*", re.DOTALL)
 _ITEM = re.compile(r"""'[^']*'|"[^"]*"|[^,;\s][^,;]*""")
 _EMPTY_SETS = known.MISSING_BESIDE_TWO_CLASSES | known.MISSING_OR_CLASS | {"set()"}
+SEPARATOR = "[,;|]"  # between the labels of a set
 _BLOCK = 1 << 18  # NumPy widens indexes to 64 bits, so long columns are taken in blocks
 _natural = natsort_keygen()
 
@@ -86,13 +87,13 @@ def without_numbering(labels: Sequence[str]) -> list[str]:
     return list(labels)
 
 
-def as_set(cell: str) -> tuple[str, ...]:
+def as_set(cell: str, separator: str = SEPARATOR) -> tuple[str, ...]:
     """The items of `a,b`, `a | b`, `['a', 'b']` or `[0 1 1]`."""
     if key(cell) in _EMPTY_SETS:
         return ()
     listed = _LIST.fullmatch(cell)
-    items = _ITEM.findall(listed[1]) if listed else re.split("[,;|]", cell)
-    if listed and len(items) == 1 and all(map(is_number, items[0].split())):
+    items = _ITEM.findall(listed[1]) if listed else re.split(separator, cell)
+    if len(items) == 1 and all(map(is_number, items[0].split())):
         items = items[0].split()
     return tuple(filter(None, (tidy(item.strip().strip("'\"")) for item in items)))
 

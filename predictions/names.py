@@ -29,7 +29,7 @@ _PART_WORDS = {
 
 @lru_cache(maxsize=65536)
 def words(name: str) -> tuple[str, ...]:
-    name = re.sub(known.GENERATED_PREFIX, "predicted ", name)
+    name = re.sub(known.GENERATED_PREFIX, "predicted ", re.sub(r"(?i)log[\W_]?odds", "logit", name))
     return tuple(_WORD.findall(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
 
 
@@ -95,8 +95,8 @@ def is_conventional(name: str) -> bool:
 def part_named(text: str) -> Part | None:
     """For a cell such as `1_Training` or `hold-out`, a column such as `is_train`, or a file such as `testset.csv`."""
     said = words(text)
-    joined = ["".join(said[at : at + 2]) for at in range(len(said))]
-    found = {word.removesuffix("set").removesuffix("data") for word in [*said, *joined]}
+    joined = ("".join(said[at : at + size]) for at in range(len(said)) for size in (1, 2, 3))
+    found = {word.removesuffix("set").removesuffix("data") for word in joined}
     parts = [part for part, vocabulary in _PART_WORDS.items() if not vocabulary.isdisjoint(found)]
     return parts[0] if len(parts) == 1 else None
 
@@ -105,7 +105,8 @@ def parts_named(texts: Collection[str]) -> dict[str, Part | None]:
     """What they all share says nothing: `eval_val.csv` and `eval_test.csv`."""
     shared = set.intersection(*(set(words(text)) for text in texts)) if len(texts) > 1 else set()
     own = {text: " ".join(word for word in words(text) if word not in shared) for text in texts}
-    return {text: part_named(own[text]) for text in texts}
+    found = {text: part_named(own[text]) for text in texts}
+    return found if any(found.values()) else {text: part_named(text) for text in texts}
 
 
 def unique_names(cells: Iterable[str | None]) -> list[str]:

@@ -18,7 +18,7 @@ from .join.by_id import Joined
 from .join.cells import typed
 from .join.files import Files
 from .join.ids import find_ids
-from .join.stacked import Stacked, are_parts
+from .join.stacked import Stacked, parts_of
 from .model import Predictions
 from .schema import Choices
 from .sources import Source
@@ -48,9 +48,9 @@ def read_predictions(
             raise InputError(f"{opened.name} has no rows of data.")
     plan = infer(files, choices)
     report(0.1, "Reading the rows")
-    loaded = files.load(plan.requests, keeps_unlabelled=bool(plan.name_of("time")))
-    report(0.7, "Checking the rows")
     try:
+        loaded = files.load(plan.requests, keeps_unlabelled=bool(plan.name_of("time")))
+        report(0.7, "Checking the rows")
         predictions = convert(plan, loaded)
     except InputError:
         review_refusal(plan)
@@ -104,9 +104,10 @@ def _opened(sources: Sequence[Source], choices: Choices, progress: Progress, gla
 def _combined(tables: Sequence[FileTable], choices: Choices) -> Files:
     if len(tables) == 1:
         return Files(tables)
-    if are_parts(tables):
-        return Stacked(tables)
-    ids = find_ids(Files(tables), choices.id)
+    apart = Files(tables)
+    if parts := parts_of(apart):
+        return Stacked(tables, parts=parts)
+    ids = find_ids(apart, choices.id)
     return Joined(tables, id=ids[0], own_ids=ids)
 
 

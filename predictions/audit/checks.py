@@ -41,6 +41,16 @@ def refuse_label_of_a_pipeline(plan: Plan) -> None:
         raise AmbiguousError(message, "truth", plan.files.columns)
 
 
+def refuse_labels_chosen_as_scores(plan: Plan) -> None:
+    for column in plan["scores"] if plan.is_chosen("scores") else ():
+        is_no_score = column.may_be_labels and (not column.is_numeric or len(column.labels) > 2)
+        if is_no_score and column.labels <= plan.truth.labels and not plan.choices.positive:
+            raise InputError(
+                f"{quoted(column.name)} holds the truth's classes, not scores. "
+                "Choose it as the predicted label (--predicted)."
+            )
+
+
 def confidence_without_its_label(predictions: Predictions, plan: Plan) -> None:
     score = _lone_score(predictions)
     if not score or plan.is_chosen("is_confidence") or not is_called(score.column, known.CONFIDENCE_NAMES):

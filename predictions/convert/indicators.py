@@ -15,7 +15,7 @@ from ..formats.extraction import Loaded
 from ..formats.first_pass import LINE
 from ..infer.many_labels import label_of
 from ..infer.plan import Layout, Output, Plan, Shape
-from ..labels import as_set, cells_as_text, key, natural_order, polarity, recode, spellings, tidy
+from ..labels import SEPARATOR, as_set, cells_as_text, key, natural_order, polarity, recode, spellings, tidy
 from ..limits import MAX_CLASSES
 from ..model import Label, Model, ScoreColumn
 from . import one_label
@@ -73,7 +73,8 @@ def judge(rows: Rows) -> Judged:
     classes = {name: indicators.as_classes(name) for name, indicators in {**said, plan.truth.name: truth}.items()}
     if all(cells is not None for cells in classes.values()) and all(each.shape != Shape.FLAGS for each in plan.outputs):
         found = {name: cells for name, cells in classes.items() if cells is not None}
-        return one_label.judge(rows, found[plan.truth.name], found)
+        labelled = {name: rows.cells(plan.label_request(name)) for name in plan.roles["predicted"]}
+        return one_label.judge(rows, found[plan.truth.name], labelled | found)
 
     scores = {
         output.name: _scores(output, list(truth.by_label), rows) for output in plan.outputs if output.name not in said
@@ -130,7 +131,7 @@ def _from_cells(name: str, rows: Rows) -> Indicators:
     """An empty cell is the empty set; but among vectors or lists, which have their own way to say that, it is a gap."""
     column = rows.plan.files.columns[name]
     spelled = spellings(cells_as_text(rows.cells(rows.plan.label_request(name))))
-    sets = [as_set(text) for text in spelled.texts]
+    sets = [as_set(text, column.separator or rows.plan.truth.separator or SEPARATOR) for text in spelled.texts]
     is_present = [bool(text.strip()) or not column.is_list for text in spelled.texts]
     if column.holds_indicators:
         width = len(column.set_labels)

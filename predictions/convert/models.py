@@ -91,7 +91,7 @@ def _match_predicted(draft: Draft, names: dict[str, str], choices: Choices, note
     predicted = draft.predicted if draft.predicted.names.keys() <= names.keys() else in_terms_of(draft.predicted, names)
     problem = mismatch(predicted, names)
     if any(is_fraction(label) and label not in names for label in predicted.names):
-        problem = f"{quoted(predicted.column)} holds fractions, so it is not a column of predicted labels."
+        problem = f"{quoted(predicted.column)} holds fractions, so it is not a column of predicted labels, but a score."
     if problem and (draft.scores is None or choices.predicted or _may_be_confidence(draft.scores, choices)):
         raise InputError(problem)
     draft.predicted = None if problem else predicted

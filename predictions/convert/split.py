@@ -8,12 +8,12 @@ from ..labels import polarity
 from ..model import Categories, Split
 from ..names import Part, mentions, part_named, parts_named, words
 
-_MOST_PARTS = 12
+_MOST_PARTS = 60
 _FLAG_WORDS = known.SPLIT_WORDS | {"is", "in", "flag", "mask", "ind", "indicator", "for", "used", "row", "data"}
 
 
 def is_split(column: str, labels: Collection[str]) -> bool:
-    """Every value names a part, or the name says it is a split and some are for training. A bus is no part."""
+    """Its values name parts: all, or training and most others, or training under a name such as `split`."""
     if not 0 < len(labels) <= _MOST_PARTS:
         return False
     parts = _parts(column, labels).values()
@@ -22,7 +22,8 @@ def is_split(column: str, labels: Collection[str]) -> bool:
         others = [word for word in said if word not in _FLAG_WORDS]
         is_marked = len(others) < len(said) or said == ("train",)  # a bare `test` or `training` may be a feature
         return is_marked and part_named("".join(others)) is not None and others != ["valid"]
-    return all(parts) or (mentions(column, known.SPLIT_WORDS) and Part.TRAINING in parts)
+    is_mostly_parts = len(set(parts) - {None}) > 1 and 2 * sum(map(bool, parts)) > len(parts)
+    return all(parts) or (Part.TRAINING in parts and (is_mostly_parts or mentions(column, known.SPLIT_WORDS)))
 
 
 def as_split(column: str, categories: Categories) -> Split:
@@ -30,7 +31,7 @@ def as_split(column: str, categories: Categories) -> Split:
     training = tuple(name for name, part in parts.items() if part == Part.TRAINING)
     validation, test = (_plainest(parts, part) for part in (Part.VALIDATION, Part.TEST))
     others = [name for name, part in parts.items() if part is None]
-    if not test and not validation and training and len(others) == 1:
+    if training and len(others) == len(parts) - len(training) == 1:
         test = others[0]
     return Split(column, categories, training, validation, test)
 
@@ -41,13 +42,20 @@ def _is_flag(column: str, labels: Collection[str]) -> bool:
 
 def _parts(column: str, labels: Collection[str]) -> dict[str, Part | None]:
     if not _is_flag(column, labels):
-        return parts_named(labels)
+        is_named = mentions(column, known.SPLIT_WORDS)
+        return {label: part or (_shortened(label) if is_named else None) for label, part in parts_named(labels).items()}
     named = part_named(column)
     opposite = Part.TEST if named == Part.TRAINING else Part.TRAINING
     return {label: named if polarity(label) else opposite for label in labels}
 
 
+def _shortened(label: str) -> Part | None:
+    return next((part for part in Part if len(label) > 1 and part.startswith(label.casefold())), None)
+
+
 def _plainest(parts: dict[str, Part | None], wanted: Part) -> str | None:
-    """`test`, sooner than `holdout` or `test_2`."""
+    """`test`, sooner than `holdout` or `test_2`. Of `test_1` and `test_2`, neither stands for all."""
     found = [name for name, part in parts.items() if part == wanted]
-    return min(found, key=lambda name: (wanted[:3] not in name.casefold(), len(name)), default=None)
+    plain = [name for name in found if wanted[:3] in name.casefold()] or found
+    plain = [name for name in plain if len(words(name)) == 1] or plain
+    return plain[0] if len(plain) == 1 else None

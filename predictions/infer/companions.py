@@ -13,6 +13,7 @@ from ..names import (
     is_runner_up,
     mentions,
     own_words,
+    part_named,
     says_output,
     says_truth,
     subject,
@@ -58,6 +59,8 @@ def lone_labels(plan: Plan) -> list[Column]:
 
 def about_the_truth(columns: list[Column], plan: Plan) -> list[Column]:
     """Beside the truths `toxic` and `threat`, `prob_toxic` is no output for `threat`."""
+    if part := part_named(plan.truth.own_name):  # nor `pred_train` for `y_test`
+        columns = [column for column in columns if part_named(column.own_name) in (None, part)] or columns
     own = set(subject(plan.truth.own_name))
     named = {column: set(own_words(column.own_name)) for column in columns if says_output(column.own_name)}
     is_paired = bool(own) and any(own <= said for said in named.values())
@@ -114,7 +117,8 @@ def _fits(column: Column, plan: Plan) -> bool:
     strangers = sum(match(label, plan.labels) is None for label in own)
     if column.is_numeric and len(plan.labels) <= 2 < len(own):
         return strangers == 1  # with more, they are whole-number scores
-    return strangers < len(labels) or mentions(column.own_name, known.PREDICTED_WORDS)
+    is_named = mentions(column.own_name, known.PREDICTED_WORDS) and not ends_with(column.own_name, known.METADATA_WORDS)
+    return strangers < len(labels) or is_named
 
 
 def is_class_list(column: Column) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from cutline.metrics import InputError
 
 from .. import conventions as known
@@ -33,7 +35,7 @@ _NO_ANSWER = known.IGNORE_LABELS | known.MISSING_OR_CLASS
 
 def truth_in_a_cell(plan: Plan) -> list[Column]:
     """A `labels` that has the same words in every row only names the places of a vector."""
-    free = [column for column in plan.free() if not says_output(column.own_name)]
+    free = [each for each in plan.free() if not says_output(each.own_name) and each.file not in plan.files.of_outputs]
     named = [column for column in free if says_truth(column.own_name)]
     named = named or [column for column in free if is_called(column.own_name, known.LIKELY_TRUTH_NAMES)]
     if len(named) != 1 or not (named[0].holds_sets or named[0].holds_indicators):
@@ -55,7 +57,18 @@ def truth_columns(plan: Plan) -> list[Column]:
     paired = [truths[label] for label in max(families, key=len, default={})]
     is_one_truth = len(paired) > 1 and all(column.text.equals(paired[0].text) for column in paired)
     is_apart = len(truths) == len(named) and not is_one_truth
-    return [column for column in named if column in paired] if len(paired) > 1 and is_apart else []
+    if len(paired) > 1 and is_apart:
+        return [column for column in named if column in paired]
+    marked = [each for each in plan.free() if says_truth(each.own_name) and subject(each.own_name) and _is_flag(each)]
+    return marked if len(marked) > 1 and is_one_hot(marked) else []
+
+
+def is_one_hot(truths: Sequence[Column]) -> bool:
+    """Then each case has one class after all, and a model may give just that."""
+    if len(truths) == 1:
+        return truths[0].holds_indicators and all(sum(map(bool, map(polarity, items))) == 1 for items in truths[0].sets)
+    is_on = [[bool(polarity(label)) for label in column.keys] for column in truths]
+    return len({column.file for column in truths}) == 1 and bool((np.sum(is_on, axis=0) == 1).all())
 
 
 def label_of(truth: Column) -> str:
@@ -78,7 +91,9 @@ def form_models(plan: Plan) -> None:
         family = family if plan.layout == Layout.COLUMNS else _with_rare_labels(family, stem, outputs)
         if len(family) >= len(labels) or len(families) == 1:
             first = next(iter(family.values()))
-            name = ("_".join(own_words("_".join(stem)) or stem) or "scores") + first.name.removeprefix(first.own_name)
+            name = (
+                "_".join(own_words("_".join(stem)) or stem) or ("scores" if is_score else "predicted")
+            ) + first.name.removeprefix(first.own_name)
             names = tuple(column.name for column in family.values())
             shape = Shape.NAMED if is_score else Shape.FLAGS
             (scored if is_score else predicted).append(Output(name, shape, names, tuple(family)))
@@ -89,6 +104,9 @@ def form_models(plan: Plan) -> None:
             predicted.append(Output(column.name, Shape.LABELS, predicted=column.name))
     scored = [replace(output, logits=logits_of(output, plan)) for output in scored]
     plan.outputs = scored + (predicted if not scored or plan["predicted"] else [])
+    if not plan.outputs and is_one_hot(plan["truth"]):
+        plan.labels = frozenset(map(key, labels))
+        return
     if not plan.outputs:
         raise HalfError(
             f"Each case can have several labels ({listed(labels, 5)}), but no predicted labels were found, nor a "
@@ -106,18 +124,18 @@ def form_models(plan: Plan) -> None:
 def _outputs(plan: Plan) -> list[Column]:
     if chosen := plan["scores"] + plan["predicted"]:
         return chosen
-    truth_files = {column.file for column in plan["truth"]}
+    truths = plan["truth"] or [each for each in plan.free() if subject(each.own_name) != own_words(each.own_name)]
+    about = {subject(column.own_name) for column in truths}
     free = [column for column in plan.free() if not says_truth(column.own_name) and not says_id(column.own_name)]
 
     def is_output(column: Column) -> bool:
         """In a file of its own, such as a competition's submission, it may have the truth's name."""
         if says_output(column.own_name) or is_called(column.own_name, known.EITHER_SIDE_NAMES - {"labels"}):
             return not is_class_list(column) and not ends_with(column.own_name, known.METADATA_WORDS)
-        is_apart = len(plan.files.tables) > 1 and column.file not in truth_files
-        file_name = plan.files.names[column.file]
-        if is_apart and (says_output(file_name) or mentions(file_name, frozenset({"submission"}))):
+        if column.file in plan.files.of_outputs or any(each.own_name == column.own_name for each in plan["truth"]):
             return True
-        return (is_apart or bool(truth_files)) and column.is_fractional and column.is_probability
+        is_likely = len(plan.files.tables) > 1 or bool(plan["truth"]) or words(column.own_name) in about
+        return is_likely and column.is_fractional and column.is_probability
 
     return list(filter(is_output, free))
 

@@ -14,10 +14,12 @@ from ..labels import key
 from ..limits import MAX_MODELS
 from ..model import Reason
 from ..names import (
+    OUTPUT_WORDS,
     is_called,
     is_named_after,
     is_runner_up,
     mentions,
+    own_words,
     says_id,
     says_output,
     says_truth,
@@ -196,17 +198,19 @@ def _without_repeats(outputs: list[Output]) -> list[Output]:
 
 
 def logits_of(output: Output, plan: Plan) -> tuple[str, ...]:
-    """`logit` and `logits_1` are. In `score_logit` beside `score_forest`, or `prob_logit`, it names the model."""
+    """`logit` and `margin` are, even between 0 and 1. In `prob_logit`, or beside `score_forest`, it names a model."""
     columns = [plan.files.columns[name] for name in output.columns]
-    if not columns or not mentions(columns[0].own_name, known.LOGIT_WORDS - {"raw"}):
+    if not columns or not mentions(name := columns[0].own_name, known.LOGIT_WORDS - {"raw"}):
         return ()
-    name = columns[0].own_name
-    is_a_model = mentions(name, known.PROBABILITY_WORDS) or (
-        "logit" in words(name)
-        and (len(plan["scores"]) > len(columns) or (len(words(name)) > 1 and _fills_the_unit_range(columns[0])))
-    )
-    is_shares = sum_to_one(columns) or (columns[0].is_vector and columns[0].adds_up_to_one)
-    return () if is_shares or (is_a_model and columns[0].is_probability) else output.columns
+    if sum_to_one(columns) or (columns[0].is_vector and columns[0].adds_up_to_one):
+        return ()
+    if not all(column.is_probability for column in columns) or len(columns) > 1:
+        return output.columns
+    is_a_score = mentions(name, OUTPUT_WORDS - known.LOGIT_WORDS)
+    if not mentions(name, frozenset({"logit", "logits"})):
+        return () if is_a_score or own_words(name) else output.columns
+    is_a_model = len(plan["scores"]) > 1 or (is_a_score and _fills_the_unit_range(columns[0]))
+    return () if mentions(name, known.PROBABILITY_WORDS) or (is_a_model and "logit" in words(name)) else output.columns
 
 
 def _fills_the_unit_range(column: Column) -> bool:

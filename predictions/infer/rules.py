@@ -56,11 +56,11 @@ def infer(files: Files, choices: Choices) -> Plan:
     plan = _as_chosen(files, choices)
     tallies.refuse_a_matrix(plan)
     _apply(TRUTH_RULES, plan)
-    if plan.layout == Layout.CLASS:
+    if plan.layout != Layout.CLASS:
+        many_labels.form_models(plan)
+    if not plan.outputs:
         _apply(OUTPUT_RULES, plan)
         outputs.form_models(plan)
-    else:
-        many_labels.form_models(plan)
     _apply(OTHER_RULES, plan)
     return plan
 

@@ -97,7 +97,7 @@ def _without_grades(candidates: Sequence[Column], clues: Clues) -> list[Column]:
 def _only(candidates: Sequence[Column], clues: Clues) -> list[Column]:
     """One of them, if the values leave one; else a question."""
     candidates = _without_grades(candidates, clues)
-    with_outputs = {column.file for column in clues.outputs}
+    with_outputs = {column.file for column in clues.outputs} or clues.plan.files.of_outputs
     candidates = [column for column in candidates if column.file not in with_outputs] or candidates
     if len(candidates) > 1:
         candidates = list(filter(clues.is_echoed, candidates)) or candidates

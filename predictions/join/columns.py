@@ -1,5 +1,6 @@
 """What a column's first cells show about it."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +13,7 @@ from cutline.metrics.arrays import Array, Floats
 from .. import conventions as known
 from ..formats import vectors
 from ..formats.numbers import loose_numbers, says_no_value
-from ..labels import as_set, cells_as_text, is_fraction, key, polarity, without_numbering
+from ..labels import SEPARATOR, as_set, cells_as_text, is_fraction, key, polarity, without_numbering
 from ..names import NUMBER_WORDS, is_called, mentions
 
 _NO_LABEL = known.MISSING | known.MISSING_BESIDE_TWO_CLASSES
@@ -139,29 +140,33 @@ class Column:
         """The items of each distinct cell."""
         is_flat = isinstance(self.cells.dtype, pl.List) and not self.cells.dtype.inner.is_nested()
         texts = cells_as_text(self.cells) if is_flat else self.text
-        return [as_set(text) for text in texts.drop_nulls().unique(maintain_order=True)]
+        return [as_set(text, self.separator or SEPARATOR) for text in texts.drop_nulls().unique(maintain_order=True)]
 
     @cached_property
     def holds_indicators(self) -> bool:
         """Such as [0, 1, 1], with a place for each label."""
-        filled = [items for items in self.sets if items] if self.is_list else []
+        is_vector = self.is_list or bool(re.fullmatch(r"[01]([ ;|][01])+|[01](,[01]){2,}", self.first))
+        filled = [items for items in self.sets if items] if is_vector else []
         widths = set(map(len, filled))
         return len(widths) == 1 and widths != {1} and all(polarity(item) is not None for row in filled for item in row)
 
     @cached_property
     def holds_sets(self) -> bool:
-        """Lists, or labels that turn up alone and in company. The parts of `Portland, OR` do not."""
-        if not self.is_list and not self.text.str.contains("[,;|]").any():
-            return False
-        sets = {frozenset(map(key, items)) for items in self.sets}
-        if self.is_list:
-            return not any(is_fraction(item) for items in sets for item in items)
-        if self.is_numeric and max(map(len, self.sets)) <= 2:  # decimal commas
-            return False
-        uses = Counter(item for items in sets for item in items)
-        several = [items for items in sets if len(items) > 1]
-        mixed = [items for items in several if all(uses[item] > 1 for item in items)]
-        return len(set(map(len, sets)) - {0}) > 1 and 0 < len(several) <= 2 * len(mixed)
+        return (
+            not any(is_fraction(item) for items in self.sets for item in items)
+            if self.is_list
+            else bool(self.separator)
+        )
+
+    @cached_property
+    def separator(self) -> str:
+        """The pattern between labels that turn up in varied company. The parts of `Portland, OR` do not."""
+        texts = self.text.drop_nulls().unique()
+        is_decimal = self.is_fractional and not texts.str.contains(",.*,").any()
+        for pattern in () if self.is_list or is_decimal else (SEPARATOR, r"\+", r"\s"):
+            if texts.str.contains(pattern).any() and _mix(texts.to_list(), pattern):
+                return pattern
+        return ""
 
     @cached_property
     def set_labels(self) -> list[str]:
@@ -172,6 +177,18 @@ class Column:
     @property
     def may_be_labels(self) -> bool:
         return not self.is_fractional and not self.is_list and bool(self.labels) and not self.cells.dtype.is_temporal()
+
+
+def _mix(texts: list[str], separator: str) -> bool:
+    """Spaces also part the words of `very good`, so for them each word must stand alone too, or mix very freely."""
+    sets = {frozenset(map(key, as_set(text, separator))) for text in texts} - {frozenset()}
+    uses = Counter(item for items in sets for item in items)
+    several = [items for items in sets if len(items) > 1]
+    mixed = [items for items in several if all(uses[item] > 1 for item in items)]
+    if len(set(map(len, sets))) < 2 or not 0 < len(several) <= 2 * len(mixed):
+        return False
+    stand_alone = len(several) > 1 and all(frozenset([item]) in sets for item in uses)
+    return separator == SEPARATOR or stand_alone or len(sets) > 3 * len(uses)
 
 
 def sum_to_one(columns: list[Column]) -> bool:

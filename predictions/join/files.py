@@ -17,7 +17,7 @@ from ..formats.first_pass import LINE, first_pass
 from ..formats.refusals import refusing
 from ..formats.requests import ReadAs, Request
 from ..formats.stray_rows import sample_of
-from ..names import unique_names
+from ..names import says_output, unique_names, words
 from .columns import Column
 
 PREVIEW_ROWS = 50
@@ -57,6 +57,12 @@ class Files:
             beyond = own[next(gaps, len(own)) :]
             names += [column.name for column in beyond if column.filled <= min(_SMALL_TABLE, len(column.cells) // 2)]
         return frozenset(names)
+
+    @cached_property
+    def of_outputs(self) -> frozenset[int]:
+        """The files to be joined whose names say that they hold predictions, where some other's does not."""
+        named = {file for file, name in enumerate(self.names) if says_output(name) or "submission" in words(name)}
+        return frozenset(named if self.id and len(named) < len(self.names) else ())
 
     def header_of(self, name: str) -> str:
         """A column's name as its file spells it, if that differs."""

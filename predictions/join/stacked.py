@@ -8,27 +8,42 @@ import polars as pl
 
 from cutline.metrics.arrays import Array
 
+from .. import conventions as known
 from ..errors import listed, quoted
 from ..formats.extraction import Loaded
-from ..formats.file_table import FileTable
 from ..formats.first_pass import LINE
 from ..formats.requests import Request
-from ..names import is_conventional, parts_named, unique_names
+from ..names import Part, is_conventional, mentions, part_named, parts_named, says_output, unique_names
 from .columns import Column
 from .files import PREVIEW_ROWS, Files, alike, at_lines, combined
 
 
-def are_parts(tables: Sequence[FileTable]) -> bool:
-    """Their names say which part each is, and they agree on the columns that matter."""
-    parts = set(parts_named([table.name for table in tables]).values())
-    headers = [{name.casefold() for name in table.columns} for table in tables]
-    shared = set.intersection(*headers)
-    unshared = [name for table in tables for name in table.columns if name.casefold() not in shared]
-    return len(parts - {None}) == len(tables) and len(shared) > 1 and not any(map(is_conventional, unshared))
+def parts_of(files: Files) -> list[Part]:
+    """Which part each file is, where each is a different one and all have a model's output in the same columns."""
+    columns = [files.columns_of(file) for file in range(len(files.tables))]
+    by_name = parts_named(files.names)
+    parts = [by_name[name] or _own_part(own) for name, own in zip(files.names, columns, strict=True)]
+    if len(set(parts) - {None}) < len(parts):
+        return []
+    shared = set.intersection(*({column.name.casefold() for column in own} for own in columns))
+    if any(is_conventional(each.name) and each.name.casefold() not in shared for own in columns for each in own):
+        return []
+    is_named = any(map(says_output, shared))
+    has_output = is_named or all(
+        any(each.name.casefold() in shared and each.is_fractional for each in own) for own in columns
+    )
+    return [part for part in parts if part] if has_output and len(shared) > 1 else []
+
+
+def _own_part(columns: Sequence[Column]) -> Part | None:
+    said = (column for column in columns if mentions(column.name, known.SPLIT_WORDS) and len(column.labels) == 1)
+    return next((part_named(column.first) for column in said), None)
 
 
 @dataclass(eq=False)
 class Stacked(Files):
+    parts: Sequence[Part] = ()  # for each file
+
     def __post_init__(self) -> None:
         taken = any(name.casefold() == "split" for name in self._own_names)
         self.part = unique_names([*self._own_names, "file" if taken else "split"])[-1]
@@ -63,7 +78,7 @@ class Stacked(Files):
         return renamed.with_columns(self._part_of(file).alias(self.part))
 
     def _part_of(self, file: int) -> pl.Expr:
-        return pl.lit(str(parts_named(self.names)[self.names[file]]))
+        return pl.lit(str(self.parts[file]))
 
     def load(self, requests: Sequence[Request], keeps_unlabelled: bool = False) -> Loaded:
         parts = [self.load_from(file, self._own_requests(file, requests)) for file in range(len(self.tables))]

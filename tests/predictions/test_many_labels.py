@@ -40,6 +40,7 @@ def parquet(**columns):
 SCORED = {
     "columns": [csv(each("true_{}", Y), each("prob_{}", P), each("pred_{}", HAT))],
     "bare truths": [csv(ID, each("{}_score", P), each("{}", Y == 1), female=Y[::-1, 0])],
+    "bare scores": [csv(each("gt_{}", Y), each("{}", P))],
     "two files": [csv(ID, each("{}", Y)), csv({"id": ID["id"][::-1]}, each("{}", P[::-1]))],
     "sets and columns": [csv(ID, each("p_{}", P), tags=joined(Y, "|"))],
     "lists and a vector": [csv(labels=sets(Y), probs=P.tolist())],
@@ -55,6 +56,8 @@ SCORED = {
 }
 PREDICTED = {
     "sets": [csv(ID, actual=joined(Y, ","), predicted=joined(HAT, ", ", -1))],
+    "spaces": [csv(ID, true_tags=joined(Y, " "), pred_tags=joined(HAT, " ", -1))],
+    "bits": [csv(actual=[" ".join(map(str, row)) for row in Y], predicted=[" ".join(map(str, row)) for row in HAT])],
     "lists": [parquet(y_true=sets(Y), y_pred=sets(HAT, -1))],
     "vectors": [csv(y_true=list(map(str, Y)), y_pred=HAT.tolist())],
     "columns": [csv(each("is_{}", Y), each("predicted_{}", HAT))],
@@ -99,6 +102,8 @@ def test_a_row_that_lacks_one_label_s_truth_is_left_out(read):
     [
         'y_true,y_prob\n"[0, 0, 1]","[0.1, 0.2, 0.7]"\n"[1, 0, 0]","[0.6, 0.3, 0.1]"\n"[0, 1, 0]","[0.1, 0.8, 0.1]"\n',
         "y_true,y_pred\n[0. 0. 1.],[0. 0. 1.]\n[1. 0. 0.],[1. 0. 0.]\n[0. 1. 0.],[1. 0. 0.]\n",
+        "y_true,y_pred\n[0 0 1],2\n[1 0 0],0\n[0 1 0],0\n",
+        "true_0,true_1,true_2,predicted\n0,0,1,2\n1,0,0,0\n0,1,0,0\n",
         "y_0,y_1,y_2,p_0,p_1,p_2\n0,0,1,.1,.2,.7\n1,0,0,.6,.3,.1\n0,1,0,.1,.8,.1\n",
     ],
 )
@@ -107,8 +112,10 @@ def test_one_hot_truth_is_one_class_for_each_case(text, read):
     assert (predictions.labels, predictions.classes, predictions.truth.tolist()) == ({}, ("0", "1", "2"), [2, 0, 1])
 
 
-def test_a_comma_within_a_class_s_name_makes_no_set(read):
-    classes = ["Portland, ME", "Portland, OR", "Salem, OR", "elsewhere"]
+@pytest.mark.parametrize(
+    "classes", [["Portland, ME", "Portland, OR", "Salem, OR", "elsewhere"], ["very good", "good", "bad", "very bad"]]
+)
+def test_a_separator_within_a_class_s_name_makes_no_set(classes, read):
     assert len(read(csv(actual=classes * 2, predicted=classes[::-1] * 2)).classes) == 4
 
 

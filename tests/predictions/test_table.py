@@ -92,6 +92,10 @@ def test_the_preview_of_two_files_is_joined():
         ("cohort_set", ["trainset", "external"], (("trainset",), None, "external")),
         ("is_train", ["1", "0"], (("1",), None, "0")),
         ("in_test_set", ["True", "False"], (("false",), None, "true")),
+        ("sample", ["In-sample", "Out-of-sample"], (("In-sample",), None, "Out-of-sample")),
+        ("prediction_type", ["excluded", "train", "val", "test"], (("train",), "val", "test")),
+        ("split", ["tr", "va", "te"], (("tr",), "va", "te")),
+        ("Usage", ["Training", "PublicTest", "PrivateTest"], (("Training",), None, None)),
         ("phase", ["train"] * 1200 + ["val"], (("train",), "val", None)),
     ],
 )
@@ -133,6 +137,17 @@ def test_a_validation_file_and_a_test_file_are_a_split():
     assert [split.parts.names[code] for code in split.parts.codes] == ["test", "test", "validation", "validation"]
     assert read_predictions(files, predictions.choices).truth.tolist() == [1, 0, 0, 0]
     assert read_predictions(files, Choices(split="")).rows == 4
+
+
+def test_files_may_name_their_part_in_a_column():
+    files = sources(a="y,score,split\n1,0.9,val\n0,0.2,val\n", b="y,score,split\n1,0.7,test\n")
+    assert read_predictions(files).split.parts.codes.tolist() == [1, 1, 0]
+
+
+def test_truths_and_predictions_are_joined_whatever_the_files_are_called():
+    files = sources(train_labels="id,target\n1,1\n2,0\n", oof_preds="id,target\n2,0.2\n1,0.9\n")
+    predictions = read_predictions(files)
+    assert (predictions.split, predictions.models[0].score.values.tolist()) == (None, [0.9, 0.2])
 
 
 def test_amounts(read, refusal):

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from cutline.analysis.audit import audit_of, tallies_in_force
 from cutline.analysis.core import Analysis
-from cutline.analysis.grouping import best_by_group, policy_of, policy_point
+from cutline.analysis.grouping import best_by_group, per_group_obstacle, policy_of, policy_point
 
 from ..formatting import amount_text
 from ..live.panel import Section
@@ -64,6 +64,8 @@ def own_thresholds(analysis: Analysis) -> Section:
         return Section(Markup())
 
     def slots(resting: Analysis) -> dict[str, Markup]:
+        if obstacle := per_group_obstacle(resting):  # a review band, which the panel is not rebuilt for
+            return {"per-group": Markup('<p class="cl-notice">{}</p>').format(obstacle)}
         found, groups, tallies = trade(resting), audit_of(resting), tallies_in_force(resting)
         html = render(
             "per_group",

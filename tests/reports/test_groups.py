@@ -157,6 +157,12 @@ def test_an_option_that_cannot_apply_is_refused(predictions, settings, words):
         refuse_unusable_groups(analyse(predictions, **settings))
 
 
+def test_a_review_band_puts_a_notice_in_place_of_the_groups_thresholds(predictions):
+    html = shown(analyse(predictions, goal="f1", per_group=True, review_from=0.2))[0]
+    assert "cannot be combined with reviews" in html
+    assert "Each its own" not in html
+
+
 def test_many_classes_have_the_same_picker():
     rng = np.random.default_rng(0)
     truth, site = rng.integers(0, 4, 900), rng.choice(["x", "y"], 900)

@@ -1,3 +1,4 @@
+import io
 import json
 import re
 
@@ -10,6 +11,7 @@ from cutline.analysis.spare_columns import DERIVED, ID, spare_columns
 from cutline.components.reports.document import html_report
 from cutline.components.reports.summary import summary
 from cutline.components.reports.text import text_report
+from cutline.components.views.groups import audit
 from cutline.components.views.segments import searched_spots, shared_spots
 from cutline.metrics import segments
 from tests.simulations.segments import NOISE, PLANTED, power, share_with_any
@@ -101,6 +103,39 @@ def test_ids_text_and_derived_columns_are_left_out():
     found = spare_columns(analyse(read(made().with_columns(**derived, **ids).write_csv(), **NAMED, id="")))
     assert found.left_out == dict.fromkeys(derived, DERIVED) | dict.fromkeys(ids, ID)
     assert len(found.usable) == 5
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("rows", [2, 40, 3000])
+def test_awkward_columns_neither_break_the_search_nor_the_groups(rows):
+    number, is_bad = pl.int_range(pl.len()), pl.col("channel") == "phone"
+    frame = (
+        made(is_bad)
+        .head(rows)
+        .select(
+            "actual",
+            "score",
+            empty=pl.lit(None, pl.Float64),
+            no_number=pl.lit(float("nan")),
+            no_text=pl.lit(None, pl.String),
+            endless=pl.when(is_bad).then(float("inf")).when(number % 7 == 0).then(-float("inf")).otherwise(number % 30),
+            huge=pl.col("amount") * 1e300,
+            single=pl.col("amount").cast(pl.Float32),
+            money=pl.col("amount").cast(pl.Decimal(12, 2)),
+            long=2**62 + number % 3,
+            listed=pl.concat_list("amount", "amount"),
+            clock=pl.time(number % 24),
+            signs=pl.when(is_bad).then(pl.lit("=a<b")).otherwise(pl.lit("<i>")),
+        )
+    )
+    frame.write_parquet(file := io.BytesIO())
+    predictions = read(file.getvalue(), **NAMED, id="")
+    found = summary(analyse(predictions, segments=True))["segments"]
+    assert rows < 3000 or found
+    for spot in found:
+        assert analyse(predictions, where=tuple(spot["where"])).point.matrix == spot["matrix"].tolist()
+    for column in frame.columns[2:]:
+        assert b"Group by" in audit(analyse(predictions, group=column)).payload
 
 
 def test_a_filter_in_force_is_part_of_the_conditions():

@@ -67,13 +67,16 @@ def _clicks(browser: Browser, folder: Path, rows: int) -> dict[str, Figure]:
             page.locator("[data-metric=threshold]").fill("0.31415")
             page.keyboard.press("Enter")
 
-        def choose_goal() -> None:
+        def list_goals() -> None:
             page.get_by_role("combobox", name="Goal").fill("Cautious lender")
-            page.keyboard.press("Enter")
+
+        def choose_goal() -> None:
+            page.get_by_role("option", name="Cautious lender").click()
 
         steps: dict[str, tuple[Callable[[], object], str]] = {
             "type a threshold": (type_threshold, "document.querySelector('[aria-valuenow=\"0.31415\"]')"),
-            "open Decide": (partial(press, "Decide"), "document.querySelector('input[aria-label=Goal]')"),
+            "open Decide": (partial(press, "Decide"), "document.querySelector('.st-key-goal_form input')"),
+            "list the goals": (list_goals, "document.querySelector('[role=option]')"),
             "choose a goal": (choose_goal, showing("Decision record", charts=1)),
             "open Calibration": (partial(press, "Calibration"), showing("Calibration slope", charts=2)),
             "open Rows": (partial(press, "Rows"), showing("Correct passes")),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.gestures import clocked, drag, open_page, settle, showing, until, upload
+from benchmarks.gestures import IS_IDLE, clocked, drag, open_page, settle, showing, until, upload
 from benchmarks.inputs import csv_file
 from benchmarks.measuring import Figure, heading, memory_mb, row
 from tests.driving import ROOT, Server, launch_chromium
@@ -80,7 +80,10 @@ def _clicks(browser: Browser, folder: Path, rows: int) -> dict[str, Figure]:
             "choose a goal": (choose_goal, showing("Decision record", charts=1)),
             "open Calibration": (partial(press, "Calibration"), showing("Calibration slope", charts=2)),
             "open Rows": (partial(press, "Rows"), showing("Correct passes")),
-            "list the correct passes": (partial(press, "Correct passes"), showing("correct pass")),
+            "list the correct passes": (
+                partial(press, "Correct passes"),
+                f"location.search.includes('cell=tn') && {IS_IDLE}",
+            ),
             "open Data": (partial(press, "Data"), showing("A few values")),
             "return to Threshold": (partial(press, "Threshold"), showing("More metrics", charts=2)),
             "open Share": (partial(press, "Share"), showing("Create link")),

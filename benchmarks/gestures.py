@@ -8,6 +8,7 @@ from playwright.sync_api import Browser, Page
 
 from benchmarks.measuring import Figure
 
+IS_IDLE = "document.querySelector('[data-test-script-state=notRunning]')"
 _DRAG_MOVES = 120
 _TRACK = ".cl-track"
 _READOUTS = "[data-metric=threshold], [data-metric=review_from], [data-metric=tp], [data-col=tp]"
@@ -44,7 +45,7 @@ def showing(text: str, charts: int = 0) -> str:
 
 
 def settle(page: Page) -> None:
-    until(page, "document.querySelector('[data-test-script-state=notRunning]')")
+    until(page, IS_IDLE)
     page.wait_for_timeout(400)
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from markupsafe import Markup
 
 from cutline.analysis.core import Analysis
+from cutline.analysis.grouping import policy_of
 from cutline.analysis.periods import NoTrendError
 
 from ..formatting import score_text
@@ -32,8 +33,17 @@ def pictures(analysis: Analysis) -> dict[str, Figure]:
         drawn |= stills(panel_for(_curves, analysis), analysis)
         for key, (area, name) in _AREAS.items():
             titles[key] = f"{PICTURES[key]}, {name} {score_text(analysis.curve_scores[area])}"
-    lines = caption(analysis) + handles(analysis)
-    return {key: figure | {"heading": {"title": titles[key], "caption": lines}} for key, figure in drawn.items()}
+    headings = {key: {"title": titles[key], "caption": _caption(analysis, key)} for key in drawn}
+    return {key: figure | {"heading": headings[key]} for key, figure in drawn.items()}
+
+
+def _caption(analysis: Analysis, name: str) -> list[str]:
+    """Where each group has its own threshold, the matrix is the decision's, and a marker is at the slider's."""
+    if not (analysis.has_threshold and policy_of(analysis).by_group):
+        return caption(analysis) + handles(analysis)
+    if name == "matrix":
+        return [*caption(analysis), "a threshold for each group"]
+    return caption(analysis) + [f"{line}, for all groups alike" for line in handles(analysis)]
 
 
 def plotly_figures(analysis: Analysis) -> dict[str, Figure]:
@@ -43,8 +53,8 @@ def plotly_figures(analysis: Analysis) -> dict[str, Figure]:
         with suppress(NoTrendError):
             for name, figure in stills(panel_for(view.build, analysis), analysis).items():
                 found.setdefault(f"{path}_{name}" if path == "models" and name in PICTURES else name, figure)
-    lines = caption(analysis) + handles(analysis)
-    return {name: _titled(in_light_colours(json.loads(encode(figure))), lines) for name, figure in found.items()}
+    coloured = in_light_colours(json.loads(encode(found)))
+    return {name: _titled(figure, _caption(analysis, name)) for name, figure in coloured.items()}
 
 
 def _titled(figure: Figure, lines: list[str]) -> Figure:

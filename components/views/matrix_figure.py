@@ -3,6 +3,7 @@
 import numpy as np
 
 from cutline.analysis.core import Analysis
+from cutline.analysis.grouping import policy_point
 from cutline.analysis.rows import OUTCOMES
 from cutline.metrics import Counts
 from cutline.metrics.arrays import Floats, floats
@@ -18,10 +19,11 @@ _KINDS = np.array([["right", "review", "mistake"], ["mistake", "review", "right"
 
 
 def matrix_figure(analysis: Analysis) -> Figure:
-    base, has_band = analysis.settings.cells, analysis.review_from is not None
-    upper = analysis.curve.counts(analysis.threshold)
-    lower = analysis.curve.counts(analysis.review_from) if has_band else upper
-    values = _as_shown(lower, upper) if base == "count" else percents(shares(floats(analysis.point.outcomes), base))
+    """Of the decision, so with each group's own threshold where they have one."""
+    base, point = analysis.settings.cells, policy_point(analysis)
+    upper, has_band = point.counts, point.at_review is not None
+    lower = upper.at_review or upper
+    values = _as_shown(lower, upper) if base == "count" else percents(shares(floats(point.outcomes), base))
     money = _as_shown(lower.amounts, upper.amounts) if lower.amounts and upper.amounts else None
     texts = np.empty(values.shape, dtype=object)
     for (row, column), value in np.ndenumerate(values):

@@ -102,6 +102,13 @@ def test_the_matrix_picture_gains_a_column_with_a_review_band():
     assert cells(review_from=0.3) == (["pass", "review", "flag"], [[2, 2, 3], [0, 1, 2]])
 
 
+def test_the_matrix_picture_is_that_of_each_group_at_its_own_threshold():
+    result = evaluate(ROOT / "examples/loans.csv", goal="recall>=0.8", group="region", per_group=True)
+    picture = pictures(result.analysis)["matrix"]
+    assert np.nansum([layer["z"] for layer in picture["data"]], axis=0).tolist() == np.asarray(result.matrix).tolist()
+    assert picture["heading"]["caption"][-1] == "a threshold for each group"
+
+
 def test_a_picture_names_its_classes_model_rows_and_threshold_under_any_title():
     analysis = analyse(read(), threshold=0.42, called=(("0", "stays"), ("1", "leaves")))
     long_titled = type(analysis)(analysis.dataset, analysis.settings, "A very long title " * 30)

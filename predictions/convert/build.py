@@ -22,6 +22,8 @@ from .rows import Rows, take
 def convert(plan: Plan, loaded: Loaded) -> Predictions:
     """Its table holds only the id. A recognised role that the whole column does not bear out leaves the plan."""
     rows = Rows(plan, loaded)
+    if plan.layout == Layout.CLASS and indicators.has_sets_further_down(rows):
+        plan.layout = Layout.CELLS
     if plan.layout == Layout.CLASS:
         predicted = {name: rows.cells(plan.label_request(name)) for name in plan.roles["predicted"]}
         judged = one_label.judge(rows, rows.cells(plan.label_request(plan.truth.name)), predicted)

@@ -1,7 +1,7 @@
 """For many labels: which cases have each label, and each model's score or prediction for it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -23,6 +23,7 @@ from .models import Judged
 from .rows import Rows, with_arrays
 from .scores import read_scores
 
+_BY_LABEL = (Shape.LABELS, Shape.NAMED)
 _NO_ANSWER = known.IGNORE_LABELS | known.MISSING | known.MISSING_BESIDE_TWO_CLASSES | known.MISSING_OR_CLASS
 
 
@@ -45,6 +46,16 @@ class Indicators:
             return None
         places[~self.present] = len(self.by_label)
         return pl.Series(name, [*self.by_label, None]).gather(places)
+
+
+def has_sets_further_down(rows: Rows) -> bool:
+    """The first rows may all have one label, as in a sorted file."""
+    plan = rows.plan
+    cells = rows.cells(plan.label_request(plan.truth.name))
+    if not isinstance(cells.dtype, pl.Categorical) or any(each.shape not in _BY_LABEL for each in plan.outputs):
+        return False
+    distinct = replace(plan.truth, cells=cells.dtype.categories.to_series().head(10 * MAX_CLASSES))
+    return distinct.text.str.contains(SEPARATOR).any() and distinct.separator == SEPARATOR
 
 
 def restore_empty_sets(plan: Plan, loaded: Loaded) -> None:

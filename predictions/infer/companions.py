@@ -79,7 +79,8 @@ def about_the_truth(columns: list[Column], plan: Plan) -> list[Column]:
 def _fitting(plan: Plan, is_candidate: Callable[[str], bool]) -> list[Column]:
     """Names first, as values are slow to look at in a wide file."""
     named = [column for column in plan.free() if is_candidate(column.own_name)]
-    return [column for column in named if _may_be_named_so(column, plan.labels) and _fits(column, plan)]
+    has_a_score = any(says_output(column.own_name) and column.is_fractional for column in plan.free("scores"))
+    return [column for column in named if _may_be_named_so(column, plan.labels) and _fits(column, plan, has_a_score)]
 
 
 def _is_about_the_prediction(name: str, truth: Column) -> bool:
@@ -107,15 +108,17 @@ def _may_be_named_so(column: Column, labels: frozenset[str]) -> bool:
     return (is_a_model_s or not mentions(name, known.LOGIT_WORDS | known.SCORE_WORDS)) and not names_a_class
 
 
-def _fits(column: Column, plan: Plan) -> bool:
+def _fits(column: Column, plan: Plan, has_a_score: bool) -> bool:
     if not column.may_be_labels or (column.values % 1).any():
         return False
-    labels = plan.files.labels_of(column)
+    may_be_the_score = column.is_numeric and not column.cells.dtype.is_integer() and not has_a_score
+    labels = plan.files.labels_of(column) if may_be_the_score else column.labels
     if any(map(is_fraction, labels)):  # a sorted `prediction` can begin with a thousand 0s
         return False
+    classes = plan.files.labels_of(plan.truth) if len(labels) > max(2, len(column.labels)) else plan.labels
     own = labels - known.MISSING_OR_CLASS
-    strangers = sum(match(label, plan.labels) is None for label in own)
-    if column.is_numeric and len(plan.labels) <= 2 < len(own):
+    strangers = sum(match(label, classes) is None for label in own)
+    if column.is_numeric and len(classes) <= 2 < len(own):
         return strangers == 1  # with more, they are whole-number scores
     is_named = mentions(column.own_name, known.PREDICTED_WORDS) and not ends_with(column.own_name, known.METADATA_WORDS)
     return strangers < len(labels) or is_named

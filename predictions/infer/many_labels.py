@@ -55,7 +55,7 @@ def truth_columns(plan: Plan) -> list[Column]:
     truths = {label_of(column): column for column in named}
     families = _families(outputs, truths).values()
     paired = [truths[label] for label in max(families, key=len, default={})]
-    is_one_truth = len(paired) > 1 and all(column.text.equals(paired[0].text) for column in paired)
+    is_one_truth = len(paired) > 1 and all(each.has_two_labels and each.text.equals(paired[0].text) for each in paired)
     is_apart = len(truths) == len(named) and not is_one_truth
     if len(paired) > 1 and is_apart:
         return [column for column in named if column in paired]

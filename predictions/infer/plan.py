@@ -13,6 +13,7 @@ from ..formats.requests import ReadAs, Request
 from ..groups import MANY_VALUES
 from ..join.columns import Column
 from ..join.files import Files
+from ..labels import polarity
 from ..model import Reason
 from ..names import mentions, own_words, says_output
 from ..schema import Choices
@@ -101,10 +102,14 @@ class Plan:
 
     @cached_property
     def labels(self) -> frozenset[str]:
-        """The classes, as far as they are known."""
+        """The classes, as far as they are known. Finding them all may take a pass, which plain outputs do not need."""
+
+        def is_plain(output: Column) -> bool:
+            is_yes_or_no = not output.is_fractional and None not in map(polarity, output.labels | self.truth.labels)
+            return not own_words(output.name) and (output.is_fractional or is_yes_or_no)
+
         outputs = self["scores"] + self["predicted"] or [each for each in self.free() if says_output(each.name)]
-        is_plain = len(outputs) == 1 and outputs[0].is_fractional and not own_words(outputs[0].name)
-        labels = self.truth.labels if is_plain else self.files.labels_of(self.truth)  # which may take a pass
+        labels = self.truth.labels if outputs and all(map(is_plain, outputs)) else self.files.labels_of(self.truth)
         return labels - stand_ins(labels, has_one_score=False)
 
     def free(self, *shared: str) -> list[Column]:

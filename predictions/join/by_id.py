@@ -1,7 +1,7 @@
 """Files that hold different columns about the same cases are joined on an id."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -14,7 +14,9 @@ from cutline.metrics.arrays import Array
 from .. import conventions as known
 from ..errors import listed, quoted
 from ..formats.extraction import Loaded
+from ..formats.file_table import Parsing
 from ..formats.first_pass import LINE
+from ..formats.refusals import refusing
 from ..formats.requests import ReadAs, Request
 from ..labels import key
 from ..names import is_called, says_id, says_output
@@ -58,10 +60,17 @@ class Joined(Files):
     def preview(self) -> pl.DataFrame:
         """The first file's first rows, joined. With no id, each file's rows stand by themselves."""
         if self.id:
-            return self._by_id(list(self.columns), self.samples[0][self.own_ids[0]].head(PREVIEW_ROWS))
+            ids = id_text(self.samples[0][self.own_ids[0]].head(PREVIEW_ROWS))
+            return self._by_id(list(self.columns), ids, lambda file, _: self._rows_with(file, ids))
         rows = PREVIEW_ROWS // len(self.tables)
         heads = [sample.head(rows).rename(self._shown(file)) for file, sample in enumerate(self.samples)]
         return pl.concat(alike(heads), how="diagonal")
+
+    def _rows_with(self, file: int, ids: pl.Series) -> pl.DataFrame:
+        table = self.tables[file]
+        rows = table.scan(Parsing()).filter(id_text(pl.col(self.own_ids[file])).is_in(ids.implode()))
+        with refusing(table.name):
+            return rows.collect(engine="streaming")
 
     def _shown(self, file: int) -> dict[str, str]:
         return {each.own_name: name for name, places in self._places.items() for each in places if each.file == file}
@@ -78,13 +87,15 @@ class Joined(Files):
             pl.DataFrame([id_text(scan.to_series()).alias(_KEY), scan[LINE] + offset])
             for scan, offset in zip(scans, offsets, strict=True)
         ]
-        return self._by_id(names, at_lines(pl.concat(ids), lines, listed(self.names))[_KEY])
+        return self._by_id(names, at_lines(pl.concat(ids), lines, listed(self.names))[_KEY], self.scan)
 
-    def _by_id(self, names: Sequence[str], ids: pl.Series) -> pl.DataFrame:
-        frame = id_text(ids).alias(_KEY).to_frame()
+    def _by_id(
+        self, names: Sequence[str], ids: pl.Series, scan: Callable[[int, list[str]], pl.DataFrame]
+    ) -> pl.DataFrame:
+        frame, wanted = ids.alias(_KEY).to_frame(), set(names)
         for file, own_id in enumerate(self.own_ids):
-            if shown := {own: name for own, name in self._shown(file).items() if name in names}:
-                part = self.scan(file, [own_id, *shown])
+            if shown := {own: name for own, name in self._shown(file).items() if name in wanted}:
+                part = scan(file, [own_id, *shown])
                 part = part.with_columns(id_text(part[own_id]).alias(_KEY)).unique(_KEY, keep="none")
                 frame = _merged(frame, part[[_KEY, *shown]].rename(shown), keeps_unmatched=False)
         return frame[list(names)]

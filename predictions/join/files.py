@@ -17,6 +17,7 @@ from ..formats.first_pass import LINE, first_pass
 from ..formats.refusals import refusing
 from ..formats.requests import ReadAs, Request
 from ..formats.stray_rows import sample_of
+from ..labels import cells_as_text
 from ..names import says_output, unique_names, words
 from .columns import Column
 
@@ -145,20 +146,20 @@ def combined(frame: pl.DataFrame, parts: Sequence[Loaded], note: str) -> Loaded:
 
 
 def alike(frames: Sequence[pl.DataFrame]) -> list[pl.DataFrame]:
-    """With one type for each column, so that they can be combined. Where the files differ, it is text."""
+    """With one type for each column, so that they can be combined."""
     types: dict[str, set[pl.DataType]] = {}
     for frame in frames:
         for name, dtype in frame.schema.items():
             types.setdefault(name, set()).add(dtype)
-    mixed = {name for name, found in types.items() if len(found) > 1}
-    numbers = {name for name in mixed if all(dtype.is_float() for dtype in types[name])}
+    mixed = [name for name, found in types.items() if len(found) > 1]
     return [
-        frame.with_columns(_common(frame[name], name in numbers) for name in mixed if name in frame) for frame in frames
+        frame.with_columns(_common(frame[name], types[name]) for name in mixed if name in frame) for frame in frames
     ]
 
 
-def _common(cells: pl.Series, is_number: bool) -> pl.Series:
-    if isinstance(cells.dtype, pl.List):
-        return cells.cast(pl.List(pl.Float64 if cells.dtype.inner.is_numeric() else pl.String))
-    text = cells.cast(pl.String)  # through its digits, a 32-bit 0.7 stays 0.7
-    return text.cast(pl.Float64) if is_number else text
+def _common(cells: pl.Series, types: set[pl.DataType]) -> pl.Series:
+    """Through its digits, a 32-bit 0.7 stays 0.7."""
+    if all(isinstance(dtype, pl.List) and dtype.inner.is_float() for dtype in types):
+        return cells.cast(pl.List(pl.String)).cast(pl.List(pl.Float64))
+    text = cells_as_text(cells).cast(pl.String)
+    return text.cast(pl.Float64) if all(dtype.is_float() for dtype in types) else text

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import product
+from typing import TypeVar
 
 import polars as pl
 
@@ -12,17 +13,18 @@ from ..names import says_id, says_output, says_truth, words
 from .columns import Column
 from .files import Files
 
+Cells = TypeVar("Cells", pl.Series, pl.Expr)
 _CANDIDATES = 8  # in each file, as each is read in full
 
 
-def id_text(ids: pl.Series) -> pl.Series:
+def id_text(ids: Cells) -> Cells:
     """Exact, so 007 is not 7; but the 7.0 that a column with gaps turns into is."""
     return ids.cast(pl.String).str.strip_chars().str.replace(r"^(\d+)\.0$", "${1}").replace("", None)
 
 
 def find_ids(files: Files, chosen: str | None) -> list[str]:
     """`chosen` names it in one file or all, or in each in turn: `order=order_no`."""
-    columns = [files.columns_of(file) for file in range(len(files.tables))]
+    columns = [[each for each in files.columns_of(file) if not each.is_list] for file in range(len(files.tables))]
     by_spelling = [{_spelling(column.name): column for column in reversed(own)} for own in columns]
     shared = {
         column.name: [own[spelling] for own in by_spelling]

@@ -128,3 +128,9 @@ def test_a_row_of_empty_sets_is_a_case_and_a_blank_line_is_not(read):
 def test_predicted_sets_beside_one_true_label(read):
     labels = read('actual,predicted\na,"a,b"\nb,b\nc,"c,a"\n').labels
     assert labels["a"].models[0].predicted.tolist() == [1, 0, 1]
+
+
+def test_a_sorted_file_shows_its_many_labels_only_further_down(read):
+    sets = read("actual,predicted\n" + "a,a\n" * 1200 + 'b,b\n"a,b","b,a"\n').labels
+    assert sets["b"].truth[-3:].tolist() == sets["b"].models[0].predicted[-3:].tolist() == [0, 1, 1]
+    assert list(read("a,b,p_a,p_b\n" + "0,0,.1,.2\n" * 1200 + "1,1,.9,.8\n").labels) == ["a", "b"]

@@ -70,6 +70,12 @@ def test_a_class_that_first_appears_late_or_never_keeps_its_column(read):
     assert (predictions.classes, predictions.positive) == (("ant", "bee", "cow"), None)
 
 
+def test_a_file_sorted_by_its_truth_keeps_its_predicted_labels(read):
+    text = "y,pred\n" + "".join(f"{y},{y if at % 9 else (y + 1) % 4}\n" for y in range(4) for at in range(1100))
+    assert read(text).models[0].predicted[[0, 1, -1]].tolist() == [1, 0, 3]
+    assert read("y,pred\n" + "0,0\n" * 1100 + "1,1\n2,2\n").models[0].predicted[-1] == 2
+
+
 def test_sorted_scores_that_begin_with_whole_numbers_are_scores(read):
     predictions = read("y,prediction\n" + "0,0\n" * 1500 + "".join(f"1,0.{at}\n" for at in range(10, 99)))
     assert predictions.models[0].score.values[-1] == 0.98

@@ -1,5 +1,7 @@
 """The numbers of a view at the threshold in force, and the best threshold for its goal."""
 
+from dataclasses import replace
+
 from cutline.metrics import Point, Sweep
 from cutline.metrics.axis import starting_threshold
 from cutline.metrics.goals import Goal, parse_goal
@@ -7,7 +9,6 @@ from cutline.metrics.intervals import curve_intervals, threshold_intervals
 from cutline.metrics.registry import CURVE_METRICS
 
 from .optimum import Best, best_for
-from .selection import EmptySelectionError
 from .view import View
 
 Intervals = dict[str, tuple[float, float]]
@@ -67,7 +68,12 @@ class Analysis(View):
             return Best(None)
         if not self.has_threshold:
             return Best(None, "A goal needs scores to set a threshold on, and these predictions are labels only.")
-        try:
-            return best_for(self.chosen_on.two_class, self.chosen_on.curve, self.settings)
-        except EmptySelectionError:
-            return Best(None, f"There are no {self.chosen_on.scope} to choose a threshold on.")
+        chosen_on = self.chosen_on
+        if not chosen_on.rows:
+            return Best(None, f"There are no {chosen_on.scope} to choose a threshold on.")
+        best = best_for(chosen_on.two_class, chosen_on.curve, self.settings)
+        if chosen_on is self:
+            return best
+        if not (best.shortfall or chosen_on.curve.has_both_classes):
+            return Best(None, f"The {chosen_on.scope} have only one class, so no threshold can be chosen on them.")
+        return replace(best, shortfall=f"On the {chosen_on.scope}: {best.shortfall}") if best.shortfall else best

@@ -17,7 +17,7 @@ from .core import Analysis
 from .dataset import Dataset
 from .grouping import refuse_unusable_groups
 from .labels import with_label_thresholds
-from .recheck import applied, choices_for, settings_of
+from .recheck import applied, choices_for, settings_of, with_class_renamed
 from .saved import MOST_BYTES, decision_text, parse_decision
 from .settings import DEFAULTS, Settings
 from .switching import switched
@@ -33,7 +33,7 @@ READING = {role.option: role.field for role in ROLES.values()} | {
 }
 _REPEATED = {role.option for role in ROLES.values() if role.is_repeated} | {"where", "goal", "require", "reverse_model"}
 _OF_THE_POLICY = ("threshold", "review_from", "goal", "reverse", "reverse_model", "recalibrate", "per_group")
-_NEED_A_CLASS = ("prevalence", "volume", "cost_fp", "cost_fn")
+_NEED_A_CLASS = ("prevalence", "volume", "cost_review", "cost_fp", "cost_fn")
 
 Options = Mapping[str, Any]
 
@@ -78,6 +78,7 @@ def analyse(origin: Origin, options: Options) -> Analysis:
     analysis = Analysis(Dataset(predictions), settings.with_positive_of(predictions))
     if analysis.positive is not None and ("reverse_model" in given or settings.reverse):
         analysis = _with_reversals(analysis, given.get("reverse_model", ()), is_every=settings.reverse)
+    _ = analysis.choose_on  # refuses a part that the data lacks
     analysis.require_rows()
     _refuse_what_cannot_apply(analysis, given)
     return _with_thresholds(analysis)
@@ -108,6 +109,9 @@ def _by_decision(origin: Origin, given: Options, choices: Choices, changes: Opti
     settings = settings_of(saved)
     settings = settings.updated({"match": "own", **changes, "where": (*settings.where, *changes.get("where", ()))})
     predictions = origin.read(choices_for(saved, origin.columns(choices), choices), settings)
+    if choices.positive and predictions.positive is not None and not predictions.labels:
+        saved = with_class_renamed(saved, predictions.classes, predictions.classes[predictions.positive])
+        settings = replace(settings, positive=saved.policy.positive)
     analysis = applied(saved, Dataset(predictions), settings)
     analysis.require_rows()
     return analysis
@@ -122,7 +126,9 @@ def _refuse_what_cannot_apply(analysis: Analysis, given: Options) -> None:
     needs_scores = [name for name in _OF_THE_POLICY if given.get(name, False) is not False]
     needs_class = needs_scores + [name for name in _NEED_A_CLASS if name in given]
     if analysis.positive is None and analysis.predictions.labels:
-        needs_class = [name for name in needs_class if name not in ("threshold", "goal", "reverse", *_NEED_A_CLASS[2:])]
+        needs_class = [
+            name for name in needs_class if name not in ("threshold", "goal", "reverse", "cost_fp", "cost_fn")
+        ]
         needs_scores = []
     if analysis.positive is None and needs_class:
         several = "Each case has several labels" if analysis.predictions.labels else "There are more than two classes"
@@ -130,6 +136,8 @@ def _refuse_what_cannot_apply(analysis: Analysis, given: Options) -> None:
     if needs_scores and not analysis.has_threshold:
         raise InputError(f"{_flag(needs_scores[0])} needs scores, and this file has labels only.")
     refuse_unusable_groups(analysis)
+    if settings.per_group and "threshold" in given:
+        raise InputError("--per-group has the goal set each group's threshold, so it cannot go with --threshold.")
     if settings.period and analysis.predictions.times is None:
         raise InputError("--period needs a column of dates. Name it with --time.")
     if settings.stakes.has_shares and analysis.predictions.amounts is None:

@@ -28,7 +28,7 @@ _COSTS = (
     *("cost_review", "unit"),
 )
 _ROWS = ("where", "all_parts", "called")
-_OPTIONAL_ROLES = ("amount", "time", "groups")  # unless the policy or the costs rest on them
+_OPTIONAL_ROLES = ("count", "amount", "time", "groups")  # unless the policy or the costs rest on them
 
 
 def decision_of(analysis: Analysis) -> SavedDecision:
@@ -37,10 +37,7 @@ def decision_of(analysis: Analysis) -> SavedDecision:
     judged, policy, predictions = analysis.two_class, policy_of(analysis), analysis.predictions
     score = analysis.on_every_row.score
     assert score is not None
-    # Next month's rows have other dates, and are in no part of this split.
-    passing = {predictions.choices.time, predictions.choices.split}
-    where = tuple(str(condition) for condition in analysis.conditions if condition.column not in passing)
-    settings = replace(analysis.settings, where=where)
+    settings = replace(analysis.settings, where=lasting_filter(analysis))
     return SavedDecision(
         FORMAT,
         VERSION,
@@ -49,6 +46,7 @@ def decision_of(analysis: Analysis) -> SavedDecision:
             positive=analysis.positive_name,
             score=score.label,
             form=score.form,
+            is_probability=analysis.on_every_row.is_probability,
             threshold=policy.threshold,
             model=analysis.model.name if predictions.choices.model else "",
             reverse=settings.reverse,
@@ -72,6 +70,12 @@ def decision_of(analysis: Analysis) -> SavedDecision:
     )
 
 
+def lasting_filter(analysis: Analysis) -> tuple[str, ...]:
+    """Next month's rows have other dates, and are in no part of this split."""
+    passing = {analysis.predictions.choices.time, analysis.predictions.choices.split}
+    return tuple(str(condition) for condition in analysis.conditions if condition.column not in passing)
+
+
 def decision_file(analysis: Analysis) -> bytes:
     return msgspec.json.format(decision_of(analysis).text.encode()) + b"\n"
 
@@ -91,7 +95,7 @@ def _chosen(settings: Settings, names: Sequence[str]) -> dict[str, Any]:
 
 def _roles(analysis: Analysis) -> dict[str, str | bool | tuple[str, ...]]:
     choices, model = analysis.predictions.choices, analysis.model
-    roles: dict[str, Any] = {name: getattr(choices, name) for name in ("weight", "count", "model", *_OPTIONAL_ROLES)}
+    roles: dict[str, Any] = {name: getattr(choices, name) for name in ("weight", "model", *_OPTIONAL_ROLES)}
     if not analysis.predictions.labels:  # which are told by their columns' names
         sources = filter(None, (model.score, model.confidence, *model.class_scores.values()))
         roles |= {
@@ -129,6 +133,15 @@ def _lacking(columns: list[str], purpose: str) -> InputError:
     return InputError(f"This data has no column {listed(columns)}, which the decision needs as {purpose}.")
 
 
+def with_class_renamed(saved: SavedDecision, classes: Sequence[str], positive: str) -> SavedDecision:
+    """For data that spells the decision's class another way. The other class would turn the policy upside down."""
+    if positive != saved.policy.positive and saved.policy.positive in classes:
+        raise InputError(
+            f"The decision flags {quoted(saved.policy.positive)}, so --positive cannot be {quoted(positive)}."
+        )
+    return msgspec.structs.replace(saved, policy=msgspec.structs.replace(saved.policy, positive=positive))
+
+
 def settings_of(saved: SavedDecision) -> Settings:
     policy = saved.policy
     stated = {
@@ -155,10 +168,17 @@ def applied(saved: SavedDecision, dataset: Dataset, settings: Settings) -> Analy
         )
     if policy.model and policy.model not in (model.name for model in predictions.models):
         raise InputError(f"The decision is for the model {quoted(policy.model)}, which this data does not have.")
-    score = Analysis(dataset, settings).on_every_row.score
+    plain = Analysis(dataset, settings).on_every_row
+    score = plain.score
     if score is None or score.form != policy.form:
         found = "labels only" if score is None else quoted(score.label)
         raise InputError(f"The decision's threshold is on {quoted(policy.score)}, but this data gives {found}.")
+    if plain.is_probability != policy.is_probability:
+        then, now = ("", "not") if policy.is_probability else ("not ", "all from 0 to 1")
+        raise InputError(
+            f"The decision's scores were {then}probabilities, and those in {quoted(score.label)} are {now}. "
+            "Its threshold would not mean the same."
+        )
     here = msgspec.structs.replace(saved, policy=msgspec.structs.replace(policy, score=score.label))
     return Analysis(dataset, replace(settings, decision=here.text))
 

@@ -17,6 +17,7 @@ class SavedPolicy(msgspec.Struct, frozen=True, omit_defaults=True):
     positive: str
     score: str  # as applied, such as "1 − p_ok"
     form: str
+    is_probability: bool  # before any recalibration
     threshold: float
     model: str = ""  # in a long file
     reverse: bool = False

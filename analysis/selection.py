@@ -6,9 +6,8 @@ from cutline.metrics import InputError
 from cutline.metrics.recalibration import Calibrator
 from cutline.predictions.errors import listed, quoted
 from cutline.predictions.labels import key
-from cutline.predictions.model import Predictions, Split
+from cutline.predictions.model import Split
 
-from .conditions import parse_conditions
 from .settings import Settings
 
 Parts = tuple[str, ...]  # values of the split column; none stands for every row
@@ -36,26 +35,27 @@ class Selection:
     parts: Parts = ()
 
 
-def parts_reported(predictions: Predictions, settings: Settings) -> Parts:
-    """The test rows, else the validation rows, else all but the training rows, unless the user says otherwise."""
-    split = predictions.split
+def parts_reported(split: Split | None, settings: Settings, filtered: Parts = ()) -> Parts:
+    """The test rows, else the validation rows, else all but the training rows, unless the user says otherwise.
+
+    `filtered` are the parts that a filter on the split column leaves.
+    """
     if settings.report_on:
         return (_part(split, settings.report_on),)
-    if split is None or _counts_every_part(predictions, settings):
-        return ()
+    if split is None or filtered or settings.all_parts:
+        return filtered
     if held_out := split.test or split.validation:
         return (held_out,)
     return tuple(name for name in split.parts.names if name not in split.training) if split.training else ()
 
 
-def parts_chosen_on(predictions: Predictions, settings: Settings) -> Parts:
-    """The validation rows, else those reported on."""
-    split = predictions.split
+def parts_chosen_on(split: Split | None, settings: Settings, reported: Parts) -> Parts:
+    """The validation rows, unless there are none, or they are among those reported on."""
     if settings.choose_on:
         return (_part(split, settings.choose_on),)
-    if split and split.validation and not _counts_every_part(predictions, settings):
+    if split and split.validation and reported and split.validation not in reported:
         return (split.validation,)
-    return parts_reported(predictions, settings)
+    return reported
 
 
 def part_name(split: Split | None, part: str) -> str:
@@ -65,13 +65,6 @@ def part_name(split: Split | None, part: str) -> str:
     if split and part in (split.validation, split.test):
         return "test" if part == split.test else "validation"
     return f"“{part}”"
-
-
-def _counts_every_part(predictions: Predictions, settings: Settings) -> bool:
-    """A filter on the split column says for itself which parts are wanted."""
-    assert predictions.split is not None
-    filtered = {condition.column for condition in parse_conditions(settings.where, predictions)}
-    return settings.all_parts or predictions.split.column in filtered
 
 
 def _part(split: Split | None, name: str) -> str:

@@ -9,7 +9,7 @@ from cutline.metrics.shift import Shift, shifts
 
 from .core import Analysis
 from .grouping import policy_point
-from .recheck import as_decided, observed_matrix
+from .recheck import as_decided, lasting_filter, observed_matrix
 from .saved import SavedDecision
 
 
@@ -29,6 +29,7 @@ class ThenNow:
     now: Point
     shifts: dict[str, Shift]
     is_same_data: bool
+    is_same_filter: bool
     is_weighted: bool
     again: Again | None
 
@@ -40,8 +41,11 @@ def then_now(analysis: Analysis) -> ThenNow:
     then, now = (_counts(matrix) for matrix in (results.matrix, observed_matrix(decided)))
     is_same_data = results.fingerprint == decided.fingerprint
     is_weighted = results.is_weighted or decided.two_class.curve.weighted
-    found = shifts(then, now, can_test=not (is_weighted or is_same_data))
-    return ThenNow(saved, Point.of(then), Point.of(now), found, is_same_data, is_weighted, _again(decided))
+    is_same_filter = set(lasting_filter(decided)) == set(saved.rows.get("where", ()))
+    found = shifts(then, now, can_test=is_same_filter and not (is_weighted or is_same_data))
+    return ThenNow(
+        saved, Point.of(then), Point.of(now), found, is_same_data, is_same_filter, is_weighted, _again(decided)
+    )
 
 
 def chosen_again(analysis: Analysis) -> dict[str, object]:

@@ -11,6 +11,7 @@ from cutline.metrics import Sweep, sweep
 from cutline.metrics.arrays import Array, Floats, Mask
 from cutline.metrics.axis import Axis, axis_for, starting_threshold
 from cutline.metrics.ranked import is_flagged
+from cutline.predictions.engine_counts import EngineCounts
 from cutline.predictions.model import Model, Predictions
 
 from .memo import Memo
@@ -93,6 +94,8 @@ class TwoClass:
 
     @property
     def row_count(self) -> int:
+        if isinstance(self.predictions, EngineCounts) and self.counts is not None:
+            return int(self.counts.sum())
         return self.predictions.rows if isinstance(self.rows, slice) else len(self.rows)
 
     @property

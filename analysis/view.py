@@ -87,12 +87,23 @@ class View:
         return parse_conditions(self.settings.where, self.predictions)
 
     @cached_property
+    def _on_the_split(self) -> list[Condition]:
+        """These say which parts are reported on. They do not change where a goal is chosen."""
+        split = self.predictions.split
+        return [condition for condition in self.conditions if split and condition.column == split.column]
+
+    @cached_property
     def report_on(self) -> Parts:
-        return parts_reported(self.predictions, self.settings)
+        split = self.predictions.split
+        filtered: Parts = ()
+        if split and self._on_the_split:
+            rows = self.dataset.in_view(tuple(map(str, self._on_the_split)), ())
+            filtered = tuple(split.parts.names[code] for code in np.flatnonzero(np.bincount(split.parts.codes[rows])))
+        return parts_reported(split, self.settings, filtered)
 
     @cached_property
     def choose_on(self) -> Parts:
-        return parts_chosen_on(self.predictions, self.settings)
+        return parts_chosen_on(self.predictions.split, self.settings, self.report_on)
 
     @cached_property
     def chosen_on(self) -> Self:
@@ -100,7 +111,10 @@ class View:
         if self.choose_on == self.report_on:
             return self
         (part,) = self.choose_on
-        return replace(self, settings=replace(self.settings, report_on=part, choose_on=part), scale_of=self)
+        where = tuple(str(condition) for condition in self.conditions if condition not in self._on_the_split)
+        return replace(
+            self, settings=replace(self.settings, where=where, report_on=part, choose_on=part), scale_of=self
+        )
 
     @cached_property
     def across_parts(self) -> Self:
@@ -135,7 +149,9 @@ class View:
         if not (self.report_on or self.conditions):
             return ""
         rows = f"{self.part_words(self.report_on)} rows".strip()
-        return f"{rows} where {in_words(self.conditions)}" if self.conditions else rows
+        is_said = self.rows and not self.settings.report_on  # by the names of the parts
+        conditions = [each for each in self.conditions if not (is_said and each in self._on_the_split)]
+        return f"{rows} where {in_words(conditions)}" if conditions else rows
 
     @property
     def rows_label(self) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from cutline.metrics import InputError
+from cutline.metrics.reversal import mirrored
 from cutline.predictions.errors import listed, quoted
 from cutline.predictions.labels import key
 
@@ -44,13 +45,15 @@ class Scorer:
 
     @property
     def own_threshold(self) -> float | None:
-        """That of a FixedThresholdClassifier or a TunedThresholdClassifierCV, if it is for the same class."""
+        """That of a FixedThresholdClassifier or a TunedThresholdClassifierCV, on the positive class's scale."""
         threshold = getattr(self.estimator, "best_threshold_", getattr(self.estimator, "threshold", None))
         if not (hasattr(self.estimator, "response_method") and isinstance(threshold, int | float | np.floating)):
             return None
         own = getattr(self.estimator, "pos_label", None)
-        is_same_class = self.pos_label == (self.estimator.classes_[-1] if own is None else own)
-        return float(threshold) if is_same_class else None
+        if self.pos_label == (self.estimator.classes_[-1] if own is None else own):
+            return float(threshold)
+        # A case on the threshold goes to the estimator's own class, and so is not flagged here.
+        return float(np.nextafter(mirrored(float(threshold), self.method == "predict_proba"), np.inf))
 
     @property
     def pos_label(self) -> Any:

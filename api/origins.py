@@ -7,6 +7,7 @@ from typing import Any
 from cutline.analysis.conditions import parse_condition
 from cutline.analysis.options import Origin
 from cutline.analysis.settings import Settings
+from cutline.predictions.engine_counts import EngineCounts
 from cutline.predictions.engines import count_in_engine
 from cutline.predictions.model import Predictions
 from cutline.predictions.schema import Choices
@@ -37,9 +38,13 @@ class Engine(Origin):
     def read(self, choices: Choices, settings: Settings) -> Predictions:
         carried = [parse_condition(text, self.columns(choices)).column for text in settings.where]
         carried += filter(None, (settings.group, settings.crossed))
+        period, reverse = settings.period or None, settings.reverse
         counts, choices, notes = count_in_engine(
-            self.data, choices, period=settings.period or None, decimals=self.decimals, where_columns=carried
+            self.data, choices, period=period, decimals=self.decimals, where_columns=carried, reverse=reverse
         )
+        if settings.segments:
+            notes += ("Weak spots are searched for only in the columns that were counted. Add others with keep=.",)
         self.sources = [Source(self.name, counts)]
         predictions = super().read(choices, settings)
-        return replace(predictions, notes=(*notes, *predictions.notes))
+        predictions = replace(predictions, notes=(*notes, *predictions.notes))
+        return EngineCounts.of(predictions, int(counts[str(choices.count)].sum()))

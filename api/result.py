@@ -172,7 +172,7 @@ class Result:
         if find_spec("anywidget") is None:
             return shown
         live: Any = self._widget._repr_mimebundle_(**options) or {}
-        return (live[0] if isinstance(live, tuple) else live) | shown
+        return {**(live[0] if isinstance(live, tuple) else live), **shown}
 
 
 def _pick(found: dict[str, Any], name: str, kind: str) -> Any:

@@ -48,7 +48,9 @@ def _others(truth: Array, scores: Array, weights: Array | None) -> dict[str, Cal
         return scors.roc_auc(*ranked, order=descending), scors.average_precision(*ranked, order=descending)
 
     def with_rapidstats() -> object:
-        return rapidstats.metrics.roc_auc(truth, scores, weights), rapidstats.metrics.average_precision(truth, scores, weights)
+        return rapidstats.metrics.roc_auc(truth, scores, weights), rapidstats.metrics.average_precision(
+            truth, scores, weights
+        )
 
     jobs: dict[str, Callable[[], object]] = {"scors": with_scors, "rapidstats": with_rapidstats}
     if weights is None:

@@ -74,8 +74,8 @@ _PRICE = "a sum, a share of the amount (100%), or both (15+100%)"
 @click.option("--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file, in UTF-8.")
 def report(files: tuple[Path, ...], form: str, output: Path | None, **options: Any) -> int:
     """Print the confusion matrix and metrics of FILE. Several files are joined on an id."""
-    if output and output.exists() and any(output.samefile(file) for file in files):
-        raise InputError(f"--output would write over {output.name}, which holds the predictions.")
+    if output and output.exists() and any(output.samefile(file) for file in (*files, options["decision"]) if file):
+        raise InputError(f"--output would write over {output.name}, which this report reads.")
     analysis = analyse(Origin(sources_of(files)), options)
     _write(_FORMATS[form](analysis), output)
     failed = [each for each in summary(analysis)["requirements"] if not each["met"]] if options["require"] else []

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from .errors import InputError
+from .registry import ALL_METRICS, CURVE_METRICS
 from .search import NOISE
 
 _FORM = re.compile(r"\s*(\w+)\s*(>=|<=|≥|≤)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?)\s*(%?)\s*", re.ASCII)
@@ -30,4 +31,11 @@ def parse_requirement(text: str) -> Requirement:
     if not form:
         raise InputError(f"The requirement {text!r} cannot be read. Write it like recall>=0.9 or fpr<=5%.")
     key, sign, number, percent = form.groups()
-    return Requirement(key, sign in (">=", "≥"), float(Decimal(number).scaleb(-2 if percent else 0)))
+    bound = float(Decimal(number).scaleb(-2 if percent else 0))
+    described = (ALL_METRICS | CURVE_METRICS).get(key)
+    most = described.bounds[1] if described else 1  # the averages and the shares of many classes or labels
+    if bound > most:
+        raise InputError(
+            f"{key} is never above {most:g}, so {text!r} tests nothing. For a percentage, write {number}%."
+        )
+    return Requirement(key, sign in (">=", "≥"), bound)

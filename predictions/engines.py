@@ -50,6 +50,7 @@ def count_in_engine(
     period: str | None = None,
     decimals: int | None = None,
     where_columns: Sequence[str] = (),
+    reverse: bool = False,
 ) -> tuple[pl.DataFrame, Choices, tuple[str, ...]]:
     """The counts, the choices to read them with, and notes. `where_columns` are carried as they are, for a filter."""
     with engine_table(data) as engine:
@@ -74,7 +75,7 @@ def count_in_engine(
         if decimals is not None:
             if not scores:
                 raise InputError("Only scores of two classes that are used as they stand can be rounded.")
-            columns = others | {score.column: _score(engine, score, decimals) for score in scores}
+            columns = others | {score.column: _rounded(engine, score, decimals, reverse) for score in scores}
             chosen = replace(chosen, scores=tuple(score.column for score in scores))
         if COUNT_NAME in columns:
             raise InputError(f"The column {quoted(COUNT_NAME)} can only be the count.")
@@ -86,9 +87,11 @@ def count_in_engine(
             "Use fewer decimals, models or groups, or a longer period."
         )
     notes = [f"Counted {height:,} rows in {engine.title}."]
-    if guessed := [f"{quoted(role.column)} ({role.role})" for role in found.roles if role.guessed]:
-        notes.append(f"Recognised from {sample.height:,} of them: {', '.join(guessed)}.")
-    notes += [" ".join(rounding_notes(decimals))] if decimals is not None else []
+    if guessed := {
+        role.column: f"{quoted(role.column)} ({role.role})" for role in reversed(found.roles) if role.guessed
+    }:
+        notes.append(f"Recognised from a sample of them: {', '.join(reversed(guessed.values()))}.")
+    notes += [" ".join(rounding_notes(decimals, reverse=reverse))] if decimals is not None else []
     notes += [MEAN_AMOUNTS] if amount else []
     names_a_class = decimals is not None and any(model.class_scores for model in found.models)
     positive = chosen.positive if names_a_class else choices.positive
@@ -144,9 +147,14 @@ def _roundable(found: Predictions, sample: pl.DataFrame, exact: Sequence[str]) -
     return list(usable.values()) if is_typed else []
 
 
-def _score(engine: EngineTable, score: ScoreColumn, decimals: int | None = None) -> "exp.Expr":
-    cells = engine.column(score.column) if score.element is None else engine.element(score.column, score.element)
-    return cells if decimals is None else rounded_down(cells, decimals, score.values.dtype == np.float32)
+def _score(engine: EngineTable, score: ScoreColumn) -> "exp.Expr":
+    return engine.column(score.column) if score.element is None else engine.element(score.column, score.element)
+
+
+def _rounded(engine: EngineTable, score: ScoreColumn, decimals: int, reverse: bool) -> "exp.Expr":
+    """Down on the scale that meets the threshold, which for a reversed score is up."""
+    cells, is_float32 = _score(engine, score), score.values.dtype == np.float32
+    return 0 - rounded_down(-cells, decimals, is_float32) if reverse else rounded_down(cells, decimals, is_float32)
 
 
 def _decimals(engine: EngineTable, keys: list["exp.Expr"], scores: list[ScoreColumn]) -> int | None:

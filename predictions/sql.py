@@ -146,12 +146,12 @@ def period_start(time: "exp.Expr", period: str, dialect: str) -> "exp.Expr":
     return exp.cast(exp.Anonymous(this="DATE_TRUNC", expressions=[exp.Literal.string(period), day]), "date")
 
 
-def rounding_notes(decimals: int | None) -> list[str]:
+def rounding_notes(decimals: int | None, *, reverse: bool = False) -> list[str]:
     if decimals is None:
         return ["Scores are not rounded, so every count equals the one from the raw rows."]
     return [
-        f"Scores are rounded down to a multiple of {10**-decimals:.{decimals}f}.",
+        f"Scores are rounded down{', once reversed,' * reverse} to a multiple of {10**-decimals:.{decimals}f}.",
         "Counts are exact at thresholds that are such multiples; any other threshold acts as the next one up.",
         "AUC, average precision, Brier score and log loss are approximate.",
-        "Counts are exact only with the score's own class as the positive one.",
+        "Counts can be one step off if the score is then turned round, or the other class is made positive.",
     ]

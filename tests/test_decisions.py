@@ -3,6 +3,7 @@
 import json
 import re
 
+import duckdb
 import pandas as pd
 import pytest
 from scipy.stats import fisher_exact
@@ -94,6 +95,8 @@ def test_a_filter_travels_but_dates_do_not(decide):
     [
         (JUNE.drop(columns="amount"), {}, 'no column "amount"'),
         (JUNE.rename(columns={"p_fraud": "p"}), {}, 'no column "p_fraud".*score='),
+        (JUNE.assign(p_fraud=JUNE["p_fraud"] * 100), {}, "were probabilities"),
+        (JUNE, {"positive": "genuine"}, 'flags "fraud"'),
         (JUNE, {"threshold": 0}, "cannot go with threshold="),
     ],
 )
@@ -140,3 +143,28 @@ def test_a_build_fails_on_a_requirement_and_still_gets_its_report(tmp_path, caps
     assert run([*command, "--threshold", "2"]) == run([*command, "--require", "vibes>=1"]) == 2
     assert run(["report", str(june), "--threshold", "2", "--require", "precision>=0"]) == 1  # it is undefined
     assert run(["report", str(june), "--output", str(june)]) == 2
+    assert run(["report", str(june), "--decision", decision, "--output", decision]) == 2
+
+
+def test_a_requirement_that_tests_nothing_is_refused():
+    with pytest.raises(cutline.InputError, match="write 5%"):
+        cutline.evaluate(JUNE, require="fpr<=5")
+    with pytest.raises(cutline.InputError, match="Use macro_recall"):
+        _ = cutline.evaluate(ROOT / "examples/digits.csv", require="recall>=0.5").passed
+
+
+def test_a_decision_made_on_counts_applies_to_rows(decide):
+    then, path = decide(duckdb.from_df(SPRING), goal="f1")
+    assert cutline.evaluate(SPRING, decision=path).matrix == then.matrix
+
+
+def test_other_rows_than_then_are_not_tested(decide):
+    check = cutline.evaluate(JUNE, decision=decide()[1], where="channel=web").to_dict()["check"]
+    assert (check["verdict"], "filtered differently" in check["verdicts"][0]) == ("untested", True)
+
+
+def test_a_class_can_be_spelled_anew(decide):
+    numbered = JUNE.assign(actual=1 * (JUNE["actual"] == "fraud")).rename(columns={"p_fraud": "score"})
+    _, path = decide(goal="f1")
+    renamed = cutline.evaluate(numbered, decision=path, positive=1, score="score")
+    assert renamed.to_dict()["check"] == cutline.evaluate(JUNE, decision=path).to_dict()["check"]

@@ -16,6 +16,7 @@ from cutline.metrics.counts import Counts
 from cutline.metrics.intervals import wilson, withheld
 from cutline.metrics.point import whole_if_possible
 from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS, METRICS
+from cutline.predictions.engine_counts import EngineCounts
 from cutline.predictions.errors import quoted
 
 from ..formatting import counted, exact_text
@@ -35,7 +36,7 @@ def summary(analysis: Analysis) -> Summary:
     predictions = analysis.predictions
     report: Summary = {
         "name": predictions.name,
-        "rows": analysis.rows,
+        "rows": analysis.cases if isinstance(predictions, EngineCounts) else analysis.rows,
         "cases": analysis.cases,
         "dropped": analysis.dropped,
         "truth": predictions.choices.truth,
@@ -53,7 +54,9 @@ def summary(analysis: Analysis) -> Summary:
         report["notes"] += [note for note in found.pop("notes", ()) if note not in report["notes"]]
         report |= found | {key: report.get(key, {}) | found[key] for key in ("scores", "intervals") if key in found}
     if analysis.settings.require:
-        report["requirements"] = requirements.checked(analysis.settings.require, report["scores"])
+        report["requirements"] = requirements.checked(
+            analysis.settings.require, report["scores"], has_one_class=analysis.positive is not None
+        )
     report["notes"] = report.pop("notes")  # last
     return report
 
@@ -81,9 +84,15 @@ def rows_in_view(analysis: Analysis) -> str:
     return counted_rows
 
 
+def _flattery(analysis: Analysis) -> str:
+    split = analysis.predictions.split
+    counts_training = split and set(split.training) & set(analysis.report_on or split.parts.names)
+    return "Training rows are counted, which flatters a model." if counts_training else ""
+
+
 def notes(analysis: Analysis) -> list[str]:
     predictions = analysis.predictions
-    found = [rows_in_view(analysis), *predictions.notes, *left_out(analysis)]
+    found = [rows_in_view(analysis), _flattery(analysis), *predictions.notes, *left_out(analysis)]
     found += [
         f"The filter names {quoted(condition.value)}, which no row has in {quoted(condition.column)}."
         for condition in analysis.conditions
@@ -96,6 +105,8 @@ def notes(analysis: Analysis) -> list[str]:
             found.append(
                 f"The scores are not probabilities, so {exact_text(analysis.threshold)} is only a first threshold."
             )
+        if analysis.settings.per_group and len(predictions.models) > 1:
+            found.append("The models are compared at one threshold each, not at one for each group.")
         if analysis.settings.is_restated and (predictions.groups or len(predictions.models) > 1):
             found.append("Groups and the comparison of models are not restated.")
     return [note for note in dict.fromkeys(found) if note]

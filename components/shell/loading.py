@@ -8,6 +8,7 @@ import streamlit as st
 
 from cutline.analysis.carry_over import carried_over
 from cutline.analysis.dataset import Dataset
+from cutline.analysis.saved import is_decision
 from cutline.analysis.settings import DEFAULTS, Settings
 from cutline.metrics import InputError
 from cutline.predictions.errors import AmbiguousError, quoted
@@ -96,6 +97,9 @@ def finish_waiting_load() -> None:
         load(Submission(*keeping.OFFERED[offered]))
     files: Submission | None = st.session_state.get("waiting")
     if files is None:
+        return
+    if any(is_decision(source.start(200)) for source in files.sources):
+        st.session_state.update({"to check": st.session_state.pop("waiting").sources, "wanted_page": "check"})
         return
     bar = st.progress(0.0, "Reading…")
     try:

@@ -83,6 +83,8 @@ def fitting_words(analysis: Analysis) -> str:
         return ""
     if score is None:
         return "There are labels only, so there are no scores to recalibrate."
+    if wanted.saved:
+        return f"The scores are recalibrated ({wanted.method}) by the decision's saved mapping."
     if wanted.is_out_of_fold:
         return (
             f"The scores are recalibrated ({wanted.method}) out of fold: each row by a fit on the other "

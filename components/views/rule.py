@@ -27,6 +27,8 @@ def rule(analysis: Analysis) -> Rule:
     caveats = []
     if not has_own_column(plan):
         caveats.append(f"{'In the SQL,' if can_write_score(plan) else 'Here'} score is {plan.source.label}.")
+    if column := analysis.predictions.choices.model:
+        caveats.append(f"It is for the rows of {analysis.model.name}, by the column {column}.")
     if score.calibrator:
         caveats.append(
             "The rule is on the score as the file has it, at the point that recalibration maps to the threshold."

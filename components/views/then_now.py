@@ -31,6 +31,8 @@ def then_beside_now(analysis: Analysis) -> Section:
 def verdict_words(found: ThenNow) -> str:
     if found.is_same_data:
         return "These are the very cases that the decision was made on, so there is nothing to compare."
+    if not found.is_same_filter:
+        return "Then and now are filtered differently, so their differences are not tested."
     if verdict(found.shifts) == "untested":
         return "With sampling weights, the differences cannot be tested against chance."
     moves = [
@@ -60,7 +62,8 @@ def again_words(analysis: Analysis, found: ThenNow) -> str:
         changes.append(f"{amount_text(abs(saved))}{unit} {'less' if saved >= 0 else 'more'} in costs")
     new = "new thresholds for the groups" if analysis.settings.per_group else exact_text(found.again.threshold)
     flattered = " A threshold flatters itself on the rows that it is picked on." * (analysis.chosen_on is analysis)
-    return f"Choosing again on this data gives {new}: {', '.join(changes)}.{flattered}"
+    afresh = ", on a recalibration fitted afresh," if found.saved.policy.recalibration else ""
+    return f"Choosing again on this data{afresh} gives {new}: {', '.join(changes)}.{flattered}"
 
 
 def _difference(cases: float, noun: str) -> str:

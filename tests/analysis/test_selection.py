@@ -114,6 +114,12 @@ def test_a_goal_is_chosen_on_validation_and_reported_on_test(predictions):
     assert "The goal is chosen on the validation rows." in report["notes"][0]
 
 
+def test_a_filter_on_the_split_does_not_move_the_choice_to_the_test_rows(predictions):
+    plain, filtered = (analyse(predictions, goal="f1", where=where) for where in ((), ("phase=3_Testing",)))
+    assert (filtered.best, filtered.scope) == (plain.best, "test rows")
+    assert "Training rows are counted" in summary(analyse(predictions, all_parts=True))["notes"][0]
+
+
 def test_a_filter_moves_neither_the_threshold_nor_the_scale():
     predictions = read("actual,score,town\n0,-3,a\n1,4,a\n0,0.2,b\n1,0.7,b\n")
     analysis = analyse(predictions, where=("town=b",))

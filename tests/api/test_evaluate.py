@@ -105,7 +105,14 @@ def test_the_reader_s_errors_are_those_of_metrics():
 def test_duckdb_counts_give_the_numbers_of_the_rows():
     options = {"goal": "recall>=0.8", "period": "month", "where": "channel!=app", "group": "region"}
     counted, raw = (cutline.evaluate(data, **options).to_dict() for data in (duckdb.read_csv(PAYMENTS), PAYMENTS))
-    assert (counted["threshold"], counted["matrix"]) == (raw["threshold"], raw["matrix"])
+    assert all(counted[key] == raw[key] for key in ("threshold", "matrix", "rows", "dropped"))
+    assert counted["periods"]["2026-06"]["unlabelled"] == raw["periods"]["2026-06"]["unlabelled"]
     assert np.array(counted["amounts"]) == pytest.approx(np.array(raw["amounts"]))
     for key in ("groups", "periods"):
         assert [each["matrix"] for each in counted[key].values()] == [each["matrix"] for each in raw[key].values()]
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+def test_rounded_counts_are_exact_at_a_step_whichever_way_the_score_points(reverse):
+    counted = cutline.evaluate(duckdb.read_csv(PAYMENTS), decimals=1, reverse=reverse, threshold=0.9)
+    assert counted.matrix == cutline.evaluate(PAYMENTS, reverse=reverse, threshold=0.9).matrix

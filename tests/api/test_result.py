@@ -101,6 +101,8 @@ def test_the_classifier_gives_exactly_the_matrix_shown(model, labels, positive):
     assert result.predict(FEATURES).tolist() == classifier.predict(FEATURES).tolist()
     assert result.scores["recall"] >= 0.9
     assert cutline.evaluate(FEATURES.assign(y=truth), truth="y", estimator=classifier).matrix == result.matrix
+    other = cutline.evaluate(FEATURES, truth=truth, estimator=classifier, positive=labels[0])
+    assert other.matrix == np.flip(result.matrix).tolist()
 
 
 @pytest.mark.parametrize("labels", [[10, 2, 33], ["z", "very late", "a_b"]], ids=str)

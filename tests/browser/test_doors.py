@@ -62,3 +62,6 @@ def test_a_decision_is_checked_on_next_month_s_file(visit, new_page, tmp_path):
     page.keyboard.press("Escape")
     do.click(page, "button", "Choose again on this data")
     expect(do.metric(page, "threshold")).to_have_value(str(cutline.evaluate(JUNE, goal="recall>=0.7").threshold))
+
+    do.upload(page, (tmp_path / "decision.json").read_bytes(), "decision.json")
+    expect(page.locator("[data-verdict]")).to_have_text(verdict)

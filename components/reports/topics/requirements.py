@@ -4,22 +4,22 @@ import math
 from collections.abc import Iterable, Iterator
 
 from cutline.metrics import InputError
-from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS
+from cutline.metrics.registry import ALL_METRICS
 from cutline.metrics.requirements import parse_requirement
 
 from ...formatting import apart_from, text_by_key
 from ..blocks import Summary
 
 
-def checked(limits: Iterable[str], scores: dict[str, float]) -> list[Summary]:
+def checked(limits: Iterable[str], scores: dict[str, float], *, has_one_class: bool) -> list[Summary]:
     found = []
     for limit in limits:
         requirement = parse_requirement(limit)
-        if requirement.key not in scores | ALL_METRICS | CURVE_METRICS:
-            raise InputError(
-                f"There is no metric named {requirement.key!r} to require. There are: {', '.join(scores)}."
-            )
-        value = math.nan if (known := scores.get(requirement.key)) is None else known
+        if requirement.key not in scores and not (has_one_class and requirement.key in ALL_METRICS):
+            averages = f" Use macro_{requirement.key}, or name a --positive." * (f"macro_{requirement.key}" in scores)
+            known = averages or f" There are: {', '.join(scores)}."
+            raise InputError(f"There is no metric named {requirement.key!r} here to require.{known}")
+        value = math.nan if (own := scores.get(requirement.key)) is None else own
         found.append({"limit": limit, "value": value, "met": requirement.is_met_by(value)})
     return found
 

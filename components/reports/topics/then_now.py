@@ -41,7 +41,7 @@ def lines(report: Summary) -> Iterator[list[str]]:
             [metric_name(key), metric_text(shift["then"], key), metric_text(shift["now"], key)]
             for key, shift in check["metrics"].items()
         ]
-        title = f"The decision of {check['then']['date']}, on {check['then']['name']}, applied unchanged:"
+        title = f"The decision of {check['then']['date']} (made on “{check['then']['name']}”), applied unchanged:"
         yield [title, *table([["Metric", "Then", "Now"], *rows]), *check["verdicts"]]
 
 

@@ -161,3 +161,27 @@ def test_the_lists_in_format_1_s_settings_open():
         "review_from": None,
     }
     assert (settings.called, settings.other_prevalences) == ((("1", "fraud"),), (("lost", 0.002),))
+
+
+def test_format_2_opens():
+    """Never write this fixture again either. Its working copy was last visited far in the future, so as to last."""
+    shutil.copytree(Path(__file__).with_name("format_2"), home())
+    opened = {}
+    for link in map(links.find, (link.id for link in links.listing())):
+        settings = DEFAULTS.updated(link.snapshot.settings)
+        opened[link.snapshot.title] = analyse(datasets.load(link.dataset), **vars(settings))
+    matrices = {title: summary(analysis)["matrix"] for title, analysis in opened.items()}
+    assert matrices.pop("Three classes").tolist() == [[1, 0, 0], [0, 1, 0], [1, 0, 0]]
+    assert matrices == {"Filtered": [[1, 0], [1, 1]], "Variation": [[1, 0], [0, 2]], "Many labels": [[1, 1], [1, 1]]}
+    filtered = opened["Filtered"]
+    assert (filtered.names, summary(filtered)["amounts"]) == (("0", "fraud"), [[50, 0], [60, 10]])
+    assert filtered.predictions.unlabelled.table["id"].to_list() == ["a4"]
+    assert [(link.author, link.snapshot.columns) for link in links.owned_by("ann")] == [
+        ("Ann", ("id", "split", "desk"))
+    ]
+
+    assert owners.claim("0" * 32, "me")
+    (copy,) = working_copies.owned_by("me")
+    stored = datasets.find(copy.dataset)
+    assert stored.load().table["payroll"].to_list() == [7001, 7002, 7005, 7006, 7007, 7008]
+    assert (stored.choices.amount, stored.sources[0].name) == ("amount", "payments.csv")

@@ -12,7 +12,6 @@ from cutline.metrics import InputError
 from cutline.store.housekeeping import tidy
 
 from .assets import Assets, compress_ahead
-from .assets import plotly_url as plotly_url
 from .fetching import DOWNLOAD_PATH, serve_download
 from .gate import Gate
 from .internals import stop_outside_look_ups

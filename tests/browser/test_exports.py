@@ -28,7 +28,8 @@ def test_the_html_report_is_live_with_no_network(visit, new_page, tmp_path):
     for _ in do.drag(page, [0.1, 0.62]):
         flagged = rows.score_new >= do.threshold(page)
         assert do.counts(page) == do.true_counts(truth, flagged)
-        assert int(page.locator("[data-group=south] td").nth(3).text_content()) == (truth & flagged & south).sum()
+        in_south = do.numbers(page.locator("[data-group=south] td button"))
+        assert in_south == do.true_counts(truth[south], flagged[south])
     do.type_threshold(page, "0.123456789")
     expect(page.get_by_text("Moved to the nearest threshold")).to_be_visible()
     assert do.counts(page) == do.true_counts(truth, rows.score_new >= do.threshold(page))

@@ -53,7 +53,7 @@ def test_a_recipient_explores_but_cannot_alter_or_take_the_rows(visit, new_page,
     recipient.on("websocket", lambda socket: socket.on("framereceived", lambda frame: received.append(bytes(frame))))
     recipient.goto(link)
     do.expect_counts(recipient, [1, 1, 1, 1])
-    assert recipient.locator("input[type=file]").count() == 0
+    assert recipient.get_by_role("link", name="Data", exact=True).count() == 0
     assert recipient.get_by_role("combobox", name="Truth column").count() == 0
     list(do.drag(recipient, [0.3]))
     do.expect_address(recipient, "threshold=0.3")
@@ -113,7 +113,7 @@ def test_presenting_by_keyboard(visit):
     expect(page.locator(".cl-pin-name")).to_be_hidden()
     expect(page.locator("tr.is-here")).to_contain_text("0.5")
     expect(page.get_by_label("Name of pin 2")).to_have_value("Bold")
-    page.get_by_text("Scores", exact=True).press("Enter")
+    page.get_by_text("Metrics", exact=True).press("Enter")
     page.get_by_role("checkbox", name="Lift").press("Space")
     expect(do.metric(page, "lift")).to_be_visible()
     page.keyboard.press("Escape")

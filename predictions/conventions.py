@@ -9,7 +9,7 @@ def _set(text: str) -> frozenset[str]:
 
 
 # Whole column names.
-TRUTH_NAMES = _set("ytrue ytest y_test y_val y_valid groundtruth gt reference references real expected")
+TRUTH_NAMES = _set("ytrue ytest y_test y_val y_valid groundtruth gt reference references real expected 真实标签")
 LOOSE_TRUTH_NAMES = _set("reference references real expected obs gt gold")  # features go by these too
 LIKELY_TRUTH_NAMES = _set("target targets label labels y class outcome label_id label_ids class_label response")
 EITHER_SIDE_NAMES = _set("label labels class response")  # the prediction, where the truth has another name
@@ -34,11 +34,11 @@ CLASS_LIST_WORDS = _set("label labels class classes names")  # a list that names
 TRUTH_WORDS = _set("actual actuals truth true obs observed gold tatsächlich réel")
 PREDICTED_WORDS = _set(
     "pred preds predict predicted prediction predictions ypred yhat hat scored guess "
-    "vorhersage prédit prédiction predicho predicción prediccion"
+    "vorhersage prédit prédiction predicho predicción prediccion previsto 预测标签"
 )
 PROBABILITY_WORDS = _set(
     "p pr prob probs proba probas probability probabilities yprob phat softmax posterior distribution "
-    "wahrscheinlichkeit probabilité probabilidad"
+    "wahrscheinlichkeit probabilité probabilidad 预测概率"
 )
 LOGIT_WORDS = _set("logit logits raw margin decision logprob logprobs")
 SCORE_WORDS = _set("score scores yscore confidence confidences conf certainty likelihood propensity risk output")
@@ -59,7 +59,7 @@ METADATA_WORDS = _set(
 GRADE_WORDS = _set("correct incorrect right wrong")
 DERIVED_WORDS = _set(
     "std sd se var variance uncertainty entropy lower upper lo hi lwr upr resid residual "
-    "rank percentile quantile decile band bin bucket level"
+    "margin rank percentile quantile decile band bin bucket level"
 )
 
 # Labels.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 
 from .. import conventions as known
 from ..join.columns import Column
@@ -33,12 +34,11 @@ def named_as_predicted(plan: Plan) -> list[Column]:
     named = [column for column in named if not any(_grades(column, truth, other) for other in named)]
     namesakes = _fitting(plan, lambda name: name.casefold() == truth.own_name.casefold())
     either = _fitting(plan, lambda name: is_called(name, known.EITHER_SIDE_NAMES))
-    either = [each for each in either if len(each.cells) <= _SURELY_A_COPY or not is_recoding(each, truth)]
-    return (
-        about_the_truth(named, plan)
-        or namesakes
-        or [each for each in either if not is_coded(truth.name, each.name)][:1]
-    )
+
+    def is_the_truth_again(column: Column) -> bool:
+        return (len(column.cells) > _SURELY_A_COPY or is_coded(truth.name, column.name)) and is_recoding(column, truth)
+
+    return about_the_truth(named, plan) or namesakes or list(filterfalse(is_the_truth_again, either))[:1]
 
 
 def lone_labels(plan: Plan) -> list[Column]:

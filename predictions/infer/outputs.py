@@ -26,9 +26,9 @@ from ..names import (
     unique_names,
     words,
 )
-from .class_columns import class_outputs
+from .class_columns import class_in_name, class_outputs
 from .companions import about_the_truth, is_class_list, paired, with_class_list
-from .evidence import decides, grades, lead, marks_agreement, share_labels
+from .evidence import decides, grades, is_recoding, lead, marks_agreement, share_labels
 from .extras import called
 from .lone_scores import is_feature, is_metadata, is_rival, models_among, refuse_unmatched_classes, which_score
 from .plan import Output, Plan, Shape
@@ -134,18 +134,23 @@ def _candidates(plan: Plan) -> list[Column]:
         is_unfilled = says_output(column.name) and column.is_empty
         return column.is_numeric or (column.is_vector and not is_class_list(column)) or is_unfilled
 
-    def is_about_truth(column: Column) -> bool:
-        if says_truth(column.own_name):
-            return key(column.own_name) not in plan.labels  # a column for the class True
-        is_output = bool(predicted) and says_output(column.own_name) and not column.is_vector
-        return is_output and all(
-            grades(column, plan.truth, each) or marks_agreement(column, plan.truth, each) for each in predicted
-        )
+    def is_about_labels(column: Column) -> bool:
+        """Such as the true class's probability, a mark for being right, or the predicted class's number."""
+        name = column.own_name
+        if says_truth(name):
+            return key(name) not in plan.labels  # a column for the class True
+        if mentions(name, known.TRUTH_WORDS) and len(plan.labels) > 2 and not class_in_name(name, plan.labels):
+            return True
+        if not predicted or not says_output(name) or column.is_vector:
+            return False
+        if not column.is_fractional and any(is_recoding(column, each) for each in predicted):
+            return len(plan.labels) > 2 or mentions(name, known.PREDICTED_WORDS)
+        return all(grades(column, plan.truth, each) or marks_agreement(column, plan.truth, each) for each in predicted)
 
     predicted = plan["predicted"]
     named = [each for each in plan.free() if not says_id(each.name) and not is_called(each.name, _NOT_OUTPUTS)]
     named = [column for column in named if not is_runner_up(column.own_name)]
-    return about_the_truth([each for each in named if may_be_score(each) and not is_about_truth(each)], plan)
+    return about_the_truth([each for each in named if may_be_score(each) and not is_about_labels(each)], plan)
 
 
 def _refuse_text_for_scores(plan: Plan) -> None:

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import confusion_matrix
 
-from cutline.predictions.errors import HalfError
+from cutline.predictions.errors import AmbiguousError, HalfError
 from tests.support import analyse
 
 ROWS = 400
@@ -236,3 +236,26 @@ def test_no_model_is_dropped_and_none_is_doubled(columns, models, read):
     for predictions in (first, read(csv({"actual": Y} | columns), **vars(first.choices))):
         assert [model.name for model in predictions.models] == models
         assert not any(model.score and model.score.is_logit for model in predictions.models)
+
+
+def test_three_classes_with_their_numbers_names_and_confidence(read):
+    kinds, truth = np.array(["ant", "bee", "cow"]), Y + COIN
+    said = np.where(NOISE < 0.8, truth, HAT)
+    columns = {"true_label": kinds[truth], "pred_idx": said, "pred_label": kinds[said], "confidence": 0.4 + P / 2}
+    (model,) = read(csv(columns, margin=OTHER_P, true_prob=NOISE)).models
+    assert (model.confidence.column, model.predicted.tolist()) == ("confidence", said.tolist())
+
+
+def test_a_weak_model_is_seldom_questioned_and_a_feature_called_label_nearly_always(read):
+    def is_asked(seed, is_swapped):
+        rng = np.random.default_rng(seed)
+        truth, *features = rng.integers(0, 2, (11, 200))
+        score = rng.normal(size=200) + (1.5 if is_swapped else 0.2) * truth
+        named = {"label": features.pop(), "sick": truth} if is_swapped else {"label": truth}
+        try:
+            read(csv(named | {f"x{at}": cells for at, cells in enumerate(features)}, score=score))
+        except AmbiguousError:
+            return True
+        return False
+
+    assert [sum(is_asked(seed, is_swapped) for seed in range(30)) for is_swapped in (False, True)] == [0, 30]

@@ -29,12 +29,12 @@ _NO_ANSWER = known.IGNORE_LABELS | known.MISSING | known.MISSING_BESIDE_TWO_CLAS
 
 @dataclass(frozen=True, eq=False)
 class Indicators:
-    by_label: Mapping[str, Array]  # 1 where a case has the label and 0 where not
-    present: Mask
+    by_label: Mapping[str, Array]  # 1 where a case has the label, 0 where not, and -1 where that is not known
+    present: Mask  # where it is known for every label
 
     def of(self, label: str) -> Array:
         found = next((values for name, values in self.by_label.items() if key(name) == key(label)), None)
-        return np.zeros(len(self.present), np.int8) if found is None else found
+        return self.present.astype(np.int8) - 1 if found is None else found
 
     def as_classes(self, name: str) -> pl.Series | None:
         """Where each case has exactly one label, as with one-hot vectors."""
@@ -97,27 +97,39 @@ def judge(rows: Rows) -> Judged:
     names = list({key(name): name for name in [*named, *truth.by_label]}.values())
     names = list(truth.by_label) if plan.layout == Layout.COLUMNS else natural_order(names)
     models = {name: [_model(output, name, said, scores) for output in plan.outputs] for name in names}
-    usable = [
-        said[output.name].present
-        if output.name in said
-        else np.logical_and.reduce([np.isfinite(column.values) for column in scores[output.name].values()])
-        for output in plan.outputs
-    ]
-    rows.require_truth(truth.present)
-    rows.require(np.logical_or.reduce(usable), "a label's score or prediction is missing")
+    truths = {name: truth.of(name) for name in names}
+    has_truth = np.logical_or.reduce([values >= 0 for values in truths.values()])
+    is_judged = np.zeros(len(has_truth), bool)
+    for name in names:
+        is_known = (truths[name] >= 0) | ~has_truth  # a row that has no truth at all keeps its scores, for a trend
+        models[name] = [_only_where(is_known, model) for model in models[name]]
+        has_output = np.logical_or.reduce(list(map(_has_output, models[name])))
+        if not (has_output & has_truth).any():
+            raise InputError(f"No row has both a truth and a model's output for the label {quoted(name)}.")
+        is_judged |= has_output
+    rows.require_truth(has_truth)
+    rows.require(is_judged, "no label has both its truth and a model's output")
     rows.settle()
-
-    def kept(model: Model, has_output: Mask) -> Model:
-        return with_arrays(model, lambda values, gap: rows.among(np.where(has_output, values, values.dtype.type(gap))))
-
     labels = {
         name: Label(
-            rows.among(np.where(truth.present, truth.of(name), np.int8(-1))), tuple(map(kept, models[name], usable))
+            rows.among(np.where(has_truth, truths[name].clip(min=0), np.int8(-1))),
+            tuple(with_arrays(model, lambda values, _: rows.among(values)) for model in models[name]),
         )
         for name in names
     }
     first = labels[names[0]]
     return Judged((f"not {names[0]}", names[0]), first.truth, first.models, labels)
+
+
+def _only_where(is_known: Mask, model: Model) -> Model:
+    """Where one label lacks its truth, no model scores it, so that only that label leaves the row out."""
+    return with_arrays(
+        model, lambda values, gap: np.where(is_known & np.isfinite(values), values, values.dtype.type(gap))
+    )
+
+
+def _has_output(model: Model) -> Mask:
+    return ~np.isnan(model.score.values) if model.score else np.asarray(model.predicted) >= 0
 
 
 def _predicted(output: Output, rows: Rows) -> Indicators:
@@ -164,7 +176,7 @@ def _from_cells(name: str, rows: Rows) -> Indicators:
     if len(names) * len(spelled.codes) > (most := rows.plan.files.tables[column.file].max_cells):
         raise InputError(f"The rows times the {len(names):,} labels of {quoted(name)} pass the limit of {most:,}.")
     by_label = {
-        names[label]: np.isin(np.arange(len(sets)), codes).astype(np.int8)[spelled.codes]
+        names[label]: np.where(is_present, np.isin(np.arange(len(sets)), codes), -1).astype(np.int8)[spelled.codes]
         for label, codes in holders.items()
     }
     return Indicators(by_label, np.array(is_present)[spelled.codes])

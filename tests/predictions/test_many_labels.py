@@ -92,9 +92,10 @@ def test_naming_one_truth_pairs_it_with_its_score(layout, truth, read):
     assert (predictions.labels, model.score.values.tolist()) == ({}, P[:, 2].tolist())
 
 
-def test_a_row_that_lacks_one_label_s_truth_is_left_out(read):
-    predictions = read("a,b,p_a,p_b\n1,0,.9,.1\n-1,1,.2,.8\n0,1,.3,\n1,1,.1,.7\n")
-    assert (predictions.dropped, predictions.labels["b"].truth.tolist()) == (2, [0, 1])
+def test_only_the_label_that_lacks_a_truth_or_a_score_leaves_the_row_out(read):
+    predictions = read("a,b,p_a,p_b\n1,0,.9,.1\n-1,1,.2,.8\n0,1,.3,\n1,1,.1,.7\n,,.5,.5\n1,,,.5\n")
+    scores = [np.nan_to_num(label.models[0].score.values, nan=-1).tolist() for label in predictions.labels.values()]
+    assert (predictions.dropped, scores) == (2, [[0.9, -1, 0.3, 0.1], [0.1, 0.8, -1, 0.7]])
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,10 @@ from ..live.panel import BothHandles, Columns, Section, Track
 from ..markup import render
 
 _NO_BEST = Best(None)
+_PER_GROUP = Markup(
+    '<p class="cl-notice">The decision has a threshold for each group, shown under Groups. '
+    "The slider and its counts are for one threshold for all.</p>"
+)
 
 
 @dataclass(frozen=True)
@@ -113,7 +117,6 @@ def _sentence(analysis: Analysis) -> Section:
         total=totals["total"],
         positives=totals["positives"],
         has_money=curve.has_amounts,
-        is_per_group=analysis.has_threshold and bool(policy_of(analysis).by_group),
         period=period(analysis),
         restated=restatement(analysis),
         score_label=score and score.label,
@@ -130,7 +133,14 @@ def _sentence(analysis: Analysis) -> Section:
 
     names = _count_columns(curve.counts(np.inf))
     passed = {f"lower.{name}": BothHandles(name) for name in names}
-    return Section(html, columns, band=passed | {f"band.{name}": BothHandles(name, -1, name) for name in names})
+    between = {f"band.{name}": BothHandles(name, -1, name) for name in names}
+    return Section(html, columns, slots=_per_group_notice, band=passed | between)
+
+
+def _per_group_notice(resting: Analysis) -> dict[str, Markup]:
+    """A slot, since a review band sets the groups' thresholds aside."""
+    is_per_group = resting.has_threshold and policy_of(resting).by_group
+    return {"per-group-notice": _PER_GROUP if is_per_group else Markup()}
 
 
 def _count_columns(counts: Counts) -> Columns:

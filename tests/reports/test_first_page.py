@@ -32,6 +32,7 @@ def at_rest(analysis):
     html = re.sub(
         r'<span data-col="([^"]+)"[^>]*>', lambda m: str(columns.get(m[1], "…")[0]), json.loads(panel.payload)["html"]
     )
+    html += " ".join(panel.cursor(analysis)["slots"].values())
     return " ".join(re.sub("<[^>]+>", "", html).split())
 
 

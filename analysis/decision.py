@@ -32,6 +32,11 @@ def is_per_group(analysis: Analysis) -> bool:
     return bool(policy_of(analysis).by_group)
 
 
+def ignores_band(analysis: Analysis) -> bool:
+    """Whether a review band that is set by hand would change the goal's quantity, unknown to the search."""
+    return analysis.goal is not None and analysis.goal.key == "cost" and not chooses_review(analysis.settings)
+
+
 def stability_of(analysis: Analysis) -> Stability | str:
     """The band of plausible thresholds and the results to expect on new data, or why there are none."""
     goal, best, settings = analysis.goal, analysis.best, analysis.settings

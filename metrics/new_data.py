@@ -23,7 +23,7 @@ def expected_counts(table: Histogram, scale: Scale, goal: Goal, stakes: Stakes, 
     With `most_reviews`, which may be inf, both thresholds are chosen.
     """
     kept, held_out = (part.counts for part in table.folds(_FOLDS, _REPEATS))
-    stated = scale(kept)
+    stated = scale(kept).mapped(np.nan_to_num)  # a fold can take every case of a rare class
     allowed = _nearest_to_limits(kept, stated, goal)
     if most_reviews is None:
         chosen = _highest_best(floats(np.where(allowed, aim(goal, stated, stakes), -math.inf)))
@@ -61,7 +61,8 @@ def _shortfall(kept: Counts, stated: Counts, limit: Goal) -> Floats:
         needed = floats([[min(catches_needed(limit, count), count)] for count in kept.positives[:, 0].tolist()])
         return floats(np.maximum(needed - kept.tp, 0) / np.maximum(kept.positives, 1))
     values = goal_values(limit, stated)
-    gap = np.abs(np.nan_to_num(values) - limit.bound) / (1 if LIMITS[limit.key].is_share else stated.total)
+    whole = 1 if LIMITS[limit.key].is_share else stated.total.max()
+    gap = np.abs(np.nan_to_num(values) - limit.bound) / whole
     return floats(np.where(limit.is_kept_by(values), 0, gap))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from markupsafe import Markup
 
 from cutline.analysis.core import Analysis
-from cutline.analysis.decision import at_best, is_held_out, is_per_group
+from cutline.analysis.decision import at_best, ignores_band, is_held_out, is_per_group
 from cutline.analysis.grouping import policy_point
 from cutline.metrics import Point
 from cutline.metrics.arrays import Floats
@@ -14,7 +14,16 @@ from cutline.metrics.whatif import change
 from ..formatting import amounts
 from ..live.panel import Columns, Section
 from ..markup import render
-from .decision_words import RIGHT_REVIEWS, band_words, breach_words, goal_words, part, sizes_differ, thin_evidence
+from .decision_words import (
+    BAND_IGNORED,
+    RIGHT_REVIEWS,
+    band_words,
+    breach_words,
+    goal_words,
+    part,
+    sizes_differ,
+    thin_evidence,
+)
 from .record import shown_outcomes
 from .steering import period
 
@@ -42,6 +51,7 @@ def answer(analysis: Analysis) -> Section:
         chosen_on=part(analysis.chosen_on) if is_held_out(analysis) else "",
         reported_on=part(analysis) if is_held_out(analysis) else "",
         asides=[f"Goal: {goal_words(analysis)}", band_words(analysis), RIGHT_REVIEWS if is_pair else ""],
+        band_ignored=BAND_IGNORED if ignores_band(analysis) else "",
         cautions=list(filter(None, cautions)),
     )
     if best.threshold is None or by_group:

@@ -8,6 +8,7 @@ from cutline.analysis.decision import (
     band_of,
     breaches_at,
     cost_sensitivity,
+    ignores_band,
     is_held_out,
     is_per_group,
     stability_of,
@@ -23,6 +24,7 @@ from .steering import period, restatement
 
 RIGHT_REVIEWS = "Reviewers are assumed to decide rightly."
 FLAGS_ALONE = "The cost counts reviews; the other metrics are those of the flags alone."
+BAND_IGNORED = "That best takes no account of the review band. Give a review a cost, and both thresholds are chosen."
 _PRICED: dict[Cell, str] = {
     "fp": "a false alarm costs",
     "fn": "a miss costs",
@@ -61,6 +63,10 @@ def band_words(analysis: Analysis) -> str:
         return ""
     subject = "best threshold" if goal.bound is None or goal.limits else "threshold that just keeps the limit"
     return f"With more data, the {subject} could lie anywhere from {exact_text(band[0])} to {exact_text(band[1])}."
+
+
+def ignored_band_words(analysis: Analysis) -> str:
+    return BAND_IGNORED if ignores_band(analysis) and analysis.review_from is not None else ""
 
 
 def breach_words(analysis: Analysis, threshold: float, review_from: float | None) -> list[str]:
@@ -139,6 +145,8 @@ def cost_words(analysis: Analysis) -> str:
     ]
     if settings.cost_review is not None:
         terms.append(f"a review costs {exact_text(settings.cost_review)} {settings.unit}".strip())
+    elif analysis.review_from is not None:
+        terms.append("a review is free, as no cost was given")
     return f"Each time, {'; '.join(terms)}."
 
 

@@ -13,7 +13,7 @@ from cutline.metrics.registry import ALL_METRICS
 from ..formatting import shown_counts
 from ..markup import render
 from .calibration import calibration_sentence
-from .decision_words import assumptions, band_words, breach_words, goal_words, part
+from .decision_words import assumptions, band_words, breach_words, goal_words, ignored_band_words, part
 from .gaps import gap_sentence
 from .per_group import CAUTION
 from .rule import rule
@@ -63,6 +63,7 @@ def record(analysis: Analysis) -> Markup:
         intervals=policy_intervals(analysis) | ({} if policy.by_group else _count_intervals(analysis, counted)),
         is_at_best=at_best,
         band=band_words(analysis),
+        band_ignored=ignored_band_words(analysis),
         breaches=breach_words(analysis, analysis.threshold, analysis.review_from),
         expected=expected_of(analysis) if at_best and _has_same_actions(analysis) else None,
         calibration=calibration_sentence(analysis),

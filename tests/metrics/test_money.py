@@ -265,3 +265,12 @@ def test_the_band_within_limits_holds_the_best_threshold(rows, stakes, key, limi
         return
     flagged = rows.curve.counts([low, best_threshold(rows.curve, goal, stakes), high]).flagged
     assert flagged[0] >= flagged[1] >= flagged[2]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("prevalence", [None, 0.05])
+@pytest.mark.parametrize("most", [None, math.inf])
+def test_a_fold_may_hold_every_case_of_a_class(most, prevalence):
+    curve = sweep([0, 1, 0, 1], [0.1, 0.4, 0.6, 0.9]).restated(prevalence)
+    found = stability(curve, parse_goal("cost", ["recall>=0.5", "flagged<=3"]), Stakes(cost_review=0.4), most)
+    assert 0 <= found.expected["cost"] <= 4

@@ -146,3 +146,14 @@ def test_a_typed_cost_is_read_as_a_file_s_numbers_are(text, price):
 def test_an_unclear_cost_is_refused(text):
     with pytest.raises(InputError):
         typed_price(text)
+
+
+def test_a_best_that_ignores_the_band_in_force_says_so():
+    analysis = analyse(read(PRICED, amount="amount"), goal="cost", cost_fn=9, threshold=0.2, review_from=0.1)
+    assert "This is the best threshold without reviews for the goal." in words(record(analysis))
+    assert "a review is free, as no cost was given" in words(record(analysis))
+    assert b"Best threshold without reviews: 0.2\nThat best takes no account of the review band." in text_report(
+        analysis
+    )
+    priced = analyse(analysis.predictions, goal="cost", cost_fn=9, cost_review=0.5, threshold=0.8, review_from=0.1)
+    assert b"not of that choice, but of 0.8, with review from 0.1." in text_report(priced)

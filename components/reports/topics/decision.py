@@ -19,7 +19,7 @@ from ...formatting import amount_text, exact_text, percent_text
 from ...live.panel import Section
 from ...views.answer import answer
 from ...views.decide import evidence, pictures, signed_record
-from ...views.decision_words import assumptions, band_words, breach_words, goal_words, part
+from ...views.decision_words import assumptions, band_words, breach_words, goal_words, ignored_band_words, part
 from ...views.rule import rule
 from ...views.steering import heading
 from ..blocks import Summary
@@ -33,7 +33,7 @@ def numbers(analysis: Analysis) -> Summary:
 
 def lines(report: Summary) -> Iterator[list[str]]:
     if report.get("decision"):
-        yield _in_words(report["decision"], report["threshold"], report["notes"])
+        yield _in_words(report["decision"], report)
 
 
 def sections(analysis: Analysis) -> list[Section]:
@@ -47,7 +47,8 @@ def _decision(analysis: Analysis) -> Summary:
     goal, best, stability, settings = analysis.goal, analysis.best, stability_of(analysis), analysis.settings
     assert goal is not None
     by_group, sensitivity = is_per_group(analysis), cost_sensitivity(analysis)
-    verdicts = [band_words(analysis), *breach_words(analysis, analysis.threshold, analysis.review_from)]
+    verdicts = [ignored_band_words(analysis), band_words(analysis)]
+    verdicts += breach_words(analysis, analysis.threshold, analysis.review_from)
     safe = sensitivity.safe if sensitivity else None
     return {
         "goal": str(goal),
@@ -59,6 +60,7 @@ def _decision(analysis: Analysis) -> Summary:
         "best_threshold": best.threshold,
         "best_review_from": best.review_from,
         "is_at_best": is_at_best(analysis),
+        "ignores_band": bool(ignored_band_words(analysis)),
         "shortfall": best.shortfall or None,
         "conflict": best.conflict,
         "breaches": [
@@ -78,24 +80,26 @@ def _decision(analysis: Analysis) -> Summary:
     }
 
 
-def _in_words(decision: Summary, threshold: float, notes: list[str]) -> list[str]:
-    lines = [f"Goal: {decision['words']}.", decision["shortfall"], *_choice(decision, threshold), *decision["verdicts"]]
+def _in_words(decision: Summary, report: Summary) -> list[str]:
+    lines = [f"Goal: {decision['words']}.", decision["shortfall"], *_choice(decision, report), *decision["verdicts"]]
     if expected := decision["expected"]:
         recall, precision = percent_text(expected["recall"]), percent_text(expected["precision"])
         cost = f", cost {amount_text(expected['cost'])}" if decision["goal"] == "cost" else ""
         lines.append(f"Expected of the best on new data: recall {recall}, precision {precision}{cost}.")
     lines += [*decision["assumptions"], f"Python: {decision['python']}", f"SQL: {decision['sql']}", decision["caveat"]]
-    return [line for line in lines if line and line not in notes]
+    return [line for line in lines if line and line not in report["notes"]]
 
 
-def _choice(decision: Summary, threshold: float) -> list[str]:
+def _choice(decision: Summary, report: Summary) -> list[str]:
     best, review_from = decision["best_threshold"], decision["best_review_from"]
     if best is None:
         return []
     label = "Nearest" if decision["shortfall"] else "Best common" if decision["per_group"] else "Best"
     where = f" on the {decision['chosen_on']}" if decision["chosen_on"] else ""
-    choice = f"{label} threshold{where}: {exact_text(best)}"
+    choice = f"{label} threshold{' without reviews' if decision['ignores_band'] else ''}{where}: {exact_text(best)}"
     if review_from is not None:
         choice += f", with review from {exact_text(review_from)}" if review_from < best else ", with no reviews"
+    threshold, review = report["threshold"], report.get("review")
+    in_force = exact_text(threshold) + (f", with review from {exact_text(review['from'])}" if review else "")
     is_reported = decision["is_at_best"] or (decision["shortfall"] and threshold == best)
-    return [choice] if is_reported else [choice, f"This report is not of that choice, but of {exact_text(threshold)}."]
+    return [choice] if is_reported else [choice, f"This report is not of that choice, but of {in_force}."]

@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 BIOME := @biomejs/biome@2.6.12
+CORE := first_visit or numbers_follow or keys_and_typing or cannot_be_read or an_upload_opens or keeps_its_filter
 PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
-.PHONY: run test lint benchmark demo spark pins browser
+.PHONY: run test lint benchmark demo firefox spark pins browser
 
 run: .venv/run.done
 	$(BIN)/python cli.py $(ARGS)
@@ -21,6 +22,12 @@ lint: .venv/dev.done
 benchmark: browser
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --group baselines
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# With Playwright 1.57, as later ones send a command that Debian's Firefox lacks.
+firefox: .venv/dev.done
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --target .venv/for-firefox 'playwright==1.57.*'
+	CUTLINE_FIREFOX=$$(command -v firefox-esr || command -v firefox) PYTHONPATH=.venv/for-firefox \
+	$(BIN)/python -m pytest $(addprefix tests/browser/test_,dashboard.py decide.py loading.py owners.py) -k "$(CORE)"
 
 demo: browser
 	$(BIN)/python -m docs.demo

@@ -66,7 +66,11 @@ class Calendar:
 
     def sensible_period(self, positives: float) -> str:
         """The shortest that fills a chart without crowding it, with enough positives in each if that can be had."""
-        roomy = [period for period in PERIODS if self.count(period) <= _ROOMY] or [PERIODS[-1]]
+        # Dates that are all the first of a month stand for months, not for days.
+        own = [period for period in PERIODS if (_first_days(self.days, period) == self.days).all()]
+        roomy = [period for period in PERIODS[PERIODS.index(own[-1]) :] if self.count(period) <= _ROOMY] or [
+            PERIODS[-1]
+        ]
         well_filled = [period for period in roomy if positives >= _POSITIVES_IN_EACH * self.count(period)]
         several = [period for period in roomy if self.count(period) >= 3] or roomy[:1]
         return next((period for period in several if period in well_filled), several[-1])

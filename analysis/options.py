@@ -17,7 +17,7 @@ from .core import Analysis
 from .dataset import Dataset
 from .grouping import refuse_unusable_groups
 from .labels import with_label_thresholds
-from .recheck import applied, choices_for, settings_of, with_class_renamed
+from .recheck import applied, choices_for, settings_of, with_class_renamed, with_groups_renamed
 from .saved import MOST_BYTES, decision_text, parse_decision
 from .settings import DEFAULTS, Settings
 from .switching import switched
@@ -106,9 +106,13 @@ def _by_decision(origin: Origin, given: Options, choices: Choices, changes: Opti
             saved = parse_decision(decision_text(file.read(4 * MOST_BYTES)))
     except OSError as error:
         raise InputError(f"The decision {quoted(given['decision'])} cannot be opened: {error.strerror}.") from error
+    if saved.policy.by_group and "crossed" in given:
+        raise InputError("The decision has a threshold for each of its own groups, so it cannot go with --crossed.")
+    columns = origin.columns(choices)
+    saved = with_groups_renamed(saved, columns, choices.groups or ())
     settings = settings_of(saved)
     settings = settings.updated({"match": "own", **changes, "where": (*settings.where, *changes.get("where", ()))})
-    predictions = origin.read(choices_for(saved, origin.columns(choices), choices), settings)
+    predictions = origin.read(choices_for(saved, columns, choices), settings)
     if choices.positive and predictions.positive is not None and not predictions.labels:
         saved = with_class_renamed(saved, predictions.classes, predictions.classes[predictions.positive])
         settings = replace(settings, positive=saved.policy.positive)

@@ -4,6 +4,8 @@ from dataclasses import replace
 from typing import cast
 
 from cutline.metrics import InputError
+from cutline.metrics.curve_intervals import curve_intervals
+from cutline.metrics.direction import direction
 from cutline.metrics.recalibration import Method, fit_calibrator, out_of_fold
 
 from .selection import Recalibration
@@ -21,6 +23,14 @@ def recalibrated(fitted_on: TwoClass, wanted: Recalibration) -> TwoClass:
             "Recalibration needs validation rows here: rows that stand for several cases cannot be dealt into folds."
         )
     curve, method = fitted_on.curve, cast(Method, wanted.method)
+    if (
+        curve.roc_auc < 0.5
+        and direction(curve.roc_auc, curve_intervals(fitted_on.unweighted_curve)["roc_auc"]) == "backwards"
+    ):
+        raise InputError(
+            f"Higher scores go with the other class (ROC AUC {curve.roc_auc:.3f}), and recalibration would only flatten "
+            "them. Reverse the score first."
+        )
     calibrator = fit_calibrator(curve, method)
     chances = calibrator.apply(fitted_on.all_values)
     if wanted.is_out_of_fold:

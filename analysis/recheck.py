@@ -142,6 +142,16 @@ def with_class_renamed(saved: SavedDecision, classes: Sequence[str], positive: s
     return msgspec.structs.replace(saved, policy=msgspec.structs.replace(saved.policy, positive=positive))
 
 
+def with_groups_renamed(saved: SavedDecision, columns: Sequence[str], given: Sequence[str]) -> SavedDecision:
+    """For data that lacks the columns by which the decision has its thresholds, and names others in their place."""
+    own = saved.policy.group_columns
+    if not (own and given) or tuple(given) == own:
+        return saved
+    if len(given) != len(own) or any(old != new and old in columns for old, new in zip(own, given, strict=True)):
+        raise InputError(f"The decision has a threshold for each {listed(own)}, so --group cannot be {listed(given)}.")
+    return msgspec.structs.replace(saved, policy=msgspec.structs.replace(saved.policy, group_columns=tuple(given)))
+
+
 def settings_of(saved: SavedDecision) -> Settings:
     policy = saved.policy
     stated = {
@@ -149,13 +159,11 @@ def settings_of(saved: SavedDecision) -> Settings:
         for name, value in (saved.goal | saved.costs | saved.rows).items()
         if name in (*_GOAL, *_COSTS, *_ROWS)
     }
-    group, crossed = (*policy.group_columns, "", "")[:2]
     return DEFAULTS.updated(
         stated
         | {"positive": policy.positive, "model": policy.model, "reverse": policy.reverse}
         | {"recalibrate": policy.recalibration.method if policy.recalibration else ""}
-        | {"threshold": policy.threshold, "review_from": policy.review_from}
-        | {"per_group": bool(policy.by_group), "group": group, "crossed": crossed}
+        | _thresholds(policy)
     )
 
 
@@ -187,5 +195,11 @@ def as_decided(analysis: Analysis) -> Analysis:
     """At the saved policy, wherever the slider has been dragged since."""
     assert analysis.decided is not None
     policy = analysis.decided.policy
-    changes = {"threshold": policy.threshold, "review_from": policy.review_from, "per_group": bool(policy.by_group)}
-    return replace(analysis, settings=analysis.settings.updated(changes))
+    return replace(analysis, settings=analysis.settings.updated(_thresholds(policy)))
+
+
+def _thresholds(policy: SavedPolicy) -> dict[str, Any]:
+    """By the fields of Settings."""
+    group, crossed = (*policy.group_columns, "", "")[:2]
+    groups = {"per_group": bool(policy.by_group), "group": group, "crossed": crossed}
+    return {"threshold": policy.threshold, "review_from": policy.review_from, **groups}

@@ -26,6 +26,17 @@ class SavedPolicy(msgspec.Struct, frozen=True, omit_defaults=True):
     by_group: dict[str, float] = {}
     recalibration: Calibrator | None = None
 
+    def __post_init__(self) -> None:
+        """People edit the file. msgspec reports these as it does a wrong type."""
+        if self.review_from is not None and self.review_from > self.threshold:
+            raise ValueError("review_from is above the threshold")
+        if bool(self.by_group) != (1 <= len(self.group_columns) <= 2):
+            raise ValueError("by_group needs one or two group_columns")
+        if (fit := self.recalibration) and fit.method == "isotonic":
+            is_rising = all(list(points) == sorted(points) for points in (fit.scores, fit.chances))
+            if not (is_rising and len(fit.scores) == len(fit.chances) > 0):
+                raise ValueError("the recalibration needs as many chances as scores, both ascending")
+
 
 class SavedResults(msgspec.Struct, frozen=True):
     """The matrix is as observed, however the results were restated."""

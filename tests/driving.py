@@ -24,6 +24,15 @@ def launch_chromium(playwright: Playwright) -> Browser:
     return playwright.chromium.launch(executable_path=found, args=["--host-resolver-rules=MAP team.test 127.0.0.1"])
 
 
+def launch_firefox(playwright: Playwright) -> Browser:
+    """The stock Firefox that CUTLINE_FIREFOX names, over WebDriver BiDi. See `make firefox`."""
+    return playwright.firefox.launch(
+        channel="moz-firefox",
+        executable_path=os.environ["CUTLINE_FIREFOX"],
+        firefox_user_prefs={"network.dns.localDomains": "team.test"},
+    )
+
+
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return int(probe.getsockname()[1])

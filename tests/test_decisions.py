@@ -168,3 +168,26 @@ def test_a_class_can_be_spelled_anew(decide):
     _, path = decide(goal="f1")
     renamed = cutline.evaluate(numbered, decision=path, positive=1, score="score")
     assert renamed.to_dict()["check"] == cutline.evaluate(JUNE, decision=path).to_dict()["check"]
+
+
+def test_no_option_retunes_the_groups_thresholds(decide):
+    _, path = decide(goal="recall>=0.8", group="channel", per_group=True)
+    for options in ({"crossed": "region"}, {"group": "region"}):
+        with pytest.raises(cutline.InputError, match="a threshold for each"):
+            cutline.evaluate(JUNE, decision=path, **options)
+    renamed = cutline.evaluate(JUNE.rename(columns={"channel": "way"}), decision=path, group="way")
+    assert renamed.matrix == cutline.evaluate(JUNE, decision=path).matrix
+
+
+def test_an_edited_policy_is_checked(decide):
+    _, path = decide(recalibrate="isotonic")
+    saved = json.loads(path.read_text())
+    saved["policy"]["recalibration"]["scores"].pop()
+    path.write_text(json.dumps(saved))
+    with pytest.raises(cutline.InputError, match="as many chances as scores"):
+        cutline.evaluate(JUNE, decision=path)
+
+
+def test_a_backwards_score_is_not_flattened_by_recalibration():
+    with pytest.raises(cutline.InputError, match="Reverse the score first"):
+        cutline.evaluate(JUNE.assign(p_fraud=1 - JUNE["p_fraud"]), recalibrate="sigmoid")

@@ -47,7 +47,7 @@ def calibration_words(analysis: Analysis) -> Verdict:
         return Verdict("The scores are not probabilities: they only rank the cases.", "")
     weighting = " The test takes the weighted rows as independent draws." if withheld(judged.curve) else ""
     if found.worst:
-        evidence = f"That is more than chance would explain ({p_text(found.p_value)}). They can still rank the cases."
+        evidence = f"That is more than chance would explain ({p_text(found.p_value)})."
         return Verdict(_which_way(found.worst, positive), evidence + weighting)
     positives, margin = amount_text(judged.curve.positives.total), counted(math.ceil(found.margin), "case")
     if found.verdict == "calibrated":

@@ -1,9 +1,10 @@
+import os
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.driving import Server, launch_chromium
+from tests.driving import Server, launch_chromium, launch_firefox
 
 HERE = Path(__file__).parent
 
@@ -13,7 +14,7 @@ expect.set_options(timeout=20_000)
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        yield launch_chromium(playwright)
+        yield (launch_firefox if os.environ.get("CUTLINE_FIREFOX") else launch_chromium)(playwright)
 
 
 @pytest.fixture(scope="session")

@@ -160,3 +160,9 @@ def test_a_fall_in_recall_is_found():
 def test_two_rates_are_compared_as_scipy_compares_them():
     wanted = chi2_contingency([[80, 20], [115, 75]], lambda_="log-likelihood").statistic
     assert two_rates_deviance(80, 100, 115, 190) == pytest.approx(wanted)
+
+
+@pytest.mark.parametrize(("step", "unit", "wanted"), [(1, "M", "month"), (3, "M", "quarter"), (7, "D", "week")])
+def test_the_period_is_no_finer_than_the_dates(step, unit, wanted):
+    first = np.datetime64("2026-01" if unit == "M" else "2026-01-05")
+    assert Calendar.of([(first + step * np.arange(6)).astype("datetime64[D]")]).sensible_period(9000) == wanted

@@ -106,26 +106,26 @@ class Joined(Files):
         files = self._order(truth.column)
         parts, names = [self._keyed(file, requests) for file in files], [self.names[file] for file in files]
         with_outputs = parts if _has_outputs(parts[0]) else parts[1:]
-        labelled = pl.concat(part.frame[_KEY] for part in parts if truth.alias in part.frame).implode()
-        predicted = pl.concat(part.frame[_KEY] for part in with_outputs).implode()
-        for part, name in zip(parts, names, strict=True):
-            has_truth, has_output = part.frame[_KEY].is_in(labelled), part.frame[_KEY].is_in(predicted)
+        with_truth = [part for part in parts if truth.alias in part.frame]
+        marks = [(_is_among(part, with_truth), _is_among(part, with_outputs)) for part in parts]
+        for part, name, (has_truth, has_output) in zip(parts, names, marks, strict=True):
             if not (has_truth & has_output).any():
-                raise unmatched(
-                    [sample[own] for sample, own in zip(self.samples, self.own_ids, strict=True)], self.names
-                )
+                ids = [sample[own] for sample, own in zip(self.samples, self.own_ids, strict=True)]
+                raise unmatched(ids, self.names)
             if not keeps_unlabelled:
                 part.leave_out(~has_truth, f"the id is in {name} but has no truth")
-            part.leave_out(~part.frame[_KEY].is_in(predicted), f"the id is in {name} but has no prediction")
+                has_output = has_output.filter(has_truth)
+            part.leave_out(~has_output, f"the id is in {name} but has no prediction")
         note = f"Joined {listed(names)} on {' = '.join(map(quoted, dict.fromkeys(self.own_ids)))}. "
-        frame, first_keys = parts[0].frame, parts[0].frame[_KEY].implode()
-        if all(part.frame[_KEY].is_in(first_keys).all() for part in parts[1:]):
+        is_within_the_first = len(with_truth) == 1 and not keeps_unlabelled
+        if is_within_the_first or all(_is_among(part, parts[:1]).all() for part in parts[1:]):
             note += "Line numbers are those of the first."
         else:
             offsets = self.offsets(files)
             note += self.offsets_in_words(files, offsets)
             for part, offset in zip(parts, offsets, strict=True):
                 part.frame = part.frame.with_columns(pl.col(LINE) + offset)
+        frame = parts[0].frame
         for part in parts[1:]:
             frame = _merged(frame, part.frame, keeps_unmatched=True, truth=truth.alias)
         return combined(frame.drop(_KEY), parts, note)
@@ -156,6 +156,12 @@ def _possible_outputs(columns: list[Column]) -> list[Column]:
     files = {column.file for column in outputs}
     lone = [column for column in columns if column.file not in files]
     return outputs + [column for column in lone if is_called(column.name, known.EITHER_SIDE_NAMES)]
+
+
+def _is_among(part: Loaded, others: Sequence[Loaded]) -> pl.Series:
+    if any(part is other for other in others):
+        return pl.repeat(True, part.frame.height, eager=True)
+    return part.frame[_KEY].is_in(pl.concat(other.frame[_KEY] for other in others).implode())
 
 
 def _has_outputs(part: Loaded) -> bool:

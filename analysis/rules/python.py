@@ -5,37 +5,42 @@ import re
 
 from cutline.predictions.model import ScoreColumn
 
-from .plan import Comparison, Plan
+from .comparisons import Comparison, Criteria
 
 _NUMBER = r"[-+]?[\d.]*\d(?:[eE][-+]?\d+)?"
 
 
-def python_rule(plan: Plan) -> str:
+def python_rule(criteria: Criteria) -> str:
     """Statements on one line. They set `flagged`, and with a review band `reviewed`."""
-    score, steps = _score(plan)
-    if len(plan.flag) + len(plan.review) > 1 or plan.source.placeholder is not None or not score.endswith("]"):
+    score, steps = _score(criteria)
+    if (
+        len(criteria.flag) + len(criteria.review) > 1
+        or criteria.source.placeholder is not None
+        or not score.endswith("]")
+    ):
         score, steps = "score", [*steps, f"score = {score}"]
-    if plan.source.placeholder is not None:
-        steps.append(f"score = score.mask(score == {_number(plan.source.placeholder)})")
-    if plan.flag[0].predicted:
-        steps.append(f"label = {_lower(plan.model.predicted_header or str(plan.model.predicted_column))}")
-    if plan.group_columns:
-        steps.append("group = " + ' + "|" + '.join(map(_lower, plan.group_columns)))
-    steps.append(f"flagged = {_any(plan, plan.flag, score)}")
-    if plan.review:
-        steps.append(f"reviewed = ({_any(plan, plan.review, score)}) & ~flagged")
+    if criteria.source.placeholder is not None:
+        steps.append(f"score = score.mask(score == {_number(criteria.source.placeholder)})")
+    if criteria.flag[0].predicted:
+        steps.append(f"label = {_lower(criteria.model.predicted_header or str(criteria.model.predicted_column))}")
+    if criteria.group_columns:
+        steps.append("group = " + ' + "|" + '.join(map(_lower, criteria.group_columns)))
+    steps.append(f"flagged = {_any(criteria, criteria.flag, score)}")
+    if criteria.review:
+        steps.append(f"reviewed = ({_any(criteria, criteria.review, score)}) & ~flagged")
     return "; ".join(steps)
 
 
-def _any(plan: Plan, comparisons: list[Comparison], score: str) -> str:
+def _any(criteria: Criteria, comparisons: list[Comparison], score: str) -> str:
     tests = []
     for comparison in comparisons:
-        bound = _number(plan.as_filed(comparison.bound))
+        bound = _number(criteria.as_filed(comparison.bound))
         if comparison.by_group:
             own = (
-                f"{_text('|'.join(group))}: {_number(plan.as_filed(at))}" for group, at in comparison.by_group.items()
+                f"{_text('|'.join(group))}: {_number(criteria.as_filed(at))}"
+                for group, at in comparison.by_group.items()
             )
-            width = "float32" if plan.source.values.dtype == "float32" else "float"
+            width = "float32" if criteria.source.values.dtype == "float32" else "float"
             bound = f'group.map({{{", ".join(own)}}}).fillna({bound}).astype("{width}")'
         test = f"{score} {comparison.sign} {bound}"
         labels = ", ".join(map(_text, comparison.predicted))
@@ -43,19 +48,19 @@ def _any(plan: Plan, comparisons: list[Comparison], score: str) -> str:
     return " | ".join(tests)
 
 
-def can_write_score(plan: Plan) -> bool:
+def can_write_score(criteria: Criteria) -> bool:
     """Else the rule speaks of a column `score`, which its reader has to make."""
-    return not plan.source.is_indirect
+    return not criteria.source.is_indirect
 
 
-def _score(plan: Plan) -> tuple[str, list[str]]:
+def _score(criteria: Criteria) -> tuple[str, list[str]]:
     """The expression, and the statements that must come before it."""
-    source = plan.source
-    if not can_write_score(plan):
+    source = criteria.source
+    if not can_write_score(criteria):
         return 'df["score"]', []
     if not source.is_softmax:
         return _numbers(source), []
-    scores = list(plan.model.class_scores.values())
+    scores = list(criteria.model.class_scores.values())
     place = next(place for place, score in enumerate(scores) if score is source)
     if source.element is None:
         logits = "[" + ", ".join(map(_numbers, scores)) + "]"

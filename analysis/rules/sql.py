@@ -3,46 +3,46 @@
 import numpy as np
 from sqlglot import exp
 
-from .plan import Comparison, Plan
+from .comparisons import Comparison, Criteria
 
 _NUMBER = "^[-+]?[0-9]*[.]?[0-9]+([eE][-+]?[0-9]+)?$"
 _WITH_FLOAT32 = ("postgres", "duckdb", "spark")
 _BELOW_NAN = "1e308"  # most engines rank NaN above every number
 
 
-def sql_rule(plan: Plan, dialect: str) -> str:
+def sql_rule(criteria: Criteria, dialect: str) -> str:
     """`flagged`, and with a review band `reviewed`. Neither is ever NULL."""
-    flagged = _any(plan, plan.flag, dialect)
+    flagged = _any(criteria, criteria.flag, dialect)
     columns = [exp.alias_(flagged, "flagged")]
-    if plan.review:
-        columns.append(exp.alias_(exp.and_(_any(plan, plan.review, dialect), exp.not_(flagged)), "reviewed"))
+    if criteria.review:
+        columns.append(exp.alias_(exp.and_(_any(criteria, criteria.review, dialect), exp.not_(flagged)), "reviewed"))
     return ", ".join(column.sql(dialect) for column in columns)
 
 
-def has_own_column(plan: Plan) -> bool:
+def has_own_column(criteria: Criteria) -> bool:
     """Else the rule speaks of a column `score`, which its reader has to make."""
-    return plan.source.element is None and not plan.source.is_softmax and not plan.source.is_indirect
+    return criteria.source.element is None and not criteria.source.is_softmax and not criteria.source.is_indirect
 
 
-def _any(plan: Plan, comparisons: list[Comparison], dialect: str) -> exp.Expr:
+def _any(criteria: Criteria, comparisons: list[Comparison], dialect: str) -> exp.Expr:
     tests = []
     for comparison in comparisons:
-        score, bound = _score(plan, comparison, dialect), _bounds(plan, comparison, dialect)
+        score, bound = _score(criteria, comparison, dialect), _bounds(criteria, comparison, dialect)
         parts: list[exp.Expr] = [score <= bound]
         if comparison.sign == ">=":
             parts = [score >= bound, score < exp.Literal.number(_BELOW_NAN)]
-        if plan.source.placeholder is not None:
-            parts.append(score.neq(plan.source.placeholder))
+        if criteria.source.placeholder is not None:
+            parts.append(score.neq(criteria.source.placeholder))
         if comparison.predicted:
-            label = plan.model.predicted_header or str(plan.model.predicted_column)
+            label = criteria.model.predicted_header or str(criteria.model.predicted_column)
             parts.insert(0, _is_spelled(label, comparison.predicted))
         tests.append(exp.and_(*parts))
     return exp.Coalesce(this=exp.or_(*tests), expressions=[exp.false()])
 
 
-def _score(plan: Plan, comparison: Comparison, dialect: str) -> exp.Expr:
-    source = plan.source
-    if not has_own_column(plan):
+def _score(criteria: Criteria, comparison: Comparison, dialect: str) -> exp.Expr:
+    source = criteria.source
+    if not has_own_column(criteria):
         return exp.column("score", quoted=True)
     column = exp.column(source.header or source.column, quoted=True)
     text: exp.Expr = exp.cast(column, "text")
@@ -52,20 +52,20 @@ def _score(plan: Plan, comparison: Comparison, dialect: str) -> exp.Expr:
         is_number = exp.RegexpLike(this=text, expression=exp.Literal.string(_NUMBER))
         return exp.case().when(is_number, exp.cast(text, "double"))
     # A file cannot say that its 0.7 came from a 32-bit column, where it is 0.699999988. By way of text it is 0.7 again.
-    return exp.cast(text, "double") if dialect in _WITH_FLOAT32 and _has_tie_at_risk(plan, comparison) else column
+    return exp.cast(text, "double") if dialect in _WITH_FLOAT32 and _has_tie_at_risk(criteria, comparison) else column
 
 
-def _has_tie_at_risk(plan: Plan, comparison: Comparison) -> bool:
-    values, direction = plan.source.values, 1 if comparison.sign == ">=" else -1
+def _has_tie_at_risk(criteria: Criteria, comparison: Comparison) -> bool:
+    values, direction = criteria.source.values, 1 if comparison.sign == ">=" else -1
     bounds = (comparison.bound, *comparison.by_group.values())
     with np.errstate(over="ignore"):
         at_risk = [bound for bound in bounds if direction * float(np.float32(bound)) < direction * bound]
     return values.dtype != np.float32 and bool(at_risk) and bool(np.isin(values, at_risk).any())
 
 
-def _bounds(plan: Plan, comparison: Comparison, dialect: str) -> exp.Expr:
+def _bounds(criteria: Criteria, comparison: Comparison, dialect: str) -> exp.Expr:
     def number(bound: float) -> exp.Expr:
-        text, is_single = repr(plan.as_filed(bound)).removesuffix(".0"), plan.source.values.dtype == np.float32
+        text, is_single = repr(criteria.as_filed(bound)).removesuffix(".0"), criteria.source.values.dtype == np.float32
         # With an exponent it is read as a float at once; a long decimal can lose its last digit on the way.
         literal = exp.Literal.number(text + "e0" * (len(text) > (7 if is_single else 15) and "e" not in text))
         if is_single and dialect not in _WITH_FLOAT32:
@@ -76,7 +76,7 @@ def _bounds(plan: Plan, comparison: Comparison, dialect: str) -> exp.Expr:
         return number(comparison.bound)
     choice = exp.case()
     for group, bound in comparison.by_group.items():
-        tests = (_is_spelled(column, (cell,)) for column, cell in zip(plan.group_columns, group, strict=True))
+        tests = (_is_spelled(column, (cell,)) for column, cell in zip(criteria.group_columns, group, strict=True))
         choice = choice.when(exp.and_(*tests), number(bound), copy=False)
     return choice.else_(number(comparison.bound), copy=False)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from cutline.analysis.core import Analysis
-from cutline.analysis.rules.plan import plan_of
+from cutline.analysis.rules.comparisons import criteria_of
 from cutline.analysis.rules.python import can_write_score, python_rule
 from cutline.predictions.sql import DIALECTS
 
@@ -22,11 +22,11 @@ class Rule(NamedTuple):
 def rule(analysis: Analysis) -> Rule:
     from cutline.analysis.rules.sql import has_own_column, sql_rule  # SQLGlot is slow to import
 
-    plan, score = plan_of(analysis), analysis.two_class.score
+    criteria, score = criteria_of(analysis), analysis.two_class.score
     assert score is not None
     caveats = []
-    if not has_own_column(plan):
-        caveats.append(f"{'In the SQL,' if can_write_score(plan) else 'Here'} score is {plan.source.label}.")
+    if not has_own_column(criteria):
+        caveats.append(f"{'In the SQL,' if can_write_score(criteria) else 'Here'} score is {criteria.source.label}.")
     if column := analysis.predictions.choices.model:
         caveats.append(f"It is for the rows of {analysis.model.name}, by the column {column}.")
     if score.calibrator:
@@ -37,7 +37,7 @@ def rule(analysis: Analysis) -> Rule:
         caveats.append(
             "It comes from the fit on all rows, so it can differ from the out-of-fold counts near that point."
         )
-    return Rule(python_rule(plan), sql_rule(plan, analysis.settings.dialect), " ".join(caveats))
+    return Rule(python_rule(criteria), sql_rule(criteria, analysis.settings.dialect), " ".join(caveats))
 
 
 def rule_to_copy() -> Section:

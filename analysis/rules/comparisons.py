@@ -30,7 +30,7 @@ class Comparison:
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class Criteria:
     """A row is flagged if any comparison in `flag` holds, and otherwise reviewed if any in `review` does."""
 
     source: ScoreColumn
@@ -44,7 +44,7 @@ class Plan:
         return float(Decimal(repr(bound)).scaleb(2)) if self.source.is_percent else bound
 
 
-def plan_of(analysis: Analysis) -> Plan:
+def criteria_of(analysis: Analysis) -> Criteria:
     plain, policy = analysis.on_every_row, policy_of(analysis)
     assert plain.score is not None
     conditions = group_conditions(analysis) if policy.by_group else {}
@@ -56,7 +56,7 @@ def plan_of(analysis: Analysis) -> Plan:
     has_band = policy.review_from is not None and (policy.review_from < policy.threshold or bool(by_group))
     review = _comparisons(analysis, float(policy.review_from or 0), {}) if has_band else []
     flag = _comparisons(analysis, policy.threshold, by_group)
-    return Plan(plain.score.source, plain.model, policy.group_columns, flag, review)
+    return Criteria(plain.score.source, plain.model, policy.group_columns, flag, review)
 
 
 def _comparisons(analysis: Analysis, threshold: float, by_group: Mapping[Group, float]) -> list[Comparison]:

@@ -35,7 +35,7 @@ class History:
 
 
 @dataclass(frozen=True)
-class Change:
+class TrendChange:
     metric: str  # one of WATCHED, or "scores"
     first: int  # the periods that stand apart, both included
     last: int
@@ -49,7 +49,7 @@ class Change:
 @dataclass(frozen=True)
 class Trend:
     verdict: Literal["steady", "changed", "unsure", "untested"]
-    changes: tuple[Change, ...] = ()  # in the order of WATCHED
+    changes: tuple[TrendChange, ...] = ()  # in the order of WATCHED
 
     def changed(self, period: int) -> bool:
         return any(change.first <= period <= change.last for change in self.changes)
@@ -61,7 +61,7 @@ def awaits_truth(labelled: Floats, cases: Floats) -> Mask:
     return np.asarray(missing > 1.5 * np.quantile(missing, 0.25, method="lower") + 0.01)
 
 
-def trend(history: History, drift: Change | None = None) -> Trend:
+def trend(history: History, drift: TrendChange | None = None) -> Trend:
     """At one threshold, on counted cases. `drift` is that of the scores."""
     changes = [_plainest_change(key, *history.rate(key), _FAMILIES) for key in WATCHED]
     found = [change for change in changes if change]
@@ -73,7 +73,7 @@ def trend(history: History, drift: Change | None = None) -> Trend:
     return Trend("steady" if np.minimum(before, before[-1] - before).max() >= FEWEST_TO_JUDGE else "unsure")
 
 
-def score_drift(at_least: Floats, cuts: Floats) -> Change | None:
+def score_drift(at_least: Floats, cuts: Floats) -> TrendChange | None:
     """`at_least` has the cases from each cut up, for each period. The first cut is below every score."""
     changes = [
         replace(change, score=float(cuts[index]))
@@ -83,17 +83,17 @@ def score_drift(at_least: Floats, cuts: Floats) -> Change | None:
     return min(changes, key=lambda change: (change.p_value, -abs(change.within - change.elsewhere)), default=None)
 
 
-def _plainest_change(key: str, hits: Floats, trials: Floats, tests: int) -> Change | None:
+def _plainest_change(key: str, hits: Floats, trials: Floats, tests: int) -> TrendChange | None:
     """Every stretch of periods is tested against all the rest."""
     periods = np.flatnonzero(trials > 0)
     hits_before, trials_before = (np.append(0, np.cumsum(each[periods])) for each in (hits, trials))
-    candidates: list[tuple[float, float, Change]] = []
+    candidates: list[tuple[float, float, TrendChange]] = []
     for starts, ends, share in _stretches(len(periods)):
         inside = hits_before[ends] - hits_before[starts], trials_before[ends] - trials_before[starts]
         outside = hits_before[-1] - inside[0], trials_before[-1] - inside[1]
         statistics = two_rates_deviance(*inside, *outside)
         at = int(statistics.argmax())
-        change = Change(
+        change = TrendChange(
             key,
             first=int(periods[starts[at]]),
             last=int(periods[ends[at] - 1]),

@@ -1,1 +1,1 @@
-"""The policy as Python and SQL that flag exactly the rows counted: one set of criteria, and a writer for each language."""
+"""The policy as Python and SQL that flag exactly the rows counted: its criteria, and a writer for each language."""

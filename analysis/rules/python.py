@@ -5,7 +5,7 @@ import re
 
 from cutline.predictions.model import ScoreColumn
 
-from .comparisons import Comparison, Criteria
+from .criteria import Criteria, Inequality
 
 _NUMBER = r"[-+]?[\d.]*\d(?:[eE][-+]?\d+)?"
 
@@ -31,19 +31,19 @@ def python_rule(criteria: Criteria) -> str:
     return "; ".join(steps)
 
 
-def _any(criteria: Criteria, comparisons: list[Comparison], score: str) -> str:
+def _any(criteria: Criteria, inequalities: list[Inequality], score: str) -> str:
     tests = []
-    for comparison in comparisons:
-        bound = _number(criteria.as_filed(comparison.bound))
-        if comparison.by_group:
+    for inequality in inequalities:
+        bound = _number(criteria.as_filed(inequality.bound))
+        if inequality.by_group:
             own = (
                 f"{_text('|'.join(group))}: {_number(criteria.as_filed(at))}"
-                for group, at in comparison.by_group.items()
+                for group, at in inequality.by_group.items()
             )
             width = "float32" if criteria.source.values.dtype == "float32" else "float"
             bound = f'group.map({{{", ".join(own)}}}).fillna({bound}).astype("{width}")'
-        test = f"{score} {comparison.sign} {bound}"
-        labels = ", ".join(map(_text, comparison.predicted))
+        test = f"{score} {inequality.sign} {bound}"
+        labels = ", ".join(map(_text, inequality.predicted))
         tests.append(f"(label.isin([{labels}]) & ({test}))" if labels else test)
     return " | ".join(tests)
 

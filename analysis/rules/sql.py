@@ -3,7 +3,7 @@
 import numpy as np
 from sqlglot import exp
 
-from .comparisons import Comparison, Criteria
+from .criteria import Criteria, Inequality
 
 _NUMBER = "^[-+]?[0-9]*[.]?[0-9]+([eE][-+]?[0-9]+)?$"
 _WITH_FLOAT32 = ("postgres", "duckdb", "spark")
@@ -24,23 +24,23 @@ def has_own_column(criteria: Criteria) -> bool:
     return criteria.source.element is None and not criteria.source.is_softmax and not criteria.source.is_indirect
 
 
-def _any(criteria: Criteria, comparisons: list[Comparison], dialect: str) -> exp.Expr:
+def _any(criteria: Criteria, inequalities: list[Inequality], dialect: str) -> exp.Expr:
     tests = []
-    for comparison in comparisons:
-        score, bound = _score(criteria, comparison, dialect), _bounds(criteria, comparison, dialect)
+    for inequality in inequalities:
+        score, bound = _score(criteria, inequality, dialect), _bounds(criteria, inequality, dialect)
         parts: list[exp.Expr] = [score <= bound]
-        if comparison.sign == ">=":
+        if inequality.sign == ">=":
             parts = [score >= bound, score < exp.Literal.number(_BELOW_NAN)]
         if criteria.source.placeholder is not None:
             parts.append(score.neq(criteria.source.placeholder))
-        if comparison.predicted:
+        if inequality.predicted:
             label = criteria.model.predicted_header or str(criteria.model.predicted_column)
-            parts.insert(0, _is_spelled(label, comparison.predicted))
+            parts.insert(0, _is_spelled(label, inequality.predicted))
         tests.append(exp.and_(*parts))
     return exp.Coalesce(this=exp.or_(*tests), expressions=[exp.false()])
 
 
-def _score(criteria: Criteria, comparison: Comparison, dialect: str) -> exp.Expr:
+def _score(criteria: Criteria, inequality: Inequality, dialect: str) -> exp.Expr:
     source = criteria.source
     if not has_own_column(criteria):
         return exp.column("score", quoted=True)
@@ -52,18 +52,18 @@ def _score(criteria: Criteria, comparison: Comparison, dialect: str) -> exp.Expr
         is_number = exp.RegexpLike(this=text, expression=exp.Literal.string(_NUMBER))
         return exp.case().when(is_number, exp.cast(text, "double"))
     # A file cannot say that its 0.7 came from a 32-bit column, where it is 0.699999988. By way of text it is 0.7 again.
-    return exp.cast(text, "double") if dialect in _WITH_FLOAT32 and _has_tie_at_risk(criteria, comparison) else column
+    return exp.cast(text, "double") if dialect in _WITH_FLOAT32 and _has_tie_at_risk(criteria, inequality) else column
 
 
-def _has_tie_at_risk(criteria: Criteria, comparison: Comparison) -> bool:
-    values, direction = criteria.source.values, 1 if comparison.sign == ">=" else -1
-    bounds = (comparison.bound, *comparison.by_group.values())
+def _has_tie_at_risk(criteria: Criteria, inequality: Inequality) -> bool:
+    values, direction = criteria.source.values, 1 if inequality.sign == ">=" else -1
+    bounds = (inequality.bound, *inequality.by_group.values())
     with np.errstate(over="ignore"):
         at_risk = [bound for bound in bounds if direction * float(np.float32(bound)) < direction * bound]
     return values.dtype != np.float32 and bool(at_risk) and bool(np.isin(values, at_risk).any())
 
 
-def _bounds(criteria: Criteria, comparison: Comparison, dialect: str) -> exp.Expr:
+def _bounds(criteria: Criteria, inequality: Inequality, dialect: str) -> exp.Expr:
     def number(bound: float) -> exp.Expr:
         text, is_single = repr(criteria.as_filed(bound)).removesuffix(".0"), criteria.source.values.dtype == np.float32
         # With an exponent it is read as a float at once; a long decimal can lose its last digit on the way.
@@ -72,13 +72,13 @@ def _bounds(criteria: Criteria, comparison: Comparison, dialect: str) -> exp.Exp
             return exp.Literal.number(repr(float(np.float32(bound))))
         return exp.cast(literal, "float") if is_single else literal
 
-    if not comparison.by_group:
-        return number(comparison.bound)
+    if not inequality.by_group:
+        return number(inequality.bound)
     choice = exp.case()
-    for group, bound in comparison.by_group.items():
+    for group, bound in inequality.by_group.items():
         tests = (_is_spelled(column, (cell,)) for column, cell in zip(criteria.group_columns, group, strict=True))
         choice = choice.when(exp.and_(*tests), number(bound), copy=False)
-    return choice.else_(number(comparison.bound), copy=False)
+    return choice.else_(number(inequality.bound), copy=False)
 
 
 def _is_spelled(column: str, spellings: tuple[str, ...]) -> exp.Expr:

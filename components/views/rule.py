@@ -5,7 +5,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from cutline.analysis.core import Analysis
-from cutline.analysis.rules.comparisons import criteria_of
+from cutline.analysis.rules.criteria import criteria_of
 from cutline.analysis.rules.python import can_write_score, python_rule
 from cutline.predictions.sql import DIALECTS
 

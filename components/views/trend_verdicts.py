@@ -3,7 +3,7 @@
 from cutline.analysis.core import Analysis
 from cutline.analysis.periods import Timeline, timeline_of
 from cutline.metrics.registry import METRICS
-from cutline.metrics.trend import Change
+from cutline.metrics.trend import TrendChange
 
 from ..formatting import counted, exact_text, p_text, percent_text
 
@@ -30,7 +30,7 @@ def trend_sentences(analysis: Analysis) -> list[str]:
     ]
 
 
-def _change_words(change: Change, timeline: Timeline) -> str:
+def _change_words(change: TrendChange, timeline: Timeline) -> str:
     if change.score is None:
         subject = METRICS[change.metric].name.lower()
     else:

@@ -1,4 +1,4 @@
-"""The policy as comparisons on the file's own column, however its score was turned round or recalibrated."""
+"""The policy as inequalities on the file's own column, however its score was turned round or recalibrated."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ Group = tuple[str, ...]  # its cell in each group column, in lower case; "" wher
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Inequality:
     sign: Sign
     bound: float
     by_group: Mapping[Group, float]
@@ -31,13 +31,13 @@ class Comparison:
 
 @dataclass(frozen=True, eq=False)
 class Criteria:
-    """A row is flagged if any comparison in `flag` holds, and otherwise reviewed if any in `review` does."""
+    """A row is flagged if any inequality in `flag` holds, and otherwise reviewed if any in `review` does."""
 
     source: ScoreColumn
     model: Model
     group_columns: tuple[str, ...]
-    flag: list[Comparison]
-    review: list[Comparison]
+    flag: list[Inequality]
+    review: list[Inequality]
 
     def as_filed(self, bound: float) -> float:
         """In the file's own unit."""
@@ -54,17 +54,17 @@ def criteria_of(analysis: Analysis) -> Criteria:
         if name in conditions
     }
     has_band = policy.review_from is not None and (policy.review_from < policy.threshold or bool(by_group))
-    review = _comparisons(analysis, float(policy.review_from or 0), {}) if has_band else []
-    flag = _comparisons(analysis, policy.threshold, by_group)
+    review = _inequalities(analysis, float(policy.review_from or 0), {}) if has_band else []
+    flag = _inequalities(analysis, policy.threshold, by_group)
     return Criteria(plain.score.source, plain.model, policy.group_columns, flag, review)
 
 
-def _comparisons(analysis: Analysis, threshold: float, by_group: Mapping[Group, float]) -> list[Comparison]:
+def _inequalities(analysis: Analysis, threshold: float, by_group: Mapping[Group, float]) -> list[Inequality]:
     found = []
     for sign, predicted in _sides(analysis.on_every_row):
         bounds = {group: _bound(analysis, own, sign, predicted) for group, own in by_group.items()}
         spelled = () if predicted is None else _spellings(analysis.on_every_row, predicted)
-        found.append(Comparison(sign, _bound(analysis, threshold, sign, predicted), bounds, spelled))
+        found.append(Inequality(sign, _bound(analysis, threshold, sign, predicted), bounds, spelled))
     return found
 
 

@@ -14,9 +14,9 @@ from cutline.metrics.counts import CELLS
 from cutline.metrics.intervals import withheld
 from cutline.metrics.reliability import score_bands
 from cutline.metrics.trend import (
-    Change,
     History,
     Trend,
+    TrendChange,
     awaits_truth,
     population_stability,
     reference_periods,
@@ -88,7 +88,7 @@ class Timeline:
         return self.history(self._cuts).flagged
 
     @cached_property
-    def _drift(self) -> Change | None:
+    def _drift(self) -> TrendChange | None:
         return score_drift(self._from_each_cut, self._cuts) if self.judged.score else None
 
     @property

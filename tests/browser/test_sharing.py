@@ -70,8 +70,8 @@ def test_a_recipient_explores_but_cannot_alter_or_take_the_rows(visit, new_page,
     taken = do.download(recipient, "Live report") + do.download(recipient, "All numbers")
     assert recipient.get_by_role("button", name="Rows as CSV").count() == 0
     refusals = {
-        f"rows?link={link_id}&shows_rows=true": "did not share its rows",
-        f"data?link={link_id}": "cannot be changed",
+        f"rows?link={link_id}&shows_rows=true": "rows are shown to its owner",
+        f"data?link={link_id}": "Only its owner",
         f"rows?data={link_id}": "This data is not here",
         f"manage?owner={link_id}": "That address added nothing",
     }
@@ -116,6 +116,8 @@ def test_presenting_by_keyboard(visit):
     page.get_by_text("Metrics", exact=True).press("Enter")
     page.get_by_role("checkbox", name="Lift").press("Space")
     expect(do.metric(page, "lift")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("checkbox", name="Lift")).to_be_hidden()
     page.keyboard.press("Escape")
     expect(page.locator(".is-presenting")).to_have_count(0)
     expect(page.locator(".cl-pins tbody tr")).to_have_count(2)

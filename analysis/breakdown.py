@@ -58,13 +58,19 @@ class Breakdown:
         return Counts.stacked(each)
 
     def results(
-        self, thresholds: ArrayLike, stakes: Stakes, intervals: Iterable[str] = ()
+        self, thresholds: ArrayLike, stakes: Stakes, intervals: Iterable[str] = (), review_from: ArrayLike | None = None
     ) -> dict[str, dict[str, Any]]:
-        """As the JSON report has them, at one threshold or one for each, with intervals for the metrics named."""
+        """As the JSON report has them, at one threshold or one for each, with intervals for the metrics named.
+
+        With `review_from`, one or one for each and NaN for none, the cost is that of all three actions.
+        """
         if not self.members:
             return {}
         own: Floats = np.broadcast_to(floats(thresholds), len(self.members))
         counts = self.counts(own[:, None]).mapped(np.ravel)
+        if review_from is not None:
+            lower = np.fmin(floats(review_from), own)
+            counts = replace(counts, at_review=self.counts(lower[:, None]).mapped(np.ravel))
         if any(is_probability := [curve.is_probability for curve in self.curves]):
             counts = replace(counts, probability=np.where(is_probability, own, math.nan))
         # Each metric for all members at once, as there may be thousands.

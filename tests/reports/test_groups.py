@@ -163,6 +163,16 @@ def test_a_review_band_puts_a_notice_in_place_of_the_groups_thresholds(predictio
     assert "Each its own" not in html
 
 
+def test_with_reviews_the_costs_of_groups_periods_and_models_agree_with_the_whole(frame):
+    text = frame.with_columns(pl.col("seen").dt.date(), rival=pl.col("score") ** 2).write_csv()
+    predictions = read(text, split="", scores=("score", "rival"), time="seen", amount="age")
+    report = summary(analyse(predictions, review_from=0.3, cost_review=0.25, cost_fn=0, share_fn=1))
+    missed, alarms = frame.filter(pl.col("score") < 0.3, actual=1), frame.filter(pl.col("score") >= 0.5, actual=0)
+    cost = missed["age"].sum() + len(alarms) + 0.25 * frame["score"].is_between(0.3, 0.5, closed="left").sum()
+    totals = [sum(each["scores"]["cost"] for each in report[key].values()) for key in ("groups", "periods")]
+    assert [report["scores"]["cost"], report["models"]["score"]["scores"]["cost"], *totals] == pytest.approx([cost] * 4)
+
+
 def test_many_classes_have_the_same_picker():
     rng = np.random.default_rng(0)
     truth, site = rng.integers(0, 4, 900), rng.choice(["x", "y"], 900)

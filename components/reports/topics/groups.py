@@ -30,7 +30,9 @@ def numbers(analysis: Analysis) -> Summary:
     if isinstance(audit, ManyClassAudit):
         groups = _many_classes(audit)
     else:
-        groups = audit.groups.results(thresholds_in_force(analysis), analysis.settings.stakes, audit.keys)
+        groups = audit.groups.results(
+            thresholds_in_force(analysis), analysis.settings.stakes, audit.keys, analysis.review_from
+        )
     found: Summary = {"groups": groups, "group_column": grouping_of(analysis).title, "gaps": gaps_in_force(analysis)}
     notes = ["The groups cover every part of the split, training rows too."] if is_by_part(analysis) else []
 

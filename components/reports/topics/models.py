@@ -1,5 +1,6 @@
 """Several models side by side."""
 
+import math
 from collections.abc import Iterator
 
 from cutline.analysis.breakdown import defined
@@ -8,12 +9,14 @@ from cutline.analysis.comparison import (
     comparison_of,
     differences,
     disagreement_at_rest,
+    follows,
     has_rival,
     lead_of,
     rival_of,
     standing,
 )
 from cutline.analysis.core import Analysis
+from cutline.analysis.two_class import TwoClass
 
 from ...live.panel import Section
 from ...views.model_verdicts import area_verdicts, lead_sentence, threshold_test
@@ -35,7 +38,15 @@ def numbers(analysis: Analysis) -> Summary:
         return {"models": {}, "comparison": None, "notes": [NO_RIVAL]}
     each = comparison_of(analysis).models
     thresholds = [standing(analysis, judged).threshold for judged in each.members.values()]
-    return {"models": each.results(thresholds, analysis.settings.stakes), "comparison": _comparison(analysis)}
+    bands = [_review_from(analysis, judged) for judged in each.members.values()]
+    results = each.results(thresholds, analysis.settings.stakes, review_from=bands)
+    return {"models": results, "comparison": _comparison(analysis)}
+
+
+def _review_from(analysis: Analysis, judged: TwoClass) -> float:
+    """NaN for none. A model that is matched to another has no band of its own."""
+    lower = analysis.review_from if judged.model is analysis.model else analysis.shelved(judged.model).review_from
+    return math.nan if lower is None or follows(analysis, judged) else lower
 
 
 def lines(report: Summary) -> Iterator[list[str]]:

@@ -52,7 +52,7 @@ def numbers(analysis: Analysis) -> Summary:
 
 
 def _periods(analysis: Analysis, timeline: Timeline, changed: list[bool]) -> Summary:
-    labelled = timeline.labelled.results(analysis.threshold, analysis.settings.stakes, WATCHED)
+    labelled = timeline.labelled.results(analysis.threshold, analysis.settings.stakes, WATCHED, analysis.review_from)
     history, psi, found = timeline.history(analysis.threshold), timeline.psi, {}
     low, high = wilson(history.flagged, history.cases)
     no_truth: Summary = {

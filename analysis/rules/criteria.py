@@ -53,7 +53,7 @@ def criteria_of(analysis: Analysis) -> Criteria:
         for name, threshold in policy.by_group.items()
         if name in conditions
     }
-    has_band = policy.review_from is not None and (policy.review_from < policy.threshold or bool(by_group))
+    has_band = policy.review_from is not None and policy.review_from < policy.threshold
     review = _inequalities(analysis, float(policy.review_from or 0), {}) if has_band else []
     flag = _inequalities(analysis, policy.threshold, by_group)
     return Criteria(plain.score.source, plain.model, policy.group_columns, flag, review)

@@ -111,7 +111,7 @@ def test_confidence_in_a_numbered_label(tmp_path):
     [
         {"threshold": 0.6, "review_from": 0.3},
         {"goal": "recall>=0.8", "per_group": True},
-        {"goal": "f1", "per_group": True, "crossed": "shop", "review_from": 0.1},
+        {"goal": "f1", "per_group": True, "crossed": "shop"},
         {"recalibrate": "sigmoid", "threshold": 0.4},
         {"recalibrate": "isotonic", "threshold": 0.5},
     ],

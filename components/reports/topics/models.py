@@ -28,14 +28,14 @@ from ..blocks import Summary, by_name, main_metrics
 def numbers(analysis: Analysis) -> Summary:
     models = analysis.predictions.models
     if len(models) == 1 or (analysis.predictions.labels and analysis.positive is None):
-        return {"models": {}, "comparison": None}
+        return {"comparison": None}
     if analysis.positive is None:
         return {
             "models": {model.name: {"scores": analysis.many_class_of(model).scores} for model in models},
             "comparison": None,
         }
     if not has_rival(analysis):
-        return {"models": {}, "comparison": None, "notes": [NO_RIVAL]}
+        return {"comparison": None, "notes": [NO_RIVAL]}
     each = comparison_of(analysis).models
     thresholds = [standing(analysis, judged).threshold for judged in each.members.values()]
     bands = [_review_from(analysis, judged) for judged in each.members.values()]
@@ -52,7 +52,9 @@ def _review_from(analysis: Analysis, judged: TwoClass) -> float:
 def lines(report: Summary) -> Iterator[list[str]]:
     areas = [] if report["positive"] is None else ["roc_auc", "average_precision"]
     yield by_name(
-        "Model", {name: model["scores"] for name, model in report["models"].items()}, main_metrics(report) + areas
+        "Model",
+        {name: model["scores"] for name, model in report.get("models", {}).items()},
+        main_metrics(report) + areas,
     )
     yield report["comparison"]["verdicts"] if report["comparison"] else []
 

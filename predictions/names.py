@@ -73,6 +73,8 @@ def ends_with(name: str, vocabulary: frozenset[str]) -> bool:
 
 def says_output(name: str) -> bool:
     found = (OUTPUT_WORDS | known.MODEL_WORDS).intersection(words(name))
+    if found <= {"decision", "risk", "output"} and mentions(name, known.TRUTH_WORDS):  # actual_decision
+        return False
     return bool(found) and (found != {"p"} or not re.search(r"(?i)\dp", name))  # the P of RAC1P is no word
 
 

@@ -5,19 +5,16 @@ import numpy as np
 from cutline.metrics import InputError
 
 from .. import conventions as known
-from ..convert.long_files import case_numbers
 from ..convert.rows import NO_TRUTH
-from ..errors import AmbiguousError, counted, listed, quoted
+from ..errors import AmbiguousError, counted, quoted
 from ..infer.evidence import decides, lead
 from ..infer.plan import Plan, Shape
 from ..labels import tally
-from ..limits import MAX_MODELS
 from ..model import Predictions, Reason, ScoreColumn
 from ..names import NUMBER_WORDS, is_called, mentions, own_words, says_output
 from ..schema import ROLES
 
 _ROWS_TO_TELL = 20
-_CASES_TO_TELL = 10
 
 
 def label_of_a_pipeline(predictions: Predictions, plan: Plan) -> None:
@@ -97,32 +94,4 @@ def score_given_another_role(predictions: Predictions, plan: Plan) -> None:
                 raise AmbiguousError(f"{message} Which column is the score?", "scores", names)
 
 
-def stacked_runs(predictions: Predictions, plan: Plan) -> None:
-    """Where every id comes as often as the next, with one truth, the file holds several runs over the same cases."""
-    id_column = plan.name_of("id")
-    if not id_column or plan.name_of("model") or plan.is_chosen("model") or plan.name_of("count") or plan.files.id:
-        return
-    ids, truth = predictions.table[id_column], predictions.truth
-    if ids.dtype.is_nested() or ids.has_nulls():
-        return
-    repeats = int((ids == ids[0]).sum())
-    if repeats == 1 or len(ids) % repeats or len(ids) < _CASES_TO_TELL * repeats:
-        return
-    cases = case_numbers(ids, predictions.split)
-    first = np.unique(cases, return_index=True)[1]
-    if (np.bincount(cases) != repeats).any() or (truth != truth[first][cases]).any():
-        return
-    has_finer_id = any(each.is_unique and not each.is_numeric and not each.is_list for each in plan.free())
-    if has_finer_id and not plan["id"][0].is_unique:  # such as the file name of each of a patient's images
-        return
-    spare = [column.name for column in plan.free("groups", "time") if len(column.labels) <= MAX_MODELS]
-    hint = f" It could be {listed(spare)}." if spare else ""
-    raise AmbiguousError(
-        f"Each {quoted(id_column)} is on {repeats:,} rows, as when runs are stacked, or there is a row for each "
-        f"class. Which column tells them apart?{hint} Name none to count every row as a case.",
-        "model",
-        (*spare, ""),
-    )
-
-
-CHECKS = (score_given_another_role, label_of_a_pipeline, confidence_without_its_label, blanks_for_a_class, stacked_runs)
+CHECKS = (score_given_another_role, label_of_a_pipeline, confidence_without_its_label, blanks_for_a_class)

@@ -8,12 +8,12 @@ import polars as pl
 from cutline.metrics.arrays import Array
 
 from .. import conventions as known
-from ..errors import AmbiguousError, listed, quoted
+from ..errors import AmbiguousError, HalfError, listed, quoted
 from ..infer.clues import Clues, is_plainly_named
 from ..infer.evidence import GOOD, POOR, Skill, decides, fit, is_recoding, lead
 from ..infer.plan import Layout, Plan
 from ..join.columns import Column
-from ..model import Model, Predictions
+from ..model import Model, Predictions, Reason
 from ..names import is_called, mentions, own_words, says_output, says_truth
 from ..table import Table
 
@@ -40,6 +40,12 @@ def refuse_a_poor_reading(predictions: Predictions, plan: Plan, table: Table) ->
         if own.size < 1 and not outputs[0].is_fractional:
             rivals += _recodings(plan)
         _ask_about_truth(truth, outputs, read(rivals), least)
+        if own.is_ruled_out and own.size < POOR and plan.reasons["truth", truth.name] == Reason.VALUES:
+            message = (
+                f"No column is named as the truth, and the model is no better than chance for {quoted(truth.name)}. "
+                "If another file has the truth, load the two together. If not, which is it?"
+            )
+            raise HalfError(message, "truth", [truth.name, *(column.name for column in plan.free())])
     if is_poor and not plan.is_chosen("scores") and not plan.is_chosen("predicted"):
         _ask_about_scores(truth, outputs[0], read(_rival_scores(plan)), least)
 

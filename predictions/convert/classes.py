@@ -171,7 +171,8 @@ def mismatch(predicted: LabelColumn, classes: Mapping[str, str]) -> str | None:
         return None
     ours, theirs = listed(sorted(predicted.names.values()), 5), listed(sorted(classes.values()), 5)
     return (
-        f"The predicted labels in {quoted(predicted.column)} ({ours or 'none'}) do not match the true ones ({theirs})."
+        f"The predicted labels in {quoted(predicted.column)} ({ours or 'none'}) do not match the true ones ({theirs}). "
+        "Save both with the same labels, or choose another column."
     )
 
 

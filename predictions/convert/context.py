@@ -9,7 +9,7 @@ import polars as pl
 from cutline.metrics import InputError
 from cutline.metrics.arrays import Array, Floats
 
-from ..errors import counted, listed, quoted
+from ..errors import AmbiguousError, counted, listed, quoted
 from ..formats.dates import as_dates
 from ..formats.numbers import says_no_value
 from ..formats.requests import ReadAs
@@ -34,10 +34,11 @@ def with_context(predictions: Predictions, rows: Rows) -> Predictions:
             return None
         try:
             return convert(rows.cells(plan.request(role)))
-        except InputError:
+        except InputError as error:
             if plan.is_chosen(role):
                 raise
-            notes.append(f"{quoted(plan.name_of(role))} could not be read as the {role}. Choose it to see why.")
+            if role == "amount" or isinstance(error, AmbiguousError):  # else they were no dates after all
+                notes.append(f"{quoted(plan.name_of(role))} could not be read as the {role}. Choose it to see why.")
             plan.roles[role] = ()
             return None
 

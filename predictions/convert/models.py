@@ -96,7 +96,7 @@ def _match_predicted(draft: Draft, names: dict[str, str], choices: Choices, note
         raise InputError(problem)
     draft.predicted = None if problem else predicted
     if problem:
-        notes.append(f"{problem} It was not used.")
+        notes.append(f"{quoted(predicted.column)} was not used, as it does not hold the truth's classes.")
     elif strangers := {label: name for label, name in predicted.names.items() if label not in names}:
         notes.append(f"Predicted, but never the truth: {listed(natural_order(strangers.values()))}.")
         names |= strangers
@@ -148,7 +148,9 @@ def _one_against_the_rest(
     if len(named) > 1 or len(lone) < len(drafts):
         raise InputError(f"There are {len(classes):,} classes, but {column} scores only one, unlike the other scores.")
     if not named and not choices.positive and len(classes) > _MANY_NUMBERS and all(map(is_number, classes)):
-        raise InputError(f"The truth has {len(classes):,} different numbers, as in a regression. It must be a class.")
+        raise InputError(
+            f"The truth has {len(classes):,} different numbers, as in a regression. Choose another column (--truth)."
+        )
     if not named and not choices.positive:
         message = f"There are {len(classes):,} classes ({listed(classes)}) but only one score. Which is {column} for?"
         raise AmbiguousError(message, "positive", classes)

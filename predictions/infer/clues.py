@@ -11,11 +11,11 @@ from ..join.columns import Column
 from ..labels import key, polarity
 from ..names import is_called, mentions, says_id, says_output, says_truth, words
 from .class_columns import class_in_name
-from .evidence import POOR, agreement, fit, marks_agreement, share_labels, surely_decides
+from .evidence import POOR, agreement, fit, marks_agreement, share_labels, skill, surely_decides
 from .plan import Plan
 
 _COMPARED = 50  # columns
-_ROWS_TO_TELL = 20
+_ROWS_TO_TELL = 50
 _OTHER_ROLES = (
     known.GROUP_NAMES
     | known.ATTRIBUTE_NAMES
@@ -123,20 +123,22 @@ class Clues:
         """It equals "another column equals the prediction". Of two yes-or-no columns, each does so for the other."""
         if column.labels and column.labels <= known.GRADE_WORDS and not self.is_echoed(column):
             return any(other is not column for other in self.possible)
-        if len(column.labels) > 2 or is_plainly_named(column) or not self.favoured:
+        if len(column.labels) > 2 or not self.favoured:
             return False
         pairs = ((other, said) for said in self.favoured[:5] for other in self.possible[:_COMPARED])
         return any(marks_agreement(column, *pair) and self._is_likelier(*pair, column) for pair in pairs)
 
     def _is_likelier(self, truth: Column, predicted: Column, grade: Column) -> bool:
-        """A truth is spelled as the predictions are, and a grade is added after both."""
-        is_alike = [bool(each.labels & predicted.labels) for each in (truth, grade)]
-        if len(truth.labels) > 2 or is_alike[0] != is_alike[1]:
-            return is_alike[0]
+        """A truth is spelled as the predictions are and fits them, and a grade is added after it."""
+        if truth is grade or len(truth.labels) > 2:
+            return truth is not grade
         if any(mentions(each.own_name, known.GRADE_WORDS) for each in (truth, grade)):
-            return truth is not grade and mentions(grade.own_name, known.GRADE_WORDS)
-        is_later = self.candidates.index(grade) > self.candidates.index(truth)
-        return is_later and not is_called(grade.own_name, known.LIKELY_TRUTH_NAMES)
+            return mentions(grade.own_name, known.GRADE_WORDS)
+        spelling = bool(truth.labels & predicted.labels) - bool(grade.labels & predicted.labels)
+        place = 1 if self.candidates.index(grade) > self.candidates.index(truth) else -1
+        gap = skill(truth, predicted).size - skill(grade, predicted).size
+        is_named = is_plainly_named(grade) or is_called(grade.own_name, known.LIKELY_TRUTH_NAMES)
+        return spelling + place + (gap > POOR) - (gap < -POOR) > is_named
 
     def in_the_model_s_terms(self, codings: Sequence[Column]) -> Column:
         """Of columns that have the same classes under other names or numbers, as `label` and `indexedLabel` do."""

@@ -67,13 +67,23 @@ def about_the_truth(columns: list[Column], plan: Plan) -> list[Column]:
     mentioned = set().union(*named.values())
     others = [(each, set(subject(each.own_name))) for each in plan.free() if not says_output(each.own_name)]
     others = [(each, about) for each, about in others if about and about <= mentioned and about != own]
-    subjects = [about for each, about in others if each.may_be_labels and (is_paired or each.has_two_labels)]
+    scores = [column for column in named if column.is_fractional]
+    others = [  # what a threshold gives is a prediction, and no other truth
+        (each, about)
+        for each, about in others
+        if is_paired or says_truth(each.name) or not any(about <= named[one] and decides(one, each) for one in scores)
+    ]
+    subjects = [
+        about
+        for each, about in others
+        if each.may_be_labels and (is_paired or each.has_two_labels or says_truth(each.name))
+    ]
 
     def is_for_another(said: set[str]) -> bool:
         return any(about <= said and not (own and own <= said and not own < about) for about in subjects)
 
     kept = [column for column in columns if not is_for_another(named.get(column, set()))]
-    return kept if is_paired or plan.is_chosen("truth") else columns
+    return kept if is_paired or plan.is_chosen("truth") or any(column in named for column in kept) else columns
 
 
 def _fitting(plan: Plan, is_candidate: Callable[[str], bool]) -> list[Column]:

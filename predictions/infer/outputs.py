@@ -77,7 +77,9 @@ def by_values(plan: Plan) -> list[Column]:
     is_alone = len(numeric) == 1 and not called(plan, known.AMOUNT_NAMES)
     likely = likely or fractional or [column for column in numeric if is_alone and not column.is_running]
     if len({column.file for column in likely}) < len(likely):
-        raise which_score(likely)
+        are_models = likely == numeric and len(likely) <= MAX_MODELS and not sum_to_one(likely)  # as xgb and lgbm are
+        if not (are_models and all(each.is_probability and lead(each, plan.truth).is_good for each in likely)):
+            raise which_score(likely)
     leads = {column: lead(column, plan.truth) for column in likely}
     # A feature is likelier than a useless model, unless there are too few rows to tell or it runs from 0 to 1.
     return [
@@ -187,7 +189,8 @@ def _likeliest_first(outputs: list[Output], numeric: Sequence[Column], truth: Co
             return is_for_another, False, first
         is_among_features = column.file == truth.file and any(other.file != truth.file for other in numeric)
         found = lead(column, truth)
-        return is_for_another, found.is_chance or (is_among_features and found.is_ruled_out), first
+        is_noise = found.is_chance or (is_among_features and found.is_ruled_out) or len(set(column.values)) == 1
+        return is_for_another, is_noise, first
 
     places = {output: place(output) for output in outputs}
     has_its_own = any(not is_for_another and not is_noise for is_for_another, is_noise, _ in places.values())
@@ -197,7 +200,7 @@ def _likeliest_first(outputs: list[Output], numeric: Sequence[Column], truth: Co
 
 def _without_repeats(outputs: list[Output]) -> list[Output]:
     """Logits beside probabilities are the same model twice."""
-    cooked = [output for output in outputs if not mentions(output.columns[0], known.LOGIT_WORDS)]
+    cooked = [output for output in outputs if not mentions(output.columns[0], known.LOGIT_WORDS | {"log"})]
     whole = [output for output in cooked if len(output.columns) > 1 or output.shape == Shape.VECTOR]
     return whole or cooked or outputs
 

@@ -25,6 +25,7 @@ class RoleRule(NamedTuple):
 
 TRUTH_RULES = (
     RoleRule("split", context.split, Reason.PARTS),
+    RoleRule("predicted", truth.graded_labels, Reason.VALUES),
     RoleRule("truth", many_labels.truth_in_a_cell, Reason.NAME),
     RoleRule("truth", truth.plainly_named, Reason.NAME),
     RoleRule("truth", many_labels.truth_columns, Reason.ECHOED),

@@ -1,19 +1,48 @@
 """The rules that find the truth. A prediction is never taken for it, nor a mark for being right."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 from .. import conventions as known
 from ..errors import AmbiguousError, HalfError, listed, quoted
 from ..join.columns import Column
 from ..labels import polarity
-from ..names import is_called, is_coded, mentions, own_words, says_truth, subject
+from ..names import is_called, is_coded, mentions, own_words, says_output, says_truth, subject
 from .class_columns import class_in_name
 from .clues import Clues, is_plainly_named
-from .evidence import decides, is_recoding, share_labels
+from .evidence import decides, is_recoding, marks_agreement, share_labels
 from .plan import Plan
 
 _WEIGHED = 50  # with more candidates than this, the user is asked
+_MANY_NUMBERS = 20
 _SURELY_A_COPY = 20  # rows
+
+
+def graded_labels(plan: Plan) -> list[Column]:
+    """The prediction among `answer, response, score`, where the last says whether the first two agree."""
+    clues = Clues(plan)
+    is_named = any(
+        each.is_fractional or each.is_list or mentions(each.name, known.PREDICTED_WORDS) for each in clues.outputs
+    )
+    if is_named or plan["scores"] or len(columns := plan.free("truth")) > _WEIGHED:
+        return []
+    columns = [
+        each for each in columns if each.may_be_labels and not each.is_unique and len(each.cells) > _SURELY_A_COPY
+    ]
+    for one, other, mark in combinations(columns[:12], 3):
+        if (
+            mark.has_two_labels
+            and mark not in plan["truth"]
+            and share_labels(one, other)
+            and marks_agreement(mark, one, other)
+        ):
+            is_second_true = other in plan["truth"] or says_truth(other.name) or says_output(one.name)
+            is_second_true |= is_called(other.name, known.LIKELY_TRUTH_NAMES - {"response"}) and not says_truth(
+                one.name
+            )
+            said = one if is_second_true else other
+            return [] if said in plan["truth"] or says_truth(mark.name) else [said]
+    return []
 
 
 def plainly_named(plan: Plan) -> list[Column]:
@@ -28,11 +57,18 @@ def named_by_an_output(plan: Plan) -> list[Column]:
     named = {own_words(column.own_name) for column in clues.outputs} - {()}
     predicted = {own_words(each.own_name) for each in clues.outputs if mentions(each.own_name, known.PREDICTED_WORDS)}
     likely = [column for column in clues.candidates if is_called(column.own_name, known.LIKELY_TRUTH_NAMES)]
-    has_no_label = all(any(each.is_fractional and decides(each, column) for each in clues.outputs) for column in likely)
+
+    def is_derived(column: Column) -> bool:
+        return any(each.is_fractional and decides(each, column) for each in clues.outputs)
 
     def fits(column: Column) -> bool:
-        is_yes_or_no = len(column.labels - known.MISSING_OR_CLASS) <= 2
-        return column.may_be_labels and (subject(column.own_name) in predicted or (has_no_label and is_yes_or_no))
+        if not column.may_be_labels or (likely and _has_many_numbers(column)):
+            return False
+        if subject(column.own_name) in predicted:
+            return True
+        if is_derived(column) and any(each is not column and each.has_two_labels for each in clues.possible):
+            return False
+        return len(column.labels - known.MISSING_OR_CLASS) <= 2 and all(map(is_derived, likely))
 
     return _only([column for column in clues.candidates if subject(column.own_name) in named and fits(column)], clues)
 
@@ -50,7 +86,9 @@ def loosely_named(plan: Plan) -> list[Column]:
     likely = [each for each in clues.candidates if is_called(each.own_name, known.LIKELY_TRUTH_NAMES)]
     likely = list(dict.fromkeys([*likely, *filter(_may_be_classes, named)]))
     likely = [column for column in likely if not is_output(column) and not clues.is_other_text(column)]
-    if found := _only([column for column in likely if not column.is_fractional], clues):
+    whole = [column for column in likely if not column.is_fractional]
+    few = [column for column in whole if not says_truth(column.name) or not _has_many_numbers(column)]
+    if found := _only(few or whole, clues):
         _refuse_either_side(found[0], clues)
         return found
     soft = likely or [column for column in named if column.is_fractional or not clues.possible]
@@ -88,6 +126,11 @@ def by_values(plan: Plan) -> list[Column]:
 def _may_be_classes(column: Column) -> bool:
     """Unlike an `obs` that numbers the observations."""
     return not column.is_fractional and not (column.is_unique and len(column.cells) > 3)
+
+
+def _has_many_numbers(column: Column) -> bool:
+    """As an age has."""
+    return column.is_numeric and len(column.labels) > _MANY_NUMBERS
 
 
 def _without_grades(candidates: Sequence[Column], clues: Clues) -> list[Column]:

@@ -82,7 +82,8 @@ class Files:
 
     def labels_of(self, column: Column) -> frozenset[str]:
         """The first rows' labels; or every row's, where the file may be sorted by them."""
-        if self.part or self.tables[column.file].is_whole or column.text.rle_id()[-1] >= column.text.n_unique():
+        text = column.text.drop_nulls()
+        if self.part or self.tables[column.file].is_whole or len(text.rle()) > text.n_unique():
             return column.labels
         cells = self.scan(column.file, [column.own_name])[column.own_name]
         return replace(column, cells=cells.unique().head(_MANY_LABELS)).labels

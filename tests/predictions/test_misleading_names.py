@@ -61,6 +61,12 @@ READ = {
     "a complement under another name": csv({"churn": Y, "prob_stay": 1 - P, "prob_churn": P}),
     "scores under the classes' names": csv({"label": Y, "prediction": HAT, "prob_spam": P, "prob_ham": 1 - P}),
     "labels in a language that we lack": csv({"nro": ID, "true": Y, "ennuste": HAT}),
+    "a grade called true": csv({"is_fraud": Y, "prob": P, "pred": HAT, "true": Y == HAT}),
+    "a grade called label": csv({"is_fraud": Y, "pred": HAT, "label": 1 * (Y == HAT)}),
+    "a grade spelled as the prediction is": csv({"sick": Y == 1, "pred": HAT, "hit": 1 * (Y == HAT)}),
+    "a grade called score": csv({"answer": WORDS[Y], "response": WORDS[HAT], "score": 1 * (Y == HAT)}),
+    "a decision on both sides": csv({"predicted_decision": WORDS[HAT], "actual_decision": WORDS[Y], "vip": COIN}),
+    "a second task": csv({"label": Y, "pred": HAT, "true_age": ID % 60, "pred_age": ID % 59}),
     "an id": csv({"actual": Y, "prediction_id": ID, "prediction": HAT}),
     "a version": csv({"actual": Y, "model_version": 3, "prediction": HAT}),
     "a threshold": csv({"actual": Y, "decision_threshold": 0.35, "model_score": P}),
@@ -117,6 +123,7 @@ ASKED = {
     "two labels": (csv({"is_fraud": Y, "label": HAT}), {"truth": "is_fraud"}),
     "a model of car": (csv({"label": Y, "prob": P, "model": WORDS[COIN]}), {"model": ""}),
     "runs by a setting": (twice({"rowIndex": ID, "obs": Y}, mtry=np.repeat([2, 4], ROWS)), {"model": "mtry"}),
+    "runs with no id": (twice({"y": Y}, features=np.repeat(["bert", "tfidf"], ROWS)), {"model": "features"}),
     "a tally by any name": (csv(CELLS, customers=COUNTS, share=COUNTS / ROWS), {"count": "customers"}),
 }
 
@@ -189,10 +196,11 @@ def test_a_finished_matrix_is_named_as_one(text, refusal):
     [
         (csv({"id": ID, "prob": P, "label": HAT}), "truth"),
         (csv({"id": ID, "score": P, "flagged": HAT}), "truth"),
+        (csv({"id": ID, "senior": COIN, "churn_pred": HAT, "churn_proba": P}), "truth"),
         (csv({"id": ID, "actual": Y}), "predicted"),
         (csv({"id": ID, "actual": Y, "income": 900 * NOISE}), "scores"),
     ],
-    ids=["label", "flagged", "truth", "a feature"],
+    ids=["label", "flagged", "only a feature", "truth", "a feature"],
 )
 def test_half_a_file_is_named_as_one(text, field, refusal):
     error = refusal(text)
@@ -228,6 +236,8 @@ def test_a_score_that_is_mostly_text_is_refused_for_that(refusal):
         ({"forest_prob": P, "baseline_pred": COIN}, ["forest_prob", "baseline_pred"]),
         ({"pred_logit": HAT, "pred_tree": COIN}, ["pred_logit", "pred_tree"]),
         ({"rf_no": 1 - P, "rf_yes": P, "lr_no": 1 - OTHER_P, "lr_yes": OTHER_P}, ["rf", "lr"]),
+        ({"xgb": P, "lgbm": OTHER_P}, ["xgb", "lgbm"]),
+        ({"baseline_score": 0.3, "forest_score": P}, ["forest_score", "baseline_score"]),
         ({"prob": P, "pred": HAT, "pred_at_30": 1 * (P >= 0.3)}, ["prob"]),
     ],
 )
@@ -236,6 +246,12 @@ def test_no_model_is_dropped_and_none_is_doubled(columns, models, read):
     for predictions in (first, read(csv({"actual": Y} | columns), **vars(first.choices))):
         assert [model.name for model in predictions.models] == models
         assert not any(model.score and model.score.is_logit for model in predictions.models)
+
+
+def test_a_prediction_that_is_named_as_the_score_is_takes_neither_role(read):
+    text = csv({"Exited": Y, "churn_probability": P, "churn": HAT})
+    for predictions in (read(text), read(text, truth="Exited")):
+        assert (predictions.choices.truth, predictions.choices.scores) == ("Exited", ("churn_probability",))
 
 
 def test_three_classes_with_their_numbers_names_and_confidence(read):

@@ -29,7 +29,7 @@ def band(curve: Sweep, table: Histogram, best: float, goal: Goal, stakes: Stakes
         plausible = _near_the_limit(curve, table, goal)
     plausible[at_best] = True
     first, last = np.flatnonzero(plausible)[[0, -1]]
-    return _lower_end(curve, table, first), _upper_end(curve, table, first, last)
+    return min(_lower_end(curve, table, first), best), _upper_end(curve, table, first, last)
 
 
 def _as_good(curve: Sweep, seen: Counts, at_best: int, goal: Goal, stakes: Stakes) -> Mask:

@@ -51,7 +51,13 @@ def _table_around(seen: Sweep, best: tuple[float, ...]) -> Histogram:
     cuts = [quantile_scores(seen.positives, _SPREAD), quantile_scores(seen.negatives, _SPREAD // 4)]
     for threshold in best:
         cuts += [_nearby(seen.positives, threshold, _NEARBY), _nearby(seen.negatives, threshold, _NEARBY // 4)]
-    return Histogram.of(seen, *cuts, in_units_of(seen.span, [at if at <= seen.span[1] else np.inf for at in best]))
+    return Histogram.of(seen, *cuts, in_units_of(seen.span, [_lowest_flagged(seen, threshold) for threshold in best]))
+
+
+def _lowest_flagged(seen: Sweep, threshold: float) -> float:
+    """A shortened threshold lies between two scores, where a cut would pass for a threshold of its own."""
+    flagged = (side.scores[int(side.ranks(threshold)) :] for side in (seen.positives, seen.negatives))
+    return min((float(scores[0]) for scores in flagged if len(scores)), default=np.inf)
 
 
 def _nearby(side: Ranked, threshold: float, size: int) -> Array:

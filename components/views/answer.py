@@ -41,6 +41,7 @@ def answer(analysis: Analysis) -> Section:
         settings=analysis.settings,
         best=best,
         by_group=by_group,
+        is_decided=analysis.decided is not None,
         is_pair=is_pair,
         point=point,
         shown=point and shown_outcomes(point),

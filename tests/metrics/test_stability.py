@@ -9,7 +9,7 @@ from cutline.metrics.intervals import COUNT_KEYS
 from cutline.metrics.registry import METRICS
 from cutline.metrics.stability import stability
 from tests.metrics.strategies import scored_rows
-from tests.simulations.thresholds import GOALS, LARGE, LARGE_RARE, RESTATED, SMALL, SMALL_RARE, STAKES, choices
+from tests.simulations.thresholds import GOALS, LARGE, LARGE_RARE, RESTATED, SMALL, SMALL_RARE, STAKES, TIED, choices
 
 ROWS = SMALL.draw(np.random.default_rng(0))
 
@@ -83,3 +83,8 @@ def test_the_band_covers_and_cross_validation_removes_most_bias(setting, goal):
 @pytest.mark.parametrize(("setting", "goal"), [(LARGE, "f1"), (SMALL, "recall>=0.8"), (SMALL, "flagged<=5%")])
 def test_the_band_covers_where_there_is_little_bias(setting, goal):
     assert choices(setting, 40, goal).band_coverage >= 0.88
+
+
+@pytest.mark.parametrize("text", ["fpr<=0.05", "precision>=0.5"])
+def test_the_band_reaches_the_tied_score_that_a_short_threshold_stands_for(text):
+    assert choices(TIED, 20, text).band_coverage == 1

@@ -157,3 +157,8 @@ def test_a_best_that_ignores_the_band_in_force_says_so():
     )
     priced = analyse(analysis.predictions, goal="cost", cost_fn=9, cost_review=0.5, threshold=0.8, review_from=0.1)
     assert b"not of that choice, but of 0.8, with review from 0.1." in text_report(priced)
+
+
+def test_a_report_with_a_threshold_for_each_group_is_not_said_to_be_of_one(payments):
+    said = text_report(analyse(payments, goal="recall>=0.9", per_group=True))
+    assert b"This report is not of that, but of each group's own threshold." in said

@@ -99,6 +99,8 @@ def _choice(decision: Summary, report: Summary) -> list[str]:
     choice = f"{label} threshold{' without reviews' if decision['ignores_band'] else ''}{where}: {exact_text(best)}"
     if review_from is not None:
         choice += f", with review from {exact_text(review_from)}" if review_from < best else ", with no reviews"
+    if decision["per_group"]:
+        return [choice, "This report is not of that, but of each group's own threshold."]
     threshold, review = report["threshold"], report.get("review")
     in_force = exact_text(threshold) + (f", with review from {exact_text(review['from'])}" if review else "")
     is_reported = decision["is_at_best"] or (decision["shortfall"] and threshold == best)

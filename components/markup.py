@@ -4,43 +4,53 @@ import math
 import re
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS, formula_of
 
 from . import formatting
 
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
 _FOLDER = Path(__file__).parent
 _RULE = re.compile(r"^([^\n{}]+)\{([^{}]*)\}", re.MULTILINE)
 _LIGHT_DARK = re.compile(r"light-dark\((#\w+), (#\w+)\)")
-_templates = Environment(
-    loader=FileSystemLoader(_FOLDER / "templates"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
-_templates.filters |= {
-    "score": formatting.score_text,
-    "amount": formatting.amount_text,
-    "count": formatting.count_text,
-    "percent": formatting.percent_text,
-    "as_key": formatting.text_by_key,
-    "interval": formatting.interval_text,
-    "exact": formatting.exact_text,
-    "p": formatting.p_text,
-    "counted": formatting.counted,
-}
-_templates.tests["nan"] = math.isnan
-_templates.tests["amount"] = formatting.is_amount
-_templates.globals |= {"METRICS": ALL_METRICS, "CURVE_METRICS": CURVE_METRICS, "formula_of": formula_of}
+
+
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined  # a JSON or text report needs none
+
+    templates = Environment(
+        loader=FileSystemLoader(_FOLDER / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters |= {
+        "score": formatting.score_text,
+        "amount": formatting.amount_text,
+        "count": formatting.count_text,
+        "percent": formatting.percent_text,
+        "as_key": formatting.text_by_key,
+        "interval": formatting.interval_text,
+        "exact": formatting.exact_text,
+        "p": formatting.p_text,
+        "counted": formatting.counted,
+    }
+    templates.tests["nan"] = math.isnan
+    templates.tests["amount"] = formatting.is_amount
+    templates.globals |= {"METRICS": ALL_METRICS, "CURVE_METRICS": CURVE_METRICS, "formula_of": formula_of}
+    return templates
 
 
 def render(template: str, **values: object) -> Markup:
-    return Markup(_templates.get_template(f"{template}.html").render(values))
+    return Markup(_environment().get_template(f"{template}.html").render(values))
 
 
 @cache

@@ -101,5 +101,6 @@ def test_a_warehouse_s_counts_give_the_same_report_as_its_rows(cutline, tmp_path
 
 
 def test_a_report_loads_no_dashboard_library():
-    script = "import sys, cutline.commands.report; print({'streamlit', 'pandas', 'scipy', 'plotly'} & set(sys.modules))"
+    heavy = {"streamlit", "pandas", "scipy", "sklearn", "plotly", "jinja2", "sqlglot"}
+    script = f"import sys, cutline.commands.report; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "set()\n"

@@ -66,8 +66,6 @@ def read_delimited(source: Source, header_row: int | None, progress: Progress, i
 
 
 def _dialect(source: Source, first_line: int) -> Dialect:
-    import clevercsv
-
     text = source.start(MAX_LINE_BYTES + 1).decode("utf-8-sig", errors="ignore")
     start = text.lstrip()
     if not start:
@@ -82,8 +80,13 @@ def _dialect(source: Source, first_line: int) -> Dialect:
     start = text.split("\n", first_line - 1)[-1].lstrip() or start
     end = start.find("\n", _SNIFFED_CHARACTERS)
     sample = start[: end if end > 0 else None][: 8 * _SNIFFED_CHARACTERS]
+    marks = [mark for mark in _SEPARATORS if mark in sample]
+    if marks == [","] and "'" not in sample and "\\" not in sample:
+        return Dialect(",", '"', None)  # there is nothing to choose between, and CleverCSV is slow to import
+    import clevercsv
+
     # Spaces are so common within cells that they are a candidate only where nothing else is.
-    found = clevercsv.Detector().detect(sample, delimiters=[mark for mark in _SEPARATORS if mark in sample] or [" "])
+    found = clevercsv.Detector().detect(sample, delimiters=marks or [" "])
     if found is None:
         raise InputError(f"Cannot tell what separates the columns of {source.name}. Add a first line such as sep=;")
     return Dialect(

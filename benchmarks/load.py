@@ -18,6 +18,7 @@ from tests.driving import Server, launch_chromium
 _PLAIN = "10% positives"
 _VIEWERS, _UPLOADS = 30, 200
 _TABS = ("Decide", "Models", "Groups", "Trend", "Calibration", "Rows", "Data")
+_AT_REST = "document.querySelector('[data-test-script-state=notRunning]')"
 _LINK_ROWS, _UPLOAD_ROWS = 1_000_000, 100_000
 
 
@@ -96,16 +97,14 @@ def _moves(pages: list[Page]) -> Figure:
     for page in pages:
         page.mouse.up()
     for page, url in zip(pages, before, strict=True):
-        until(page, f"location.href !== {url!r} && document.querySelector('[data-test-script-state=notRunning]')")
+        until(page, f"location.href !== {url!r} && {_AT_REST}")
     return Figure(time.perf_counter() - start)
 
 
 def _visit_every_page(page: Page) -> None:
     for tab in [*_TABS, "Threshold"]:
         page.get_by_role("link", name=tab, exact=True).dispatch_event("click")
-        until(
-            page, f"document.title.startsWith({tab!r}) && document.querySelector('[data-test-script-state=notRunning]')"
-        )
+        until(page, f"document.title.startsWith({tab!r}) && {_AT_REST}")
 
 
 def _uploads(browser: Browser, folder: Path) -> None:
@@ -114,7 +113,7 @@ def _uploads(browser: Browser, folder: Path) -> None:
         memory = []
         for count in range(_UPLOADS):
             path = Path(shutil.copy(source, folder / f"upload-{count}.csv"))
-            upload(page, path, showing(path.name))
+            upload(page, path, f"location.href !== {page.url!r} && {_AT_REST}")
             _visit_every_page(page)
             path.unlink()
             memory.append(Figure(memory_mb(server.process.pid), "MB"))

@@ -25,9 +25,7 @@ with st.container(width=1000):
     with st.container():
         show_waiting_message()
         if st.query_params.pop("key", None):
-            notice(
-                "That address added nothing. It has expired, it was cut short, or what it led to was deleted."
-            )
+            notice("That address added nothing. It has expired, it was cut short, or what it led to was deleted.")
         say(f"These belong to {visitor.name}." if visitor.name else "These belong to this browser.")
 
     with st.container(key="my_files", gap="xsmall"):

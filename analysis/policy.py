@@ -1,4 +1,4 @@
-"""What is done with a score. This alone flags rows."""
+"""What is done with a score. Whatever flags single rows asks this."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -1,1 +1,1 @@
-"""Timings and simulations. Nothing here is imported by the product."""
+"""Timings. Nothing here is imported by the product."""

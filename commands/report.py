@@ -73,7 +73,7 @@ _PRICE = "a sum, a share of the amount (100%), or both (15+100%)"
 @click.option("--format", "form", type=click.Choice(list(_FORMATS)), default="text", show_default=True)
 @click.option("--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file, in UTF-8.")
 def report(files: tuple[Path, ...], form: str, output: Path | None, **options: Any) -> int:
-    """Print the confusion matrix and metrics of FILE. Several files are joined on an id."""
+    """Print the confusion matrix and metrics of FILE. Several files are joined on an id, or stacked as a split."""
     if output and output.exists() and any(output.samefile(file) for file in (*files, options["decision"]) if file):
         raise InputError(f"--output would write over {output.name}, which this report reads.")
     analysis = analyse(Origin(sources_of(files)), options)

@@ -53,7 +53,7 @@ def averages(by_class: Counts) -> dict[str, Floats]:
 
 
 def counted_as_zero(by_class: Counts) -> Array:
-    """Whether any average had to count an undefined score as 0."""
+    """Whether any average had to count an undefined metric as 0."""
     return np.asarray((occurs(by_class) & ((by_class.positives == 0) | (by_class.flagged == 0))).any(axis=0))
 
 

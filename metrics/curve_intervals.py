@@ -1,4 +1,4 @@
-"""95% intervals for the scores that judge the whole ranking."""
+"""95% intervals for the metrics that judge the whole ranking."""
 
 import math
 from collections.abc import Callable

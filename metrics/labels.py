@@ -1,4 +1,4 @@
-"""Scores for cases that can have several labels at once. Each label is a two-class problem of its own."""
+"""Metrics for cases that can have several labels at once. Each label is a two-class problem of its own."""
 
 from collections.abc import Iterable
 
@@ -11,7 +11,7 @@ from .registry import METRICS
 
 
 def label_averages(by_label: Counts) -> dict[str, float]:
-    """As in scikit-learn, an undefined score counts as 0, even for a label that is never true and never flagged."""
+    """As in scikit-learn, an undefined metric counts as 0, even for a label that is never true and never flagged."""
     scores = averages(by_label)
     scores |= {f"macro_{key}": floats(np.nan_to_num(METRICS[key](by_label)).mean()) for key in REPORT_KEYS}
     scores["hamming_loss"] = ratio((by_label.fp + by_label.fn).sum(), by_label.total.sum())

@@ -14,7 +14,7 @@ from .sweeps import Sweep
 
 @dataclass(frozen=True)
 class Difference:
-    """The first model's score minus the second's."""
+    """The first model's metric minus the second's."""
 
     value: float
     standard_error: float

@@ -29,7 +29,7 @@ class Catches(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """Exact counts at any threshold. Undefined scores are NaN."""
+    """Exact counts at any threshold. Undefined metrics are NaN."""
 
     positives: Ranked
     negatives: Ranked
@@ -62,7 +62,7 @@ class Sweep:
         return Counts.of(tn=self.negatives.total - fp, fp=fp, fn=self.positives.total - tp, tp=tp)
 
     def at(self, threshold: float, stakes: Stakes = EVEN_STAKES, review_from: float | None = None) -> Point:
-        """The matrix and its scores when cases with score >= threshold are flagged."""
+        """The matrix and its metrics when cases with score >= threshold are flagged."""
         if math.isnan(threshold) or math.isnan(review_from or 0):
             raise InputError("The threshold must be a number.")
         return Point.of(self.counts(threshold, review_from), stakes)

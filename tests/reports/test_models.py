@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import cutline
 from cutline.components.reports.summary import summary
 from cutline.components.views.models import comparison
 from tests.driving import ROOT
@@ -86,3 +87,8 @@ def test_equal_models_are_seldom_told_apart_and_unequal_ones_usually():
     by_chance = claims(EQUAL["1,000 rows, 2%"], 200)
     assert max(by_chance["equal recall"], by_chance["equal flagged"]) <= 0.05
     assert claims(UNEQUAL["2,000 rows, 20%"], 40)["equal recall"] >= 0.8
+
+
+def test_mcnemar_gives_no_p_value_at_a_matched_threshold():
+    reports = (cutline.evaluate(ROOT / "examples/loans.csv", match=match).to_dict() for match in ("own", "recall"))
+    assert [report["comparison"]["mcnemar"]["p_value"] is None for report in reports] == [False, True]

@@ -67,6 +67,7 @@ def _comparison(analysis: Analysis) -> Summary:
     compared, gaps = comparison_of(analysis), differences(analysis)
     split, lead = disagreement_at_rest(analysis), lead_of(analysis)
     auc, precision = gaps.get("roc_auc"), gaps.get("average_precision")
+    is_matched = follows(analysis, rival_of(analysis))  # on these very rows, where McNemar's test does not hold
     names = [analysis.model.name, rival_of(analysis).model.name]
     return {
         "models": names,
@@ -78,7 +79,7 @@ def _comparison(analysis: Analysis) -> Summary:
         "intervals": defined({key: gap.interval for key, gap in gaps.items()}),
         "match": analysis.settings.match,
         "lead": lead and vars(lead) | {"ahead": None if lead.ahead is None else names[lead.ahead]},
-        "mcnemar": split and {key: getattr(split, key) for key in ("only_first_right", "only_second_right", "p_value")},
+        "mcnemar": split and vars(split) | {"p_value": None if is_matched else split.p_value},
         "verdicts": [
             words for words in (lead_sentence(analysis), *area_verdicts(analysis), threshold_test(analysis)) if words
         ],

@@ -25,6 +25,12 @@ def show(visit: Visit) -> None:
     words, problem = st.container(), st.container()
     with words:
         if not analysis.decided:
+            if analysis.settings.decision:
+                made_for = parse_decision(analysis.settings.decision).policy
+                notice(
+                    f"The decision flags “{made_for.positive}” by {made_for.model or made_for.score}. The class, score "
+                    "or recalibration in view differs: change it back to see then and now."
+                )
             policy = (
                 "each group's threshold"
                 if analysis.settings.per_group

@@ -27,6 +27,8 @@ from .decision_words import (
 from .record import shown_outcomes
 from .steering import period
 
+_FOUND_IS_CAUGHT = f"{RIGHT_REVIEWS} What they find counts as caught here."
+
 
 def answer(analysis: Analysis) -> Section:
     best, curve, by_group = analysis.best, analysis.curve, is_per_group(analysis)
@@ -51,7 +53,7 @@ def answer(analysis: Analysis) -> Section:
         period=period(analysis),
         chosen_on=part(analysis.chosen_on) if is_held_out(analysis) else "",
         reported_on=part(analysis) if is_held_out(analysis) else "",
-        asides=[f"Goal: {goal_words(analysis)}", band_words(analysis), RIGHT_REVIEWS if is_pair else ""],
+        asides=[f"Goal: {goal_words(analysis)}", band_words(analysis), _FOUND_IS_CAUGHT if is_pair else ""],
         band_ignored=BAND_IGNORED if ignores_band(analysis) else "",
         cautions=list(filter(None, cautions)),
     )

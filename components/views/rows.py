@@ -14,7 +14,16 @@ def headline(listing: Listing) -> str:
         size += f" with “{search}”, out of {int(listing.before_search.sum()):,}"
     if listing.weight is not None:
         size += f", weighing {amount_text(listing.weight)}"
-    return f"{size}: {_which(listing)}."
+    return f"{size}: {_which(listing)}.{_in_review(listing)}"
+
+
+def _in_review(listing: Listing) -> str:
+    """The matrix counts these apart from the misses and the correct passes."""
+    reviewed = listing.outcomes.reviewed
+    if reviewed is None or listing.is_review or listing.change:
+        return ""
+    cases = listing.cases(listing.chosen & reviewed)
+    return f" Review takes {counted(cases, 'case')} of these." if cases else ""
 
 
 def _which(listing: Listing) -> str:

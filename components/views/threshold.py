@@ -44,14 +44,17 @@ def score_columns(analysis: Analysis, stops: Floats, keys: Iterable[str]) -> Col
 
 def interval_columns(analysis: Analysis, keys: Iterable[str] = METRICS) -> Callable[[Floats], Columns]:
     def columns(stops: Floats) -> Columns:
-        found = threshold_intervals(analysis.curve, stops, analysis.settings.stakes, keys)
-        return {
-            f"{key}.{end}": by_key(key, values)
-            for key, ends in found.items()
-            for end, values in zip(("low", "high"), ends, strict=True)
-        }
+        return _as_columns(threshold_intervals(analysis.curve, stops, analysis.settings.stakes, keys))
 
     return columns
+
+
+def _as_columns(intervals: dict[str, tuple[Floats, Floats]]) -> Columns:
+    return {
+        f"{key}.{end}": by_key(key, values)
+        for key, ends in intervals.items()
+        for end, values in zip(("low", "high"), ends, strict=True)
+    }
 
 
 def _shared_values(analysis: Analysis) -> dict[str, object]:
@@ -103,13 +106,14 @@ def cost_terms(analysis: Analysis, stops: Floats) -> Columns:
 
 
 def cost_with_review(analysis: Analysis) -> Columns:
-    """The cost of all three actions, in place of the threshold's own."""
+    """The cost of all three actions, in place of the threshold's own, and the intervals that are drawn with it."""
     if analysis.review_from is None:
         return dict.fromkeys(("cost.low", "cost.high"), floats(np.nan))  # so that a band just added shows no interval
     curve, stakes = analysis.curve, analysis.settings.stakes
     cost = curve.at(analysis.threshold, stakes, analysis.review_from).cost
-    low, high = threshold_intervals(curve, analysis.threshold, stakes, ["cost"], analysis.review_from)["cost"]
-    return {"cost": amounts(cost), "cost.low": amounts(low), "cost.high": amounts(high)}
+    keys = ["cost", *(key for key in _metric_keys(analysis) if ALL_METRICS[key].needs == "amounts")]
+    found = threshold_intervals(curve, analysis.threshold, stakes, keys, analysis.review_from)
+    return {"cost": amounts(cost)} | _as_columns(found)
 
 
 def _metric_keys(analysis: Analysis) -> list[str]:

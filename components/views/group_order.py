@@ -22,7 +22,7 @@ _NAMES = {
 
 
 @dataclass(frozen=True)
-class Page:
+class GroupPage:
     number: int
     count: int
     shown: list[int]  # places among all the groups
@@ -40,7 +40,7 @@ def orders(groups: Audit, threshold: str) -> dict[str, str]:
     return found
 
 
-def page_of(analysis: Analysis) -> Page:
+def page_of(analysis: Analysis) -> GroupPage:
     groups, order = audit_of(analysis), analysis.settings.group_sort
     count = math.ceil(len(groups.names) / GROUPS_PER_PAGE)
     key, _, at = order.removeprefix("-").partition("@")
@@ -51,7 +51,7 @@ def page_of(analysis: Analysis) -> Page:
         values = groups.fixed[key] if key in groups.fixed else groups.at(floats([at or 0])).values(key)[:, 0]
         places = np.lexsort((-groups.fixed["cases"], -values if order.startswith("-") else values))
     number = min(max(analysis.settings.group_page, 1), count)
-    return Page(number, count, places[(number - 1) * GROUPS_PER_PAGE : number * GROUPS_PER_PAGE].tolist(), order)
+    return GroupPage(number, count, places[(number - 1) * GROUPS_PER_PAGE : number * GROUPS_PER_PAGE].tolist(), order)
 
 
 def _is_number(text: str) -> bool:

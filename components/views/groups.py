@@ -20,7 +20,7 @@ from ..formatting import amounts, exact_text, percents, scores
 from ..live.panel import Columns, Panel, Section
 from ..markup import render
 from .group_charts import is_stretched, rate_chart, stretched
-from .group_order import GROUPS_PER_PAGE, Page, orders, page_of
+from .group_order import GROUPS_PER_PAGE, GroupPage, orders, page_of
 from .per_group import own_thresholds
 from .segments import searched_spots, shared_spots
 from .steering import steering, threshold_track
@@ -114,7 +114,7 @@ def by_group(analysis: Analysis) -> Section:
     return Section(html, columns, figures)
 
 
-def _columns(groups: Audit, tallies: Tallies, page: Page, reference: int | None) -> Columns:
+def _columns(groups: Audit, tallies: Tallies, page: GroupPage, reference: int | None) -> Columns:
     counts = tallies.counts.mapped(lambda cell: cell[page.shown])
     each: Columns = {cell: amounts(getattr(counts, cell)) for cell in CELLS}
     found: Columns = {}

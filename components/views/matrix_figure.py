@@ -27,7 +27,7 @@ def matrix_figure(analysis: Analysis) -> Figure:
     money = _as_shown(lower.amounts, upper.amounts) if lower.amounts and upper.amounts else None
     texts = np.empty(values.shape, dtype=object)
     for (row, column), value in np.ndenumerate(values):
-        worth = "" if money is None else f"<br>worth {count_text(money[row, column])}"
+        worth = "" if money is None else f"<br>worth {count_text(money.item(row, column))}"
         texts[row, column] = f"<b>{cell_text(value, base)}</b><br>{_NAMES[row][column]}{worth}"
     step = -1 if analysis.settings.positives_first else 1
     shown = np.s_[::step, :: step if has_band else 2 * step]  # without a band, the middle column is left out

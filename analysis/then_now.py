@@ -18,6 +18,7 @@ class Again:
     """The goal's best on this data, and the saved policy, each restated as the settings say."""
 
     threshold: float
+    review_from: float | None
     best: Point
     kept: Point
 
@@ -59,7 +60,7 @@ def _again(decided: Analysis) -> Again | None:
     free = replace(decided, settings=decided.settings.updated(changes))
     if free.best.threshold is None or free.best.shortfall:
         return None
-    return Again(free.best.threshold, policy_point(free), policy_point(decided))
+    return Again(free.best.threshold, free.best.review_from, policy_point(free), policy_point(decided))
 
 
 def _counts(matrix: tuple[tuple[float, float], tuple[float, float]]) -> Counts:

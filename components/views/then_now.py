@@ -1,7 +1,7 @@
 """Whether a decision that was made on other data still holds on this."""
 
 from cutline.analysis.core import Analysis
-from cutline.analysis.then_now import ThenNow, chosen_again, then_now
+from cutline.analysis.then_now import ThenNow, then_now
 from cutline.metrics.intervals import point_intervals
 from cutline.metrics.registry import METRICS
 from cutline.metrics.shift import KEYS, verdict
@@ -62,9 +62,8 @@ def again_words(analysis: Analysis, found: ThenNow) -> str:
     if analysis.settings.has_costs:
         changes.append(f"{amount_text(abs(saved))}{unit} {'less' if saved >= 0 else 'more'} in costs")
     new = "new thresholds for the groups" if analysis.settings.per_group else exact_text(found.again.threshold)
-    review_from = chosen_again(analysis)["review_from"]
-    if best.counts.reviewed and isinstance(review_from, float):
-        new += f", with review from {exact_text(review_from)}"
+    if best.counts.reviewed and found.again.review_from is not None:
+        new += f", with review from {exact_text(found.again.review_from)}"
     flattered = " A threshold flatters itself on the rows that it is picked on." * (analysis.chosen_on is analysis)
     afresh = ", on a recalibration fitted afresh," if found.saved.policy.recalibration else ""
     return f"Choosing again on this data{afresh} gives {new}: {', '.join(changes)}.{flattered}"

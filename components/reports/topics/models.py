@@ -79,7 +79,12 @@ def _comparison(analysis: Analysis) -> Summary:
         "intervals": defined({key: gap.interval for key, gap in gaps.items()}),
         "match": analysis.settings.match,
         "lead": lead and vars(lead) | {"ahead": None if lead.ahead is None else names[lead.ahead]},
-        "mcnemar": split and vars(split) | {"p_value": None if is_matched else split.p_value},
+        "mcnemar": split
+        and {
+            "only_first_right": split.only_first_right,
+            "only_second_right": split.only_second_right,
+            "p_value": None if is_matched else split.p_value,
+        },
         "verdicts": [
             words for words in (lead_sentence(analysis), *area_verdicts(analysis), threshold_test(analysis)) if words
         ],

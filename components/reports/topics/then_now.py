@@ -21,6 +21,7 @@ def numbers(analysis: Analysis) -> Summary:
     found = then_now(analysis)
     again = found.again and {
         "threshold": found.again.threshold,
+        "review_from": found.again.review_from,
         "matrix": found.again.best.matrix,
         "scores": found.again.best.scores,
     }

@@ -18,6 +18,7 @@ ID_NAMES = INDEX_NAMES | _set("id row row_id rowid row_number row_ids row_index 
 MODEL_NAMES = _set("model model_name model_id wflow_id algorithm classifier learner learner_id estimator")
 SPLIT_NAMES = _set("split partition data_split")
 SPLIT_WORDS = _set("split set subset partition dataset sample phase stage")
+SAS_SPLIT_NAMES = _set("part_ind partind")
 AMOUNT_NAMES = _set("amount amt transaction_amount transaction_amt txn_amount tx_amount loan_amount loan_amnt")
 GROUP_NAMES = _set("group subgroup segment region cohort slice fold cv_fold resample")
 ATTRIBUTE_NAMES = _set("sex gender race country site split set year month age error correct is_correct threshold")
@@ -40,13 +41,15 @@ PROBABILITY_WORDS = _set(
     "p pr prob probs proba probas probability probabilities yprob phat softmax posterior distribution "
     "wahrscheinlichkeit probabilité probabilidad 预测概率"
 )
+PERCENT_WORDS = _set("percent percentage pct perc")
 LOGIT_WORDS = _set("logit logits raw margin decision logprob logprobs")
 SCORE_WORDS = _set("score scores yscore confidence confidences conf certainty likelihood propensity risk output")
+LABEL_WORDS = _set("label class tag category topic target task")  # of the column that names each row's label
 MODEL_WORDS = _set("model")
 FILLER_WORDS = _set("y class label labels of for is value values function positive pos max ground oof test")
 ID_WORDS = _set("id uuid")
 TIME_WORDS = _set("date datetime time timestamp ts dt at day week month quarter period datum fecha")
-BIRTH_WORDS = _set("birth birthday birthdate born dob")  # a date, but not when the case happened
+NOT_TIME_WORDS = _set("birth birthday birthdate born dob version")  # like a date, but not when the case happened
 POSSIBLE_ID_WORDS = _set("number no nr num key code ref filename file path name url image")  # where no value repeats
 NEGATIONS = _set("not non no")
 OUTCOME_WORDS = _set("positive positives pos negative negatives neg")  # after `true`, an outcome and not the truth
@@ -63,8 +66,8 @@ DERIVED_WORDS = _set(
 )
 
 # Labels.
-YES = _set("1 true yes y t positive pos + ja oui si sí wahr vrai verdadero")
-NO = _set("0 false no n f negative neg - nein non falsch faux falso")
+YES = _set("1 true yes y t positive positif positivo positiv pos + ja oui si sí wahr vrai verdadero")
+NO = _set("0 false no n f negative negatif négatif negativo negativ neg - nein non falsch faux falso")
 POSITIVE_FOR = {"0": "1", "false": "true", "no": "yes", "n": "y", "f": "t", "negative": "positive", "neg": "pos"}
 SAME_IN_ONE_COLUMN = _set("1 true yes y 0 false no n")
 OUTCOME_LABELS = _set("tp fp fn tn")

@@ -37,6 +37,7 @@ POSITIVE_GUESSES = {
 
 
 CLASS_LIST = "classes of the scores"  # the role of a column that names the places of a vector
+ROW_LABEL = "label of each row"  # that of the model column, in a file with a row for each case and label
 
 
 @dataclass(frozen=True)

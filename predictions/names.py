@@ -71,6 +71,7 @@ def ends_with(name: str, vocabulary: frozenset[str]) -> bool:
     return not vocabulary.isdisjoint(words(name)[-1:])
 
 
+@lru_cache(maxsize=65536)
 def says_output(name: str) -> bool:
     found = (OUTPUT_WORDS | known.MODEL_WORDS).intersection(words(name))
     if found <= {"decision", "risk", "output"} and mentions(name, known.TRUTH_WORDS):  # actual_decision

@@ -1,6 +1,7 @@
 """The way in. Files pass once through formats, join, infer, convert and audit."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,17 +10,20 @@ import polars as pl
 from cutline.metrics import InputError
 
 from .audit.review import review, review_refusal
+from .audit.runs import stacked_runs
 from .convert.build import convert
 from .convert.new_rows import converted_like
+from .errors import AmbiguousError
 from .formats.file_table import FileTable, Progress
 from .formats.opening import open_table
+from .infer.plan import Plan
 from .infer.rules import infer
 from .join.by_id import Joined
 from .join.cells import typed
 from .join.files import Files
 from .join.ids import find_ids
 from .join.stacked import Stacked, parts_of
-from .model import Predictions
+from .model import ROW_LABEL, Predictions
 from .schema import Choices
 from .sources import Source
 from .table import Table
@@ -49,14 +53,19 @@ def read_predictions(
     plan = infer(files, choices)
     report(0.1, "Reading the rows")
     try:
-        loaded = files.load(plan.requests, keeps_unlabelled=bool(plan.name_of("time")))
-        report(0.7, "Checking the rows")
-        predictions = convert(plan, loaded)
-    except InputError:
-        review_refusal(plan)
+        predictions = _converted(plan, report)
+    except AmbiguousError as error:
+        if error.field != "positive" or not choices.positive or choices.model is not None:
+            raise
+        with suppress(InputError):  # it may name a label, in a file with a row for each case and label
+            if (found := read_predictions(sources, replace(choices, positive=None))).labels:
+                return read_predictions(sources, replace(found.choices, positive=choices.positive), progress)
         raise
-    del loaded
     table = _whole_table(files, predictions, sources)
+    if roles := stacked_runs(predictions, plan, table):  # which shows only once every row is in
+        plan.reassign(roles)
+        predictions = _converted(plan, _unreported)
+        table = _whole_table(files, predictions, sources)
     predictions = review(predictions, plan, table)
     unlabelled = predictions.unlabelled
     report(1.0, "Done")
@@ -91,6 +100,16 @@ def survey(sources: Sequence[Source], choices: Choices = _UNSAID) -> Survey:
     return Survey(tuple(files.columns), tuple(sheets), files.preview)
 
 
+def _converted(plan: Plan, report: Progress) -> Predictions:
+    try:
+        loaded = plan.files.load(plan.requests, keeps_unlabelled=bool(plan.name_of("time")))
+        report(0.7, "Checking the rows")
+        return convert(plan, loaded)
+    except InputError:
+        review_refusal(plan)
+        raise
+
+
 def _unreported(share: float, step: str) -> None:
     """Stands in where nobody watches the progress."""
 
@@ -120,8 +139,10 @@ def _whole_table(files: Files, predictions: Predictions, sources: Sequence[Sourc
     """In a long file, the columns that differ from model to model describe no case, and are left out."""
     choices, lines = predictions.choices, predictions.lines
     truth, stamps = predictions.roles[0].column, _stamps(sources)
-    is_long = bool(choices.model and choices.id) and len(predictions.models) > 1
+    is_by_label = any(role.role == ROW_LABEL for role in predictions.roles)
+    is_long = bool(choices.model and choices.id) and (len(predictions.models) > 1 or is_by_label)
     by_model = {choices.model, *(choices.scores or ()), *(choices.predicted or ())} if is_long else set()
+    by_model |= {truth} if is_long and is_by_label else set()
 
     def read(names: Sequence[str]) -> pl.DataFrame:
         if _stamps(sources) != stamps:  # its other columns would not be those of these rows

@@ -8,13 +8,11 @@ from ..table import Table
 from .checks import CHECKS, refuse_label_of_a_pipeline, refuse_labels_chosen_as_scores
 from .remarks import remarks
 from .rivals import refuse_a_better_truth, refuse_a_poor_reading
-from .runs import refuse_stacked_runs
 
 
 def review(predictions: Predictions, plan: Plan, table: Table) -> Predictions:
     for check in CHECKS:
         check(predictions, plan)
-    refuse_stacked_runs(predictions, plan, table)
     refuse_a_poor_reading(predictions, plan, table)
     return replace(predictions, notes=tuple(dict.fromkeys([*predictions.notes, *remarks(predictions, plan)])))
 

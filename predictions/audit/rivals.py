@@ -23,7 +23,7 @@ _FEW_ROWS = 30
 
 
 def refuse_a_poor_reading(predictions: Predictions, plan: Plan, table: Table) -> None:
-    if plan.layout != Layout.CLASS or predictions.counts is not None:
+    if plan.layout != Layout.CLASS or predictions.labels or predictions.counts is not None:
         return
     rows = _some_of_each_class(predictions.truth, len(predictions.classes))
 

@@ -9,7 +9,7 @@ import polars as pl
 from ..formats.extraction import Loaded
 from ..groups import as_categories
 from ..infer.plan import Layout, Plan
-from ..model import CLASS_LIST, ColumnRole, Model, Predictions, Reason
+from ..model import CLASS_LIST, ROW_LABEL, ColumnRole, Model, Predictions, Reason
 from ..schema import ROLES, Choices
 from ..table import NO_COLUMNS, Table
 from . import indicators, one_label
@@ -100,7 +100,8 @@ def _roles(plan: Plan, predictions: Predictions) -> tuple[ColumnRole, ...]:
     found = [("truth", name, "truth") for name in plan.roles["truth"]]
     for label, each in predictions.labels.items():
         for model in each.models:
-            role = f"score for {label}" if model.score and model.score.element is None else "a score for each label"
+            is_its_own = model.score and model.score.element is None and not model.score.is_indirect
+            role = f"score for {label}" if is_its_own else "a score for each label"
             found += [("scores", model.score.column, role)] if model.score else []
     found += [("predicted", name, "predicted labels") for name in plan.roles["predicted"] if predictions.labels]
     for model in () if predictions.labels else predictions.models:
@@ -108,6 +109,8 @@ def _roles(plan: Plan, predictions: Predictions) -> tuple[ColumnRole, ...]:
         found.append(("predicted", model.predicted_column or "", "predicted label"))
     found += [("scores", output.class_list or "", CLASS_LIST) for output in plan.outputs]
     others = {field: "kept" if field == "keep" else role.option for field, role in ROLES.items()}
+    if predictions.labels and plan.layout == Layout.CLASS:
+        others["model"] = ROW_LABEL
     for field in [field for field in others if field not in ("truth", "scores", "predicted")]:
         found += [(field, name, others[field]) for name in plan.roles.get(field, ())]
     reasons = [(name, role, plan.reasons.get((field, name), Reason.NAME)) for field, name, role in found if name]

@@ -49,7 +49,7 @@ class LabelColumn:
     def spellings_of(self, places: Mapping[str, int]) -> dict[int, tuple[str, ...]]:
         found: dict[int, tuple[str, ...]] = {}
         for text, written in zip(self.spelled.texts, self.written, strict=True):
-            if (place := places.get(key(text))) is not None:
+            if (place := places.get(key(text))) is not None and written not in found.get(place, ()):
                 found[place] = (*found.get(place, ()), written)
         return found
 

@@ -13,7 +13,7 @@ from cutline.metrics.decimals import as_written, shortest_between
 from .. import conventions as known
 from ..errors import AmbiguousError, quoted
 from ..model import Model, ScoreColumn
-from ..names import is_called
+from ..names import is_called, mentions, own_words
 
 _TOO_MANY_FOR_CHANCE = 1000
 
@@ -32,6 +32,7 @@ def is_confidence(score: ScoreColumn, predicted: Array, class_count: int) -> boo
     if np.isnan(lowest):
         return False
     if class_count > 2:
+        is_named |= mentions(score.column, known.CONFIDENCE_NAMES) and not own_words(score.column)
         return bool(lowest >= 0 and highest <= 100 and (is_named or lowest >= 0.99 / class_count))
     whole = 100 if lowest >= 50 else 1
     if lowest < 0 or highest > whole:

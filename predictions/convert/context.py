@@ -96,6 +96,8 @@ def _amounts(cells: pl.Series, lines: Array, european: bool, notes: list[str]) -
     elif not cells.dtype.is_numeric():
         raise InputError(f"The column {name} does not hold one number in each row.")
     values = cells.cast(pl.Float64).to_numpy()
+    if values.min() >= 0 and 0 < values.max() < np.inf:
+        return values
     is_known = np.isfinite(values)
     if not (amounts := np.where(is_known, np.abs(values), 0)).any():
         raise InputError(f"{name} holds no amounts other than zero.")

@@ -1,4 +1,4 @@
-"""A long file has a row for each model and case. It becomes a row for each case, with a score from each model."""
+"""A long file has a row for each model and case. It becomes a row for each case, as does one with a row per label."""
 
 from dataclasses import replace
 
@@ -8,12 +8,14 @@ import polars as pl
 from cutline.metrics import InputError
 from cutline.metrics.arrays import Array
 
+from .. import conventions as known
 from ..errors import AmbiguousError, quoted
 from ..infer.plan import Plan
 from ..join.ids import id_text
-from ..labels import tally
+from ..labels import polarity, tally
 from ..limits import MAX_MODELS
 from ..model import Categories, Label, Model, Predictions, Split
+from ..names import is_called
 from .rows import take, with_arrays
 
 
@@ -23,6 +25,9 @@ def split_by_model(stacked: Predictions, models: Categories, plan: Plan, notes: 
         return stacked
     cases = case_numbers(stacked.table[id_column], stacked.split) if id_column else np.arange(stacked.rows)
     is_paired = cases.max() + 1 < len(cases)
+    if is_paired and not is_called(plan.name_of("model"), known.MODEL_NAMES) and is_by_label(stacked, cases):
+        notes.append(f"{column} names the labels, and their rows were put together on {quoted(id_column)}.")
+        return _split_by_label(stacked, models, cases, id_column)
     if is_guess and not id_column and not _is_stacked(models):
         message = f"Does {column} say which model made each prediction? Name it as the model column, or name none."
         raise AmbiguousError(message, "model", (plan.name_of("model"), ""))
@@ -37,8 +42,10 @@ def split_by_model(stacked: Predictions, models: Categories, plan: Plan, notes: 
     else:
         notes.append(f"{column} names the models. No id ties their rows together, so they are compared unpaired.")
     first = np.unique(cases, return_index=True)[1]
-    _check_pairs(stacked, models, cases, first, id_column)
-    rows_by_name = {name: np.flatnonzero(models.codes == place) for place, name in enumerate(models.names)}
+    truths = [label.truth for label in stacked.labels.values()] or [stacked.truth]
+    _check_pairs(stacked, models, cases, first, id_column, truths)
+    rows_of = {name: np.flatnonzero(models.codes == place) for place, name in enumerate(models.names)}
+    rows_by_name = dict(sorted(rows_of.items(), key=lambda item: _is_constant(stacked.models[0], item[1])))
 
     def split(every: tuple[Model, ...]) -> tuple[Model, ...]:
         return tuple(
@@ -49,6 +56,41 @@ def split_by_model(stacked: Predictions, models: Categories, plan: Plan, notes: 
 
     labels = {name: Label(label.truth[first], split(label.models)) for name, label in stacked.labels.items()}
     return replace(take(replace(stacked, models=(), labels={}), first), models=split(stacked.models), labels=labels)
+
+
+def is_by_label(stacked: Predictions, cases: Array) -> bool:
+    """The truth is a yes or no, and seldom yes in all of a case's rows, as it would be for several models."""
+    is_plain = not stacked.labels and not any(model.class_scores or model.confidence for model in stacked.models)
+    if not is_plain or list(map(polarity, stacked.classes)) != [False, True]:
+        return False
+    yes, no = (np.bincount(cases, stacked.truth == side) > 0 for side in (1, 0))
+    return bool(2 * (yes & no).sum() > yes.sum())
+
+
+def _split_by_label(stacked: Predictions, names: Categories, cases: Array, id_column: str) -> Predictions:
+    first = np.unique(cases, return_index=True)[1]
+    _check_pairs(stacked, names, cases, first, id_column, [])
+    has_truth = np.bincount(cases, stacked.truth >= 0) > 0
+    is_usable = (stacked.truth >= 0) | ~has_truth[cases]
+    models = [replace(each, score=each.score and replace(each.score, is_indirect=True)) for each in stacked.models]
+    labels = {}
+    for place, name in enumerate(names.names):
+        rows = np.flatnonzero((names.codes == place) & is_usable)
+        truth = has_truth.astype(np.int8) - 1
+        truth[cases[rows]] = stacked.truth[rows]
+        labels[name] = Label(
+            truth, tuple(_scattered(each, each.name, rows, cases[rows], len(first)) for each in models)
+        )
+    name, label = next(iter(labels.items()))
+    each_case = take(replace(stacked, models=()), first)
+    return replace(each_case, classes=(f"not {name}", name), truth=label.truth, models=label.models, labels=labels)
+
+
+def _is_constant(model: Model, rows: Array) -> bool:
+    """As a baseline is, which should not be the first that is shown."""
+    column = model.score or next(iter(model.class_scores.values()), None)
+    values = column.values if column else model.predicted
+    return values is not None and bool((values[rows] == values[rows[:1]]).all())
 
 
 def _is_stacked(models: Categories) -> bool:
@@ -64,7 +106,9 @@ def case_numbers(ids: pl.Series, split: Split | None) -> Array:
     return frame.select(first_row.rank("dense") - 1).to_series().cast(pl.Int64).to_numpy()
 
 
-def _check_pairs(stacked: Predictions, models: Categories, cases: Array, first: Array, id_column: str) -> None:
+def _check_pairs(
+    stacked: Predictions, models: Categories, cases: Array, first: Array, id_column: str, truths: list[Array]
+) -> None:
     def refuse(faulty: Array, fault: str) -> None:
         if faulty.any():
             raise InputError(
@@ -74,8 +118,7 @@ def _check_pairs(stacked: Predictions, models: Categories, cases: Array, first: 
 
     pairs = pl.Series(cases * len(models.names) + models.codes)
     refuse(~pairs.is_first_distinct().to_numpy(), "is repeated for the same model")
-    truths = [(label.truth, "truth") for label in stacked.labels.values()] or [(stacked.truth, "truth")]
-    for values, noun in (*truths, (stacked.weights, "weight"), (stacked.counts, "count")):
+    for values, noun in (*((each, "truth") for each in truths), (stacked.weights, "weight"), (stacked.counts, "count")):
         if values is not None:
             refuse(values != values[first][cases], f"has a different {noun} than it has for another model")
 

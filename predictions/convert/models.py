@@ -11,8 +11,8 @@ from cutline.metrics import InputError
 from cutline.metrics.arrays import Array
 
 from .. import conventions as known
-from ..errors import AmbiguousError, listed, quoted
-from ..labels import code_type, is_fraction, is_number, key, match, natural_order, polarity, tidy
+from ..errors import AmbiguousError, counted, listed, quoted
+from ..labels import Spellings, code_type, is_fraction, is_number, key, match, natural_order, polarity, tidy
 from ..limits import MAX_CLASSES
 from ..model import Label, Model, ScoreColumn
 from ..names import is_called
@@ -50,6 +50,9 @@ class Draft:
 
 def assemble(truth: LabelColumn, drafts: list[Draft], choices: Choices, notes: list[str]) -> Judged:
     names = dict(truth.names)
+    if len(names) == 2 and any(_gives_only(draft, names) for draft in drafts):
+        for draft in drafts:
+            _count_strangers_as_wrong(draft, truth, notes)
     for draft in drafts:
         _match_scores(draft, truth, names, notes)
         _match_predicted(draft, names, choices, notes)
@@ -67,6 +70,28 @@ def assemble(truth: LabelColumn, drafts: list[Draft], choices: Choices, notes: l
         classes, places = _one_against_the_rest(classes, drafts, choices, notes)
     models = tuple(_model(draft, classes, places, notes) for draft in drafts)
     return Judged(tuple(classes), truth.codes(places).astype(code_type(len(classes)), copy=False), models, {})
+
+
+def _gives_only(draft: Draft, names: dict[str, str]) -> bool:
+    is_narrow = draft.scores is None or len(draft.scores.columns) <= len(names)
+    return is_narrow and (draft.predicted is None or draft.predicted.names.keys() <= names.keys())
+
+
+def _count_strangers_as_wrong(draft: Draft, truth: LabelColumn, notes: list[str]) -> None:
+    """Models share their classes, so one's `invalid` would be a class of all. Leaving it out would flatter it."""
+    said, names = draft.predicted, truth.names
+    if said is None or draft.scores or mismatch(said, names) or not (strangers := said.names.keys() - names.keys()):
+        return
+    is_strange = said.codes(dict.fromkeys(strangers, 0)) == 0
+    texts, actual = said.spelled.texts, truth.codes({label: place for place, label in enumerate(names)})
+    wrong = np.where(actual < 0, len(texts) + 2, len(texts) + 1 - actual.astype(np.int32))
+    spelled = Spellings([*texts, *names.values(), ""], np.where(is_strange, wrong, said.spelled.codes))
+    draft.predicted = replace(said, spelled=spelled, names=names, written=[*said.written, *names.values(), ""])
+    notes.append(
+        f"{quoted(said.column)} gives {listed(sorted(said.names[label] for label in strangers), 3)}, which is never "
+        f"the truth, in {counted(int(is_strange.sum()))}. There it counts as giving the wrong class; "
+        "choose it as the only model to see such answers apart."
+    )
 
 
 def _match_scores(draft: Draft, truth: LabelColumn, names: dict[str, str], notes: list[str]) -> None:

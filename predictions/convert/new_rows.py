@@ -13,7 +13,7 @@ from ..errors import quoted
 from ..formats.requests import ReadAs, Request
 from ..join.files import Files
 from ..labels import key, match, recode, spellings
-from ..model import CLASS_LIST, Label, Model, Predictions, ScoreColumn
+from ..model import CLASS_LIST, ROW_LABEL, Label, Model, Predictions, ScoreColumn
 from ..names import find_column
 from .confidence import from_percent
 from .scores import from_vectors, softmax_of
@@ -21,6 +21,8 @@ from .scores import from_vectors, softmax_of
 
 def converted_like(files: Files, like: Predictions) -> Predictions:
     """Every row is kept, with NaN or -1 where a model has no usable output."""
+    if any(role.role == ROW_LABEL for role in like.roles):
+        raise InputError("The labels' scores were read from a row for each case and label, so they have no columns.")
     class_list = next((role.column for role in like.roles if role.role == CLASS_LIST), None)
 
     def read(name: str, form: ReadAs) -> pl.Series:
@@ -42,7 +44,8 @@ def converted_like(files: Files, like: Predictions) -> Predictions:
         else:
             raise InputError(f"The lists in {quoted(column.column)} are shorter than they were.")
         values = np.where(np.isfinite(values) & (values != column.placeholder), values, np.nan)
-        return replace(column, values=from_percent(values) if column.is_percent and not column.is_text else values)
+        is_bare = not column.is_text or (values > 1).any()  # 91% was made 0.91 as it was read
+        return replace(column, values=from_percent(values) if column.is_percent and is_bare else values)
 
     def predicted(model: Model) -> Array | None:
         if model.score or model.class_scores:

@@ -6,10 +6,11 @@ from .. import conventions as known
 from ..groups import MISSING_GROUP
 from ..labels import polarity
 from ..model import Categories, Split
-from ..names import Part, mentions, part_named, parts_named, words
+from ..names import Part, is_called, mentions, part_named, parts_named, words
 
 _MOST_PARTS = 60
 _FLAG_WORDS = known.SPLIT_WORDS | {"is", "in", "flag", "mask", "ind", "indicator", "for", "used", "row", "data"}
+_SAS_PARTS = {"0": Part.VALIDATION, "1": Part.TRAINING, "2": Part.TEST}
 
 
 def is_split(column: str, labels: Collection[str]) -> bool:
@@ -22,6 +23,8 @@ def is_split(column: str, labels: Collection[str]) -> bool:
         others = [word for word in said if word not in _FLAG_WORDS]
         is_marked = len(others) < len(said) or said == ("train",)  # a bare `test` or `training` may be a feature
         return is_marked and part_named("".join(others)) is not None and others != ["valid"]
+    if len(labels) > 1 and Part.TRAINING not in parts and ("dev",) in map(words, labels):  # servers are called so too
+        return all(parts) and mentions(column, known.SPLIT_WORDS | {"part", "fold", "data", "file"})
     is_mostly_parts = len(set(parts) - {None}) > 1 and 2 * sum(map(bool, parts)) > len(parts)
     return all(parts) or (Part.TRAINING in parts and (is_mostly_parts or mentions(column, known.SPLIT_WORDS)))
 
@@ -41,6 +44,8 @@ def _is_flag(column: str, labels: Collection[str]) -> bool:
 
 
 def _parts(column: str, labels: Collection[str]) -> dict[str, Part | None]:
+    if is_called(column, known.SAS_SPLIT_NAMES):
+        return {label: _SAS_PARTS.get(label) for label in labels}
     if not _is_flag(column, labels):
         is_named = mentions(column, known.SPLIT_WORDS)
         return {label: part or (_shortened(label) if is_named else None) for label, part in parts_named(labels).items()}

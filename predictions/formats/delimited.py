@@ -43,7 +43,7 @@ def read_delimited(source: Source, header_row: int | None, progress: Progress, i
     # R leaves its row names out of the header; between commas, an unquoted extra cell may be a split decimal.
     header = find_header(grid, source.name, header_row, dialect.separator != "," or source.start(1) == b'"')
     width = len(header.names)
-    rows = [[cell or None for cell in row[:width]] + [None] * (width - len(row)) for row in grid[header.first_row :]]
+    rows = [row if len(row) == width and all(row) else _fitted(row, width) for row in grid[header.first_row :]]
     _refuse_if_mostly_ragged(grid, header, source.name)
     head = pl.DataFrame(rows, schema=dict.fromkeys(header.names, pl.String), orient="row")
     is_overflowing = pl.Series([any(row[width:]) for row in grid[header.first_row :]], dtype=pl.Boolean)
@@ -63,6 +63,10 @@ def read_delimited(source: Source, header_row: int | None, progress: Progress, i
         headers=spellings(header.names, _header_cells(source, dialect, header)),
         notes=header.notes,
     )
+
+
+def _fitted(row: list[str], width: int) -> list[str | None]:
+    return [cell or None for cell in row[:width]] + [None] * (width - len(row))
 
 
 def _dialect(source: Source, first_line: int) -> Dialect:

@@ -49,10 +49,11 @@ def load(table: FileTable, sample: pl.DataFrame, requests: Sequence[Request]) ->
     if len(unsettled):
         second = _second_pass(table, unsettled, numbers)
         for wanted in numbers:
-            _settle_numbers(loaded, wanted, second, sample[wanted.column], table.european)
+            if frame[wanted.alias].has_nulls():
+                _settle_numbers(loaded, wanted, second, sample[wanted.column], table.european)
         if table.is_grid:
             _remove_stray_rows(loaded, table, sample, second)
-    elif table.is_grid:
+    if table.is_grid:
         _remove_ragged_rows(loaded, table)
     for wanted in numbers:
         _note_notation(loaded, wanted, sample[wanted.column])
@@ -131,7 +132,10 @@ def _remove_stray_rows(loaded: Loaded, table: FileTable, sample: pl.DataFrame, s
     def lines(rows: pl.DataFrame) -> pl.Series:
         return loaded.frame[LINE].gather(rows[_ROW])
 
-    second = second.with_columns(stray_rows.stray_kinds(table, second[_TEXT]).fill_null("").alias(_KIND))
+    kinds = stray_rows.stray_kinds(table, second[_TEXT])
+    if not kinds.count() and not second[_TEXT].str.contains(stray_rows.STARTS_WITH_WORDS).any():
+        return
+    second = second.with_columns(kinds.fill_null("").alias(_KIND))
     is_label_only = not any(name.startswith(("NUMBER:", "VECTOR:")) for name in loaded.frame.columns)
     reordered = second.filter(pl.col(_KIND) == stray_rows.REORDERED_HEADER)
     if reordered.height and (not is_label_only or reordered.height < 0.2 * loaded.frame.height + 1):
@@ -148,7 +152,6 @@ def _remove_stray_rows(loaded: Loaded, table: FileTable, sample: pl.DataFrame, s
         loaded.frame = loaded.frame.filter(is_kept | pl.col(OVERFLOW) if OVERFLOW in loaded.frame else is_kept)
     if len(totals):
         loaded.leave_out(loaded.frame[LINE].is_in(totals.implode()), "it is a totals row")
-    _remove_ragged_rows(loaded, table)
 
 
 def _remove_ragged_rows(loaded: Loaded, table: FileTable) -> None:

@@ -57,7 +57,7 @@ def find_header(grid: Sequence[Row], name: str, header_row: int | None, may_have
 
 
 def _filled(row: Row) -> int:
-    return sum(bool(cell.strip()) for cell in row)
+    return sum(map(bool, map(str.strip, row)))
 
 
 def _reach(row: Row) -> int:
@@ -138,10 +138,13 @@ def _conventional_names(row: Row, body: Sequence[Row]) -> int:
 def _is_header(row: Row, body: Sequence[Row]) -> bool:
     if not body:
         return not any(map(_is_numeric, row))
-    columns = [[other[place] for other in body if place < len(other) and other[place]] for place in range(len(row))]
-    numeric = [pair for pair in zip(row, columns, strict=True) if 2 * sum(map(_is_numeric, pair[1])) > len(pair[1])]
-    if any(not _is_numeric(cell) and key(cell) not in _NO_VALUE for cell, _ in numeric):
-        return True
+    numeric = []
+    for place, cell in enumerate(row):
+        column = [other[place] for other in body if place < len(other) and other[place]]
+        if 2 * sum(map(_is_numeric, column)) > len(column):
+            if not _is_numeric(cell) and key(cell) not in _NO_VALUE:
+                return True
+            numeric.append((cell, column))
     if _recurs(row, body):
         return False
     if not numeric:

@@ -101,7 +101,7 @@ def loose_numbers(cells: pl.Series) -> pl.Series:
     plain = cells.cast(pl.Float64, strict=False)
     if plain.null_count() == cells.null_count():
         return plain
-    if not cells.str.contains(r"^[\s'*+−.,-]*\d[\d\s.,'’%eE+-]*$").any():
+    if not cells.str.contains(r"^[\s'*+−.,-]*\d[\d\s.,'’%]*([eE][+-]?\d+[\s%]*)?$").any():
         return plain
     return cells.to_frame().select(number(pl.first())).to_series()
 

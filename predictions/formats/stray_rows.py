@@ -10,6 +10,7 @@ from .file_table import FileTable
 
 BLANK, HEADER, REORDERED_HEADER = "blank", "header", "reordered header"
 CELL_END = "\0"
+STARTS_WITH_WORDS = r"^[\s\x00]*[^\x00]*[^\x00-9]"  # in `row_text`, as a totals row does
 _PADDING = " \t\r\xa0\ufeff\x1a"
 LAST_ROWS = 16  # how far from the end a totals row is looked for
 _TELLING_COLUMNS = 4
@@ -36,8 +37,11 @@ def stray_kinds(table: FileTable, texts: pl.Series) -> pl.Series:
     """For each `row_text`, one of BLANK, HEADER and REORDERED_HEADER, or null for a row that may be a case."""
     spellings = [_spellings(name) for name in table.columns]
     names = {"", *(name.lower() for name in table.columns)}
+    first_names = names.union(spellings[0])
 
     def kind(text: str) -> str | None:
+        if text.partition(CELL_END)[0].strip(_PADDING).lower() not in first_names:
+            return None
         cells = [cell.strip(_PADDING).lower() for cell in text.split(CELL_END)]
         filled = sum(map(bool, cells))
         if not filled:
@@ -50,6 +54,8 @@ def stray_kinds(table: FileTable, texts: pl.Series) -> pl.Series:
 
     distinct = texts.drop_nulls().unique()
     kinds = pl.Series([kind(text) for text in distinct], dtype=pl.String)
+    if not kinds.count():
+        return kinds.clear(len(texts))
     return texts.replace_strict(distinct, kinds, default=None, return_dtype=pl.String)
 
 

@@ -50,6 +50,7 @@ def _by_letters(labels: frozenset[str]) -> dict[str, str | None]:
     return {letters: label for letters, label in found.items() if letters and not letters.isdigit()}
 
 
+@lru_cache(maxsize=4096)
 def class_in_name(name: str, labels: frozenset[str], any_stem: bool = False) -> Named | None:
     for part, rest, is_last in _splits(name):
         stem = words(rest)

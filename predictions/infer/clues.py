@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -48,6 +49,7 @@ class Clues:
     def possible(self) -> list[Column]:
         """The candidates whose values could be the truth."""
         named = [each for each in self.candidates if not says_id(each.name) and not is_called(each.name, _OTHER_ROLES)]
+        named = [column for column in named if not column.is_fractional]
         return [each for each in named if not (each.is_unique and len(each.cells) > 2) and each.may_be_labels]
 
     @cached_property
@@ -125,13 +127,13 @@ class Clues:
             return any(other is not column for other in self.possible)
         if len(column.labels) > 2 or not self.favoured:
             return False
-        pairs = ((other, said) for said in self.favoured[:5] for other in self.possible[:_COMPARED])
+        pairs = product([other for other in self.possible[:_COMPARED] if other is not column], self.favoured[:5])
         return any(marks_agreement(column, *pair) and self._is_likelier(*pair, column) for pair in pairs)
 
     def _is_likelier(self, truth: Column, predicted: Column, grade: Column) -> bool:
         """A truth is spelled as the predictions are and fits them, and a grade is added after it."""
-        if truth is grade or len(truth.labels) > 2:
-            return truth is not grade
+        if len(truth.labels) > 2:
+            return True
         if any(mentions(each.own_name, known.GRADE_WORDS) for each in (truth, grade)):
             return mentions(grade.own_name, known.GRADE_WORDS)
         spelling = bool(truth.labels & predicted.labels) - bool(grade.labels & predicted.labels)

@@ -32,6 +32,7 @@ def named_as_predicted(plan: Plan) -> list[Column]:
     named = _fitting(plan, lambda name: says_output(name) and not _is_about_the_prediction(name, truth))
     named = [column for column in named if any(match(label, labels) for label in column.labels)] or named
     named = [column for column in named if not any(_grades(column, truth, other) for other in named)]
+    named.sort(key=lambda column: column.is_constant)  # a baseline does not lead
     namesakes = _fitting(plan, lambda name: name.casefold() == truth.own_name.casefold())
     either = _fitting(plan, lambda name: is_called(name, known.EITHER_SIDE_NAMES))
 
@@ -49,10 +50,11 @@ def lone_labels(plan: Plan) -> list[Column]:
     if plan["scores"] or any(says_output(each.name) or (each.is_fractional and each.is_probability) for each in free):
         return []
     alike = [each for each in free if not says_truth(each.name) and not each.is_unique and each.may_be_labels]
-    alike = [each for each in alike if each.labels <= plan.labels and share_labels(plan.truth, each)]
-    alike = [column for column in alike if not is_recoding(column, plan.truth)]
+    sharing = [each for each in alike if share_labels(plan.truth, each) and not is_recoding(each, plan.truth)]
+    alike = [column for column in sharing if column.labels <= plan.labels]
     if any(not is_number(label) and polarity(label) is None for label in plan.labels):
-        return alike
+        found = alike or [column for column in sharing if column.labels > plan.labels]  # it may also say "unsure"
+        return sorted(found, key=lambda column: column.is_constant)
     is_telling = len(alike) == 1 and not any(column.is_fractional for column in free)  # features say 0 and 1 too
     return alike if is_telling and (len(plan.labels) > 2 or skill(plan.truth, alike[0]).is_real) else []
 

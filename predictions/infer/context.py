@@ -9,6 +9,8 @@ from ..names import Part, is_called, mentions, own_words, part_named, says_outpu
 from .evidence import share_labels
 from .plan import Plan
 
+_MOST_LONE_PARTS = 5  # of one row each
+
 
 def split(plan: Plan) -> list[Column]:
     """The first rows may all be of one part, so the whole column has the last word."""
@@ -18,8 +20,12 @@ def split(plan: Plan) -> list[Column]:
         is_output = says_output(name) and not own_words(name)
         if is_output or says_truth(name) or is_called(name, known.LIKELY_TRUTH_NAMES):
             return False
-        is_named = bool(part_named(name)) or mentions(name, known.SPLIT_WORDS)
-        return (is_named or _starts_with_a_part(column)) and is_split(name, _names_in(column))
+        is_named = bool(part_named(name)) or mentions(name, known.SPLIT_WORDS) or is_called(name, known.SAS_SPLIT_NAMES)
+        if not (is_named or _starts_with_a_part(column)) or (
+            column.is_unique and len(column.labels) > _MOST_LONE_PARTS
+        ):
+            return False  # test_1.jpg and test_2.jpg name cases
+        return is_split(name, _names_in(column))
 
     def is_predicted(column: Column) -> bool:
         """Then its values are classes."""
@@ -42,7 +48,7 @@ def split(plan: Plan) -> list[Column]:
 
 def _starts_with_a_part(column: Column) -> bool:
     return not is_number(column.first) and any(
-        cell and len(cell) < 40 and part_named(cell) for cell in set(column.text[:20])
+        cell and len(cell) < 40 and part_named(cell) for cell in set(column.text.head(20).to_list())
     )
 
 
@@ -57,7 +63,7 @@ def time(plan: Plan) -> list[Column]:
         is_one_day = column.text.n_unique() == 1 and plan.files.tables[column.file].is_whole
         return (is_named or not is_plain) and not is_one_day and looks_like_dates(column.cells, is_named)
 
-    dated = [each for each in plan.free("groups") if not mentions(each.name, known.BIRTH_WORDS) and has_dates(each)]
+    dated = [each for each in plan.free("groups") if not mentions(each.name, known.NOT_TIME_WORDS) and has_dates(each)]
     named = [column for column in dated if is_called(column.name, known.TIME_WORDS)]
     return next((found for found in (dated, named) if len(found) == 1), [])
 

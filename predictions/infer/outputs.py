@@ -56,7 +56,7 @@ def named_as_scores(plan: Plan) -> list[Column]:
         if per_class:
             singles = [column for column in singles if is_rival(column, per_class, plan.labels)]
         outputs += per_class + list(map(_single, singles if per_class else models_among(singles, plan.labels)))
-    return [plan.files.columns[name] for output in _likeliest_first(outputs, numeric, truth) for name in output.columns]
+    return [plan.files.columns[name] for output in _likeliest_first(outputs, numeric, plan) for name in output.columns]
 
 
 def namesakes(plan: Plan) -> list[Column]:
@@ -177,25 +177,29 @@ def _nothing_found(plan: Plan) -> InputError:
     return HalfError(message, role, names)
 
 
-def _likeliest_first(outputs: list[Output], numeric: Sequence[Column], truth: Column) -> list[Output]:
-    """One that is named after the truth leads. Then the file's order, but noise, which may be a feature, is last."""
+def _likeliest_first(outputs: list[Output], numeric: Sequence[Column], plan: Plan) -> list[Output]:
+    """First one that is named after the truth, or gave the file's only labels. Noise, perhaps a feature, is last."""
+    if len(outputs) < 2:
+        return outputs
     order = {column.name: place for place, column in enumerate(numeric)}
+    truth, predicted = plan.truth, plan["predicted"]
 
-    def place(output: Output) -> tuple[bool, bool, int]:
+    def place(output: Output) -> tuple[bool, bool, bool, int]:
         first = order[output.columns[0]]
         column = numeric[first]
         is_for_another = not is_named_after(column.own_name, truth.own_name)
-        if len(outputs) == 1 or output.shape != Shape.ONE:
-            return is_for_another, False, first
+        if output.shape != Shape.ONE:
+            return column.is_constant, is_for_another, True, first
         is_among_features = column.file == truth.file and any(other.file != truth.file for other in numeric)
         found = lead(column, truth)
-        is_noise = found.is_chance or (is_among_features and found.is_ruled_out) or len(set(column.values)) == 1
-        return is_for_another, is_noise, first
+        is_noise = found.is_chance or (is_among_features and found.is_ruled_out) or column.is_constant
+        gave_the_labels = len(predicted) == 1 and not own_words(predicted[0].name) and decides(column, predicted[0])
+        return is_noise, is_for_another, not gave_the_labels, first
 
     places = {output: place(output) for output in outputs}
-    has_its_own = any(not is_for_another and not is_noise for is_for_another, is_noise, _ in places.values())
+    has_its_own = any(not any(found[:2]) for found in places.values())
     kept = [output for output in outputs if not (has_its_own and all(places[output][:2]))]
-    return sorted(kept, key=lambda output: (places[output][1], places[output]))
+    return sorted(kept, key=places.__getitem__)
 
 
 def _without_repeats(outputs: list[Output]) -> list[Output]:

@@ -76,6 +76,14 @@ class Plan:
         """The column of a role that has one at most, or ""."""
         return next(iter(self.roles.get(role, ())), "")
 
+    def reassign(self, roles: dict[str, str]) -> None:
+        """By what all the rows show. "" takes a role away."""
+        for role, name in roles.items():
+            self.roles[role] = (name,) if name else ()
+            self.reasons[role, name] = Reason.VALUES
+        if not self.is_chosen("groups"):
+            self.roles["groups"] = tuple(name for name in self.roles.get("groups", ()) if name not in roles.values())
+
     def is_chosen(self, role: str) -> bool:
         return getattr(self.choices, role) is not None
 

@@ -35,12 +35,17 @@ class Column:
     @cached_property
     def first(self) -> str:
         """Its first cell that is filled, for a quick look before a slow one."""
-        return next((cell for cell in self.text if cell), "")
+        return str(self.text.first() or self.text.filter(self.text != "").first() or "")
+
+    @cached_property
+    def _plain(self) -> pl.Series:
+        """The cells that are written as programs write numbers."""
+        return (self.cells if self.cells.dtype.is_numeric() else self.text).cast(pl.Float64, strict=False)
 
     @cached_property
     def numbers(self) -> Floats:
         """NaN where a cell is not a number."""
-        values = self.cells.cast(pl.Float64) if self.cells.dtype.is_numeric() else loose_numbers(self.text)
+        values = self._plain if self._plain.null_count() == self.cells.null_count() else loose_numbers(self.text)
         return np.where(np.isfinite(array := values.to_numpy()), array, np.nan)
 
     @cached_property
@@ -61,11 +66,15 @@ class Column:
 
     @cached_property
     def is_fractional(self) -> bool:
-        return self.is_numeric and bool((self.values % 1).any())
+        return self.is_numeric and bool((self.values != np.floor(self.values)).any())
 
     @cached_property
     def is_probability(self) -> bool:
         return self.is_numeric and bool(((self.values >= 0) & (self.values <= 1)).all())
+
+    @property
+    def is_constant(self) -> bool:
+        return self.text.drop_nulls().n_unique() == 1
 
     @cached_property
     def is_running(self) -> bool:
@@ -93,8 +102,9 @@ class Column:
     def keys(self) -> Array:
         """Each cell's label, or "" where it has none."""
         texts = self.text.drop_nulls().unique().to_list()
-        keys = [key(text) if key(text) in self.labels else "" for text in without_numbering(texts)]
-        return self.text.replace_strict(texts, keys, default="", return_dtype=pl.String).fill_null("").to_numpy()
+        plain = zip(texts, without_numbering(texts), strict=True)
+        keys = {text: key(label) for text, label in plain if key(label) in self.labels}
+        return np.array([keys.get(text, "") for text in self.text.to_list()], dtype=object)
 
     @cached_property
     def has_two_labels(self) -> bool:
@@ -123,6 +133,8 @@ class Column:
     def is_list(self) -> bool:
         if self.cells.dtype != pl.String:
             return isinstance(self.cells.dtype, pl.List)
+        if not self._plain.has_nulls():
+            return False
         lists = self.cells.str.contains(vectors.IS_VECTOR).sum()
         if not lists or 2 * lists <= self.filled:
             return False

@@ -111,10 +111,6 @@ def test_the_values_overrule_a_name(name, read):
 ASKED = {
     "a feature called response": (csv({"is_fraud": Y, "response": COIN, "fraud_score": P}), {"truth": "is_fraud"}),
     "a feature called frequency": (csv({"actual": Y, "score": P + ID / 1e9, "frequency": GRADE}), {"count": ""}),
-    "tidymodels' runs": (
-        twice({"id": [f"Fold{at % 5}" for at in ID], ".row": ID, "truth": Y}, config=np.repeat(["a", "b"], ROWS)),
-        {"model": "config"},
-    ),
     "classes numbered anew": (csv({"label": 1 - Y, "idx": Y, "prediction": HAT}), {"truth": "idx"}),
     "a feature called gold": (csv({"churn": Y, "gold_member": COIN, "score": P}), {"truth": "churn"}),
     "a feature called class": (csv({"survived": Y, "class": GRADE, "prob": P}), {"truth": "survived"}),
@@ -122,8 +118,8 @@ ASKED = {
     "an invoice's reference": (csv({"reference": ID // 2, "is_fraud": Y, "score": P}), {"truth": "is_fraud"}),
     "two labels": (csv({"is_fraud": Y, "label": HAT}), {"truth": "is_fraud"}),
     "a model of car": (csv({"label": Y, "prob": P, "model": WORDS[COIN]}), {"model": ""}),
-    "runs by a setting": (twice({"rowIndex": ID, "obs": Y}, mtry=np.repeat([2, 4], ROWS)), {"model": "mtry"}),
-    "runs with no id": (twice({"y": Y}, features=np.repeat(["bert", "tfidf"], ROWS)), {"model": "features"}),
+    "runs, or months": (twice({"id": ID, "obs": Y}, month=np.repeat([2, 4], ROWS)), {"model": "month"}),
+    "runs, or classes": (twice({"id": ID, "obs": Y}, level=np.repeat([0, 1], ROWS)), {"model": "level"}),
     "a tally by any name": (csv(CELLS, customers=COUNTS, share=COUNTS / ROWS), {"count": "customers"}),
 }
 
@@ -134,6 +130,92 @@ def test_a_name_that_the_values_contradict_is_a_question(name, read, refusal):
     ((field, value),), error = answer.items(), refusal(text)
     assert (error.field, value in error.candidates) == (field, True)
     assert matrix(read(text, **answer)) == MATRIX
+
+
+@pytest.mark.parametrize(
+    ("columns", "row_id"),
+    [
+        ({"id": [f"Fold{at % 5}" for at in ID], ".row": ID}, ".row"),
+        ({"clinic_id": ID % 4, "patient": ID}, "patient"),
+        ({}, ""),
+    ],
+)
+def test_runs_that_one_column_tells_apart_are_models(columns, row_id, read):
+    text = twice(columns | {"truth": Y}, setup=np.repeat(["a", "b"], ROWS))
+    first = read(text)
+    for predictions in (first, read(text, **vars(first.choices))):
+        assert ([model.name for model in predictions.models], predictions.choices.id) == (["a", "b"], row_id)
+        assert matrix(predictions) == MATRIX
+    assert read(text, model="").rows == 2 * ROWS
+
+
+def for_each(column, values, gap=None):
+    """A row for each case and value. The last value's rows give MATRIX."""
+    truths, scores = np.c_[COIN, GRADE == 1, Y].ravel(), np.c_[NOISE, OTHER_P, P].ravel()
+    if gap is not None:
+        scores[gap] = np.nan
+    return csv({"doc_id": ID.repeat(3), column: np.tile(values, ROWS), "y_true": truths, "score": scores})
+
+
+@pytest.mark.parametrize("gap", [None, 0])
+def test_a_row_for_each_case_and_label_is_many_labels(gap, read):
+    text = for_each("label", ["art", "law", "sport"], gap)
+    first = read(text)
+    for predictions in (first, read(text, **vars(first.choices))):
+        assert (predictions.rows, list(predictions.labels)) == (ROWS, ["art", "law", "sport"])
+        sport, art = predictions.labels["sport"], predictions.labels["art"]
+        assert confusion_matrix(sport.truth, sport.models[0].score.values >= 0.5).tolist() == MATRIX
+        assert np.isnan(art.models[0].score.values).sum() == (gap is not None)
+        assert predictions.table.columns == ("doc_id",)
+    assert read(text, positive="law").choices.positive == "law"
+
+
+def test_other_rows_of_one_id_are_a_question_or_cases(read, refusal):
+    text = for_each("finding", ["cyst", "mass", "scar"])
+    assert refusal(text).candidates == ("finding", "")
+    assert (len(read(text, model="finding").labels), read(text, model="").rows) == (3, 3 * ROWS)
+    assert read(for_each("visit", [1, 2, 3])).rows == 3 * ROWS
+
+
+def test_an_answer_that_is_no_class_is_wrong_for_its_model_alone(read):
+    text = csv({"actual": KINDS[Y], "pred_svm": KINDS[HAT], "pred_llm": np.where(ID % 10, KINDS[Y], "invalid")})
+    predictions = read(text)
+    assert (predictions.classes, matrix(predictions)) == (("ham", "spam"), MATRIX)
+    assert ((predictions.models[1].predicted == Y) == (ID % 10 > 0)).all()
+    assert any('"invalid", which is never the truth, in 40 rows' in note for note in predictions.notes)
+    assert read(text, predicted=("pred_llm",)).classes == ("ham", "invalid", "spam")
+
+
+def test_labels_by_any_name_may_also_say_unsure(read):
+    text = csv({"file": ID, "true": KINDS[Y], "result": np.where(ID % 10, KINDS[HAT], "unsure"), "site": WORDS[COIN]})
+    assert read(text).choices.predicted == ("result",)
+
+
+def test_a_constant_model_of_a_long_file_does_not_lead(read):
+    columns = {"id": np.tile(ID, 2), "model": np.repeat(["dummy", "forest"], ROWS), "y": np.tile(Y, 2)}
+    assert matrix(read(csv(columns, score=np.r_[np.full(ROWS, 0.3), P]))) == MATRIX
+
+
+@pytest.mark.parametrize(
+    "columns", [{"probability": 100 * P}, {"risk_pct": 100 * P}, {"score_0": 100 - 100 * P, "score_1": 100 * P}]
+)
+def test_percentages_without_their_sign_are_fractions(columns, read, cases):
+    predictions = read(csv({"actual": Y} | {name: values.round(2) for name, values in columns.items()}))
+    assert ([score for _, score in cases(predictions)], matrix(predictions)) == (P.tolist(), MATRIX)
+
+
+@pytest.mark.parametrize(("name", "scores"), [("score", 100 * P), ("prob", 1.2 * P), ("prob", 100 * P - 20)])
+def test_other_scales_are_kept(name, scores, read):
+    assert read(csv({"actual": Y, name: scores})).models[0].score.values.tolist() == scores.tolist()
+
+
+def test_parts_that_only_the_name_explains(read):
+    split = read(csv({"y": Y, "score": P, "_PartInd_": ID % 3})).split
+    assert (split.training, split.validation, split.test) == (("1",), "0", "2")
+    assert read(csv({"y": Y[:20], "score": P[:20], "file": [f"test_{at}.png" for at in range(20)]})).split is None
+    places = np.array(["dev", "test"])[COIN]
+    assert read(csv({"y": Y, "score": P, "env": places})).split is None
+    assert read(csv({"y": Y, "score": P, "subset": places})).split.validation == "dev"
 
 
 def test_scores_that_may_be_something_else_are_a_question(refusal):
@@ -238,6 +320,8 @@ def test_a_score_that_is_mostly_text_is_refused_for_that(refusal):
         ({"rf_no": 1 - P, "rf_yes": P, "lr_no": 1 - OTHER_P, "lr_yes": OTHER_P}, ["rf", "lr"]),
         ({"xgb": P, "lgbm": OTHER_P}, ["xgb", "lgbm"]),
         ({"baseline_score": 0.3, "forest_score": P}, ["forest_score", "baseline_score"]),
+        ({"pred_majority": 0, "pred_tree": HAT}, ["pred_tree", "pred_majority"]),
+        ({"lr_score": OTHER_P, "rf_score": P, "predicted": HAT}, ["rf_score", "lr_score"]),
         ({"prob": P, "pred": HAT, "pred_at_30": 1 * (P >= 0.3)}, ["prob"]),
     ],
 )

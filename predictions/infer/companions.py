@@ -131,7 +131,8 @@ def _fits(column: Column, plan: Plan, has_a_score: bool) -> bool:
     own = labels - known.MISSING_OR_CLASS
     strangers = sum(match(label, classes) is None for label in own)
     if column.is_numeric and len(classes) <= 2 < len(own):
-        return strangers == 1  # with more, they are whole-number scores
+        is_a_class = all(mentions(column.own_name, each) for each in (known.PREDICTED_WORDS, known.CLASS_LIST_WORDS))
+        return strangers == 1 or is_a_class  # else they are whole-number scores
     is_named = mentions(column.own_name, known.PREDICTED_WORDS) and not ends_with(column.own_name, known.METADATA_WORDS)
     return strangers < len(labels) or is_named
 

@@ -152,7 +152,18 @@ def _candidates(plan: Plan) -> list[Column]:
     predicted = plan["predicted"]
     named = [each for each in plan.free() if not says_id(each.name) and not is_called(each.name, _NOT_OUTPUTS)]
     named = [column for column in named if not is_runner_up(column.own_name)]
-    return about_the_truth([each for each in named if may_be_score(each) and not is_about_labels(each)], plan)
+    found = [column for column in named if may_be_score(column) and not is_about_labels(column)]
+    return about_the_truth(_without_true_chances(found, plan), plan)
+
+
+def _without_true_chances(columns: list[Column], plan: Plan) -> list[Column]:
+    """A simulation's `true_probability` is no model's, unless the class is called True or nothing else could be."""
+    chances = [column for column in columns if words(column.own_name)[:1] == ("true",) and column.is_fractional]
+    if len(chances) != 1 or "true" in plan.labels:
+        return columns
+    others = [each for each in columns if each is not chances[0] and each.is_fractional and each.is_probability]
+    is_rivalled = others and not any(sum_to_one([*chances, each]) for each in others)
+    return [column for column in columns if column is not chances[0]] if is_rivalled else columns
 
 
 def _refuse_text_for_scores(plan: Plan) -> None:

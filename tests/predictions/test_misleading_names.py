@@ -78,6 +78,7 @@ READ = {
         {"y": Y, "proba_0": 1 - P, "proba_1": P, "prediction": HAT, "prediction_correct": Y == HAT}
     ),
     "broom": csv({"y": Y, ".hat": NOISE / 50, ".fitted": P}),
+    "a simulation's own chances": csv({"actual": Y, "true_probability": OTHER_P, "cnn": P}),
     "a spread": csv({"actual": Y, "pred_std": NOISE / 9, "pred_mean": P}),
     "an interval": csv({"actual": Y, "prob_lower": 0.8 * P, "prob": P, "prob_upper": 0.8 * P + 0.2}),
     "a percentile": csv({"actual": Y, "score_percentile": P.argsort().argsort() / ROWS, "churn_score": P}),
@@ -260,6 +261,10 @@ def test_files_are_joined_on_their_id_and_not_on_their_index(read):
     order = np.argsort(NOISE)
     scores = csv({"index": range(ROWS), "CustomerID": ID[order], "score": P[order]})
     assert matrix(read(csv({"index": range(ROWS), "customer_id": ID, "label": Y}), scores)) == MATRIX
+
+
+def test_numbered_classes_are_no_scores_for_rows_without_a_truth(refusal):
+    assert "do not match the true ones" in str(refusal(csv({"true_class": -1, "pred_class": GRADE})))
 
 
 def test_a_truth_with_blanks_for_no_is_refused(refusal):

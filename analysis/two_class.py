@@ -146,7 +146,8 @@ class TwoClass:
             return LABEL_THRESHOLD
         if self.is_logit:
             return 0.0
-        return starting_threshold(self.curve if self.is_probability else (self.whole or self).curve)
+        curve = self.curve if self.is_probability else (self.whole or self).curve
+        return starting_threshold(curve, may_be_percent=self.score.source.is_named_as_percentage)
 
     def fingerprint(self) -> str:
         """The start of a SHA-256 of the truth, scores, weights, counts and amounts, in file order."""

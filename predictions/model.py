@@ -6,6 +6,8 @@ from enum import StrEnum
 
 from cutline.metrics.arrays import Array, Floats
 
+from .conventions import PERCENT_WORDS, PROBABILITY_WORDS
+from .names import mentions
 from .schema import Choices
 from .table import NO_COLUMNS, Table
 
@@ -89,6 +91,11 @@ class ScoreColumn:
     is_float16: bool = False
     is_softmax: bool = False  # the file has logits, one for each class
     is_indirect: bool = False  # no column, nor fixed place in a vector, holds it
+
+    @property
+    def is_named_as_percentage(self) -> bool:
+        """Which it is, if its values go past 1 and no further than 100."""
+        return "%" in self.column or mentions(self.column, PERCENT_WORDS | PROBABILITY_WORDS)
 
     @property
     def label(self) -> str:

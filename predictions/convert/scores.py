@@ -15,12 +15,9 @@ from ..infer.plan import Output, Shape
 from ..labels import key, natural_order, recode, spellings
 from ..limits import MAX_CLASSES
 from ..model import ScoreColumn
-from ..names import mentions
-from .confidence import from_percent
 from .rows import Rows
 
 _FEW_SCORES = 10
-_NO_OVERSHOOT = 5  # a linear model's "probability" may pass 1, but not this
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,32 +77,7 @@ def read_scores(output: Output, rows: Rows) -> Scores:
         return Scores([described(requests[0], values, place) for place, values in enumerate(matrix)], classes)
     columns = [described(wanted, rows.cells(wanted).to_numpy()) for wanted in requests]
     columns = [_without_placeholder(column, loaded.notes) for column in columns]
-    if _are_percentages(columns):
-        names = listed((column.column for column in columns), 3)
-        loaded.notes.append(f"The values in {names} were read as percentages: 50 is 0.5.")
-        columns = [
-            replace(column, values=from_percent(column.values), derivation="as a fraction", is_percent=True)
-            for column in columns
-        ]
     return Scores(columns, output.classes)
-
-
-def _are_percentages(columns: list[ScoreColumn]) -> bool:
-    """They lie between 0 and 100, and add up to 100 or are named so. A plain `score` keeps its own scale."""
-    name = columns[0].column
-    is_percent = "%" in name or mentions(name, known.PERCENT_WORDS)
-    is_named = is_percent or mentions(name, known.PROBABILITY_WORDS)
-    if columns[0].is_percent or columns[0].is_logit or not (is_named or len(columns) > 1):
-        return False
-    highest = max(np.fmax.reduce(column.values, initial=0) for column in columns)
-    if not (1 if is_percent else _NO_OVERSHOOT) < highest <= 100 or any((each.values < 0).any() for each in columns):
-        return False
-    if len(columns) > 1 and np.nanmax(np.abs(sum(column.values for column in columns) - 100), initial=0) < 2.1:
-        return True
-    is_placeholder = highest in known.PLACEHOLDER_SCORES and not any(
-        ((column.values > 1) & (column.values < highest)).any() for column in columns
-    )
-    return is_named and not is_placeholder
 
 
 def _without_placeholder(column: ScoreColumn, notes: list[str]) -> ScoreColumn:

@@ -197,17 +197,12 @@ def test_a_constant_model_of_a_long_file_does_not_lead(read):
     assert matrix(read(csv(columns, score=np.r_[np.full(ROWS, 0.3), P]))) == MATRIX
 
 
-@pytest.mark.parametrize(
-    "columns", [{"probability": 100 * P}, {"risk_pct": 100 * P}, {"score_0": 100 - 100 * P, "score_1": 100 * P}]
-)
-def test_percentages_without_their_sign_are_fractions(columns, read, cases):
-    predictions = read(csv({"actual": Y} | {name: values.round(2) for name, values in columns.items()}))
-    assert ([score for _, score in cases(predictions)], matrix(predictions)) == (P.tolist(), MATRIX)
-
-
-@pytest.mark.parametrize(("name", "scores"), [("score", 100 * P), ("prob", 1.2 * P), ("prob", 100 * P - 20)])
-def test_other_scales_are_kept(name, scores, read):
-    assert read(csv({"actual": Y, name: scores})).models[0].score.values.tolist() == scores.tolist()
+@pytest.mark.parametrize(("name", "starts_at_50"), [("probability", True), ("risk_pct", True), ("score", False)])
+def test_bare_percentages_keep_their_units_and_start_at_50(name, starts_at_50, read):
+    predictions = read(csv({"actual": Y, name: (100 * P).round(2)}))
+    assert predictions.models[0].score.values.tolist() == (100 * P).round(2).tolist()
+    assert predictions.models[0].score.is_named_as_percentage == starts_at_50
+    assert not starts_at_50 or (analyse(predictions).threshold, analyse(predictions).point.matrix) == (50, MATRIX)
 
 
 def test_parts_that_only_the_name_explains(read):

@@ -34,7 +34,7 @@ def rate_chart(key: str, groups: Audit, shown: list[int], own: Tallies | None) -
     x, end = unit_axis(name), ""
     if is_stretched(key, groups):
         ticks = {"tickvals": stretched(floats(_STRETCHED_TICKS)), "ticktext": list(map(exact_text, _STRETCHED_TICKS))}
-        x, end = figure_axis(f"{name}, stretched near zero", range=UNIT_RANGE, **ticks), "@"
+        x, end = figure_axis(f"{name} (stretched)", range=UNIT_RANGE, **ticks), "@"
     labels = tick_labels([groups.names[index] for index in shown])
     y = figure_axis("", range=(len(shown) - 0.5, -0.5), tickvals=places, ticktext=labels, fixedrange=True)
 

@@ -218,7 +218,7 @@ def test_the_classes_can_be_given_names(visit, new_page):
 
 
 def test_stacked_runs_are_told_apart_on_request(visit):
-    rows = "".join(f"{case},{case % 2},{run},{(case % 2 + run) / 10}\n" for run in (4, 6) for case in range(12))
+    rows = "".join(f"{case},{case % 2},{run},{(case % 2 + run) / 10}\n" for case in range(12) for run in (4, 6))
     page = visit()
     do.upload(page, f"id,actual,depth,score\n{rows}")
     do.choose(page, "Model column in the new file", "depth")

@@ -14,7 +14,7 @@ _TRACK = ".cl-track"
 _READOUTS = "[data-metric=threshold], [data-metric=review_from], [data-metric=tp], [data-col=tp]"
 _CHARTS = ".js-plotly-plot .scatterlayer .js-line"
 _WATCH_FRAMES = """selector => {
-    window.watched = { updates: 0, longest: 0 };
+    const watched = (window.watched = { updates: 0, longest: 0 }); // an earlier drag's watcher keeps its own
     let shown, last = performance.now();
     const watch = now => {
         const text = [...document.querySelectorAll(selector)].map(each => each.value ?? each.textContent).join();

@@ -9,7 +9,7 @@ def _set(text: str) -> frozenset[str]:
 
 
 # Whole column names.
-TRUTH_NAMES = _set("ytrue ytest y_test y_val y_valid groundtruth gt reference references real expected 真实标签")
+TRUTH_NAMES = _set("ytrue ytest y_test y_val y_valid groundtruth gt reference references real expected 真实标签 真实")
 LOOSE_TRUTH_NAMES = _set("reference references real expected obs gt gold")  # features go by these too
 LIKELY_TRUTH_NAMES = _set("target targets label labels y class outcome label_id label_ids class_label response")
 EITHER_SIDE_NAMES = _set("label labels class response")  # the prediction, where the truth has another name
@@ -33,9 +33,10 @@ CLASS_LIST_WORDS = _set("label labels class classes names")  # a list that names
 
 # Words within a column's name.
 TRUTH_WORDS = _set("actual actuals truth true obs observed gold tatsächlich réel")
+JUDGE_WORDS = _set("human humans expert annotator")  # among columns of the same labels, the one that is no model
 PREDICTED_WORDS = _set(
     "pred preds predict predicted prediction predictions ypred yhat hat scored guess "
-    "vorhersage prédit prédiction predicho predicción prediccion previsto 预测标签"
+    "vorhersage prédit prédiction predicho predicción prediccion previsto 预测标签 预测"
 )
 PROBABILITY_WORDS = _set(
     "p pr prob probs proba probas probability probabilities yprob phat softmax posterior distribution "

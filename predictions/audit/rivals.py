@@ -10,7 +10,7 @@ from cutline.metrics.arrays import Array
 from .. import conventions as known
 from ..errors import AmbiguousError, HalfError, listed, quoted
 from ..infer.clues import Clues, is_plainly_named
-from ..infer.evidence import GOOD, POOR, Skill, decides, fit, is_recoding, lead
+from ..infer.evidence import GOOD, POOR, Skill, decides, fit, is_recoding, lead, renumbered
 from ..infer.plan import Layout, Plan
 from ..join.columns import Column
 from ..model import Model, Predictions, Reason
@@ -20,12 +20,13 @@ from ..table import Table
 _ROWS = 2_000
 _RIVALS = 200  # columns, as each is read in full
 _FEW_ROWS = 30
+_CASES = 200_000  # of a tally
 
 
 def refuse_a_poor_reading(predictions: Predictions, plan: Plan, table: Table) -> None:
-    if plan.layout != Layout.CLASS or predictions.labels or predictions.counts is not None:
+    if plan.layout != Layout.CLASS or predictions.labels:
         return
-    rows = _some_of_each_class(predictions.truth, len(predictions.classes))
+    rows = _some_cases(predictions)
 
     def read(columns: Sequence[Column]) -> list[Column]:
         cells = table.frame(column.name for column in columns)[rows] if columns else pl.DataFrame()
@@ -33,7 +34,8 @@ def refuse_a_poor_reading(predictions: Predictions, plan: Plan, table: Table) ->
 
     truth = Column(plan.truth.name, plan.truth.own_name, 0, pl.Series(predictions.classes)[predictions.truth[rows]])
     outputs = [_output(model, predictions.classes, rows) for model in predictions.models[:5]]
-    own = max((fit(truth, output) for output in outputs), key=lambda found: found.size)
+    skills = [fit(truth, output) for output in outputs]
+    own = max(skills, key=lambda found: found.size)
     is_poor, least = own.size < POOR or not own.is_real, own.size + POOR
     if not plan.is_chosen("truth"):
         rivals = _rival_truths(plan, is_degenerate=len(truth.labels) < 2) if is_poor else []
@@ -46,8 +48,13 @@ def refuse_a_poor_reading(predictions: Predictions, plan: Plan, table: Table) ->
                 "If another file has the truth, load the two together. If not, which is it?"
             )
             raise HalfError(message, "truth", [truth.name, *(column.name for column in plan.free())])
-    if is_poor and not plan.is_chosen("scores") and not plan.is_chosen("predicted"):
+    if plan.is_chosen("scores") or plan.is_chosen("predicted"):
+        return
+    if is_poor:
         _ask_about_scores(truth, outputs[0], read(_rival_scores(plan)), least)
+    for model, output, found in zip(predictions.models, outputs, skills, strict=False):
+        if found.size < POOR and len(truth.labels) > 2 and not output.is_fractional:
+            _ask_about_numbering(truth, output, plan, "scores" if model.class_scores else "predicted")
 
 
 def refuse_a_better_truth(plan: Plan) -> None:
@@ -56,7 +63,17 @@ def refuse_a_better_truth(plan: Plan) -> None:
     if not plan.is_chosen("truth") and outputs and not plan.truth.is_fractional and plan.layout == Layout.CLASS:
         outputs = [column for column in outputs[:5] if column.is_fractional or column.name in plan.roles["predicted"]]
         if all(fit(plan.truth, output).size < POOR for output in outputs):
-            _ask_about_truth(plan.truth, outputs, _rival_truths(plan, is_degenerate=False))
+            _ask_about_truth(plan.truth, outputs, _rival_truths(plan, is_degenerate=len(plan.truth.labels) < 2))
+
+
+def _some_cases(predictions: Predictions) -> Array:
+    """Their rows. A row that stands for many cases can come many times."""
+    truth, classes = predictions.truth, len(predictions.classes)
+    if predictions.counts is None:
+        return _some_of_each_class(truth, classes)
+    ends = np.cumsum(predictions.counts)
+    rows = np.searchsorted(ends, np.arange(0, ends[-1], max(1, ends[-1] / _CASES)), side="right")
+    return np.asarray(rows[_some_of_each_class(truth[rows], classes)])
 
 
 def _some_of_each_class(truth: Array, classes: int) -> Array:
@@ -84,6 +101,8 @@ def _output(model: Model, classes: Sequence[str], rows: Array) -> Column:
 def _rival_truths(plan: Plan, is_degenerate: bool) -> list[Column]:
     """A feature may well be what a useless model has learnt, so a truth called `actual` yields only to its like."""
     found = Clues(plan).possible
+    if plan["count"] and not plan.is_chosen("groups"):  # a tally's spare columns are all taken for groups
+        found = [*found, *plan["groups"]]
     named = [each for each in found if says_truth(each.name) or mentions(each.name, known.LIKELY_TRUTH_NAMES)]
     is_sure = is_plainly_named(plan.truth) and not is_called(plan.truth.own_name, known.LOOSE_TRUTH_NAMES)
     if is_sure and not is_degenerate:
@@ -136,4 +155,19 @@ def _ask_about_scores(truth: Column, output: Column, rivals: Sequence[Column], l
             "would fit. Which is the score?",
             "scores",
             names,
+        )
+
+
+def _ask_about_numbering(truth: Column, output: Column, plan: Plan, field: str) -> None:
+    """As when one counts from 0 and the other from 1, or one puts 10 before 2."""
+    meanings, found = renumbered(truth, output)
+    if found.is_good:
+        moved = [f"{quoted(said)} meant {quoted(meant)}" for said, meant in meanings.items() if said != meant]
+        raise AmbiguousError(
+            f"{quoted(output.name)} is no better than chance for {quoted(truth.name)}, but would fit well "
+            f"if its {', '.join(moved[:3])}{', and so on' * (len(moved) > 3)}. If they number their classes "
+            "differently, save both with the same labels. "
+            f"To judge it as it is, choose {listed(plan.roles[field], 3)}.",
+            field,
+            plan.roles[field],
         )

@@ -1,4 +1,4 @@
-"""Which class each place of a vector is for, where the file does not say."""
+"""Which class or label each place of a vector is for, where the file does not say."""
 
 from collections.abc import Mapping
 
@@ -13,6 +13,8 @@ from .classes import LabelColumn, other_class
 from .scores import Scores
 
 _ROWS = 200_000
+_CLEARLY_BETTER = 0.2  # in correlation
+_STANDARD_ERRORS = 5
 
 
 def classes_by_place(
@@ -41,6 +43,30 @@ def classes_by_place(
     taken = listed(names[label] for label in order)
     notes.append(f"The scores in {columns} name no class; {basis}, they were taken to be for {taken}.")
     return tuple(names[label] for label in order)
+
+
+def check_label_order(scores: Scores, truths: Mapping[str, Array]) -> None:
+    """`truths` are in the order taken. Labels go together, so the scores are matched to them all at once."""
+    from scipy.optimize import linear_sum_assignment
+
+    step = max(1, len(scores.columns[0].values) * len(truths) // (5 * _ROWS))
+    values = _standardised(np.nan_to_num([column.values[::step] for column in scores.columns], posinf=0, neginf=0))
+    correlations = values @ _standardised(np.array([truth[::step] == 1 for truth in truths.values()])).T
+    places, best = linear_sum_assignment(correlations, maximize=True)
+    gains = (correlations[places, best] - correlations[places, places])[best != places]
+    if len(gains) and gains.mean() > max(_CLEARLY_BETTER, _STANDARD_ERRORS / np.sqrt(values.shape[1])):
+        names = list(truths)
+        raise InputError(
+            f"Nothing says which label each score in {quoted(scores.columns[0].column)} is for. The order "
+            f"{listed(names, 5)} does not fit the truth, while {listed((names[place] for place in best), 5)} would. "
+            "Give each label a column named for it."
+        )
+
+
+def _standardised(rows: Array) -> Array:
+    centred = rows - rows.mean(axis=1, keepdims=True)
+    lengths = np.linalg.norm(centred, axis=1, keepdims=True)
+    return np.asarray(centred / np.where(lengths > 0, lengths, 1))
 
 
 def _order(

@@ -1,6 +1,6 @@
 """For many labels: which cases have each label, and each model's score or prediction for it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,6 +19,7 @@ from ..labels import SEPARATOR, as_set, cells_as_text, key, natural_order, polar
 from ..limits import MAX_CLASSES
 from ..model import Label, Model, ScoreColumn
 from . import one_label
+from .class_order import check_label_order
 from .models import Judged
 from .rows import Rows, with_arrays
 from .scores import read_scores
@@ -87,9 +88,7 @@ def judge(rows: Rows) -> Judged:
         labelled = {name: rows.cells(plan.label_request(name)) for name in plan.roles["predicted"]}
         return one_label.judge(rows, found[plan.truth.name], labelled | found)
 
-    scores = {
-        output.name: _scores(output, list(truth.by_label), rows) for output in plan.outputs if output.name not in said
-    }
+    scores = {output.name: _scores(output, truth, rows) for output in plan.outputs if output.name not in said}
     named = [
         *(label for each in said.values() for label in each.by_label),
         *(label for each in scores.values() for label in each),
@@ -182,8 +181,8 @@ def _from_cells(name: str, rows: Rows) -> Indicators:
     return Indicators(by_label, np.array(is_present)[spelled.codes])
 
 
-def _scores(output: Output, labels: Sequence[str], rows: Rows) -> dict[str, ScoreColumn]:
-    scores = read_scores(output, rows)
+def _scores(output: Output, truth: Indicators, rows: Rows) -> dict[str, ScoreColumn]:
+    scores, labels = read_scores(output, rows), list(truth.by_label)
     names: Iterable[str] = scores.classes
     if not names:
         width, column = len(scores.columns), quoted(output.columns[0])
@@ -191,6 +190,7 @@ def _scores(output: Output, labels: Sequence[str], rows: Rows) -> dict[str, Scor
             names = map(str, range(width))
         elif width == len(labels):
             names = labels if rows.plan.layout == Layout.COLUMNS else sorted(labels)  # as MultiLabelBinarizer sorts
+            check_label_order(scores, {name: truth.by_label[name] for name in names})
             rows.loaded.notes.append(
                 f"The scores in {column} name no label; they were taken to be for {listed(names)}."
             )

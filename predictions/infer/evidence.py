@@ -2,9 +2,11 @@
 
 import math
 from collections import Counter
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from cutline.metrics import sweep
 from cutline.metrics.arrays import Array, Mask
@@ -70,6 +72,16 @@ def skill(truth: Column, predicted: Column) -> Skill:
     room = 1 - sum(size**2 for size in sizes.values()) / len(actual) ** 2
     error = math.sqrt(max(by_chance * (1 - by_chance), room / 2) / len(actual)) / room
     return Skill(float(np.mean(actual == said) - by_chance) / room, error, sizes.most_common(2)[1][1])
+
+
+def renumbered(truth: Column, predicted: Column) -> tuple[dict[str, str], Skill]:
+    """The class that each predicted label mostly goes with in half the rows, and that reading's skill in the rest."""
+    is_seen = np.random.default_rng(0).random(len(truth.keys)) < 0.5
+    pairs = Counter(zip(predicted.keys[is_seen], truth.keys[is_seen], strict=True))
+    meanings = {said: meant for (said, meant), _ in reversed(pairs.most_common()) if said and meant}
+    unseen = pl.Series([meanings.get(said) for said in predicted.keys[~is_seen]], dtype=pl.String)
+    found = skill(replace(truth, cells=truth.cells.filter(~is_seen)), replace(predicted, cells=unseen))
+    return dict(sorted(meanings.items())), found
 
 
 def agreement(truth: Column, predicted: Column) -> float:

@@ -110,7 +110,8 @@ def by_values(plan: Plan) -> list[Column]:
         fitting = [column for column in fitting if share_labels(column, pipeline)]
     else:
         fitting = list(filter(clues.is_echoed, fitting)) or (two_valued if two_valued and not is_feature else fitting)
-        fitting = [column for column in fitting if mentions(column.own_name, known.LIKELY_TRUTH_NAMES)] or fitting
+        for signs in (known.LIKELY_TRUTH_NAMES, known.JUDGE_WORDS):
+            fitting = [column for column in fitting if mentions(column.own_name, signs)] or fitting
         fitting = clues.only_one_that_fits(fitting) or fitting
     if found := _only(fitting, clues):
         return found

@@ -135,3 +135,11 @@ def test_a_sorted_file_shows_its_many_labels_only_further_down(read):
     sets = read("actual,predicted\n" + "a,a\n" * 1200 + 'b,b\n"a,b","b,a"\n').labels
     assert sets["b"].truth[-3:].tolist() == sets["b"].models[0].predicted[-3:].tolist() == [0, 1, 1]
     assert list(read("a,b,p_a,p_b\n" + "0,0,.1,.2\n" * 1200 + "1,1,.9,.8\n").labels) == ["a", "b"]
+
+
+def test_unnamed_scores_in_another_order_than_the_labels_are_refused(read, refusal):
+    def file(order):
+        return csv(labels=list(map(json.dumps, sets(Y))), scores=list(map(json.dumps, P[:, order].tolist())))
+
+    assert read(file([0, 1, 2])).labels["toxic"].models[0].score.values.tolist() == P[:, 2].tolist()
+    assert 'while "toxic", "threat" and "severe_toxic" would' in str(refusal(file([2, 1, 0])))

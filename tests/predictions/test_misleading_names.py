@@ -121,6 +121,14 @@ ASKED = {
     "a model of car": (csv({"label": Y, "prob": P, "model": WORDS[COIN]}), {"model": ""}),
     "runs, or months": (twice({"id": ID, "obs": Y}, month=np.repeat([2, 4], ROWS)), {"model": "month"}),
     "runs, or classes": (twice({"id": ID, "obs": Y}, level=np.repeat([0, 1], ROWS)), {"model": "level"}),
+    "a feature called label, in a tally": (
+        pd.DataFrame({"label": COIN, "churn": Y, "score": P.round(3)}).value_counts().to_csv(header=["case_count"]),
+        {"truth": "churn"},
+    ),
+    "the same words in every row": (
+        csv({"ground_truth": "see rubric", "rater": KINDS[Y], "prediction": KINDS[HAT]}),
+        {"truth": "rater"},
+    ),
     "a tally by any name": (csv(CELLS, customers=COUNTS, share=COUNTS / ROWS), {"count": "customers"}),
 }
 
@@ -359,3 +367,36 @@ def test_a_weak_model_is_seldom_questioned_and_a_feature_called_label_nearly_alw
         return False
 
     assert [sum(is_asked(seed, is_swapped) for seed in range(30)) for is_swapped in (False, True)] == [0, 30]
+
+
+TWELVE = rng.integers(0, 12, ROWS)
+MOSTLY_RIGHT = np.where(rng.random(ROWS) < 0.8, TWELVE, 0)
+AS_TEXT = np.argsort(sorted(range(12), key=str))  # each class's place where 10 comes before 2
+CHANCES = 0.4 * rng.dirichlet([1, 1, 1], ROWS).T + 0.6 * (np.arange(3)[:, None] == MOSTLY_RIGHT % 3)
+
+
+@pytest.mark.parametrize(
+    ("columns", "field"),
+    [
+        ({"actual": TWELVE + 1, "predicted": MOSTLY_RIGHT}, "predicted"),
+        ({"label": TWELVE, "pred": AS_TEXT[MOSTLY_RIGHT]}, "predicted"),
+        ({"actual": TWELVE + 1, "pred_a": MOSTLY_RIGHT + 1, "pred_b": MOSTLY_RIGHT}, "predicted"),
+        ({"label": TWELVE % 3, "p0": CHANCES[1], "p1": CHANCES[2], "p2": CHANCES[0]}, "scores"),
+    ],
+)
+def test_classes_that_the_model_numbers_differently_are_a_question(columns, field, read, refusal):
+    question = refusal(csv(columns))
+    assert (question.field, "number their classes differently" in str(question)) == (field, True)
+    assert read(csv(columns), **{field: question.candidates}).rows == ROWS
+
+
+@pytest.mark.parametrize(("classes", "rows"), [(3, 12), (3, 400), (40, 100)])
+def test_no_numbering_is_found_for_a_useless_model(classes, rows, read):
+    for seed in range(20):
+        actual, predicted = np.random.default_rng(seed).integers(0, classes, (2, rows))
+        assert read(csv({"actual": actual, "predicted": predicted})).rows == rows
+
+
+def test_among_judges_the_person_is_the_truth(read):
+    predictions = read(csv({"small": KINDS[COIN], "large": KINDS[HAT], "human": KINDS[Y]}))
+    assert (predictions.choices.truth, {model.name for model in predictions.models}) == ("human", {"small", "large"})

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import actions as do
@@ -45,3 +46,16 @@ def test_a_goal_sets_every_labels_threshold(visit):
     threshold = page.locator("[data-label=threat] td").first.text_content()
     do.click(page, "button", "threat", exact=True)
     expect(do.metric(page, "threshold")).to_have_value(threshold)
+
+
+def test_a_table_out_of_view_keeps_its_room_while_the_hand_moves(visit):
+    page = visit("groups?example=payments")
+    table = page.get_by_role("region", name="Metrics by group")
+    expect(table).to_contain_class("is-away")
+    height = table.bounding_box()["height"]
+    page.locator(".cl-panel").evaluate("panel => panel.classList.add('is-moving')")
+    expect(table.locator("tr").last).to_be_hidden()
+    assert table.bounding_box()["height"] == pytest.approx(height, abs=1)
+    page.mouse.move(600, 600)
+    page.mouse.wheel(0, 5000)
+    expect(table.get_by_role("row").last).to_be_visible()

@@ -28,6 +28,10 @@ export class Panel {
     this.charts = [...this.root.querySelectorAll("[data-figure]")].map(
       (element) => new Chart(element, payload.figures[element.dataset.figure], this),
     );
+    this.tablesInView = new IntersectionObserver((changes) => {
+      for (const { target, isIntersecting } of changes) target.classList.toggle("is-away", !isIntersecting);
+    });
+    for (const table of this.root.querySelectorAll(".cl-scroll")) this.tablesInView.observe(table);
     wireControls(this);
     this.stopPresenting = this.root.matches(".is-presenting") ? present(this) : null;
   }
@@ -136,6 +140,7 @@ export class Panel {
   destroy() {
     clearTimeout(this.blanking);
     for (const chart of this.charts) chart.destroy();
+    this.tablesInView.disconnect();
     this.stopPresenting?.();
     this.root.remove();
   }

@@ -3,6 +3,7 @@
 const KEY_STEPS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1, Home: -Infinity, End: Infinity };
 const KEY_LEAPS = { PageUp: 1, PageDown: -1 };
 const LEAP = 0.05;
+const PAUSE_MS = 100;
 const DECIMAL = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 
 export class Slider {
@@ -47,6 +48,10 @@ export class Slider {
   }
 
   follow(event) {
+    const { classList } = this.panel.root;
+    classList.toggle("is-moving", true);
+    clearTimeout(this.pausing);
+    this.pausing = setTimeout(() => classList.remove("is-moving"), PAUSE_MS);
     this.panel.place({ [this.held.name]: this.panel.stops.nearest("position", this.positionOf(event)) });
   }
 

@@ -1,5 +1,6 @@
 """What a user does in the browser, with a clock on it."""
 
+import statistics
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -15,9 +16,10 @@ _READOUTS = "[data-metric=threshold], [data-metric=review_from], [data-metric=tp
 _CHARTS = ".js-plotly-plot .scatterlayer .js-line"
 _WATCH_FRAMES = """selector => {
     const watched = (window.watched = { updates: 0, longest: 0 }); // an earlier drag's watcher keeps its own
-    let shown, last = performance.now();
+    let shown, readouts, last = performance.now();
     const watch = now => {
-        const text = [...document.querySelectorAll(selector)].map(each => each.value ?? each.textContent).join();
+        if (!readouts?.every(each => each.isConnected)) readouts = [...document.querySelectorAll(selector)];
+        const text = readouts.map(each => each.value ?? each.textContent).join();
         if (shown !== undefined && text !== shown) watched.updates += 1;
         watched.longest = Math.max(watched.longest, now - last);
         [shown, last] = [text, now];
@@ -72,7 +74,7 @@ def drag(page: Page, track: str = _TRACK, start: float = 0.03, end: float = 0.9)
 
 
 def drag_rate(page: Page, track: str = _TRACK, start: float = 0.03, end: float = 0.9) -> Figure:
-    """Frames a second in which the numbers changed while the mouse was down."""
+    """Frames a second in which the numbers changed while the mouse was down: the median of three passes."""
     page.locator(track).first.scroll_into_view_if_needed()
     box = page.locator(track).first.bounding_box()
     assert box
@@ -81,9 +83,12 @@ def drag_rate(page: Page, track: str = _TRACK, start: float = 0.03, end: float =
     page.mouse.down()
     page.wait_for_timeout(500)
     page.evaluate(_WATCH_FRAMES, _READOUTS)
-    began = time.perf_counter()
-    page.mouse.move(box["x"] + box["width"] * end, y, steps=_DRAG_MOVES)
-    rate = page.evaluate("watched.updates") / (time.perf_counter() - began)
+    rates = []
+    for target in (end, start, end):
+        page.evaluate("watched.updates = 0")
+        began = time.perf_counter()
+        page.mouse.move(box["x"] + box["width"] * target, y, steps=_DRAG_MOVES)
+        rates.append(page.evaluate("watched.updates") / (time.perf_counter() - began))
     page.evaluate("watched.longest = 0")
     page.mouse.up()
-    return Figure(rate, "a second")
+    return Figure(statistics.median(rates), "a second")

@@ -90,7 +90,7 @@ def _surveyed(analysis: Analysis) -> SpareColumns:
     predictions = analysis.predictions
     names = spare_names(predictions)
     limit = min(MOST_COLUMNS, max(_FEWEST_COLUMNS, MOST_CELLS // predictions.rows))
-    predictions.table.frame(name for name in names[:limit] if name in predictions.table.columns)  # in one pass
+    predictions.table.frame(name for name in names[:limit] if not _is_in_hand(predictions, name))  # in one pass
     rows, outputs = _sampled_outputs(analysis)
     found = SpareColumns([], {})
     for name in names[:limit]:
@@ -106,17 +106,18 @@ def _surveyed(analysis: Analysis) -> SpareColumns:
 
 
 def _sampled_outputs(analysis: Analysis) -> tuple[Array, Outputs]:
-    every_row, truth = np.arange(analysis.predictions.rows), analysis.predictions.truth
+    truth = analysis.predictions.truth
     if analysis.positive is not None:
         scale = analysis.on_every_row
-        rows = every_row[scale.rows][_evenly_from(scale.truth)]
+        rows = scale.rows_at(_evenly_from(scale.truth))
         return rows, Outputs(truth[rows] == scale.positive, (truth[rows],), scale.all_values[rows])
     judged = analysis.many_class
     is_wrong = judged.truth != judged.predicted
     places = _evenly_from(is_wrong)
     confidence = None if judged.confidence is None else judged.confidence[places]
     answers = (judged.truth[places], judged.predicted[places])
-    return every_row[judged.rows][places], Outputs(is_wrong[places], answers, confidence)
+    rows = places if isinstance(judged.rows, slice) else judged.rows[places]
+    return rows, Outputs(is_wrong[places], answers, confidence)
 
 
 def _evenly_from(side: Array) -> Array:
@@ -126,11 +127,20 @@ def _evenly_from(side: Array) -> Array:
     return rng.permutation(np.concatenate([rng.choice(own, min(len(own), _SAMPLE), replace=False) for own in sides]))
 
 
+def _is_in_hand(predictions: Predictions, name: str) -> bool:
+    """Its role holds all that the search needs, so the file need not be read again."""
+    if name == predictions.choices.time and predictions.times is not None:
+        return True
+    groups = predictions.groups.get(name)
+    is_in_words = groups is not None and not groups.bounds and not any(each[:1].isdigit() for each in groups.names)
+    return is_in_words or name not in predictions.table.columns
+
+
 def _read(predictions: Predictions, name: str) -> SpareColumn | str:
     """The column, or why it is of no use."""
     if name == predictions.choices.time and predictions.times is not None:
         return _ordered(pl.Series(name, predictions.times))
-    if name not in predictions.table.columns:
+    if _is_in_hand(predictions, name):
         return _labelled(name, predictions.groups[name])
     cells = predictions.table[name]
     if cells.dtype in (pl.Date, pl.Datetime):

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array, Floats, Mask, floats
+from .threads import each_at_once
 
 _CHUNK = 1 << 16  # keeps temporaries in the processor's cache
 
@@ -31,23 +32,38 @@ def run_starts(ordered: Array) -> Array:
     return np.flatnonzero(starts)
 
 
-def _in_order(rows: Array, scores: Array) -> tuple[Array, Array]:
-    """The rows by ascending score, and their scores.
+def _chosen(values: Array, chosen: Mask) -> Array:
+    """A stretch at a time, as NumPy would first list every chosen row, which doubles the memory to be touched."""
+    if len(values) <= _CHUNK:
+        return values.compress(chosen)
+    own, filled = np.empty(np.count_nonzero(chosen), values.dtype), 0
+    for start in range(0, len(values), _CHUNK):
+        part = values[start : start + _CHUNK].compress(chosen[start : start + _CHUNK])
+        own[filled : filled + len(part)] = part
+        filled += len(part)
+    return own
+
+
+def _in_order(rows: Array, scores: Array, *beside: Array) -> list[Array]:
+    """These rows' scores, ascending, and the other columns in that order.
 
     Sorting values is several times faster than argsort, so each row's number rides in the last bits of its score. That
     leaves only near ties out of order, which a merge sort mends in about one pass.
     """
-    keys = np.asarray(scores[rows] + 0.0, dtype=np.float64)
+    keys = np.asarray(scores.take(rows), dtype=np.float64)
+    keys += 0.0  # so that -0.0 is 0.0
     low_bits, bits = (1 << len(scores).bit_length()) - 1, keys.view(np.int64)
     bits &= ~low_bits
     bits |= rows
     keys.sort()
-    rows = bits & low_bits
-    own = scores[rows]
-    if (own[1:] < own[:-1]).any():
-        order = np.argsort(own, kind="stable")
-        rows, own = rows[order], own[order]
-    return rows, own
+    bits &= low_bits
+    columns = each_at_once(lambda column: column.take(bits), (scores, *beside), len(rows))
+    if (columns[0][1:] < columns[0][:-1]).any():
+        order = np.argsort(columns[0], kind="stable")
+        moved = np.flatnonzero(order != np.arange(len(order)))
+        for column in columns:
+            column[moved] = column[order[moved]]
+    return columns
 
 
 def _frozen(values: Array) -> Array:
@@ -68,13 +84,14 @@ class Ranked:
     @classmethod
     def select(cls, scores: Array, chosen: Mask, weights: Floats | None, amounts: Floats | None = None) -> Self:
         if weights is None and amounts is None:
-            own = np.compress(chosen, scores)
+            own = _chosen(scores, chosen)
             own.sort()  # sorting values is several times faster than argsort
             return cls(_frozen(own))
         rows = np.flatnonzero(chosen if weights is None else chosen & (weights > 0))
-        rows, own = _in_order(rows, scores)
-        weights, amounts = (None if column is None else _frozen(column[rows]) for column in (weights, amounts))
-        return cls(_frozen(own), weights, amounts=amounts)
+        beside = {name: each for name, each in {"weights": weights, "amounts": amounts}.items() if each is not None}
+        own, *ordered = map(_frozen, _in_order(rows, scores, *beside.values()))
+        found = dict(zip(beside, ordered, strict=True))
+        return cls(own, found.get("weights"), amounts=found.get("amounts"))
 
     def at_scale(self, scale: float) -> Self:
         scaled = replace(self, scale=scale)
@@ -105,7 +122,8 @@ class Ranked:
     def from_rank(self, ranks: ArrayLike) -> Floats:
         """The cases at each index of `scores` and after it."""
         ranks = np.asarray(ranks)
-        return floats((len(self.scores) - ranks if self.weights is None else self._sums_from(0)[ranks]) * self.scale)
+        cases = len(self.scores) - ranks if self.weights is None else self._sums_from(0).take(ranks)
+        return floats(cases * self.scale)
 
     @cached_property
     def total(self) -> float:
@@ -136,18 +154,20 @@ class Ranked:
 
     def distinct(self) -> tuple[Array, Floats]:
         """Each distinct score, ascending, and the cases that score at least that."""
-        starts = run_starts(self.scores)
-        return self.scores[starts], self.from_rank(starts)
+        return self.distinct_in(range(len(self.scores)))
 
-    def distinct_in_parts(self) -> Iterator[tuple[Array, Floats, float]]:
-        """As `distinct`, a stretch at a time, each with the cases beyond it."""
+    def stretches(self) -> Iterator[range]:
+        """Of ranks, each short enough for the processor's cache. Ties stay together."""
         start = 0
         while start < len(self.scores):
-            last = self.scores[min(start + _CHUNK // 4, len(self.scores)) - 1]
+            last = self.scores[min(start + _CHUNK // 2, len(self.scores)) - 1]
             end = int(self.scores.searchsorted(last, side="right"))
-            starts = start + run_starts(self.scores[start:end])
-            yield self.scores[starts], self.from_rank(starts), float(self.from_rank(end))
+            yield range(start, end)
             start = end
+
+    def distinct_in(self, stretch: range) -> tuple[Array, Floats]:
+        starts = stretch.start + run_starts(self.scores[stretch.start : stretch.stop])
+        return self.scores.take(starts), self.from_rank(starts)
 
     def quantiles(self, shares: Floats) -> Array:
         """The score below which each share of the cases lies; empty for an empty class."""

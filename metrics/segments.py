@@ -43,18 +43,20 @@ Segment = tuple[Term, ...]
 def thinned(is_mistake: Mask, is_at_risk: Mask, counts: Floats | None) -> tuple[Array, Floats | None]:
     """The rows to search and their counts. Sampling mistakes and right answers apart keeps every odds ratio."""
     rng = np.random.default_rng(0)
-    cases = np.zeros(len(is_mistake))
+    kept, cases = [], []
     for side in (is_mistake, ~is_mistake):
         rows = np.flatnonzero(is_at_risk & side)
-        own = np.ones(len(rows)) if counts is None else counts[rows]
-        if (total := own.sum()) <= MOST_CASES:
-            cases[rows] = own
-        elif counts is None:
-            cases[rows] = rng.random(len(rows)) < MOST_CASES / total
-        else:
-            cases[rows] = rng.binomial(own.astype(np.int64), MOST_CASES / total)
-    rows = np.flatnonzero(cases)
-    return rows, None if counts is None else cases[rows]
+        if counts is None:
+            kept.append(rng.choice(rows, MOST_CASES, replace=False) if len(rows) > MOST_CASES else rows)
+            continue
+        own = counts[rows]
+        if (total := own.sum()) > MOST_CASES:
+            own = floats(rng.binomial(own.astype(np.int64), MOST_CASES / total))
+        kept.append(rows[own > 0])
+        cases.append(own[own > 0])
+    rows = np.concatenate(kept)
+    order = np.argsort(rows)
+    return rows[order], None if counts is None else np.concatenate(cases)[order]
 
 
 def find_segments(features: Sequence[Feature], is_mistake: Mask, counts: Floats | None, risk: float) -> list[Segment]:

@@ -15,6 +15,7 @@ from .inputs import checked_amounts, checked_scores, checked_truth, checked_weig
 from .point import Point
 from .ranked import Ranked
 from .registry import CURVE_METRICS, METRICS
+from .threads import each_at_once
 
 
 class Catches(NamedTuple):
@@ -100,11 +101,15 @@ class Sweep:
     @cached_property
     def _areas(self) -> tuple[float, float]:
         positives, negatives = self.positives.total, self.negatives.total
-        outranking = precisions = 0.0
-        for part in self.positives.distinct_in_parts():
-            _, tp, fp, gained, fp_above = self._catches(*part)
-            outranking += float((gained * (2 * negatives - fp - fp_above)).sum()) / 2  # a tie counts as half
-            precisions += float((gained * tp / (tp + fp)).sum())
+
+        def sums(stretch: range) -> tuple[float, float]:
+            beyond = float(self.positives.from_rank(stretch.stop))
+            _, tp, fp, gained, fp_above = self._catches(*self.positives.distinct_in(stretch), beyond)
+            outranked = (gained * (2 * negatives - fp - fp_above)).sum() / 2  # a tie counts as half
+            return float(outranked), float((gained * tp / (tp + fp)).sum())
+
+        parts = each_at_once(sums, self.positives.stretches(), len(self.positives.scores))
+        outranking, precisions = (sum(part[place] for part in parts) for place in (0, 1))
         pairs = positives * negatives
         return outranking / pairs if pairs else math.nan, precisions / positives if positives else math.nan
 
@@ -193,7 +198,9 @@ def sweep(
     if cases is not None and not cases.any():
         raise InputError("Every row has a weight or a count of zero.")
     worth = checked_amounts(amounts, len(scores))
-    positives, negatives = (Ranked.select(scores, side, cases, worth) for side in (truth, ~truth))
+    positives, negatives = each_at_once(
+        lambda side: Ranked.select(scores, side, cases, worth), (truth, ~truth), len(scores)
+    )
     return Sweep(positives, negatives, weights is not None)
 
 

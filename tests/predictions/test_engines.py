@@ -1,4 +1,3 @@
-import os
 from datetime import date
 
 import duckdb
@@ -15,15 +14,6 @@ from cutline.predictions.sources import Source
 
 ROWS = 6_000
 THRESHOLDS = np.arange(101) / 100
-
-
-@pytest.fixture(scope="module")
-def spark():
-    sql = pytest.importorskip("pyspark.sql")
-    os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
-    options = {"spark.ui.enabled": "false", "spark.sql.shuffle.partitions": "1", "spark.sql.session.timeZone": "UTC"}
-    with sql.SparkSession.builder.master("local[1]").config(map=options).getOrCreate() as session:
-        yield session
 
 
 @pytest.fixture(params=["duckdb", "spark"])

@@ -1,5 +1,9 @@
 """The copied rules are run, on the same file as pandas and DuckDB read it unaided."""
 
+import re
+import subprocess
+from pathlib import Path
+
 import duckdb
 import numpy as np
 import pandas as pd
@@ -7,6 +11,7 @@ import pytest
 import sqlglot
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sqlglot import exp
 
 import cutline
 from cutline.analysis.grouping import flags_of, policy_of
@@ -149,3 +154,49 @@ def test_a_score_on_the_threshold_is_flagged_in_a_32_bit_column_too():
 def test_a_long_threshold_is_written_short_enough_for_any_parser():
     text = "actual,score\n1,0.049848734118063516\n0,0.04984\n1,0.9\n"
     assert rule(analyse(read(text), threshold=0.049848734118063516)).python == 'flagged = df["score"] >= 0.0498487'
+
+
+SQL_TYPES = {"float64": "DOUBLE", "float32": "FLOAT", "int64": "BIGINT"}
+
+
+def as_table(frame):
+    """Its rows as a subquery, numbered by `place`, with the types that a warehouse would give them."""
+    rows = [(place, *map(str, cells)) for place, cells in enumerate(zip(*map(frame.get, frame), strict=True))]
+    columns = [
+        exp.cast(exp.column(f"c{at}"), SQL_TYPES.get(str(frame[name].dtype), "TEXT")).as_(name, quoted=True)
+        for at, name in enumerate(frame)
+    ]
+    names = ["place", *(f"c{at}" for at in range(frame.shape[1]))]
+    return exp.select("place", *columns).from_(exp.values(rows, "cells", names)).subquery("t")
+
+
+def rules_to_run(tmp_path, dialect):
+    """One query of many rules, and the numbers of the rules and rows that it must return."""
+    queries, wanted = [], []
+    in_a_column = [case for case in CASES if not case.startswith(("vector", "softmax", "float16"))]
+    for case in [*in_a_column, "a 32-bit column saved as text"]:
+        form, columns, options = CASES.get(case, ("csv", {"score": SHORT.round(1)}, {}))
+        path = saved(tmp_path, form, {"actual": TRUTH, **columns})
+        frame = getattr(pd, f"read_{form}")(path).drop(columns="actual")
+        table = as_table(frame if case in CASES else frame.astype("float32")).sql(dialect)
+        predictions, options = read(path.read_bytes(), positive="late"), {"positive": "late", **options}
+        for threshold in (0.7, float(analyse(predictions, **options).two_class.values[3])):
+            analysis = analyse(predictions, threshold=threshold, dialect=dialect, **options)
+            rows = predictions.lines[analysis.two_class.rows][flags_of(analysis)] - (2 if form == "csv" else 1)
+            wanted += [(f"{case} at {threshold}", place) for place in rows.tolist()]
+            flagged = f"(SELECT place, {rule(analysis).sql} FROM {table}) AS r"
+            queries.append(f"SELECT '{case} at {threshold}', place FROM {flagged} WHERE flagged")
+    return " UNION ALL ".join(queries), set(wanted)
+
+
+def test_the_rules_on_spark(spark, tmp_path):
+    query, wanted = rules_to_run(tmp_path, "spark")
+    assert set(map(tuple, spark.sql(query).collect())) == wanted
+
+
+@pytest.mark.skipif(not list(Path("/usr/lib/postgresql").glob("*/bin/initdb")), reason="needs Debian's PostgreSQL")
+def test_the_rules_on_postgresql(tmp_path):
+    query, wanted = rules_to_run(tmp_path, "postgres")
+    command = ["pg_virtualenv", "-t", "psql", "--no-align", "--tuples-only", "--set=ON_ERROR_STOP=1"]
+    output = subprocess.run(command, input=query, text=True, stdout=subprocess.PIPE, check=True, cwd="/").stdout
+    assert {(name, int(place)) for name, place in re.findall(r"(?m)^(.+)\|(\d+)$", output)} == wanted

@@ -42,8 +42,9 @@ pins: .venv/dev.done
 	for file in requirements.txt requirements-dev.txt; do echo '-e .' >> $$file; done
 
 browser: .venv/dev.done
-	@test -n "$$CUTLINE_CHROMIUM" || command -v chromium || command -v chromium-browser || command -v google-chrome \
-	|| { test "$$(id -u)" = 0 && apt-get update -qq && apt-get install -y -qq chromium; } \
+	@test -n "$$CUTLINE_CHROMIUM" || command -v chromium-headless-shell \
+	|| { test "$$(id -u)" = 0 && apt-get update -qq && apt-get install -y -qq chromium-headless-shell; } \
+	|| command -v chromium || command -v chromium-browser || command -v google-chrome \
 	|| $(BIN)/python -m playwright install chromium
 
 $(BIN)/python:

@@ -82,9 +82,8 @@ def serious_faults(page, scope):
 
 
 def faults_of(page, view, scope=PAGE, wait=drawn):
-    """A theme changes colours alone, so the dark one is looked at where axe checks them."""
-    found, is_dark = [], page.evaluate("matchMedia('(prefers-color-scheme: dark)').matches")
-    for width in WIDTHS[:1] if is_dark else WIDTHS:
+    found = []
+    for width in WIDTHS:
         page.set_viewport_size({"width": width, "height": TALL})
         wait(page)
         own = page.evaluate(LOOK, scope) + (serious_faults(page, scope) if width == WIDTHS[0] else [])

@@ -88,6 +88,9 @@ def test_the_change_from_another_pair_of_thresholds():
     assert words(slots["change"]) == (
         "Moving there from 0.5 means 2 fewer flagged, 5 more reviewed, 2 more “1” caught, and 31 saved."
     )
+    dear = analyse(read(PRICED, amount="amount"), goal="cost", cost_fn=9, cost_review=99, threshold=0.5)
+    change = words(decision(dear.steady).cursor(dear)["slots"]["change"])
+    assert ("flagged" in change, "reviewed" in change) == (True, False)
 
 
 def test_the_record_serves_a_review(payments):

@@ -1,5 +1,7 @@
 """Readings that would give a plausible wrong matrix, and that show only once every row is in."""
 
+import re
+
 import numpy as np
 
 from cutline.metrics import InputError
@@ -8,7 +10,7 @@ from .. import conventions as known
 from ..convert.rows import NO_TRUTH
 from ..errors import AmbiguousError, counted, quoted
 from ..infer.evidence import decides, lead
-from ..infer.plan import Plan, Shape
+from ..infer.plan import Layout, Plan, Shape
 from ..labels import tally
 from ..model import Predictions, Reason, ScoreColumn
 from ..names import NUMBER_WORDS, is_called, mentions, own_words, says_output
@@ -94,4 +96,21 @@ def score_given_another_role(predictions: Predictions, plan: Plan) -> None:
                 raise AmbiguousError(f"{message} Which column is the score?", "scores", names)
 
 
-CHECKS = (score_given_another_role, label_of_a_pipeline, confidence_without_its_label, blanks_for_a_class)
+def tables_side_by_side(_: Predictions, plan: Plan) -> None:
+    """Such as training rows on the left and test rows on the right, under the same headings."""
+    if plan.is_chosen("truth") or plan.layout != Layout.CLASS:
+        return
+    truth = plan.truth
+    twins = [each for each in plan.free() if re.fullmatch(rf"{re.escape(truth.name)} \(\d+\)", each.name)]
+    if names := [each.name for each in twins if not each.text.equals(truth.text)]:
+        message = f"{quoted(truth.name)} heads {len(twins) + 1} columns that differ, as when tables stand side by side."
+        raise AmbiguousError(f"{message} Which is the truth to use?", "truth", [truth.name, *names])
+
+
+CHECKS = (
+    score_given_another_role,
+    tables_side_by_side,
+    label_of_a_pipeline,
+    confidence_without_its_label,
+    blanks_for_a_class,
+)

@@ -10,6 +10,7 @@ from cutline.metrics.arrays import Array
 
 from ..errors import counted, quoted
 from ..model import LeftOut
+from ..names import part_named
 from . import stray_rows
 from .file_table import OVERFLOW, FileTable, Parsing
 from .first_pass import LINE, MAY_BE_SHORT, first_pass, is_written_number
@@ -18,6 +19,7 @@ from .requests import ReadAs, Request
 
 _ROW, _TEXT, _KIND = "\0row", "\0text", "\0kind"
 FIRST_LINES = 5
+_TITLE_ROWS = 2
 _PANDAS_NA = ["", "#N/A", "<NA>", "N/A", "n/a", "NA", "NULL", "null", "None"]
 
 
@@ -141,6 +143,7 @@ def _remove_stray_rows(loaded: Loaded, table: FileTable, sample: pl.DataFrame, s
     if reordered.height and (not is_label_only or reordered.height < 0.2 * loaded.frame.height + 1):
         raise InputError(f"Line {lines(reordered)[0]:,} of {table.name} repeats the header in another order.")
     if len(headers := lines(second.filter(pl.col(_KIND) == stray_rows.HEADER))):
+        _refuse_titled_parts(table, second.filter(pl.col(_KIND) == stray_rows.HEADER)[_ROW][0], headers[0])
         loaded.notes.append(f"Skipped {counted(len(headers), 'repeat')} of the header, first on line {headers[0]:,}.")
     is_skipped = pl.col(_KIND).is_in([stray_rows.BLANK, stray_rows.HEADER])
     last = second.filter(~is_skipped, pl.col(_ROW) >= loaded.frame.height - 100).tail(stray_rows.LAST_ROWS)
@@ -152,6 +155,18 @@ def _remove_stray_rows(loaded: Loaded, table: FileTable, sample: pl.DataFrame, s
         loaded.frame = loaded.frame.filter(is_kept | pl.col(OVERFLOW) if OVERFLOW in loaded.frame else is_kept)
     if len(totals):
         loaded.leave_out(loaded.frame[LINE].is_in(totals.implode()), "it is a totals row")
+
+
+def _refuse_titled_parts(table: FileTable, row: int, line: int) -> None:
+    """A table of test rows under one of training rows would be totalled with it."""
+    above = table.scan(Parsing()).slice(max(0, row - _TITLE_ROWS), min(row, _TITLE_ROWS))
+    for text in above.select(stray_rows.row_text(table)).collect().to_series():
+        title, *others = [cell for cell in text.split(stray_rows.CELL_END) if cell.strip()] or [""]
+        if not others and part_named(title) and not any(map(str.isdigit, title)):
+            raise InputError(
+                f"Line {line:,} of {table.name} starts a second table, titled {quoted(title)}. So that the parts are "
+                "not totalled, put each in a file of its own, or make one table with a column that names the part."
+            )
 
 
 def _remove_ragged_rows(loaded: Loaded, table: FileTable) -> None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile, zip_longest
 
 from cutline.metrics import InputError
 
@@ -16,6 +16,7 @@ from .file_table import check_width
 Row = Sequence[str]
 _SEARCHED_ROWS = 40
 _TITLE_ROWS = 6
+_TELLING_COLUMNS = 50
 _NO_VALUE = known.MISSING | known.MISSING_BESIDE_TWO_CLASSES | known.MISSING_OR_CLASS | {"inf", "-inf"}
 
 
@@ -41,7 +42,7 @@ def find_header(grid: Sequence[Row], name: str, header_row: int | None, may_have
     if not rows:
         raise InputError(f"{name} is empty.")
     check_width(max(map(len, rows.values())), name)
-    place = _first_table_row(rows) if header_row is None else min(rows)
+    place = (_header_under_figures(rows) or _first_table_row(rows)) if header_row is None else min(rows)
     body = [row for later, row in rows.items() if later > place]
     titles = sum(earlier < place for earlier in rows)
     notes = [f"Skipped {counted(titles, 'line')} above the table."] if titles else []
@@ -72,6 +73,31 @@ def _usual(rows: Sequence[Row]) -> int:
 
 def _is_numeric(cell: str) -> bool:
     return is_number(cell.rstrip("% \xa0").lstrip(known.MARKED_NUMBER).replace("−", "-")) or cell.startswith("[")
+
+
+def _header_under_figures(rows: dict[int, list[str]]) -> int | None:
+    """The row of words just above the first case, under a title that has figures of its own, as `AUC | 0.91` does."""
+    later = list(rows.values())[len(rows) // 2 :]
+    columns = list(islice(zip_longest(*later, fillvalue=""), _TELLING_COLUMNS))
+    numeric = [place for place, cells in enumerate(columns) if sum(map(_is_numeric, cells)) > 0.8 * len(cells)]
+    has_labels = any(len(set(cells)) <= len(cells) / 3 and place not in numeric for place, cells in enumerate(columns))
+
+    def numbers(row: Row) -> list[bool]:
+        return [place < len(row) and _is_numeric(row[place]) for place in numeric]
+
+    def is_case(row: Row) -> bool:
+        return all(numbers(row)) and (not has_labels or _recurs(row, later))
+
+    above = list(takewhile(lambda place: not is_case(rows[place]), rows))
+    if not numeric or not 1 < len(above) <= min(len(rows) // 2, 2 * _TITLE_ROWS):
+        return None
+    *titles, header = (rows[place] for place in above)
+    is_in_words = _reach(header) > numeric[-1] and all(key(header[place]) not in _NO_VALUE for place in numeric)
+    has_figures = any(_is_numeric(cell) for title in titles for cell in title)
+    # Not an earlier export that has gaps in its rows.
+    are_captions = all(_filled(title) <= 2 and title != header and not _recurs(title, later) for title in titles)
+    is_header = is_in_words and not any(numbers(header)) and not _recurs(header, later)
+    return above[-1] if has_figures and are_captions and is_header else None
 
 
 def _first_table_row(rows: dict[int, list[str]]) -> int:
@@ -109,7 +135,10 @@ def _is_title(rows: dict[int, list[str]], place: int, following: int, names: int
         return _filled(row) < _filled(header) and (following - 1 not in rows or bool(_conventional_names(header, body)))
     says_role = any(says_truth(cell) or mentions(cell, OUTPUT_WORDS) for cell in row)
     is_apart = following - 1 not in rows
-    return _filled(row) < _filled(header) or (names < 2 and (is_apart or not says_role))
+    is_next = not any(place < other < following for other in rows)  # else it may head a second export
+    if _filled(row) < _filled(header) or (is_next and _conventional_names(header, body) >= names):
+        return True
+    return names < 2 and (is_apart or not says_role)
 
 
 def _has_fraction(row: Row) -> bool:

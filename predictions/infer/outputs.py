@@ -1,5 +1,6 @@
 """Find the score columns, and put each model's columns together."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -33,6 +34,7 @@ from .extras import called
 from .lone_scores import is_feature, is_metadata, is_rival, models_among, refuse_unmatched_classes, which_score
 from .plan import Output, Plan, Shape
 
+_DICTIONARY = r"""\s*\[?\{\s*(['"].+?['"]|\d+)\s*:"""
 _FEW_ROWS = 15
 _NOT_OUTPUTS = (
     known.WEIGHT_NAMES | known.POSSIBLE_WEIGHT_NAMES | known.ATTRIBUTE_NAMES | known.MODEL_NAMES | known.AMOUNT_NAMES
@@ -181,6 +183,11 @@ def _nothing_found(plan: Plan) -> InputError:
     """It names the choice that will work."""
     free = [column for column in plan.free() if not says_id(column.name)]
     names = [column.name for column in plan.free()]
+    if nested := next((column for column in free if re.match(_DICTIONARY, column.first)), None):
+        return InputError(
+            f"{quoted(nested.name)} holds a dictionary in each cell. Give each of its keys a column, as "
+            "pandas.json_normalize does, or save the table as Parquet or JSON."
+        )
     has_labels = any(share_labels(plan.truth, column) for column in free if column.may_be_labels)
     role = "scores" if not has_labels and any(column.is_numeric or column.is_vector for column in free) else "predicted"
     among = f"among {listed(names)}. Which holds the model's output?" if names else "beside the truth."

@@ -400,3 +400,8 @@ def test_no_numbering_is_found_for_a_useless_model(classes, rows, read):
 def test_among_judges_the_person_is_the_truth(read):
     predictions = read(csv({"small": KINDS[COIN], "large": KINDS[HAT], "human": KINDS[Y]}))
     assert (predictions.choices.truth, {model.name for model in predictions.models}) == ("human", {"small", "large"})
+
+
+def test_a_dictionary_in_a_cell_is_named_as_the_cause(refusal):
+    text = csv({"actual": KINDS[Y], "probs": [str({"ham": 1 - p, "spam": p}) for p in P.tolist()]})
+    assert '"probs" holds a dictionary in each cell' in str(refusal(text))

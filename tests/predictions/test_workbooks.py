@@ -100,3 +100,37 @@ def test_the_header_row_can_be_named(read, refusal, cases):
         assert cases(read(data, header_row=2, truth="Went bad", scores=("Chance",))) == EXPECTED
         assert read(data, header_row=0, truth="column 1", scores=("column 2",)).dropped == 2
         assert "Line 99 of a.csv cannot be the header" in str(refusal(data, header_row=99))
+
+
+MANY = [[at % 2, round(0.2 + 0.5 * (at % 2) + at / 200, 3)] for at in range(40)]
+
+
+@pytest.mark.parametrize(
+    ("above", "header"),
+    [
+        ([["Predictions", "Model A"]], ["actual", "score"]),
+        ([["Threshold", 0.5], ["Score", "probability of churn"], []], ["actual", "score"]),
+        ([["Model", "XGB"], ["AUC", 0.91], ["Threshold", 0.5], ["Label", "churn"]], ["Went bad", "Chance"]),
+        ([["Rows", 40], ["Positives", 20]], ["Went bad", "Chance"]),
+    ],
+)
+@pytest.mark.parametrize("names", [(0, 1), ("no", "yes")])
+def test_a_title_as_wide_as_the_table(above, header, names, read):
+    predictions = read(by_openpyxl([*above, header, *([names[label], score] for label, score in MANY)]))
+    assert (predictions.choices.truth, predictions.rows, predictions.dropped) == (header[0], 40, 0)
+
+
+def test_tables_of_training_and_test_rows_on_one_sheet_are_not_totalled(read, refusal, cases):
+    header, training, test = ["actual", "score"], MANY[:20], MANY[20:]
+    stacked = by_openpyxl([["Train"], header, *training, [], ["Test"], header, *test])
+    assert 'Line 25 of a.csv starts a second table, titled "Test"' in str(refusal(stacked))
+    beside = by_openpyxl([header * 2, *(left + right for left, right in zip(training, test[::-1], strict=True))])
+    assert refusal(beside).candidates == ("actual", "actual (2)")
+    assert cases(read(beside, truth="actual (2)")) == [(str(label), score) for label, score in test[::-1]]
+
+
+@pytest.mark.parametrize("spelled", [str.lower, str.title])
+def test_an_earlier_export_with_an_empty_column_is_no_title(spelled, read):
+    header = ["actual", "score", "age"]
+    predictions = read(by_openpyxl([list(map(spelled, header)), *MANY[:5], header, *([*row, 30] for row in MANY[5:])]))
+    assert predictions.rows == 40

@@ -55,6 +55,7 @@ POSSIBLE_ID_WORDS = _set("number no nr num key code ref filename file path name 
 NEGATIONS = _set("not non no")
 OUTCOME_WORDS = _set("positive positives pos negative negatives neg")  # after `true`, an outcome and not the truth
 GENERATED_PREFIX = r"^\$[A-Z]{1,4}\d*-|^\.?[Ff]itted"  # for "predicted": SPSS Modeler's $R-churn, R's .fitted
+FIRST_CHOICE = r"(?i)(?<![a-z])top[\W_]?1(?![\d%])"  # for "predicted" too
 
 # Last words of a name, such as `prediction_date` and `prob_lower`.
 METADATA_WORDS = _set(

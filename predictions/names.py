@@ -30,6 +30,7 @@ _PART_WORDS = {
 @lru_cache(maxsize=65536)
 def words(name: str) -> tuple[str, ...]:
     name = re.sub(known.GENERATED_PREFIX, "predicted ", re.sub(r"(?i)log[\W_]?odds", "logit", name))
+    name = re.sub(known.FIRST_CHOICE, " predicted ", name)
     return tuple(_WORD.findall(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
 
 

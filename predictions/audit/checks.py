@@ -8,8 +8,8 @@ from cutline.metrics import InputError
 
 from .. import conventions as known
 from ..convert.rows import NO_TRUTH
-from ..errors import AmbiguousError, counted, quoted
-from ..infer.evidence import decides, lead
+from ..errors import AmbiguousError, counted, listed, quoted
+from ..infer.evidence import agreement, decides, lead, share_labels
 from ..infer.plan import Layout, Plan, Shape
 from ..labels import tally
 from ..model import Predictions, Reason, ScoreColumn
@@ -107,7 +107,29 @@ def tables_side_by_side(_: Predictions, plan: Plan) -> None:
         raise AmbiguousError(f"{message} Which is the truth to use?", "truth", [truth.name, *names])
 
 
+def ranks_for_classes(_: Predictions, plan: Plan) -> None:
+    refuse_ranks_for_classes(plan)
+
+
+def refuse_ranks_for_classes(plan: Plan) -> None:
+    """`prob_1` and `prob_2` may be for the first and the second choice, which are never the same class."""
+    scores = [each for each in plan["scores"] if each.is_fractional]
+    if plan.is_chosen("scores") or len(scores) < 2 or len(plan.labels) < 3 or len(plan.truth.cells) < _ROWS_TO_TELL:
+        return
+    if (np.diff([each.numbers for each in scores], axis=0) > 0).any():
+        return
+    labels = [each for each in plan.free("predicted", "scores") if each.may_be_labels and not each.is_fractional]
+    labels = [each for each in labels if share_labels(plan.truth, each)]
+    if len(labels) > 1 and not agreement(labels[0], labels[1]):
+        raise InputError(
+            f"{listed((each.name for each in scores), 3)} fall in every row, so they are for the model's choices in "
+            f"order, and not for classes. Choose {quoted(labels[0].name)} as the predicted label (--predicted), and "
+            f"{quoted(scores[0].name)} as the score (--score), which is confidence in it (--confidence)."
+        )
+
+
 CHECKS = (
+    ranks_for_classes,
     score_given_another_role,
     tables_side_by_side,
     label_of_a_pipeline,

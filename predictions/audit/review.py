@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..infer.plan import Plan
 from ..model import Predictions
 from ..table import Table
-from .checks import CHECKS, refuse_label_of_a_pipeline, refuse_labels_chosen_as_scores
+from .checks import CHECKS, refuse_label_of_a_pipeline, refuse_labels_chosen_as_scores, refuse_ranks_for_classes
 from .remarks import remarks
 from .rivals import refuse_a_better_truth, refuse_a_poor_reading
 
@@ -21,4 +21,5 @@ def review_refusal(plan: Plan) -> None:
     """Where the columns could not be read as planned, the cause may be the plan. If so, this asks about that."""
     refuse_label_of_a_pipeline(plan)
     refuse_labels_chosen_as_scores(plan)
+    refuse_ranks_for_classes(plan)
     refuse_a_better_truth(plan)

@@ -54,6 +54,8 @@ def _by_letters(labels: frozenset[str]) -> dict[str, str | None]:
 def class_in_name(name: str, labels: frozenset[str], any_stem: bool = False) -> Named | None:
     for part, rest, is_last in _splits(name):
         stem = words(rest)
+        if part.isdigit() and "top" in stem:  # top1_score is for no class
+            continue
         if not part or (rest and not any_stem and _STEM_WORDS.isdisjoint(stem)):
             continue
         label = match(part, labels) or _by_letters(labels).get("".join(words(part)))

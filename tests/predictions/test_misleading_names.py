@@ -405,3 +405,26 @@ def test_among_judges_the_person_is_the_truth(read):
 def test_a_dictionary_in_a_cell_is_named_as_the_cause(refusal):
     text = csv({"actual": KINDS[Y], "probs": [str({"ham": 1 - p, "spam": p}) for p in P.tolist()]})
     assert '"probs" holds a dictionary in each cell' in str(refusal(text))
+
+
+CHOICES, ORDERED = np.argsort(-CHANCES, axis=0), -np.sort(-CHANCES, axis=0)
+
+
+def top_k(label, score, k):
+    pairs = [{label.format(at + 1): CHOICES[at], score.format(at + 1): ORDERED[at]} for at in range(k)]
+    return csv({"target": TWELVE % 3} | {name: cells for pair in pairs for name, cells in pair.items()})
+
+
+@pytest.mark.parametrize("names", [("top{}", "top{}_prob"), ("top{}_pred", "top{}_score"), ("Top-{}", "Top-{} conf")])
+@pytest.mark.parametrize("k", [1, 3])
+def test_the_first_of_the_top_choices_is_the_prediction(names, k, read):
+    (model,) = read(top_k(*names, k)).models
+    assert (model.predicted.tolist(), model.confidence.column) == (CHOICES[0].tolist(), names[1].format(1))
+
+
+@pytest.mark.parametrize(("label", "score", "k"), [("pred_{}", "prob_{}", 3), ("class_{}", "score_{}", 2)])
+def test_scores_by_rank_are_not_taken_for_scores_by_class(label, score, k, read, refusal):
+    text = top_k(label, score, k)
+    assert "choices in order, and not for classes" in str(refusal(text))
+    (model,) = read(text, predicted=(label.format(1),), scores=(score.format(1),), is_confidence=True).models
+    assert model.predicted.tolist() == CHOICES[0].tolist()

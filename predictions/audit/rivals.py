@@ -14,7 +14,7 @@ from ..infer.evidence import GOOD, POOR, Skill, decides, fit, is_recoding, lead,
 from ..infer.plan import Layout, Plan
 from ..join.columns import Column
 from ..model import Model, Predictions, Reason
-from ..names import is_called, mentions, own_words, says_output, says_truth
+from ..names import is_called, mentions, says_output, says_truth
 from ..table import Table
 
 _ROWS = 2_000
@@ -42,16 +42,17 @@ def refuse_a_poor_reading(predictions: Predictions, plan: Plan, table: Table) ->
         if own.size < 1 and not outputs[0].is_fractional:
             rivals += _recodings(plan)
         _ask_about_truth(truth, outputs, read(rivals), least)
-        if own.is_ruled_out and own.size < POOR and plan.reasons["truth", truth.name] == Reason.VALUES:
-            message = (
-                f"No column is named as the truth, and the model is no better than chance for {quoted(truth.name)}. "
-                "If another file has the truth, load the two together. If not, which is it?"
-            )
-            raise HalfError(message, "truth", [truth.name, *(column.name for column in plan.free())])
-    if plan.is_chosen("scores") or plan.is_chosen("predicted"):
-        return
-    if is_poor:
+    is_output_chosen = plan.is_chosen("scores") or plan.is_chosen("predicted")
+    if is_poor and not is_output_chosen:
         _ask_about_scores(truth, outputs[0], read(_rival_scores(plan)), least)
+    if own.is_ruled_out and own.size < POOR and plan.reasons["truth", truth.name] == Reason.VALUES:
+        message = (
+            f"No column is named as the truth, and the model is no better than chance for {quoted(truth.name)}. "
+            "If another file has the truth, load the two together. If not, which is it?"
+        )
+        raise HalfError(message, "truth", [truth.name, *(column.name for column in plan.free())])
+    if is_output_chosen:
+        return
     for model, output, found in zip(predictions.models, outputs, skills, strict=False):
         if found.size < POOR and len(truth.labels) > 2 and not output.is_fractional:
             _ask_about_numbering(truth, output, plan, "scores" if model.class_scores else "predicted")
@@ -124,8 +125,7 @@ def _recodings(plan: Plan) -> list[Column]:
 def _rival_scores(plan: Plan) -> list[Column]:
     numeric = [column for column in plan.free() if says_output(column.name) or column.is_probability]
     found = [column for column in numeric if column.is_fractional and not says_truth(column.name)]
-    is_sure = all(not own_words(column.own_name) for column in plan["scores"] + plan["predicted"])
-    return [column for column in found if says_output(column.name) or not is_sure][:_RIVALS]
+    return found[:_RIVALS]
 
 
 def _is_good(found: Skill, rows: int, least: float) -> bool:

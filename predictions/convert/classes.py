@@ -16,7 +16,7 @@ from ..errors import AmbiguousError, listed, quoted
 from ..labels import Spellings, is_fraction, is_number, key, match, polarity, recode, spellings, without_numbering
 from ..limits import MAX_CLASSES
 
-_STRAY_MARKS = " ,;:!\"'`“”\u2018\u2019。"
+_STRAY_MARKS = " (),;:!\"'`“”\u2018\u2019。"
 
 
 @dataclass(frozen=True, eq=False)

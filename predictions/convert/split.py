@@ -21,7 +21,8 @@ def is_split(column: str, labels: Collection[str]) -> bool:
     if _is_flag(column, labels):
         said = words(column)
         others = [word for word in said if word not in _FLAG_WORDS]
-        is_marked = len(others) < len(said) or said == ("train",)  # a bare `test` or `training` may be a feature
+        # A bare `test` or `training` may be a feature.
+        is_marked = len(others) < len(said) or said in (("train",), ("holdout",))
         return is_marked and part_named("".join(others)) is not None and others != ["valid"]
     if len(labels) > 1 and Part.TRAINING not in parts and ("dev",) in map(words, labels):  # servers are called so too
         return all(parts) and mentions(column, known.SPLIT_WORDS | {"part", "fold", "data", "file"})

@@ -15,6 +15,7 @@ from ..names import OUTPUT_WORDS, is_conventional, own_words, says_output, subje
 from .plan import Output, Plan, Shape
 
 _JOINT = re.compile(r"(?=-\d)|[\s_.:=(\[/-]|(?<=[^\W\d])(?=\d)|(?<=[a-z])(?=[A-Z])")
+_FEWEST_LETTERS = 3
 _STEM_WORDS = OUTPUT_WORDS | {"class", "label"}
 
 
@@ -59,6 +60,8 @@ def class_in_name(name: str, labels: frozenset[str], any_stem: bool = False) -> 
         if not part or (rest and not any_stem and _STEM_WORDS.isdisjoint(stem)):
             continue
         label = match(part, labels) or _by_letters(labels).get("".join(words(part)))
+        if label is None and any_stem and len(part) >= _FEWEST_LETTERS:  # `neg, neu, pos`
+            label = next((each for each in sorted(labels) if each.startswith(key(part))), None)
         if label is None or (not rest and key(part) != label and len(part) == 1):
             continue
         if key(part) in ("y", "t", "f", "n") and (key(part) != label or not is_last):  # y_score is not for "yes"
@@ -75,6 +78,8 @@ def class_outputs(numeric: Sequence[Column], plan: Plan) -> list[Output]:
     """By their names; but where those leave columns standing alone that add up to 1, the values overrule them."""
     labels, truth = plan.labels, plan.truth.own_name
     outputs = _by_names(numeric, labels, truth)
+    if truth.isdigit():  # the header only numbers the columns
+        outputs = [each for each in outputs if len(each.columns) > 1 or not each.columns[0].isdigit()]
     for find in (_shares_of_classes, _with_complements, _under_other_names):
         taken = {name for output in outputs if len(output.columns) > 1 for name in output.columns}
         found = find([column for column in numeric if column.name not in taken], plan)

@@ -8,6 +8,7 @@ from .. import conventions as known
 from ..join.columns import Column
 from ..labels import is_fraction, is_number, match, polarity
 from ..names import (
+    Part,
     ends_with,
     is_called,
     is_coded,
@@ -63,6 +64,7 @@ def about_the_truth(columns: list[Column], plan: Plan) -> list[Column]:
     """Beside the truths `toxic` and `threat`, `prob_toxic` is no output for `threat`."""
     if part := part_named(plan.truth.own_name):  # nor `pred_train` for `y_test`
         columns = [column for column in columns if part_named(column.own_name) in (None, part)] or columns
+    columns = _held_out(columns)
     own = set(subject(plan.truth.own_name))
     named = {column: set(own_words(column.own_name)) for column in columns if says_output(column.own_name)}
     is_paired = bool(own) and any(own <= said for said in named.values())
@@ -86,6 +88,15 @@ def about_the_truth(columns: list[Column], plan: Plan) -> list[Column]:
 
     kept = [column for column in columns if not is_for_another(named.get(column, set()))]
     return kept if is_paired or plan.is_chosen("truth") or any(column in named for column in kept) else columns
+
+
+def _held_out(columns: list[Column]) -> list[Column]:
+    """Beside `pred_test`, `pred_train` is no second model, but the same one on rows that it has seen."""
+    parts = {column: part_named(column.own_name) for column in columns if says_output(column.own_name)}
+    if Part.TRAINING not in parts.values():
+        return columns
+    reported = next((part for part in (Part.TEST, Part.VALIDATION) if part in parts.values()), None)
+    return [column for column in columns if not reported or parts.get(column) in (None, reported)]
 
 
 def _fitting(plan: Plan, is_candidate: Callable[[str], bool]) -> list[Column]:

@@ -232,6 +232,8 @@ def logits_of(output: Output, plan: Plan) -> tuple[str, ...]:
     columns = [plan.files.columns[name] for name in output.columns]
     if not columns or not mentions(name := columns[0].own_name, known.LOGIT_WORDS - {"raw"}):
         return ()
+    if len(columns) == 1 and not columns[0].is_vector and mentions(name, frozenset({"logprob", "logprobs"})):
+        return ()  # even odds are not at 0
     if sum_to_one(columns) or (columns[0].is_vector and columns[0].adds_up_to_one):
         return ()
     if not all(column.is_probability for column in columns) or len(columns) > 1:

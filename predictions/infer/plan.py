@@ -13,7 +13,7 @@ from ..formats.requests import ReadAs, Request
 from ..groups import MANY_VALUES
 from ..join.columns import Column
 from ..join.files import Files
-from ..labels import polarity
+from ..labels import key, polarity
 from ..model import Reason
 from ..names import mentions, own_words, says_output
 from ..schema import Choices
@@ -104,6 +104,7 @@ class Plan:
         truth = self.truth
         named = [each for each in self.free("predicted") if mentions(each.name, known.PREDICTED_WORDS)]
         in_sets = [each for each in named if each.text.str.contains("[,;|]").sum() > len(each.cells) / 10]
+        in_sets = [each for each in in_sets if _lists_labels(each, truth)]
         both = [replace(truth, cells=pl.concat([truth.text, each.text])) for each in in_sets if not each.is_list]
         is_many = truth.holds_indicators or any(each.holds_sets for each in (truth, *both))
         return Layout.CELLS if is_many else Layout.CLASS
@@ -151,3 +152,9 @@ class Plan:
         every += [self.request(role) for role in _READ_AS if self.name_of(role)]
         every += map(self.group_request, self["groups"])
         return list(dict.fromkeys(every))
+
+
+def _lists_labels(predicted: Column, truth: Column) -> bool:
+    """The comma of `Yes, it is` parts no labels."""
+    labels = set(map(key, truth.set_labels))
+    return any(len(labels.intersection(map(key, items))) > 1 for items in predicted.sets)

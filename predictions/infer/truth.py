@@ -112,6 +112,7 @@ def by_values(plan: Plan) -> list[Column]:
         fitting = list(filter(clues.is_echoed, fitting)) or (two_valued if two_valued and not is_feature else fitting)
         for signs in (known.LIKELY_TRUTH_NAMES, known.JUDGE_WORDS):
             fitting = [column for column in fitting if mentions(column.own_name, signs)] or fitting
+        fitting = [column for column in fitting if _has_a_namesake(column, plan)] or fitting
         fitting = clues.only_one_that_fits(fitting) or fitting
     if found := _only(fitting, clues):
         return found
@@ -122,6 +123,11 @@ def by_values(plan: Plan) -> list[Column]:
     elif pipeline:
         message += f" {quoted(pipeline.name)} looks like a predicted label, as no score beside it is under 0.5."
     raise HalfError(f"{message} If another file has it, load the two together. If not, which is it?", "truth", names)
+
+
+def _has_a_namesake(column: Column, plan: Plan) -> bool:
+    """A competition's submission names its answers as the solution does, and lacks the solution's other columns."""
+    return any(each.own_name == column.own_name and each.file in plan.files.of_outputs for each in plan.free())
 
 
 def _may_be_classes(column: Column) -> bool:

@@ -15,6 +15,10 @@ from .files import Files
 
 Cells = TypeVar("Cells", pl.Series, pl.Expr)
 _CANDIDATES = 8  # in each file, as each is read in full
+_WITHOUT_AN_ID = (
+    " None of them tells every row apart. If an id takes several columns, make one of them. If the files hold different"
+    " cases, put their rows in one file."
+)
 
 
 def id_text(ids: Cells) -> Cells:
@@ -45,7 +49,8 @@ def find_ids(files: Files, chosen: str | None) -> list[str]:
     if len(likely) == 1:
         return [column.name for column in shared[likely[0]]]
     if shared:
-        raise AmbiguousError(f"Which id joins the files? They all have {listed(shared)}.", "id", shared)
+        advice = _WITHOUT_AN_ID * (not unique)
+        raise AmbiguousError(f"Which id joins the files? They all have {listed(shared)}.{advice}", "id", shared)
     if all(candidates := [_candidates(own) for own in columns]):
         raise unmatched([own[0].cells for own in candidates], files.names)
     raise InputError(f"{listed(files.names)} have no column in common, so there is no id to join them on.")

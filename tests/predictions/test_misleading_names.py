@@ -6,6 +6,8 @@ import pytest
 from sklearn.metrics import confusion_matrix
 
 from cutline.predictions.errors import AmbiguousError, HalfError
+from cutline.predictions.read import read_predictions
+from cutline.predictions.sources import Source
 from tests.support import analyse
 
 ROWS = 400
@@ -35,6 +37,10 @@ def matrix(predictions):
 
 
 READ = {
+    "a header that numbers the columns": csv({"0": P, "1": Y}),
+    "scores on the training rows too": csv({"y": Y, "pred_train": OTHER_P, "pred_test": P}),
+    "answers with a bracket": csv({"label": WORDS[Y], "prediction": np.where(COIN, WORDS[HAT], WORDS[HAT] + ")")}),
+    "classes cut short": csv({"label": np.array(["negative", "positive"])[Y], "neg": 1 - P, "pos": P}),
     "an outcome beside the label": csv({"true_positive": Y & HAT, "label": Y, "prob": P}),
     "an outcome in words": csv({"is_fraud": Y, "score": P, "outcome": np.array(["TN", "FP", "FN", "TP"])[2 * Y + HAT]}),
     "a mark for right answers": csv({"label": Y, "score": P, "pred": HAT, "is_true": Y == HAT}),
@@ -428,3 +434,37 @@ def test_scores_by_rank_are_not_taken_for_scores_by_class(label, score, k, read,
     assert "choices in order, and not for classes" in str(refusal(text))
     (model,) = read(text, predicted=(label.format(1),), scores=(score.format(1),), is_confidence=True).models
     assert model.predicted.tolist() == CHOICES[0].tolist()
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"train_prob": np.where(COIN, np.nan, OTHER_P), "test_prob": np.where(COIN, P, np.nan)},
+        {"prob": P, "holdout": COIN == 1},
+    ],
+)
+def test_training_rows_are_not_counted_however_they_are_marked(columns, read):
+    assert matrix(read(csv({"y": Y} | columns))) == confusion_matrix(Y[COIN == 1], HAT[COIN == 1]).tolist()
+
+
+def test_a_comma_in_an_answer_makes_no_set_of_labels(read):
+    answers = np.where(COIN, WORDS[HAT], [f"{word}, it is" for word in WORDS[HAT]])
+    assert not read(csv({"label": WORDS[Y], "prediction": answers})).labels
+
+
+def test_a_solution_s_other_columns_are_not_its_truth():
+    solution = csv({"id": ID, "Survived": Y, "Usage": np.array(["Public", "Private"])[COIN]})
+    files = {"solution.csv": solution, "submission.csv": csv({"id": ID, "Survived": HAT})}
+    assert matrix(read_predictions([Source(name, text.encode()) for name, text in files.items()])) == MATRIX
+
+
+def test_a_useless_score_beside_a_good_one_by_any_name_is_a_question(refusal):
+    assert refusal(csv({"risk_score": NOISE, "default": Y, "pd": P})).candidates == ("pd", "risk_score")
+
+
+def test_a_log_probability_does_not_start_where_nothing_is_flagged(read):
+    assert analyse(read(csv({"label": Y, "logprob": np.log(P)}))).threshold < 0
+
+
+def test_files_of_different_cases_are_told_what_to_do(refusal):
+    assert "put their rows in one file" in str(refusal(*(csv({"y": Y[at::2], "p": P[at::2]}) for at in (0, 1))))

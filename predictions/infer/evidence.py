@@ -20,6 +20,7 @@ _NO_BETTER_THAN_CHANCE = 0.12
 POOR, GOOD = 0.2, 0.4  # in skill
 _STANDARD_ERRORS = 3
 _ROWS_TO_TELL = 6
+_MORE_CLASSES = 20  # times those that are predicted
 
 
 class Skill(NamedTuple):
@@ -100,6 +101,8 @@ def _is_right(truth: Column, predicted: Column) -> Mask:
 def marks_agreement(mark: Column, truth: Column, predicted: Column) -> bool:
     """Whether it says in every row that the two agree, or in every row that they differ."""
     if not mark.file == truth.file == predicted.file or not 0 < len(mark.labels) <= 2:
+        return False
+    if truth.is_numeric and truth.text.n_unique() > _MORE_CLASSES * max(2, len(predicted.labels)):  # a feature
         return False
     rows = (mark.keys != "") & (truth.keys != "") & (predicted.keys != "")
     if rows.sum() < _ROWS_TO_TELL or not (is_right := _is_right(truth, predicted)[rows]).any():

@@ -188,7 +188,9 @@ class Column:
 
     @property
     def may_be_labels(self) -> bool:
-        return not self.is_fractional and not self.is_list and bool(self.labels) and not self.cells.dtype.is_temporal()
+        if self.is_fractional or self.is_list or self.cells.dtype.is_temporal():
+            return False
+        return self.is_numeric or bool(self.labels)  # the first is far quicker to tell
 
 
 def _mix(texts: list[str], separator: str) -> bool:

@@ -157,8 +157,12 @@ def _has_cases(part: TwoClass) -> bool:
 def _parts(analysis: Analysis) -> list[TwoClass]:
     """The labelled rows in view, and the unlabelled ones if there are any."""
     judged = analysis.two_class
-    waiting = judged.memo("unlabelled", lambda: _unlabelled(analysis))
+    waiting = unlabelled_in_view(analysis)
     return [judged, waiting] if waiting and waiting.row_count else [judged]
+
+
+def unlabelled_in_view(analysis: Analysis) -> TwoClass | None:
+    return analysis.two_class.memo("unlabelled", lambda: _unlabelled(analysis))
 
 
 def _unlabelled(analysis: Analysis) -> TwoClass | None:

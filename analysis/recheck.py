@@ -1,25 +1,22 @@
 """Write a decision down, and apply it, unchanged, to other data."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from cutline.metrics import InputError
-from cutline.metrics.classes import confusion
-from cutline.metrics.point import whole_if_possible
-from cutline.metrics.sweeps import case_weights
 from cutline.predictions.errors import listed, quoted
 from cutline.predictions.schema import ROLES, Choices
 
 from .core import Analysis
 from .dataset import Dataset
-from .grouping import flags_of, policy_of
-from .saved import FORMAT, VERSION, SavedDecision, SavedPolicy, SavedResults
+from .grouping import groups_in_view, policy_of
+from .observed import results_of
+from .saved import FORMAT, VERSION, SavedDecision, SavedPolicy
 from .settings import DEFAULTS, Settings
-from .two_class import among
 
 _GOAL = ("goal", "limits", "reason", "review_limit", "beta", "prevalence", "volume")
 _COSTS = (
@@ -58,15 +55,7 @@ def decision_of(analysis: Analysis) -> SavedDecision:
         _chosen(settings, _GOAL),
         _chosen(settings, _COSTS),
         _chosen(settings, _ROWS),
-        SavedResults(
-            name=predictions.name,
-            date=analysis.dated.isoformat(),
-            rows=analysis.rows_label,
-            fingerprint=analysis.fingerprint,
-            is_weighted=judged.curve.weighted,
-            matrix=observed_matrix(analysis),
-            roc_auc=None if math.isnan(judged.curve.roc_auc) else judged.curve.roc_auc,
-        ),
+        results_of(analysis),
     )
 
 
@@ -80,15 +69,6 @@ def decision_file(analysis: Analysis) -> bytes:
     return msgspec.json.format(decision_of(analysis).text.encode()) + b"\n"
 
 
-def observed_matrix(analysis: Analysis) -> tuple[tuple[float, float], tuple[float, float]]:
-    """Under the policy, and not restated."""
-    judged, predictions = analysis.two_class, analysis.predictions
-    cases = among(case_weights(predictions.weights, predictions.counts), judged.rows)
-    matrix = confusion(judged.truth.view("i1"), flags_of(analysis).view("i1"), 2, cases)
-    tn, fp, fn, tp = map(whole_if_possible, matrix.ravel().tolist())
-    return (tn, fp), (fn, tp)
-
-
 def _chosen(settings: Settings, names: Sequence[str]) -> dict[str, Any]:
     return {name: getattr(settings, name) for name in names if getattr(settings, name) != getattr(DEFAULTS, name)}
 
@@ -96,6 +76,7 @@ def _chosen(settings: Settings, names: Sequence[str]) -> dict[str, Any]:
 def _roles(analysis: Analysis) -> dict[str, str | bool | tuple[str, ...]]:
     choices, model = analysis.predictions.choices, analysis.model
     roles: dict[str, Any] = {name: getattr(choices, name) for name in ("weight", "model", *_OPTIONAL_ROLES)}
+    roles["groups"] = tuple(name for name in choices.groups or () if name != choices.split)
     if not analysis.predictions.labels:  # which are told by their columns' names
         sources = filter(None, (model.score, model.confidence, *model.class_scores.values()))
         roles |= {
@@ -188,7 +169,22 @@ def applied(saved: SavedDecision, dataset: Dataset, settings: Settings) -> Analy
             "Its threshold would not mean the same."
         )
     here = msgspec.structs.replace(saved, policy=msgspec.structs.replace(policy, score=score.label))
-    return Analysis(dataset, replace(settings, decision=here.text))
+    analysis = Analysis(dataset, replace(settings, decision=here.text))
+    _refuse_unknown_groups(analysis, policy)
+    return analysis
+
+
+def _refuse_unknown_groups(analysis: Analysis, policy: SavedPolicy) -> None:
+    """One new group gets the common threshold. Where most cases would, the groups are spelled another way."""
+    if not policy.by_group or not analysis.rows or (groups := groups_in_view(analysis)) is None:
+        return
+    known, sizes = policy_of(analysis).by_group, np.bincount(groups.codes, minlength=len(groups.names))
+    unknown = {name: size for name, size in zip(groups.names, sizes, strict=True) if size and name not in known}
+    if 2 * sum(unknown.values()) > len(groups.codes):
+        raise InputError(
+            f"Most rows are in groups that the decision has no threshold for ({listed(unknown, 4)}). "
+            f"Its groups are {listed(policy.by_group, 4)}: spell them that way, in the data or in the decision file."
+        )
 
 
 def as_decided(analysis: Analysis) -> Analysis:
@@ -196,6 +192,13 @@ def as_decided(analysis: Analysis) -> Analysis:
     assert analysis.decided is not None
     policy = analysis.decided.policy
     return replace(analysis, settings=analysis.settings.updated(_thresholds(policy)))
+
+
+def at_saved_costs(analysis: Analysis) -> Analysis:
+    """So that a cost now can be set beside the one then, whatever has been typed since."""
+    assert analysis.decided is not None
+    costs = {name: getattr(settings_of(analysis.decided), name) for name in _COSTS}
+    return replace(analysis, settings=replace(analysis.settings, **costs))
 
 
 def _thresholds(policy: SavedPolicy) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import msgspec
 
 from cutline.metrics import InputError
 from cutline.metrics.recalibration import Calibrator
+from cutline.metrics.shift import Estimate
 
 FORMAT = "cutline decision"
 VERSION = 1
@@ -38,8 +39,8 @@ class SavedPolicy(msgspec.Struct, frozen=True, omit_defaults=True):
                 raise ValueError("the recalibration needs as many chances as scores, both ascending")
 
 
-class SavedResults(msgspec.Struct, frozen=True):
-    """The matrix is as observed, however the results were restated."""
+class SavedResults(msgspec.Struct, frozen=True, omit_defaults=True):
+    """As observed, however they were restated. The last three fields are those of a Sample."""
 
     name: str
     date: str
@@ -48,6 +49,9 @@ class SavedResults(msgspec.Struct, frozen=True):
     is_weighted: bool
     matrix: tuple[tuple[float, float], tuple[float, float]]
     roc_auc: float | None
+    unlabelled: float = 0
+    unlabelled_flagged: float | None = 0
+    in_money: dict[str, Estimate] = {}
 
 
 class SavedDecision(msgspec.Struct, frozen=True):

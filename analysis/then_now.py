@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from cutline.metrics import Counts, Point
-from cutline.metrics.shift import Shift, shifts
+from cutline.metrics import Point
+from cutline.metrics.shift import Sample, Shift, have_comparable_truths, shifts
 
 from .core import Analysis
 from .grouping import policy_point
-from .recheck import as_decided, lasting_filter, observed_matrix
+from .observed import as_sample, results_of
+from .recheck import as_decided, at_saved_costs, lasting_filter
 from .saved import SavedDecision
 
 
@@ -26,33 +25,39 @@ class Again:
 @dataclass(frozen=True)
 class ThenNow:
     saved: SavedDecision
-    then: Point
-    now: Point
+    then: Sample
+    now: Sample
     shifts: dict[str, Shift]
     is_same_data: bool
     is_same_filter: bool
     is_weighted: bool
     again: Again | None
 
+    @property
+    def awaits_truths(self) -> bool:
+        return not self.is_weighted and not have_comparable_truths(self.then, self.now)
+
 
 def then_now(analysis: Analysis) -> ThenNow:
     decided = as_decided(analysis)
     assert decided.decided is not None
-    saved, results = decided.decided, decided.decided.results
-    then, now = (_counts(matrix) for matrix in (results.matrix, observed_matrix(decided)))
-    is_same_data = results.fingerprint == decided.fingerprint
-    is_weighted = results.is_weighted or decided.two_class.curve.weighted
+    saved = decided.decided
+    before, after = saved.results, results_of(at_saved_costs(decided))
+    then, now = as_sample(before), as_sample(after)
+    is_same_data = before.fingerprint == after.fingerprint
+    is_weighted = before.is_weighted or after.is_weighted
     is_same_filter = set(lasting_filter(decided)) == set(saved.rows.get("where", ()))
     found = shifts(then, now, can_test=is_same_filter and not (is_weighted or is_same_data))
-    return ThenNow(
-        saved, Point.of(then), Point.of(now), found, is_same_data, is_same_filter, is_weighted, _again(decided)
-    )
+    return ThenNow(saved, then, now, found, is_same_data, is_same_filter, is_weighted, _again(decided))
 
 
 def chosen_again(analysis: Analysis) -> dict[str, object]:
-    """The changes of settings that drop the saved policy for the goal's best on this data."""
-    free = replace(analysis, settings=replace(analysis.settings, decision=""))
-    return {"decision": "", "threshold": free.best.threshold, "review_from": free.best.review_from}
+    """The changes of settings that leave the saved policy for the goal's best on this data, on the same scale."""
+    policy = analysis.decided and analysis.decided.policy
+    keeps_scale = policy and policy.recalibration and not policy.by_group
+    decision = analysis.settings.decision if keeps_scale else ""
+    free = replace(analysis, settings=replace(analysis.settings, decision=decision))
+    return {"decision": decision, "threshold": free.best.threshold, "review_from": free.best.review_from}
 
 
 def _again(decided: Analysis) -> Again | None:
@@ -61,8 +66,3 @@ def _again(decided: Analysis) -> Again | None:
     if free.best.threshold is None or free.best.shortfall:
         return None
     return Again(free.best.threshold, free.best.review_from, policy_point(free), policy_point(decided))
-
-
-def _counts(matrix: tuple[tuple[float, float], tuple[float, float]]) -> Counts:
-    tn, fp, fn, tp = np.ravel(matrix)
-    return Counts.of(tn=tn, fp=fp, fn=fn, tp=tp)

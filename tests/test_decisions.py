@@ -13,9 +13,9 @@ import cutline
 from cutline.commands.dispatch import run
 from cutline.components.views.then_now import then_beside_now
 from cutline.metrics import Counts
-from cutline.metrics.shift import shifts
+from cutline.metrics.shift import Sample, shifts
 from tests.driving import ROOT
-from tests.simulations.shift import alarm_rate
+from tests.simulations.shift import alarm_rate, alarm_rate_in_money
 
 PAYMENTS = pd.read_csv(ROOT / "examples/payments.csv").dropna().query("split != 'train'")
 SPRING = PAYMENTS[PAYMENTS["date"] < "2026-05"]
@@ -75,7 +75,7 @@ def test_a_change_is_told_from_chance(decide):
 
 
 def test_the_tests_are_fisher_s_with_holm_s_correction():
-    found = shifts(Counts.of(tn=900, fp=20, fn=10, tp=70), Counts.of(tn=890, fp=22, fn=38, tp=50))
+    found = shifts(Sample(Counts.of(tn=900, fp=20, fn=10, tp=70)), Sample(Counts.of(tn=890, fp=22, fn=38, tp=50)))
     assert found["recall"].p_value == pytest.approx(4 * fisher_exact([[70, 10], [50, 38]]).pvalue)
     assert [key for key, shift in found.items() if shift.is_real] == ["recall"]
 
@@ -83,6 +83,8 @@ def test_the_tests_are_fisher_s_with_holm_s_correction():
 def test_how_often_the_verdict_is_wrong():
     assert alarm_rate(500, 0.2, files=300) <= 0.05
     assert alarm_rate(2000, 0.1, later_separation=1.5, files=100) >= 0.8
+    assert alarm_rate_in_money(2000, 2, files=150) <= 0.06
+    assert alarm_rate_in_money(2000, 1, later_misses=5, files=40) >= 0.8
 
 
 def test_a_filter_travels_but_dates_do_not(decide):
@@ -191,3 +193,39 @@ def test_an_edited_policy_is_checked(decide):
 def test_a_backwards_score_is_not_flattened_by_recalibration():
     with pytest.raises(cutline.InputError, match="Reverse the score first"):
         cutline.evaluate(JUNE.assign(p_fraud=1 - JUNE["p_fraud"]), recalibrate="sigmoid")
+
+
+def test_a_change_in_money_alone_is_a_change(decide):
+    then, path = decide(**COSTS)
+    is_missed = (MAY["actual"] == "fraud") & (MAY["p_fraud"] < then.threshold)
+    dear = MAY.assign(amount=MAY["amount"].mask(is_missed, 100 * MAY["amount"]))
+    now = cutline.evaluate(dear, decision=path)
+    metrics = now.to_dict()["check"]["metrics"]
+    assert [key for key, each in metrics.items() if each["changed"]] == ["amount_recall", "cost_per_case"]
+    costs = [result.scores["cost"] / result.to_dict()["rows"] for result in (then, now)]
+    assert [metrics["cost_per_case"][side] for side in ("then", "now")] == pytest.approx(costs)
+    assert "cost per case rose" in str(then_beside_now(now.analysis).html)
+
+
+@pytest.mark.parametrize("options", [{}, {"group": "channel", "per_group": True}])
+def test_cases_with_no_truth_yet_make_no_change_out_of_nothing(decide, options):
+    then, path = decide(goal="recall>=0.7", **options)
+    is_flagged, is_late = then.predict(MAY).to_numpy() == "fraud", MAY.index % 2 == 0
+    early = MAY.assign(actual=MAY["actual"].mask(is_late & ~is_flagged))
+    check = cutline.evaluate(early, decision=path).to_dict()["check"]
+    assert (check["verdict"], check["metrics"]["prevalence"]["p_value"]) == ("steady", None)
+    assert check["metrics"]["flagged_share"]["now"] == pytest.approx(is_flagged.mean())
+    assert cutline.evaluate(early.drop(columns="date"), decision=path).to_dict()["check"]["verdict"] == "untested"
+    at_random = cutline.evaluate(MAY.assign(actual=MAY["actual"].mask(is_late)), decision=path)
+    assert at_random.to_dict()["check"]["metrics"]["prevalence"]["p_value"] > 0.05
+
+
+def test_groups_that_are_spelled_anew_do_not_all_get_the_common_threshold(decide):
+    _, path = decide(goal="recall>=0.8", group="channel", per_group=True)
+    with pytest.raises(cutline.InputError, match="Most rows are in groups that the decision has no threshold for"):
+        cutline.evaluate(JUNE.assign(channel="by " + JUNE["channel"]), decision=path)
+
+
+def test_choosing_again_stays_on_the_saved_recalibration(decide):
+    report = cutline.evaluate(JUNE, decision=decide(goal="f1", recalibrate="isotonic")[1]).to_dict()
+    assert report["check"]["chosen_again"]["threshold"] == report["decision"]["best_threshold"]

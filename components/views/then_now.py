@@ -2,13 +2,18 @@
 
 from cutline.analysis.core import Analysis
 from cutline.analysis.then_now import ThenNow, then_now
-from cutline.metrics.intervals import point_intervals
-from cutline.metrics.registry import METRICS
-from cutline.metrics.shift import KEYS, verdict
+from cutline.metrics import Point
+from cutline.metrics.cautions import has_too_many_reviews
+from cutline.metrics.registry import ALL_METRICS
+from cutline.metrics.shift import COST, intervals_of, verdict
 
 from ..formatting import amount_text, exact_text, percent_text
 from ..live.panel import Panel, Section
 from ..markup import render
+
+_DESCRIBED = {key: (metric.name, metric.meaning) for key, metric in ALL_METRICS.items()} | {
+    COST: ("Cost per case", "At the decision's own costs")
+}
 
 
 def comparison(analysis: Analysis) -> Panel:
@@ -22,10 +27,18 @@ def then_beside_now(analysis: Analysis) -> Section:
         found=found,
         analysis=analysis,
         headline=verdict_words(found),
+        waiting=waiting_words(found),
         again=again_words(analysis, found),
-        intervals=[{} if found.is_weighted else point_intervals(point, KEYS) for point in (found.then, found.now)],
+        described=_DESCRIBED,
+        value_text=_value_text,
+        points=[Point.of(sample.counts) for sample in (found.then, found.now)],
+        intervals=[{} if found.is_weighted else intervals_of(sample) for sample in (found.then, found.now)],
     )
     return Section(html)
+
+
+def _value_text(value: float, key: str) -> str:
+    return amount_text(value) if key == COST else percent_text(value)
 
 
 def verdict_words(found: ThenNow) -> str:
@@ -33,17 +46,33 @@ def verdict_words(found: ThenNow) -> str:
         return "These are the very cases that the decision was made on, so there is nothing to compare."
     if not found.is_same_filter:
         return "Then and now are filtered differently, so their differences are not tested."
-    if verdict(found.shifts) == "untested":
+    if found.is_weighted:
         return "With sampling weights, the differences cannot be tested against chance."
+    if verdict(found.shifts) == "untested":
+        return "It is too early to say."
     moves = [
-        f"{METRICS[key].name.lower()} {'rose' if shift.now > shift.then else 'fell'} "
-        f"from {percent_text(shift.then)} to {percent_text(shift.now)}"
+        f"{_DESCRIBED[key][0].lower()} {'rose' if shift.now > shift.then else 'fell'} "
+        f"from {_value_text(shift.then, key)} to {_value_text(shift.now, key)}"
         for key, shift in found.shifts.items()
         if shift.is_real
     ]
-    if not moves:
-        return "No sign of change: then and now differ by no more than chance would explain."
-    return f"It has changed by more than chance: {'; '.join(moves)}."
+    if moves:
+        return f"It has changed by more than chance: {'; '.join(moves)}."
+    if found.awaits_truths:
+        return "No sign of change in the share flagged. For the rest, it is too early to say."
+    return "No sign of change: then and now differ by no more than chance would explain."
+
+
+def waiting_words(found: ThenNow) -> str:
+    then, now = found.then, found.now
+    if not (then.unlabelled or now.unlabelled):
+        return ""
+    words = f"Cases with no truth: {amount_text(then.unlabelled)} then, {amount_text(now.unlabelled)} now."
+    if None not in (then.unlabelled_flagged, now.unlabelled_flagged):
+        words += " They count in the share flagged."
+    if found.awaits_truths:
+        words += " The cases that have one may not be a fair sample, so what needs a truth is not tested."
+    return words
 
 
 def again_words(analysis: Analysis, found: ThenNow) -> str:
@@ -65,8 +94,11 @@ def again_words(analysis: Analysis, found: ThenNow) -> str:
     if best.counts.reviewed and found.again.review_from is not None:
         new += f", with review from {exact_text(found.again.review_from)}"
     flattered = " A threshold flatters itself on the rows that it is picked on." * (analysis.chosen_on is analysis)
-    afresh = ", on a recalibration fitted afresh," if found.saved.policy.recalibration else ""
-    return f"Choosing again on this data{afresh} gives {new}: {', '.join(changes)}.{flattered}"
+    policy = found.saved.policy
+    afresh = ", on a recalibration fitted afresh," if policy.recalibration and policy.by_group else ""
+    is_over = has_too_many_reviews(kept.counts, analysis.settings.review_limit)
+    over = " The saved policy sends more to review than the limit allows." if is_over else ""
+    return f"Choosing again on this data{afresh} gives {new}: {', '.join(changes)}.{over}{flattered}"
 
 
 def _difference(cases: float, noun: str) -> str:

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from cutline.metrics import Sweep, sweep
+from cutline.metrics import Stakes, Sweep, sweep
 from cutline.metrics.goals import best_threshold, parse_goal
-from cutline.metrics.shift import shifts, verdict
+from cutline.metrics.intervals import threshold_intervals
+from cutline.metrics.shift import COST, Estimate, Sample, shifts, verdict
 from tests.simulations.tables import print_shares
 
 
@@ -19,8 +20,25 @@ def alarm_rate(rows: int, prevalence: float, later_separation: float = 2, goal: 
     for _ in range(files):
         then, now = _sample(random, rows, prevalence, 2), _sample(random, rows, prevalence, later_separation)
         threshold = best_threshold(then, parse_goal(goal)) if goal else 1.0
-        alarms += verdict(shifts(then.counts(threshold), now.counts(threshold))) == "changed"
+        alarms += verdict(shifts(Sample(then.counts(threshold)), Sample(now.counts(threshold)))) == "changed"
     return alarms / files
+
+
+def alarm_rate_in_money(rows: int, sigma: float, later_misses: float = 1, files: int = 1000) -> float:
+    """Amounts are lognormal, and later those of the missed positives are multiplied. A tenth of cases are positive."""
+    random, stakes = np.random.default_rng(rows), Stakes(cost_fp=5, share_fp=0.1, cost_fn=15, share_fn=1)
+
+    def sample(factor: float) -> Sample:
+        truth = random.random(rows) < 0.1
+        scores = random.normal(2 * truth)
+        amounts = random.lognormal(4, sigma, rows) * np.where(truth & (scores < 1), factor, 1)
+        curve = sweep(truth, scores, amounts=amounts)
+        point, ends = curve.at(1, stakes), threshold_intervals(curve, 1, stakes, ["amount_recall", "cost"])
+        recall = Estimate(point.amount_recall, tuple(ends["amount_recall"]))
+        cost = Estimate(point.cost / rows, tuple(end / rows for end in ends["cost"]))
+        return Sample(point.counts, in_money={"amount_recall": recall, COST: cost})
+
+    return np.mean([verdict(shifts(sample(1), sample(later_misses))) == "changed" for _ in range(files)])
 
 
 if __name__ == "__main__":
@@ -33,3 +51,11 @@ if __name__ == "__main__":
         for rows, prevalence in ((200, 0.2), (2_000, 0.1), (20_000, 0.01), (20_000, 0.3))
     }
     print_shares("Files called changed (%)", found)
+    in_money = {
+        f"{rows:,} rows, sigma {sigma}": {
+            "No change": alarm_rate_in_money(rows, sigma),
+            "Misses are worth 5 times as much": alarm_rate_in_money(rows, sigma, 5),
+        }
+        for rows, sigma in ((400, 1), (2_000, 1), (2_000, 2), (20_000, 2))
+    }
+    print_shares("With amounts and costs (%)", in_money)

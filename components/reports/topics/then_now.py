@@ -10,7 +10,7 @@ from cutline.metrics.shift import verdict
 
 from ...live.panel import Section
 from ...views.steering import heading
-from ...views.then_now import again_words, then_beside_now, verdict_words
+from ...views.then_now import again_words, then_beside_now, verdict_words, waiting_words
 from ..blocks import Summary, metric_name, metric_text
 from ..terminal import table
 
@@ -31,7 +31,7 @@ def numbers(analysis: Analysis) -> Summary:
             "verdict": verdict(found.shifts),
             "metrics": {key: vars(shift) | {"changed": shift.is_real} for key, shift in found.shifts.items()},
             "chosen_again": again,
-            "verdicts": [sentence for sentence in (verdict_words(found), again_words(analysis, found)) if sentence],
+            "verdicts": list(filter(None, (verdict_words(found), waiting_words(found), again_words(analysis, found)))),
         }
     }
 

@@ -11,7 +11,7 @@ from .core import Analysis
 from .dataset import Dataset
 from .settings import DEFAULTS, Settings
 
-_OF_THE_SCALE = ("threshold", "review_from", "confidence", "pins", "changed", "reverse", "recalibrate")
+_OF_THE_SCALE = ("threshold", "review_from", "confidence", "pins", "changed", "reverse", "recalibrate", "other_scales")
 _OF_THE_SCORE = (*_OF_THE_SCALE, "model", "rival", "shelf", "sort")
 _OF_THE_CLASS = ("positive", "prevalence", "other_prevalences", "called")
 _OF_THE_PARTS = ("report_on", "choose_on", "all_parts")

@@ -18,6 +18,7 @@ from .breakdown import Breakdown
 from .core import Analysis
 from .many_class import AREAS
 from .optimum import Best
+from .rules.criteria import criteria_of
 from .settings import Shelved
 from .switching import switched
 
@@ -33,7 +34,9 @@ def label_views(analysis: Analysis) -> dict[str, Analysis]:
     analysis.require_rows()
     settings, views = analysis.settings, {}
     shelf, shares = {entry.view: entry for entry in settings.shelf}, dict(settings.other_prevalences)
-    common = settings.without(("shelf", "other_prevalences", "pins", "review_from", "cost_review", "per_group"))
+    common = settings.without(
+        ("shelf", "other_scales", "other_prevalences", "pins", "review_from", "cost_review", "per_group")
+    )
     for name, label in analysis.predictions.labels.items():
         model = next((model for model in label.models if model.name == settings.model), label.models[0])
         own = shelf.get((name, model.name), Shelved(name, model.name))
@@ -45,6 +48,12 @@ def label_views(analysis: Analysis) -> dict[str, Analysis]:
 def label_thresholds(analysis: Analysis) -> dict[str, float]:
     """For the labels that have scores."""
     return {name: view.threshold for name, view in label_views(analysis).items() if view.has_threshold}
+
+
+def file_thresholds(analysis: Analysis) -> dict[str, float | str]:
+    """On the file's own columns, whatever the scale in view. Where low scores are flagged, as in "<= 0.2"."""
+    tests = {name: criteria_of(view).flag[0] for name, view in label_views(analysis).items() if view.has_threshold}
+    return {name: test.bound if test.sign == ">=" else f"<= {test.bound!r}" for name, test in tests.items()}
 
 
 def best_by_label(analysis: Analysis) -> dict[str, Best]:

@@ -14,7 +14,7 @@ from cutline.metrics.sweeps import case_weights
 from .conditions import in_words, matching
 from .core import Analysis
 from .group_columns import narrowed
-from .grouping import flags_of, policy_of
+from .grouping import flags_of, groups_in_view, policy_of
 from .spare_columns import SpareColumn, spare_columns
 from .two_class import Rows, among
 
@@ -68,6 +68,7 @@ class _Calls:
     rows: Rows
     truth: Array
     predicted: Array
+    is_mistake: Mask
     classes: int
     at_risk: dict[Kind, Mask]
 
@@ -77,16 +78,19 @@ def weak_spots(analysis: Analysis) -> list[Spot]:
     if analysis.positive is None:
         return analysis.many_class.memo("weak spots", lambda: _search(analysis))
     policy = policy_of(analysis)
-    key = ("weak spots", policy.threshold, policy.group_columns, *policy.by_group.items())
+    key = ("weak spots", policy.threshold, policy.review_from, policy.group_columns, *policy.by_group.items())
     return analysis.two_class.memo(key, lambda: _search(analysis))
 
 
 def _calls(analysis: Analysis) -> _Calls:
     if analysis.positive is None:
         many, classes = analysis.many_class, len(analysis.predictions.classes)
-        return _Calls(many.rows, many.truth, many.predicted, classes, {"errors": np.ones(len(many.truth), dtype=bool)})
-    truth = analysis.two_class.truth
-    return _Calls(analysis.two_class.rows, truth, flags_of(analysis), 2, {"misses": truth, "false_alarms": ~truth})
+        is_wrong, everyone = many.truth != many.predicted, np.ones(len(many.truth), dtype=bool)
+        return _Calls(many.rows, many.truth, many.predicted, is_wrong, classes, {"errors": everyone})
+    judged, flags = analysis.two_class, flags_of(analysis)
+    truth, reviewed = judged.truth, policy_of(analysis).reviews(judged.values, groups_in_view(analysis))
+    is_mistake = (truth != flags) & ~reviewed  # as reviewers are taken to decide rightly
+    return _Calls(judged.rows, truth, flags, is_mistake, 2, {"misses": truth, "false_alarms": ~truth})
 
 
 def _search(analysis: Analysis) -> list[Spot]:
@@ -104,7 +108,7 @@ def _of_kind(kind: Kind, analysis: Analysis, calls: _Calls, columns: list[SpareC
     cases = case_weights(weights, counts)
     if counts is not None and ((counts % 1).any() or counts.sum() > 2**53):  # not numbers of cases seen
         weights, counts = cases, None
-    is_mistake = calls.truth != calls.predicted
+    is_mistake = calls.is_mistake
     places, searched = thinned(is_mistake, at_risk if cases is None else at_risk & (cases > 0), counts)
     rows = places if isinstance(calls.rows, slice) else calls.rows[places]
     features = [column.feature.take(rows) for column in columns]

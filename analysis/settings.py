@@ -55,6 +55,7 @@ class Settings:
     review_from: float | None = None
     pins: NamedThresholds = ()
     shelf: tuple[Shelved, ...] = ()
+    other_scales: tuple[tuple[str, tuple[Shelved, ...]], ...] = ()  # the shelf of each recalibration not in view
     called: tuple[tuple[str, str], ...] = ()  # a class as the file has it, and as people are to read it
     cells: Literal["count", "row", "column", "total"] = "count"
     positives_first: bool = False

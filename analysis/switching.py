@@ -23,10 +23,7 @@ def switched(analysis: Analysis, changes: Mapping[str, Any]) -> Settings:
     if "reverse" in changes and wanted.reverse != after.settings.reverse:
         after = replace(after, settings=_turned_round(after))
     if wanted.recalibrate != analysis.settings.recalibrate:
-        shelf = tuple(Shelved(*entry.view, reverse=True) for entry in after.settings.shelf if entry.reverse)
-        after = replace(
-            after, settings=replace(after.settings.without(("threshold", "review_from", "pins")), shelf=shelf)
-        )
+        after = replace(after, settings=_rescaled(after, analysis.settings.recalibrate))
     return after.settings.updated({name: value for name, value in changes.items() if name not in _SCALE})
 
 
@@ -37,9 +34,7 @@ def for_label(analysis: Analysis, name: str) -> Analysis:
 
 def _swapped(before: Analysis, after: Analysis) -> Settings:
     settings, taken = before.settings, after.shelved(after.model)
-    put = Shelved(
-        *before.shelved(before.model).view, settings.reverse, settings.threshold, settings.pins, settings.review_from
-    )
+    put = _in_view(before)
     shelf = [entry for entry in settings.shelf if entry.view not in (put.view, taken.view)]
     shelf += [put] if put != Shelved(*put.view) else []
     shares = dict(settings.other_prevalences)
@@ -60,6 +55,30 @@ def _swapped(before: Analysis, after: Analysis) -> Settings:
         prevalence=prevalence,
         other_prevalences=tuple(shares.items()),
     )
+
+
+def _rescaled(after: Analysis, before: str) -> Settings:
+    """Each scale keeps its own thresholds and pins. A score's direction is the same on all of them."""
+    settings, here = after.settings, _in_view(after)
+    left = [entry for entry in (*settings.shelf, here) if entry != Shelved(*entry.view)]
+    scales = dict(settings.other_scales) | {before: tuple(left)}
+    turned = {entry.view: Shelved(*entry.view, reverse=True) for entry in left if entry.reverse}
+    found = scales.pop(settings.recalibrate, ())
+    shelf = turned | {entry.view: entry for entry in found if entry.reverse == (entry.view in turned)}
+    taken = shelf.pop(here.view, Shelved(*here.view))
+    return replace(
+        settings,
+        threshold=taken.threshold,
+        pins=taken.pins,
+        review_from=taken.review_from,
+        shelf=tuple(shelf.values()),
+        other_scales=tuple((method, entries) for method, entries in scales.items() if entries),
+    )
+
+
+def _in_view(analysis: Analysis) -> Shelved:
+    settings, view = analysis.settings, analysis.shelved(analysis.model).view
+    return Shelved(*view, settings.reverse, settings.threshold, settings.pins, settings.review_from)
 
 
 def _turned_round(analysis: Analysis) -> Settings:

@@ -5,10 +5,11 @@ from dataclasses import replace
 from cutline.components.shell import address
 from cutline.components.shell.frame import begin
 from cutline.components.shell.panels import show_panel
-from cutline.components.views.groups import audit_with_shared_spots
+from cutline.components.views.groups import audit, audit_with_shared_spots
 
 visit = begin()
 
 # Anyone can write `spots` into an address, so only those stored with the link are shown.
 settings = replace(visit.analysis.settings, spots=address.current().base.spots)
-show_panel(audit_with_shared_spots, replace(visit, analysis=replace(visit.analysis, settings=settings)))
+build = audit if visit.is_owner else audit_with_shared_spots
+show_panel(build, replace(visit, analysis=replace(visit.analysis, settings=settings)))

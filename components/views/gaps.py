@@ -5,7 +5,7 @@ from typing import Any
 
 from cutline.analysis.audit import audit_of, tallies_in_force
 from cutline.analysis.core import Analysis
-from cutline.analysis.group_columns import group_columns, grouping_of
+from cutline.analysis.group_columns import group_columns, grouping_of, is_by_part
 from cutline.metrics.registry import METRICS
 
 from ..formatting import p_text, score_text
@@ -52,7 +52,7 @@ def gap_words(key: str, gap: GapSummary) -> str:
 
 def gap_sentence(analysis: Analysis) -> str:
     """On the two kinds of mistake, or on accuracy among many classes; empty without groups."""
-    if not group_columns(analysis):
+    if not group_columns(analysis) or (is_by_part(analysis) and not analysis.settings.group):
         return ""
     gaps = list(gaps_in_force(analysis).items())[:2]
     return f"By {grouping_of(analysis).title}: " + " ".join(gap_words(key, gap) for key, gap in gaps)

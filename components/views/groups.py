@@ -36,8 +36,11 @@ def audit(analysis: Analysis) -> Panel:
 
 
 def audit_with_shared_spots(analysis: Analysis) -> Panel:
-    """`Settings.spots` must be a stored link's own, never the address bar's."""
-    return _panel(analysis, shared_spots(analysis.settings.spots) or searched_spots())
+    """For anyone but the owner, as a search of their few columns would say that there are no weak spots.
+
+    `Settings.spots` must be a stored link's own, never the address bar's.
+    """
+    return _panel(analysis, shared_spots(analysis.settings.spots) or Section(Markup()))
 
 
 def _panel(analysis: Analysis, spots: Section) -> Panel:
@@ -76,6 +79,7 @@ def _picker(analysis: Analysis, columns: list[str]) -> Section:
         reference=None if reference is None else groups.names[reference],
         page=page,
         per_group=analysis.settings.per_group,
+        best=analysis.best.threshold,  # for any group that gets none of its own
         offers_per_group=analysis.has_threshold and not is_by_part(analysis),
         obstacle=per_group_obstacle(analysis),
     )

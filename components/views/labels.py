@@ -3,7 +3,7 @@
 import json
 
 from cutline.analysis.core import Analysis
-from cutline.analysis.labels import AllLabels, best_by_label, label_thresholds, shelf_with
+from cutline.analysis.labels import AllLabels, best_by_label, file_thresholds, label_thresholds, shelf_with
 from cutline.metrics.classes import REPORT_KEYS
 from cutline.metrics.goals import parse_goal
 from cutline.metrics.registry import METRICS
@@ -38,7 +38,8 @@ def all_labels(analysis: Analysis) -> Panel:
         shelf=None if wanted.items() <= in_use.items() else shelf_with(analysis, wanted),
         unmet=[(name, best.shortfall) for name, best in bests.items() if best.shortfall][:_MOST_NAMED],
         chosen_on="" if analysis.chosen_on is analysis else analysis.chosen_on.scope,
-        as_json=json.dumps(in_use, ensure_ascii=False) if in_use else "",
+        as_json=json.dumps(file_thresholds(analysis), ensure_ascii=False) if in_use else "",
+        is_recalibrated=bool(analysis.settings.recalibrate),
     )
     return Panel([Section(html, figures={"labels": _chart(labels, order[:_MOST_DRAWN])})], None)
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from cutline.analysis.core import Analysis
+from cutline.analysis.grouping import policy_of
 from cutline.analysis.rows import OUTCOMES
 from cutline.metrics.arrays import Floats
 from cutline.metrics.classes import shares
@@ -25,6 +26,7 @@ def matrix_card(analysis: Analysis) -> Section:
         total=curve.total,
         has_money=curve.has_amounts,
         has_scores=analysis.has_threshold,
+        opens_rows=not policy_of(analysis).by_group,  # which are listed at the groups' own thresholds
         unit=analysis.settings.unit,
         is_restated=analysis.settings.is_restated,
     )

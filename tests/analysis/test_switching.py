@@ -61,3 +61,15 @@ def test_a_share_does_not_outlast_its_truth():
 def test_rows_show_the_file_s_own_score_beside_a_reversed_one():
     table = Outcomes(analyse(TWO_MODELS, model="score_b", reverse=True)).table()
     assert table.select("score", "score_b").row(0) == (-400, 400)
+
+
+def test_each_recalibration_keeps_its_own_thresholds_and_pins():
+    first = analyse(TWO_MODELS, threshold=0.3, review_from=0.2, pins=(("Today", 0.3),))
+    both = after(first, {"model": "score_b", "reverse": True}, {"threshold": -650}, {"model": "score_a"})
+    mapped = after(both, {"recalibrate": "sigmoid"})
+    assert (mapped.settings.threshold, mapped.settings.pins) == (None, ())
+    assert [(entry.reverse, entry.threshold) for entry in mapped.settings.shelf] == [(True, None)]
+    back = after(mapped, {"threshold": 0.6}, {"recalibrate": ""})
+    assert back.settings.without(["other_scales"]) == both.settings
+    assert after(back, {"recalibrate": "sigmoid"}).settings.threshold == 0.6
+    assert after(mapped, {"reverse": True}, {"recalibrate": ""}).settings.threshold is None

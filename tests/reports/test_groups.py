@@ -14,6 +14,7 @@ from cutline.components.reports.summary import json_report, summary
 from cutline.components.views.gaps import gap_sentence
 from cutline.components.views.group_charts import tick_labels
 from cutline.components.views.groups import audit
+from cutline.components.views.matrix import matrix_card
 from cutline.metrics import InputError
 from tests.simulations.groups import ALIKE, UNLIKE, gaps
 from tests.support import analyse, read
@@ -211,3 +212,19 @@ def test_like_groups_are_seldom_called_different(name):
 @pytest.mark.parametrize("name", UNLIKE)
 def test_unlike_groups_are_mostly_called_different(name):
     assert gaps(*UNLIKE[name], 500).is_real.mean() >= 0.75
+
+
+def test_the_parts_of_a_split_are_no_groups_for_the_record_unless_chosen(frame):
+    rows = frame.select("actual", "score", split=pl.Series(["train", "test"] * (len(frame) // 2)))
+    predictions = read(rows.write_csv())
+    assert [gap_sentence(analyse(predictions, group=group))[:8] for group in ("", "split")] == ["", "By split"]
+
+
+def test_a_threshold_for_each_group_leaves_the_goal_s_best_for_any_other(frame):
+    analysis = analyse(read(frame.write_csv()), goal="recall>=0.8")
+    html = unescape("".join(section.html for section in audit(analysis).sections))
+    assert (
+        json.loads(re.search(r"data-set='(.*?)'>A threshold for each", html)[1])["threshold"] == analysis.best.threshold
+    )
+    each = analyse(analysis.predictions, goal="recall>=0.8", per_group=True)
+    assert ['data-rows="fp"' in matrix_card(view).html for view in (analysis, each)] == [True, False]

@@ -1,6 +1,7 @@
 import json
 import re
 from dataclasses import replace
+from html import unescape
 
 import numpy as np
 import polars as pl
@@ -80,3 +81,17 @@ def test_a_goal_out_of_reach_names_the_label():
     text = "true_a,true_b,prob_a,prob_b\n1,1,.9,.1\n0,0,.2,.8\n1,0,.8,.7\n0,1,.1,.2\n"
     with pytest.raises(InputError, match=r'label "b".*precision'):
         with_label_thresholds(analyse(read(text), goal="precision>=0.9"))
+
+
+def test_copied_thresholds_are_on_the_file_s_own_scale():
+    rows = {f"true_{name}": TRUTH[:, at].astype(int) for at, name in enumerate(NAMES[:3])}
+    rows |= {f"prob_{name}": SCORES[:, at] for at, name in enumerate(NAMES[:3])}
+    frame = pl.DataFrame(rows | {"split": ["validation", "test"] * 200})
+    analysis = with_label_thresholds(analyse(read(frame.write_csv()), goal="recall>=0.9", recalibrate="sigmoid"))
+    html = str(all_labels(analysis).sections[0].html)
+    copied, labels = json.loads(unescape(re.search('data-copy="(.*?)"', html)[1])), summary(analysis)["labels"]
+    assert "recalibrated" in html
+    for name, rule in thresholds_table(analysis).select("label", "rule").rows():
+        flagged = int((frame[f"prob_{name}"][1::2] >= copied[name]).sum())
+        assert flagged == sum(row[1] for row in labels[name]["matrix"])
+        assert rule == f'flagged = df["prob_{name}"] >= {copied[name]}'

@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 import pytest
 
-from cutline.analysis.segments import packed_spots, unpacked_spots
+from cutline.analysis.segments import packed_spots, unpacked_spots, weak_spots
 from cutline.analysis.spare_columns import DERIVED, ID, spare_columns
 from cutline.components.reports.document import html_report
 from cutline.components.reports.summary import summary
 from cutline.components.reports.text import text_report
-from cutline.components.views.groups import audit
+from cutline.components.views.groups import audit, audit_with_shared_spots
 from cutline.components.views.segments import searched_spots, shared_spots
 from cutline.metrics import segments
 from tests.simulations.segments import NOISE, PLANTED, power, share_with_any
@@ -191,3 +191,17 @@ def test_a_planted_spot_is_mostly_found():
     found, other = power(PLANTED[2], 20)
     assert found >= 0.9
     assert other <= 0.1
+
+
+def test_a_case_that_is_found_in_review_is_no_miss():
+    frame = made(SMALL_BY_PHONE)
+    predictions = read(frame.write_csv(), **NAMED)
+    banded, lower = (weak_spots(analyse(predictions, **each)) for each in ({"review_from": 0.3}, {"threshold": 0.3}))
+    misses = [[spot.finding for spot in each if spot.finding.kind == "misses"] for each in (banded, lower)]
+    assert misses[0] == misses[1] != []
+
+
+def test_nobody_but_the_owner_is_told_of_a_search():
+    analysis = analyse(read(made().write_csv(), **NAMED))
+    slots = [build(analysis).cursor(analysis)["slots"] for build in (audit, audit_with_shared_spots)]
+    assert ["weak-spots" in each for each in slots] == [True, False]

@@ -7,6 +7,8 @@ import polars as pl
 from cutline.analysis.core import Analysis
 from cutline.analysis.labels import AllLabels, best_by_label, label_thresholds, label_views
 from cutline.analysis.many_class import AREAS
+from cutline.analysis.rules.criteria import criteria_of
+from cutline.analysis.rules.python import python_rule
 from cutline.metrics.classes import REPORT_KEYS
 from cutline.metrics.point import whole_if_possible
 from cutline.predictions.errors import quoted
@@ -85,7 +87,11 @@ def sections(_: Analysis) -> list[Section]:
 
 
 def thresholds_table(analysis: Analysis) -> pl.DataFrame:
-    """To export: flag each label when its score >= its threshold."""
-    views = label_views(analysis).items()
-    rows = [(name, view.two_class.score.label, view.threshold) for name, view in views if view.two_class.score]
-    return pl.DataFrame(rows, {"label": pl.String, "score": pl.String, "threshold": pl.Float64}, orient="row")
+    """To export: flag each label when its score >= its threshold. The rule says the same of the file's own column."""
+    rows = [
+        (name, view.two_class.score.label, view.threshold, python_rule(criteria_of(view)))
+        for name, view in label_views(analysis).items()
+        if view.two_class.score
+    ]
+    columns = {"label": pl.String, "score": pl.String, "threshold": pl.Float64, "rule": pl.String}
+    return pl.DataFrame(rows, columns, orient="row")

@@ -10,6 +10,7 @@ from cutline.metrics import InputError
 
 from .. import conventions as known
 from ..errors import HalfError, listed, quoted
+from ..formats.file_table import SAMPLE_ROWS
 from ..join.columns import Column, sum_to_one
 from ..labels import key
 from ..limits import MAX_MODELS
@@ -58,7 +59,16 @@ def named_as_scores(plan: Plan) -> list[Column]:
         if per_class:
             singles = [column for column in singles if is_rival(column, per_class, plan.labels)]
         outputs += per_class + list(map(_single, singles if per_class else models_among(singles, plan.labels)))
-    return [plan.files.columns[name] for output in _likeliest_first(outputs, numeric, plan) for name in output.columns]
+    found = [plan.files.columns[name] for output in _likeliest_first(outputs, numeric, plan) for name in output.columns]
+    return found + [column for column in named if column not in found and _starts_later(column, found, plan)]
+
+
+def _starts_later(column: Column, others: Sequence[Column], plan: Plan) -> bool:
+    """A model that is named like another, and has no score in the first rows."""
+    if not column.is_empty or not any(set(words(column.own_name)) & set(words(each.own_name)) for each in others):
+        return False
+    text = replace(column, cells=plan.files.scan(column.file, [column.own_name])[column.own_name]).text
+    return replace(column, cells=text.filter(text.str.contains(r"\d")).head(SAMPLE_ROWS)).is_fractional
 
 
 def namesakes(plan: Plan) -> list[Column]:

@@ -86,3 +86,9 @@ def test_ids_that_do_not_match_are_shown(refusal):
     assert 'starts "0001" and "0002"; "id" in b.csv starts "1" and "2"' in str(
         refusal("id,y\n0001,1\n0002,0\n", "id,score\n1,0.9\n2,0.2\n")
     )
+
+
+@pytest.mark.parametrize(("later", "models"), [("0.25", ["score_a", "score_b"]), ("", ["score_a"])])
+def test_a_model_that_starts_after_the_first_thousand_rows_is_not_dropped(later, models, read):
+    text = "actual,score_a,score_b\n" + "1,0.9,\n0,0.2,\n" * 600 + f"1,0.8,{later}\n0,0.1,{later}\n" * 20
+    assert [model.name for model in read(text).models] == models

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cutline.metrics import Counts, InputError
-from cutline.metrics.arrays import Array, Floats, floats
+from cutline.metrics.arrays import Array, Floats, Mask, floats
 from cutline.metrics.counts import CELLS
 from cutline.metrics.intervals import withheld
 from cutline.metrics.reliability import score_bands
@@ -23,11 +23,13 @@ from cutline.metrics.trend import (
     score_drift,
     trend,
 )
+from cutline.predictions.groups import MISSING_GROUP
 
 from .breakdown import Breakdown
 from .calendar import NO_DATE, Calendar
 from .core import Analysis
 from .dataset import rows_in_view
+from .selection import Parts
 from .two_class import TwoClass
 
 MOST_PERIODS = 400
@@ -45,11 +47,15 @@ class Timeline:
     labelled: Breakdown
     unlabelled: Breakdown
     undated: int  # rows
+    # By period, how much each case with no truth counts for. Those in no part of the split stand beside every part,
+    # so they count in proportion to the part in view.
+    unlabelled_weights: Floats
 
     def history(self, thresholds: ArrayLike) -> History:
         """Periods along the first axis, and then the shape of `thresholds`."""
         known, waiting = (self._counts(part, thresholds) for part in (self.labelled, self.unlabelled))
-        return History(known, known.flagged + waiting.flagged, known.total + waiting.total)
+        weights = self.unlabelled_weights.reshape(-1, *[1] * np.ndim(thresholds))
+        return History(known, known.flagged + weights * waiting.flagged, known.total + weights * waiting.total)
 
     def _counts(self, part: Breakdown, thresholds: ArrayLike) -> Counts:
         cells = np.zeros((len(CELLS), len(self.names), np.size(thresholds)))
@@ -135,14 +141,41 @@ def timeline_of(analysis: Analysis) -> Timeline:
     def divide() -> Timeline:
         parts = [dict(Breakdown.by(part, calendar.periods(_times(part), period)).members) for part in _parts(analysis)]
         undated = sum(part.pop(NO_DATE).row_count for part in parts if NO_DATE in part)
+        waiting = parts[1] if parts[1:] else {}
+        weights = _unlabelled_weights(analysis, parts[0], waiting)
+        parts[1:] = [waiting := {name: own for name, own in waiting.items() if weights[name]}]
         names = [name for name in calendar.names(period) if any(name in part for part in parts)]
         if not names:
             raise NoTrendError("No row in view has a date and a weight above zero.")
         with ThreadPoolExecutor(2) as pool:  # NumPy gathers and sorts without holding the interpreter's lock
             list(pool.map(lambda member: member.curve, parts[0].values()))
-        return Timeline(judged, period, names, Breakdown(parts[0]), Breakdown(parts[1] if parts[1:] else {}), undated)
+        by_name = floats([weights.get(name, 1) for name in names])
+        return Timeline(judged, period, names, Breakdown(parts[0]), Breakdown(waiting), undated, by_name)
 
     return judged.memo(("timeline", period), divide)
+
+
+def _unlabelled_weights(
+    analysis: Analysis, labelled: dict[str, TwoClass], waiting: dict[str, TwoClass]
+) -> dict[str, float]:
+    if not waiting or (unassigned := _in_no_part(analysis)) is None:
+        return dict.fromkeys(waiting, 1.0)
+    everywhere, weights = analysis.across_parts.two_class, {}
+    whole = Breakdown.by(everywhere, calendar_of(analysis).periods(_times(everywhere), period_of(analysis))).members
+    for name, own in waiting.items():
+        share = (labelled[name].row_count if name in labelled else 0) / whole[name].row_count if name in whole else 1
+        weights[name] = float(np.where(unassigned[own.rows], share, 1).mean())
+    return weights
+
+
+def _in_no_part(analysis: Analysis) -> Mask | None:
+    """Among the rows with no truth, as a split is often made of the labelled rows alone."""
+    rows, reported = analysis.predictions.unlabelled, analysis.report_on
+    if rows is None or rows.split is None or MISSING_GROUP not in rows.split.parts.names:
+        return None
+    if not reported or not {MISSING_GROUP, *rows.split.training}.isdisjoint(reported):
+        return None
+    return np.asarray(rows.split.parts.codes == rows.split.parts.names.index(MISSING_GROUP))
 
 
 def _times(part: TwoClass) -> Array:
@@ -157,15 +190,16 @@ def _has_cases(part: TwoClass) -> bool:
 def _parts(analysis: Analysis) -> list[TwoClass]:
     """The labelled rows in view, and the unlabelled ones if there are any."""
     judged = analysis.two_class
-    waiting = unlabelled_in_view(analysis)
+    waiting = unlabelled_in_view(analysis, *([] if _in_no_part(analysis) is None else [MISSING_GROUP]))
     return [judged, waiting] if waiting and waiting.row_count else [judged]
 
 
-def unlabelled_in_view(analysis: Analysis) -> TwoClass | None:
-    return analysis.two_class.memo("unlabelled", lambda: _unlabelled(analysis))
+def unlabelled_in_view(analysis: Analysis, *other_parts: str) -> TwoClass | None:
+    parts = (*analysis.report_on, *other_parts)
+    return analysis.two_class.memo(("unlabelled", parts), lambda: _unlabelled(analysis, parts))
 
 
-def _unlabelled(analysis: Analysis) -> TwoClass | None:
+def _unlabelled(analysis: Analysis, parts: Parts) -> TwoClass | None:
     """On the same scale as the labelled rows. Every one counts as negative, so only its flags mean anything."""
     rows, judged = analysis.predictions.unlabelled, analysis.two_class
     if rows is None:
@@ -179,4 +213,4 @@ def _unlabelled(analysis: Analysis) -> TwoClass | None:
             values = (judged.score.form == "complement") - waiting.score.source.values
         calibrator = judged.score.calibrator
         waiting = waiting.rescored(replace(waiting.score, values=calibrator.apply(values) if calibrator else values))
-    return waiting.within(rows_in_view(rows, analysis.settings.where, analysis.report_on))
+    return waiting.within(rows_in_view(rows, analysis.settings.where, parts))

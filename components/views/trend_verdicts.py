@@ -37,7 +37,7 @@ def _change_words(change: TrendChange, timeline: Timeline) -> str:
         subject = f"the share scoring {exact_text(change.score)} or more"
     first, last = timeline.names[change.first], timeline.names[change.last]
     when = f"in {first}" if first == last else f"from {first} to {last}"
-    if first != last == timeline.names[-1]:
+    if change.lasts and first != timeline.names[-1]:
         when = f"from {first} on"
     return (
         f"{subject} {'rose' if change.within > change.elsewhere else 'fell'} to {percent_text(change.within)} {when}, "
@@ -55,6 +55,8 @@ def trend_notes(analysis: Analysis) -> list[str]:
     timeline, notes = timeline_of(analysis), []
     if waiting := sum(part.row_count for part in timeline.unlabelled.members.values()):
         notes.append(f"Share flagged by period and PSI include {counted(waiting, 'row')} with no truth yet.")
+    if (timeline.unlabelled_weights < 1).any():
+        notes.append("Those that are in no part of the split count in proportion to the part in view.")
     if timeline.awaiting:
         notes.append(
             "The first truths to arrive are seldom a fair sample, so the verdict uses those of "

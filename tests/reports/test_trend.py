@@ -1,6 +1,7 @@
 """Results by period, against pandas and scikit-learn, and what the Trend page says of them."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -166,3 +167,23 @@ def test_two_rates_are_compared_as_scipy_compares_them():
 def test_the_period_is_no_finer_than_the_dates(step, unit, wanted):
     first = np.datetime64("2026-01" if unit == "M" else "2026-01-05")
     assert Calendar.of([(first + step * np.arange(6)).astype("datetime64[D]")]).sensible_period(9000) == wanted
+
+
+@pytest.mark.parametrize("last_month_has_truths", [True, False])
+def test_rows_with_no_truth_and_in_no_part_are_neither_lost_nor_overcounted(last_month_has_truths):
+    rows, rng = stream(rows=30_000), np.random.default_rng(1)
+    is_late = rows.date >= "2026-06-01"
+    waits = is_late & (rows.score < 0.5) & (rng.random(len(rows)) < 0.7) if last_month_has_truths else is_late
+    parts = pd.Series(rng.choice(["train", "test"], len(rows))).mask(waits)
+    report = summary(analyse(dated(rows.assign(actual=rows.actual.mask(waits), split=parts)), period="month"))
+    june = report["periods"]["2026-06"]
+    assert (report["trend"]["verdict"], june["unlabelled"]) == ("steady", waits.sum())
+    assert june["flagged_share"] == pytest.approx((rows.score[is_late] >= 0.5).mean(), abs=0.01)
+
+
+def test_a_change_that_lasts_as_far_as_there_are_truths_is_not_said_to_end():
+    rows = stream(rows=30_000)
+    rows["score"] = rows.score.mask((rows.date >= "2026-04-01") & (rows.actual == 1), rows.score * 0.7)
+    rows["actual"] = rows.actual.mask(rows.date >= "2026-06-01")
+    words = summary(analyse(dated(rows), period="month"))["trend"]["words"]
+    assert re.search(r"recall fell to \S+ from 2026-04 on,", words)

@@ -80,13 +80,13 @@ def lines(report: Summary) -> Iterator[list[str]]:
     rows = [
         [
             name,
-            amount_text(period["rows"]),
+            amount_text(sum(map(sum, period["matrix"]))),
             amount_text(period["unlabelled"]),
             *(metric_text((period["scores"] | period)[key], key) for key in (*WATCHED, "psi")),
         ]
         for name, period in report["periods"].items()
     ]
-    header = [report["trend"]["period"].capitalize(), "Rows", "No truth yet", *map(metric_name, WATCHED), "PSI"]
+    header = [report["trend"]["period"].capitalize(), "Cases", "No truth yet", *map(metric_name, WATCHED), "PSI"]
     yield [report["trend"]["words"], *table([header, *rows])]
 
 

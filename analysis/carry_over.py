@@ -10,6 +10,7 @@ from .conditions import filter_columns
 from .core import Analysis
 from .dataset import Dataset
 from .settings import DEFAULTS, Settings
+from .switching import switched
 
 _OF_THE_SCALE = ("threshold", "review_from", "confidence", "pins", "changed", "reverse", "recalibrate", "other_scales")
 _OF_THE_SCORE = (*_OF_THE_SCALE, "model", "rival", "shelf", "sort")
@@ -43,7 +44,7 @@ def carried_over(before: Analysis, after: Dataset, *, is_reread: bool) -> Settin
     if not is_reread:
         settings = _on_the_same_scale(before, Analysis(after, settings))
     is_fitted = not settings.recalibrate or _works(lambda: Analysis(after, settings).two_class)
-    return settings if is_fitted else settings.without(_OF_THE_SCALE)
+    return settings if is_fitted else switched(Analysis(after, settings), {"recalibrate": ""})
 
 
 def _on_the_columns_there(settings: Settings, after: Dataset) -> Settings:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cutline.metrics import InputError
 from cutline.metrics.arrays import Array
 from cutline.metrics.ranked import is_flagged
 from cutline.metrics.reversal import complement
@@ -49,6 +50,8 @@ def _scores(analysis: Analysis, new: Predictions) -> Array:
     if known is None or score is None:
         return TwoClass.of(new, model, analysis.positive, reverse=False).all_values
     values = score.values if known.form == "confidence" else score.source.values
+    if analysis.on_every_row.is_probability and ((values < 0) | (values > 1)).any():
+        raise InputError(f"The threshold is for probabilities, and the new scores in {known.source.label} are not.")
     if known.form == "negated":
         values = -values
     elif known.form == "complement":

@@ -28,8 +28,8 @@ def recalibrated(fitted_on: TwoClass, wanted: Recalibration) -> TwoClass:
         and direction(curve.roc_auc, curve_intervals(fitted_on.unweighted_curve)["roc_auc"]) == "backwards"
     ):
         raise InputError(
-            f"Higher scores go with the other class (ROC AUC {curve.roc_auc:.3f}), and recalibration would "
-            "only flatten them. Reverse the score first."
+            f"Higher scores of {fitted_on.model.name} go with the other class (ROC AUC {curve.roc_auc:.3f}), and "
+            "recalibration would only flatten them. Reverse that score first, or leave the scores as they are."
         )
     calibrator = fit_calibrator(curve, method)
     chances = calibrator.apply(fitted_on.all_values)

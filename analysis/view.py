@@ -203,7 +203,8 @@ class View:
 
     def require_rows(self) -> None:
         if not self.rows:
-            raise EmptySelectionError(f"There are no {self.scope or 'rows'}, so there is nothing to count.")
+            with_truth = " that have a truth" if self.predictions.unlabelled else ""
+            raise EmptySelectionError(f"There are no {self.scope or 'rows'}{with_truth}, so there is nothing to count.")
 
     def two_class_of(self, model: Model) -> TwoClass:
         if self.positive is None:

@@ -13,6 +13,7 @@ from cutline.analysis.labels import label_views
 from cutline.analysis.new_rows import MISSING, REVIEW, actions_on, classes_on
 from cutline.metrics import InputError
 from cutline.metrics.arrays import Array
+from cutline.predictions.engines import is_engine_frame
 from cutline.predictions.labels import key
 from cutline.predictions.read import score_like
 from cutline.predictions.schema import Choices
@@ -22,6 +23,8 @@ from .frames import as_frame, as_series, is_frame, is_pandas
 
 
 def predicted(analysis: Analysis, given: Choices, scorer: Scorer | None, data: Any) -> "pd.Series[Any] | pd.DataFrame":
+    if is_engine_frame(data):
+        raise InputError("predict needs rows in memory. To apply the policy in the engine, use its SQL rule.")
     whole, index = analysis.dataset.predictions, data.index if is_pandas(data) else None
     frame = _scored(given, scorer, data) if scorer else _frame(analysis, data)
     new = score_like(frame, whole if whole.labels else replace(whole, models=(analysis.model,)))

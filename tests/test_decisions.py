@@ -191,7 +191,7 @@ def test_an_edited_policy_is_checked(decide):
 
 
 def test_a_backwards_score_is_not_flattened_by_recalibration():
-    with pytest.raises(cutline.InputError, match="Reverse the score first"):
+    with pytest.raises(cutline.InputError, match="scores of p_fraud go with the other class"):
         cutline.evaluate(JUNE.assign(p_fraud=1 - JUNE["p_fraud"]), recalibrate="sigmoid")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from cutline.analysis.core import Analysis
 from cutline.metrics.counts import CELLS, Counts
 
-from ..formatting import amount_text, count_text, counted, exact_text, interval_text, shown_counts
+from ..formatting import amount_text, count_text, counted, exact_text, interval_text, percent_text, shown_counts
 from .blocks import Summary, by_name, metric_name, metric_text
 from .summary import summary
 from .terminal import printable, table
@@ -63,6 +63,11 @@ def _blocks(report: Summary) -> Iterator[list[str]]:
         yield [
             f"Review from {exact_text(review['from'])}: {amount_text(review['positives'])} “{positive}” and "
             f"{amount_text(review['negatives'])} “{negative}”. The cost assumes that reviewers decide rightly."
+        ]
+    if accepted := report.get("acceptance"):
+        yield [
+            f"Answers with a confidence of {exact_text(accepted['least_confidence'])} or more are "
+            f"{percent_text(accepted['handled'])} of all, and {percent_text(accepted['accuracy'])} of them are right."
         ]
     yield _scores(report)
     if by_class := report.get("per_class"):

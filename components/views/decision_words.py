@@ -152,7 +152,10 @@ def cost_words(analysis: Analysis) -> str:
 
 def assumptions(analysis: Analysis) -> list[str]:
     settings, seen = analysis.settings, analysis.two_class.curve
-    found = ["Future cases resemble these, and the model was not trained on them.", restatement(analysis)]
+    split, premise = analysis.predictions.split, "Future cases resemble these, and the model was not trained on them."
+    if split and set(split.training) & set(analysis.report_on or split.training):
+        premise = "Future cases resemble these. They include training rows, which flatter the model."
+    found = [premise, restatement(analysis)]
     if settings.prevalence is None:
         found.append(f"{percent_text(seen.prevalence)} of cases are “{analysis.names[1]}”, as in the data.")
     if settings.has_costs:

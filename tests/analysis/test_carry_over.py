@@ -5,6 +5,7 @@ import pytest
 from cutline.analysis.carry_over import carried_over
 from cutline.analysis.dataset import Dataset
 from cutline.analysis.settings import DEFAULTS
+from cutline.analysis.switching import switched
 from tests.support import analyse, read
 
 RIGHT = "actual,score,region\n1,.9,a\n1,.7,b\n0,.4,a\n0,.1,b\n"
@@ -39,3 +40,11 @@ def test_a_threshold_does_not_outlast_its_units():
 def test_a_filter_does_not_outlast_its_column():
     settings = after_upload(RIGHT, RIGHT.replace("region", "country"), where=("region=a",))
     assert (settings.where, settings.threshold) == ((), 0.3)
+
+
+def test_a_recalibration_that_no_longer_fits_gives_back_the_plain_scale():
+    text = "actual,score,n\n" + "1,.9,2\n1,.4,1\n0,.5,3\n0,.1,1\n" * 5
+    plain = analyse(read(text, count=""), **DECIDED)
+    before = replace(plain, settings=switched(plain, {"recalibrate": "sigmoid", "threshold": 0.2}))
+    settings = carried_over(before, Dataset(read(text, count="n")), is_reread=True)
+    assert settings.without(["other_scales"]) == plain.settings

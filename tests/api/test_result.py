@@ -1,5 +1,6 @@
 import urllib.request
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
@@ -139,3 +140,19 @@ def test_open_starts_one_dashboard_and_reuses_it():
         first
     ) as page:
         assert (page.status, "owner=" in page.url) == (200, False)
+
+
+def test_what_predict_cannot_take_is_named():
+    result = cutline.evaluate(PAYMENTS)
+    with pytest.raises(cutline.InputError, match="is for probabilities"):
+        result.predict(TEST.assign(p_fraud=100 * TEST["p_fraud"]))
+    with pytest.raises(cutline.InputError, match="SQL rule"):
+        result.predict(duckdb.sql("SELECT 0.7 AS p_fraud"))
+
+
+def test_the_text_tells_what_a_least_confidence_accepts_and_when_training_rows_count():
+    assert (
+        "a confidence of 0.6 or more" in cutline.evaluate(ROOT / "examples/digits.csv", least_confidence=0.6).to_text()
+    )
+    texts = [cutline.evaluate(PAYMENTS, goal="f1", report_on=part).to_text() for part in ("train", "test")]
+    assert ["was not trained on them" in text for text in texts] == [False, True]

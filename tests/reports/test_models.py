@@ -92,3 +92,11 @@ def test_equal_models_are_seldom_told_apart_and_unequal_ones_usually():
 def test_mcnemar_gives_no_p_value_at_a_matched_threshold():
     reports = (cutline.evaluate(ROOT / "examples/loans.csv", match=match).to_dict() for match in ("own", "recall"))
     assert [report["comparison"]["mcnemar"]["p_value"] is None for report in reports] == [False, True]
+
+
+def test_the_text_says_which_rows_and_thresholds_its_table_is_for():
+    rows = pd.read_csv(ROOT / "examples/loans.csv")
+    rows.loc[:999, rows.filter(like="score").columns[-1]] = np.nan
+    text = cutline.evaluate(rows, threshold=0.3).to_text()
+    assert "score_new at 0.3" in text
+    assert f"use the {len(rows.filter(like='score').dropna()):,} rows that all of them scored" in text

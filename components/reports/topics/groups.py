@@ -34,7 +34,7 @@ def numbers(analysis: Analysis) -> Summary:
             thresholds_in_force(analysis), analysis.settings.stakes, audit.keys, analysis.review_from
         )
     found: Summary = {"groups": groups, "group_column": grouping_of(analysis).title, "gaps": gaps_in_force(analysis)}
-    notes = ["The groups cover every part of the split, training rows too."] if is_by_part(analysis) else []
+    notes = ["The groups cover every part of the split, not only the one reported on."] if is_by_part(analysis) else []
 
     if (reference := reference_among(analysis, audit.names)) is not None:
         tallies = tallies_in_force(analysis)

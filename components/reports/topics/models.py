@@ -18,6 +18,7 @@ from cutline.analysis.comparison import (
 from cutline.analysis.core import Analysis
 from cutline.analysis.two_class import TwoClass
 
+from ...formatting import counted, exact_text
 from ...live.panel import Section
 from ...views.model_verdicts import area_verdicts, lead_sentence, threshold_test
 from ...views.models import side_by_side
@@ -50,12 +51,17 @@ def _review_from(analysis: Analysis, judged: TwoClass) -> float:
 
 
 def lines(report: Summary) -> Iterator[list[str]]:
-    areas = [] if report["positive"] is None else ["roc_auc", "average_precision"]
-    yield by_name(
-        "Model",
-        {name: model["scores"] for name, model in report.get("models", {}).items()},
-        main_metrics(report) + areas,
-    )
+    models, compared = report.get("models", {}), report["comparison"]
+    keys = main_metrics(report) + ([] if report["positive"] is None else ["roc_auc", "average_precision"])
+    keys += ["cost"] if compared and (report.get("decision") or {}).get("goal") == "cost" else []
+    names = {
+        name: name if model.get("threshold") is None else f"{name} at {exact_text(model['threshold'])}"
+        for name, model in models.items()
+    }
+    rows = by_name("Model", {names[name]: model["scores"] for name, model in models.items()}, keys)
+    if compared and 0 < compared["rows"] < report["rows"]:
+        rows.append(f"The table and the tests use the {counted(compared['rows'], 'row')} that all of them scored.")
+    yield rows
     yield report["comparison"]["verdicts"] if report["comparison"] else []
 
 

@@ -98,7 +98,7 @@ def test_curve_scores_agree_with_scikit_learn(rows):
 @pytest.mark.parametrize("is_weighted", [False, True])
 def test_areas_agree_with_scikit_learn_across_parts_with_ties_and_near_ties(is_weighted):
     random = np.random.default_rng(1)
-    truth = random.random(300_000) < 0.5
+    truth = random.random(600_000) < 0.5
     spread = random.normal(size=len(truth)) + truth
     tied = spread.round()
     near_ties = tied * (1 + random.integers(1, 50, len(truth)) * 2.0**-52)

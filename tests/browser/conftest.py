@@ -7,6 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.driving import Server, launch_chromium, launch_firefox
 
 HERE = Path(__file__).parent
+ABORTED_FONT = "status=2152398850 source: "  # Firefox's error for a font that was still loading when the page was left
 
 expect.set_options(timeout=20_000)
 
@@ -31,6 +32,10 @@ def new_page(browser, request):
     """
     contexts, faults, usual_lag = [], [], request.config.getoption("--lag")
 
+    def note_error(error):
+        if ABORTED_FONT not in error.stack:
+            faults.append(error.stack)
+
     def note_request(asked):
         if not asked.url.startswith(("http://127.0.0.1:", "http://team.test:", "data:", "blob:", "file:")):
             faults.append(f"request to {asked.url}")
@@ -39,7 +44,7 @@ def new_page(browser, request):
         contexts.append(browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options}))
         page = contexts[-1].new_page()
         page.set_default_timeout(20_000)
-        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("pageerror", note_error)
         page.on("request", note_request)
         page.add_init_script(path=HERE / "screen.js")
         page.add_init_script(f"{(HERE / 'line.js').read_text()}watchLine({lag});")

@@ -1,6 +1,5 @@
 """The rows in view, period by period, with those that have no truth yet."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -13,6 +12,7 @@ from cutline.metrics.arrays import Array, Floats, Mask, floats
 from cutline.metrics.counts import CELLS
 from cutline.metrics.intervals import withheld
 from cutline.metrics.reliability import score_bands
+from cutline.metrics.threads import each_at_once
 from cutline.metrics.trend import (
     History,
     Trend,
@@ -141,16 +141,15 @@ def timeline_of(analysis: Analysis) -> Timeline:
     def divide() -> Timeline:
         parts = [dict(Breakdown.by(part, calendar.periods(_times(part), period)).members) for part in _parts(analysis)]
         undated = sum(part.pop(NO_DATE).row_count for part in parts if NO_DATE in part)
-        waiting = parts[1] if parts[1:] else {}
-        weights = _unlabelled_weights(analysis, parts[0], waiting)
-        parts[1:] = [waiting := {name: own for name, own in waiting.items() if weights[name]}]
-        names = [name for name in calendar.names(period) if any(name in part for part in parts)]
+        labelled, waiting = parts[0], parts[1] if len(parts) > 1 else {}
+        weights = _unlabelled_weights(analysis, labelled, waiting)
+        waiting = {name: own for name, own in waiting.items() if weights[name]}
+        names = [name for name in calendar.names(period) if name in labelled or name in waiting]
         if not names:
             raise NoTrendError("No row in view has a date and a weight above zero.")
-        with ThreadPoolExecutor(2) as pool:  # NumPy gathers and sorts without holding the interpreter's lock
-            list(pool.map(lambda member: member.curve, parts[0].values()))
+        each_at_once(lambda member: member.curve, labelled.values(), judged.predictions.rows // 2)
         by_name = floats([weights.get(name, 1) for name in names])
-        return Timeline(judged, period, names, Breakdown(parts[0]), Breakdown(waiting), undated, by_name)
+        return Timeline(judged, period, names, Breakdown(labelled), Breakdown(waiting), undated, by_name)
 
     return judged.memo(("timeline", period), divide)
 

@@ -1,7 +1,6 @@
 """Is the difference between two models on the same rows real? DeLong, average precision and McNemar."""
 
 import math
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ import numpy as np
 from .arrays import Array, Floats, Mask, floats
 from .distributions import Z95
 from .sweeps import Sweep
+from .threads import each_at_once
 
 
 @dataclass(frozen=True)
@@ -69,8 +69,8 @@ def area_differences(
         used = counts > 0
         truth, scores_a, scores_b, counts = truth[used], scores_a[used], scores_b[used], counts[used]
     auc_variance = precision_variance = 0.0
-    with ThreadPoolExecutor(2) as pool:  # NumPy sorts without holding the interpreter's lock
-        of_a, of_b = pool.map(influences, (curve_a, curve_b), (truth, truth), (scores_a, scores_b))
+    models = (curve_a, truth, scores_a), (curve_b, truth, scores_b)
+    of_a, of_b = each_at_once(lambda model: influences(*model), models, len(truth))
     for rows, a, b in zip((truth, ~truth), of_a, of_b, strict=True):
         weights = None if counts is None else counts[rows]
         cases = float(len(a.roc_auc) if weights is None else weights.sum())

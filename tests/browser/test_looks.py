@@ -55,6 +55,8 @@ def long_names(name):
 def loaded(visit):
     def load(name, scheme):
         page = visit(color_scheme=scheme, reduced_motion="reduce", viewport={"width": WIDTHS[0], "height": TALL})
+        # Present asks for the full screen, where the window cannot be given another width.
+        page.add_init_script("Element.prototype.requestFullscreen = async () => {}")
         do.upload(page, long_names(name).to_csv(index=False), f"{name}_scored_by_the_overnight_batch_job_final.csv")
         do.expect_address(page, "data=")
         return page

@@ -189,11 +189,12 @@ def _has_cases(part: TwoClass) -> bool:
 def _parts(analysis: Analysis) -> list[TwoClass]:
     """The labelled rows in view, and the unlabelled ones if there are any."""
     judged = analysis.two_class
-    waiting = unlabelled_in_view(analysis, *([] if _in_no_part(analysis) is None else [MISSING_GROUP]))
+    other_parts = () if _in_no_part(analysis) is None else (MISSING_GROUP,)
+    waiting = unlabelled_in_view(analysis, other_parts)
     return [judged, waiting] if waiting and waiting.row_count else [judged]
 
 
-def unlabelled_in_view(analysis: Analysis, *other_parts: str) -> TwoClass | None:
+def unlabelled_in_view(analysis: Analysis, other_parts: Parts = ()) -> TwoClass | None:
     parts = (*analysis.report_on, *other_parts)
     return analysis.two_class.memo(("unlabelled", parts), lambda: _unlabelled(analysis, parts))
 

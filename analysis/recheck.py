@@ -197,7 +197,8 @@ def as_decided(analysis: Analysis) -> Analysis:
 def at_saved_costs(analysis: Analysis) -> Analysis:
     """So that a cost now can be set beside the one then, whatever has been typed since."""
     assert analysis.decided is not None
-    costs = {name: getattr(settings_of(analysis.decided), name) for name in _COSTS}
+    saved = settings_of(analysis.decided)
+    costs = {name: getattr(saved, name) for name in _COSTS}
     return replace(analysis, settings=replace(analysis.settings, **costs))
 
 

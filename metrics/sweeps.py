@@ -198,7 +198,8 @@ def sweep(
     if cases is not None and not cases.any():
         raise InputError("Every row has a weight or a count of zero.")
     worth = checked_amounts(amounts, len(scores))
-    fewer = min(found := int(np.count_nonzero(truth)), len(truth) - found)
+    positive_rows = int(np.count_nonzero(truth))
+    fewer = min(positive_rows, len(truth) - positive_rows)
     positives, negatives = each_at_once(lambda side: Ranked.select(scores, side, cases, worth), (truth, ~truth), fewer)
     return Sweep(positives, negatives, weights is not None)
 

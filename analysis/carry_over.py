@@ -6,8 +6,8 @@ from dataclasses import replace
 from cutline.metrics import InputError
 from cutline.predictions.model import Model, Predictions
 
+from .analysis import Analysis
 from .conditions import filter_columns
-from .core import Analysis
 from .dataset import Dataset
 from .settings import DEFAULTS, Settings
 from .switching import switched

@@ -12,8 +12,8 @@ from cutline.predictions.groups import MISSING_GROUP, as_groups
 from cutline.predictions.limits import MAX_GROUPS
 from cutline.predictions.model import Categories, Predictions
 
+from .analysis import Analysis
 from .conditions import Condition, filter_columns
-from .core import Analysis
 from .spare_columns import edge_text, lasting_memo, spare_columns, spare_names
 
 CROSS = " × "

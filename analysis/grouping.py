@@ -9,9 +9,9 @@ from cutline.predictions.errors import listed, quoted
 from cutline.predictions.labels import key
 from cutline.predictions.model import Categories
 
+from .analysis import Analysis, Intervals
 from .breakdown import Breakdown
 from .conditions import Condition
-from .core import Analysis, Intervals
 from .group_columns import group_columns, grouping_of, is_by_part
 from .memo import Memo
 from .optimum import Best, best_for, chooses_review

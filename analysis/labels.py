@@ -14,8 +14,8 @@ from cutline.metrics.registry import METRICS
 from cutline.metrics.sweeps import case_weights
 from cutline.predictions.errors import quoted
 
+from .analysis import Analysis
 from .breakdown import Breakdown
-from .core import Analysis
 from .many_class import AREAS
 from .optimum import Best
 from .rules.criteria import criteria_of

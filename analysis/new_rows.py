@@ -8,8 +8,8 @@ from cutline.metrics.ranked import is_flagged
 from cutline.metrics.reversal import complement
 from cutline.predictions.model import Categories, Model, Predictions
 
+from .analysis import Analysis
 from .conditions import matching
-from .core import Analysis
 from .grouping import group_conditions, policy_of
 from .many_class import ManyClass
 from .score import score_for

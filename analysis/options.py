@@ -13,12 +13,12 @@ from cutline.predictions.read import read_predictions, survey
 from cutline.predictions.schema import ROLES, Choices
 from cutline.predictions.sources import Source
 
-from .core import Analysis
+from .analysis import Analysis
 from .dataset import Dataset
+from .decision_file import MOST_BYTES, decision_text, parse_decision
 from .grouping import refuse_unusable_groups
 from .labels import with_label_thresholds
-from .recheck import applied, choices_for, settings_of, with_class_renamed, with_groups_renamed
-from .saved import MOST_BYTES, decision_text, parse_decision
+from .saved_decision import applied, choices_for, settings_of, with_class_renamed, with_groups_renamed
 from .settings import DEFAULTS, Settings
 from .switching import switched
 

@@ -15,7 +15,7 @@ from cutline.metrics.requirements import parse_requirement
 from cutline.metrics.sweeps import restating_scales
 from cutline.predictions.model import Predictions
 
-from .saved import parse_decision
+from .decision_file import parse_decision
 
 NamedThresholds = tuple[tuple[str, float], ...]
 MOST_PINS = 9  # one for each digit key

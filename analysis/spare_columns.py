@@ -15,8 +15,8 @@ from cutline.predictions.groups import MISSING_GROUP, are_codes, as_groups
 from cutline.predictions.model import Categories, Predictions
 from cutline.predictions.names import says_id
 
+from .analysis import Analysis
 from .conditions import Condition, filter_columns
-from .core import Analysis
 from .memo import Memo
 
 MOST_COLUMNS = 300

@@ -6,7 +6,7 @@ from typing import Any
 
 from cutline.metrics.reversal import mirrored
 
-from .core import Analysis
+from .analysis import Analysis
 from .settings import Settings, Shelved
 
 _SCALE = ("positive", "model", "reverse", "recalibrate")

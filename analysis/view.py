@@ -14,8 +14,8 @@ from cutline.predictions.model import Model, Predictions
 
 from .conditions import Condition, in_words, parse_conditions
 from .dataset import Dataset
+from .decision_file import SavedDecision, parse_decision
 from .many_class import ManyClass
-from .saved import SavedDecision, parse_decision
 from .selection import EmptySelectionError, Parts, Recalibration, Selection, part_name, parts_chosen_on, parts_reported
 from .settings import Settings, Shelved
 from .two_class import TwoClass

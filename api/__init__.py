@@ -11,6 +11,6 @@ def panel(result: Result, key: str | None = None) -> float:
 
     Give each a `key` if panels come and go, or change places, between runs.
     """
-    from cutline.components.live.embed import panel as embedded
+    from cutline.components.hosts.embed import panel as embedded
 
     return embedded(result.analysis, key)

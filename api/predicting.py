@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.labels import label_views
 from cutline.analysis.new_rows import MISSING, REVIEW, actions_on, classes_on
 from cutline.metrics import InputError

@@ -10,9 +10,9 @@ from urllib.parse import urlencode
 
 import numpy as np
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.options import Origin
-from cutline.analysis.recheck import decision_file
+from cutline.analysis.saved_decision import decision_file
 from cutline.analysis.settings import DEFAULTS
 from cutline.components.reports.document import html_report
 from cutline.components.reports.summary import headline, json_report
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
     from sklearn.model_selection import FixedThresholdClassifier
 
-    from cutline.components.live.widget import PanelWidget
+    from cutline.components.hosts.widget import PanelWidget
 
 
 class Result:
@@ -161,12 +161,12 @@ class Result:
 
     @cached_property
     def _widget(self) -> "PanelWidget":
-        from cutline.components.live.widget import PanelWidget
+        from cutline.components.hosts.widget import PanelWidget
 
         return PanelWidget(self._analysis)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        from cutline.components.views.static import static_summary
+        from cutline.components.reports.static import static_summary
 
         shown = {"text/plain": repr(self), "text/html": static_summary(self.analysis)}
         if find_spec("anywidget") is None:

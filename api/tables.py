@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cutline.analysis.core import Analysis
-from cutline.analysis.rows import rows_table
-from cutline.components.reports.blocks import Summary
+from cutline.analysis.analysis import Analysis
+from cutline.components.render.blocks import Summary
 from cutline.components.reports.summary import json_report
 from cutline.components.reports.tables import thresholds_table
 from cutline.metrics.counts import CELLS
+from cutline.topics.rows.calls import rows_table
 
 # Each of these keys of the report has a result for each name, and this is what the names are.
 _BY_NAME = {

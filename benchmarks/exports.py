@@ -14,15 +14,15 @@ from sklearn.metrics import confusion_matrix, roc_auc_score
 
 from benchmarks.inputs import table
 from benchmarks.measuring import Figure, heading, memory_mb, row, timed
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.dataset import Dataset
-from cutline.analysis.row_listing import Listing
-from cutline.analysis.rows import OUTCOMES, rows_table
 from cutline.analysis.settings import Settings
 from cutline.components.reports.tables import ROW_FORMATS
-from cutline.components.views.threshold import dashboard
 from cutline.predictions.read import read_predictions
 from cutline.predictions.sources import Source
+from cutline.topics.rows.calls import OUTCOMES, rows_table
+from cutline.topics.rows.listing import Listing
+from cutline.topics.threshold.view import dashboard
 
 _MOST_EXPORTED = 5_000_000
 _MOST_IN_EXCEL = 50_000  # both libraries write it cell by cell, so more would only take longer

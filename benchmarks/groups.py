@@ -14,16 +14,16 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import precision_score, recall_score
 
 from benchmarks.measuring import heading, row, timed
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.dataset import Dataset
 from cutline.analysis.grouping import policy_of
-from cutline.analysis.segments import weak_spots
 from cutline.analysis.settings import Settings
-from cutline.components.reports.topics import groups
 from cutline.metrics.arrays import Array
 from cutline.predictions.model import Model, Predictions, Reason, ScoreColumn
 from cutline.predictions.schema import Choices
 from cutline.predictions.table import Table
+from cutline.topics.groups import report as groups
+from cutline.topics.weak_spots.search import weak_spots
 
 _MOST_ROWS = 1_000_000
 

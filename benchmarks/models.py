@@ -9,16 +9,16 @@ from sklearn.isotonic import IsotonicRegression
 
 from benchmarks.inputs import table
 from benchmarks.measuring import heading, row, timed
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.dataset import Dataset
 from cutline.analysis.settings import Settings
-from cutline.components.views.models import comparison
 from cutline.metrics import sweep
 from cutline.metrics.arrays import Array
 from cutline.metrics.calibration import calibration
 from cutline.metrics.recalibration import fit_calibrator
 from cutline.predictions.read import read_predictions
 from cutline.predictions.sources import Source
+from cutline.topics.models.view import comparison
 
 _MODELS = ("score_a", "score_b")
 

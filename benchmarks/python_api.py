@@ -11,10 +11,9 @@ from sklearn import metrics as sk
 import cutline
 from benchmarks.inputs import csv_file, table
 from benchmarks.measuring import heading, row, timed
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.dataset import Dataset
 from cutline.analysis.settings import Settings
-from cutline.components.views.decide import decision
 from cutline.metrics import sweep
 from cutline.metrics.arrays import Array
 from cutline.metrics.classes import against_the_rest, confusion, overall_scores
@@ -22,6 +21,7 @@ from cutline.metrics.goals import best_threshold, parse_goal
 from cutline.metrics.paired import area_differences
 from cutline.predictions.read import read_predictions
 from cutline.predictions.sources import Source
+from cutline.topics.decide.view import decision
 
 _SHAPES = ("10% positives", "50% positives", "0.1% positives", "heavy ties", "weights")
 _MOST_ROWS_TO_RESAMPLE = 1_000_000

@@ -14,13 +14,13 @@ from benchmarks.browser import loaded
 from benchmarks.gestures import clocked, drag, settle, showing
 from benchmarks.inputs import table
 from benchmarks.measuring import heading, row, timed
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.dataset import Dataset
 from cutline.analysis.settings import Settings
-from cutline.components.reports.topics import trend
 from cutline.predictions.read import read_predictions
 from cutline.predictions.schema import Choices
 from cutline.predictions.sources import Source
+from cutline.topics.trend import report as trend
 from tests.driving import Server, launch_chromium
 
 _DAYS = 1095

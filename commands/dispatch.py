@@ -5,7 +5,7 @@ from importlib import import_module
 
 import click
 
-from cutline.components.reports.terminal import printable
+from cutline.components.render.terminal import printable
 from cutline.metrics import InputError
 from cutline.predictions.errors import AmbiguousError
 

@@ -7,16 +7,16 @@ from typing import Any
 
 import click
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.options import Origin, analyse
-from cutline.analysis.recheck import decision_file
+from cutline.analysis.saved_decision import decision_file
+from cutline.components.render.terminal import printable
 from cutline.components.reports.document import html_report
 from cutline.components.reports.summary import json_report, summary
-from cutline.components.reports.terminal import printable
 from cutline.components.reports.text import text_report
-from cutline.components.reports.topics.requirements import in_words
 from cutline.metrics import InputError
 from cutline.predictions.sql import DIALECTS
+from cutline.topics.requirements import in_words
 
 from .options import FILE, reading_options, sources_of
 

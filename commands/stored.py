@@ -4,7 +4,7 @@ from datetime import date
 
 import click
 
-from cutline.components.reports.terminal import printable, table
+from cutline.components.render.terminal import printable, table
 from cutline.metrics import InputError
 from cutline.store import links, working_copies
 

@@ -25,7 +25,7 @@ def _environment() -> "Environment":
     from jinja2 import Environment, FileSystemLoader, StrictUndefined  # a JSON or text report needs none
 
     templates = Environment(
-        loader=FileSystemLoader(_FOLDER / "templates"),
+        loader=FileSystemLoader([_FOLDER / "templates", *sorted(_FOLDER.parent.glob("topics/*/"))]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

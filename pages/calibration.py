@@ -8,8 +8,8 @@ from cutline.components.shell import address
 from cutline.components.shell.frame import begin
 from cutline.components.shell.panels import show_panel
 from cutline.components.shell.widgets import controlled, refuse_beside
-from cutline.components.views.calibration import RECALIBRATIONS, probabilities
 from cutline.metrics import InputError
+from cutline.topics.calibration.view import RECALIBRATIONS, probabilities
 
 visit = begin()
 analysis = visit.analysis

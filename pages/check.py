@@ -5,7 +5,7 @@ import streamlit as st
 from cutline.components.shell import checking
 from cutline.components.shell.frame import begin
 from cutline.components.shell.panels import show_panel
-from cutline.components.views.then_now import comparison
+from cutline.topics.check.view import comparison
 
 visit = begin()
 # Each part keeps its place, or it would be on screen twice while the page is drawn again.

@@ -2,6 +2,6 @@
 
 from cutline.components.shell.frame import begin
 from cutline.components.shell.panels import show_panel
-from cutline.components.views.pages import first_page
+from cutline.topics.pages import first_page
 
 show_panel(first_page, begin())

@@ -5,9 +5,9 @@ import streamlit as st
 
 from cutline.components.shell import column_table, data_forms, submissions
 from cutline.components.shell.frame import begin
+from cutline.components.shell.reading import reading, reasons
 from cutline.components.shell.role_changes import roles_by_column
 from cutline.components.shell.tables import rows_html
-from cutline.components.views.reading import reading, reasons
 
 visit = begin()
 analysis, predictions, is_example = visit.analysis, visit.analysis.predictions, not visit.stored

@@ -6,7 +6,7 @@ from cutline.components.shell import goal_form
 from cutline.components.shell.frame import begin
 from cutline.components.shell.navigation import PAGES
 from cutline.components.shell.panels import show_panel
-from cutline.components.views.decide import decision
+from cutline.topics.decide.view import decision
 
 visit = begin()
 # Whoever is sent a decision reads it first.

@@ -5,7 +5,7 @@ from dataclasses import replace
 from cutline.components.shell import address
 from cutline.components.shell.frame import begin
 from cutline.components.shell.panels import show_panel
-from cutline.components.views.groups import audit, audit_with_shared_spots
+from cutline.topics.groups.view import audit, audit_with_shared_spots
 
 visit = begin()
 

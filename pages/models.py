@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from cutline.analysis.comparison import NO_RIVAL, comparison_of, rival_of
 from cutline.components.shell.frame import begin
 from cutline.components.shell.panels import show_panel
 from cutline.components.shell.widgets import setting
-from cutline.components.views.models import MATCHES, comparison
+from cutline.topics.models.comparison import NO_RIVAL, comparison_of, rival_of
+from cutline.topics.models.view import MATCHES, comparison
 
 visit = begin()
 analysis = visit.analysis

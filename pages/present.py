@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cutline.components.shell.frame import begin
 from cutline.components.shell.panels import show_panel
-from cutline.components.views.presenting import presentation_for
+from cutline.topics.presenting import presentation_for
 
 visit = begin(bare=True)
 

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from cutline.analysis.row_listing import Listing
 from cutline.components.markup import render
 from cutline.components.reports.tables import ROW_FORMATS
 from cutline.components.shell import address, row_controls
 from cutline.components.shell.downloads import row_downloads
 from cutline.components.shell.frame import begin
 from cutline.components.shell.tables import rows_html, show_actions
-from cutline.components.views.rows import headline, sameness
+from cutline.topics.rows.listing import Listing
+from cutline.topics.rows.words import headline, sameness
 
 ROWS_PER_PAGE = 100
 

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from cutline.analysis.calendar import PERIODS
-from cutline.analysis.periods import NoTrendError, period_of, timeline_of
 from cutline.components.shell.frame import begin
 from cutline.components.shell.panels import show_panel
 from cutline.components.shell.widgets import refuse_beside, setting
-from cutline.components.views.trend import trend
+from cutline.topics.trend.calendar import PERIODS
+from cutline.topics.trend.timeline import NoTrendError, period_of, timeline_of
+from cutline.topics.trend.view import trend
 
 visit = begin()
 

@@ -1,4 +1,4 @@
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.dataset import Dataset
 from cutline.analysis.settings import Settings
 from cutline.predictions.read import read_predictions

@@ -11,9 +11,9 @@ from sklearn.metrics import confusion_matrix
 
 import cutline
 from cutline.commands.dispatch import run
-from cutline.components.views.then_now import then_beside_now
 from cutline.metrics import Counts
 from cutline.metrics.shift import Sample, shifts
+from cutline.topics.check.view import then_beside_now
 from tests.driving import ROOT
 from tests.simulations.shift import alarm_rate, alarm_rate_in_money
 

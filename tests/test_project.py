@@ -5,12 +5,17 @@ import pytest
 from cutline.metrics.registry import CURVE_METRICS, METRICS
 from tests.driving import ROOT
 
+# From the bottom up. A file belongs to the longest of these that its path starts with.
 LAYERS = [
     "metrics",
     "predictions",
     "store",
     "analysis",
     "components",
+    "topics",
+    "components.hosts",
+    "components.reports",
+    "components.shell",
     "api",
     "commands",
     "pages",
@@ -19,20 +24,36 @@ LAYERS = [
 ]
 
 
+def layer_of(module):
+    name = module.removeprefix("cutline.")
+    return max((layer for layer in LAYERS if f"{name}.".startswith(f"{layer}.")), key=len, default=name.split(".")[0])
+
+
+def imports_of(path):
+    package = path.relative_to(ROOT).parts[:-1]
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            above = package[: len(package) - node.level + 1] if node.level else ()
+            yield ".".join([*above, *filter(None, [node.module])])
+
+
 def imported_by(layer):
-    nodes = [node for path in (ROOT / layer).rglob("*.py") for node in ast.walk(ast.parse(path.read_text()))]
-    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    names += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level]
-    return {name.removeprefix("cutline.").partition(".")[0] for name in names}
+    paths = (ROOT / layer.replace(".", "/")).rglob("*.py")
+    own = [path for path in paths if layer_of(".".join(path.relative_to(ROOT).parts)) == layer]
+    return {layer_of(name) for path in own for name in imports_of(path)}
 
 
 @pytest.mark.parametrize("layer", LAYERS[:-1])
 def test_imports_run_one_way(layer):
     forbidden = set(LAYERS[LAYERS.index(layer) + 1 :])
     if LAYERS.index(layer) < LAYERS.index("components"):
-        forbidden |= {"streamlit", "jinja2", "plotly"}
+        forbidden |= {"jinja2", "plotly"}
+    if LAYERS.index(layer) < LAYERS.index("components.hosts"):
+        forbidden |= {"streamlit"}
     assert imported_by(layer) & forbidden == set()
-    assert layer == "metrics" or imported_by(layer) & set(LAYERS), "no import of ours was seen at all"
+    assert imported_by(layer) & set(LAYERS), "no import of ours was seen at all"
 
 
 @pytest.mark.parametrize("metric", [*METRICS.values(), *CURVE_METRICS.values()], ids=lambda metric: metric.key)

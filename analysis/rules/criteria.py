@@ -13,7 +13,7 @@ from cutline.metrics.ranked import is_flagged
 from cutline.metrics.reversal import mirrored
 from cutline.predictions.model import Model, ScoreColumn
 
-from ..core import Analysis
+from ..analysis import Analysis
 from ..grouping import group_conditions, policy_of
 from ..two_class import TwoClass
 

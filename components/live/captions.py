@@ -3,7 +3,7 @@
 import textwrap
 from html import escape
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 
 from ..formatting import exact_text
 

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 from markupsafe import Markup
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.settings import MOST_PINS
 from cutline.analysis.two_class import LABEL_THRESHOLD
 from cutline.metrics import Sweep

@@ -5,7 +5,7 @@ import re
 from functools import cache
 from typing import Any
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 
 from ..markup import stylesheet
 from .figures import Trace

@@ -2,19 +2,21 @@
 
 from markupsafe import Markup
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.labels import with_all_labels
+from cutline.topics.classes.view import all_classes
+from cutline.topics.decide.record import record
+from cutline.topics.groups import report as groups
+from cutline.topics.labels.view import all_labels
+from cutline.topics.reporting import TOPICS
+from cutline.topics.threshold.slider import threshold_track
+from cutline.topics.threshold.view import threshold_sections
+from cutline.topics.weak_spots import report as segments
 
 from ..live.panel import Panel, Section, encode
 from ..live.script import bundle, plotly_path
 from ..markup import render, stylesheet
-from ..views.classes import all_classes
-from ..views.labels import all_labels
-from ..views.record import record
-from ..views.steering import threshold_track
-from ..views.threshold import threshold_sections
 from .summary import left_out, rows_in_view, size
-from .topics import TOPICS, groups, segments
 
 _MOST_PANEL_BYTES = 2_000_000
 

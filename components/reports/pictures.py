@@ -5,9 +5,14 @@ from contextlib import suppress
 
 from markupsafe import Markup
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.grouping import policy_of
-from cutline.analysis.periods import NoTrendError
+from cutline.topics.classes.heatmap import BASES, MOST_CLASSES, heatmap
+from cutline.topics.pages import views_for
+from cutline.topics.threshold.curves import curve_figures, curve_lines
+from cutline.topics.threshold.matrix_figure import matrix_figure
+from cutline.topics.threshold.slider import threshold_track
+from cutline.topics.trend.timeline import NoTrendError
 
 from ..formatting import score_text
 from ..live.captions import caption, handles
@@ -15,11 +20,6 @@ from ..live.figures import plain
 from ..live.panel import Figure, Panel, Section, encode, panel_for
 from ..live.stills import in_light_colours, stills
 from ..markup import render
-from ..views.curves import curve_figures, curve_lines
-from ..views.heatmap import BASES, MOST_CLASSES, heatmap
-from ..views.matrix_figure import matrix_figure
-from ..views.pages import views_for
-from ..views.steering import threshold_track
 
 PICTURES = {"matrix": "Confusion matrix", "roc": "ROC curve", "precision_recall": "Precision-recall curve"}
 _AREAS = {"roc": ("roc_auc", "AUC"), "precision_recall": ("average_precision", "average precision")}

@@ -5,9 +5,9 @@ import math
 import msgspec
 import numpy as np
 
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.breakdown import defined
 from cutline.analysis.conditions import is_unknown
-from cutline.analysis.core import Analysis
 from cutline.analysis.grouping import policy_intervals, policy_point
 from cutline.analysis.labels import label_scores
 from cutline.metrics.arrays import Floats
@@ -18,14 +18,15 @@ from cutline.metrics.point import whole_if_possible
 from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS, METRICS
 from cutline.predictions.engine_counts import EngineCounts
 from cutline.predictions.errors import quoted
+from cutline.topics import requirements
+from cutline.topics.classes.view import weakest_class
+from cutline.topics.models.view import backwards_rivals
+from cutline.topics.reporting import TOPICS
+from cutline.topics.threshold.slider import backwards_warning, restatement, score_direction
 
 from ..formatting import counted, exact_text
 from ..live.panel import encode
-from ..views.classes import weakest_class
-from ..views.models import backwards_rivals
-from ..views.steering import backwards_warning, restatement, score_direction
-from .blocks import Summary
-from .topics import TOPICS, requirements
+from ..render.blocks import Summary
 
 
 def json_report(analysis: Analysis) -> bytes:

@@ -7,12 +7,12 @@ from typing import IO
 
 import polars as pl
 
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.cell_text import as_text
-from cutline.analysis.core import Analysis
 from cutline.metrics.counts import CELLS
 from cutline.metrics.registry import METRICS
+from cutline.topics.threshold.slider import all_stops
 
-from ..views.steering import all_stops
 from .spreadsheets import EXCEL_ROWS, write_excel
 
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"

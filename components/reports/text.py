@@ -3,14 +3,15 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.metrics.counts import CELLS, Counts
+from cutline.topics import requirements
+from cutline.topics.reporting import TOPICS
 
 from ..formatting import amount_text, count_text, counted, exact_text, interval_text, percent_text, shown_counts
-from .blocks import Summary, by_name, metric_name, metric_text
+from ..render.blocks import Summary, by_name, metric_name, metric_text
+from ..render.terminal import printable, table
 from .summary import summary
-from .terminal import printable, table
-from .topics import TOPICS, requirements
 
 _WIDEST_MATRIX = 20
 _HEADLINE = ("precision", "recall", "f1", "roc_auc", "exact_match", "accuracy", "macro_f1", "micro_f1", "mcc")

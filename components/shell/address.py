@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.settings import DEFAULTS, Settings
 from cutline.analysis.switching import switched
 from cutline.metrics import InputError

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.dataset import Dataset
+from cutline.analysis.decision_file import MOST_BYTES, SavedDecision, decision_text, is_decision, parse_decision
 from cutline.analysis.options import Origin
-from cutline.analysis.recheck import applied, choices_for, decision_of, settings_of
-from cutline.analysis.saved import MOST_BYTES, SavedDecision, decision_text, is_decision, parse_decision
-from cutline.analysis.then_now import chosen_again
+from cutline.analysis.saved_decision import applied, choices_for, decision_of, settings_of
 from cutline.metrics import InputError
 from cutline.predictions.schema import Choices
 from cutline.predictions.sources import Source
+from cutline.topics.check.changes import chosen_again
 
 from ..formatting import exact_text
 from . import address, keeping, loading

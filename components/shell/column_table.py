@@ -9,8 +9,8 @@ from cutline.analysis.cell_text import as_text
 from cutline.predictions.schema import ROLES
 
 from ..markup import render
-from ..views.reading import Why
 from . import loading
+from .reading import Why
 from .role_changes import NO_ROLE
 from .tables import show_actions
 

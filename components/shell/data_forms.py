@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.metrics import InputError
 from cutline.predictions.read import Survey
 from cutline.predictions.schema import Choices

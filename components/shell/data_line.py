@@ -7,8 +7,8 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.conditions import in_words
-from cutline.analysis.core import Analysis
 from cutline.metrics import InputError
 from cutline.predictions.model import Reason
 from cutline.store.housekeeping import EXPIRY_DAYS

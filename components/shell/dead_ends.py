@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.metrics import InputError
 
 from . import address

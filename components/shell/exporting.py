@@ -2,8 +2,10 @@
 
 import streamlit as st
 
-from cutline.analysis.recheck import decision_file
-from cutline.analysis.rows import rows_table
+from cutline.analysis.saved_decision import decision_file
+from cutline.topics.calibration.report import mapping_json
+from cutline.topics.labels.report import thresholds_table
+from cutline.topics.rows.calls import rows_table
 
 from ..live.panel import encode
 from ..markup import render
@@ -11,8 +13,6 @@ from ..reports.document import html_report, record_page
 from ..reports.pictures import PICTURES, pictures
 from ..reports.summary import json_report
 from ..reports.tables import ROW_FORMATS, csv_of, thresholds_csv
-from ..reports.topics.calibration import mapping_json
-from ..reports.topics.labels import thresholds_table
 from . import address
 from .assets import plotly_url
 from .downloads import download, row_downloads

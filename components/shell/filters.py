@@ -6,8 +6,8 @@ from datetime import date
 
 import streamlit as st
 
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.conditions import Condition, filter_columns, in_words
-from cutline.analysis.core import Analysis
 from cutline.analysis.filter_options import Span, Values, options_for
 from cutline.metrics import InputError
 

@@ -6,7 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.settings import LONGEST_TEXT
 from cutline.metrics.goals import LIMITS, Goal, parse_goal
 

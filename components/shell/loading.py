@@ -8,7 +8,7 @@ import streamlit as st
 
 from cutline.analysis.carry_over import carried_over
 from cutline.analysis.dataset import Dataset
-from cutline.analysis.saved import is_decision
+from cutline.analysis.decision_file import is_decision
 from cutline.analysis.settings import DEFAULTS, Settings
 from cutline.metrics import InputError
 from cutline.predictions.errors import AmbiguousError, quoted

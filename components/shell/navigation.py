@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from cutline.analysis.group_columns import can_be_grouped
-from cutline.analysis.periods import has_trend
+from cutline.topics.trend.timeline import has_trend
 
 from . import address
 from .visit import Visit

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 import streamlit as st
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.metrics import InputError
 
 from ..live.panel import Panel, encode, panel_for

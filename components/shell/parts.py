@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.selection import Parts, parts_reported
 from cutline.analysis.settings import DEFAULTS
 

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from cutline.analysis.row_changes import changes_on_offer
-from cutline.analysis.row_listing import ALL, MISTAKES, REVIEW, Listing
 from cutline.analysis.settings import LONGEST_TEXT
 from cutline.metrics.counts import CELLS
+from cutline.topics.rows.changes import changes_on_offer
+from cutline.topics.rows.listing import ALL, MISTAKES, REVIEW, Listing
 
 from . import address
 from .widgets import controlled, setting

@@ -6,14 +6,14 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.group_columns import group_columns, suitable_columns
-from cutline.analysis.segments import packed_spots
 from cutline.analysis.settings import Settings
 from cutline.analysis.spare_columns import spare_names
 from cutline.metrics import InputError
 from cutline.predictions.errors import listed
 from cutline.store import links
+from cutline.topics.weak_spots.search import packed_spots
 
 from ..formatting import counted
 from . import address

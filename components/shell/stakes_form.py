@@ -4,7 +4,7 @@ import re
 
 import streamlit as st
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.metrics import InputError
 from cutline.metrics.counts import FIXED_FIELDS, Cell
 from cutline.metrics.prices import Price, in_digits

@@ -6,7 +6,7 @@ from datetime import date
 
 import streamlit as st
 
-from cutline.analysis.core import Analysis
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.dataset import Dataset
 from cutline.analysis.settings import DEFAULTS, Settings
 from cutline.metrics import InputError

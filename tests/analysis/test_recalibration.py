@@ -10,10 +10,10 @@ from sklearn.calibration import _SigmoidCalibration
 from sklearn.isotonic import IsotonicRegression
 
 from cutline.components.reports.summary import summary
-from cutline.components.reports.topics.calibration import mapping_json
 from cutline.metrics import InputError, sweep
 from cutline.metrics.recalibration import FOLDS, fit_calibrator, folds_of
 from cutline.predictions.model import Categories, Split
+from cutline.topics.calibration.report import mapping_json
 from tests.support import analyse, read
 
 RNG = np.random.default_rng(0)

@@ -4,10 +4,10 @@ import numpy as np
 import polars as pl
 import pytest
 
-from cutline.analysis.row_listing import Listing
-from cutline.analysis.rows import rows_table
-from cutline.components.views.rows import headline, sameness
 from cutline.predictions.table import Table
+from cutline.topics.rows.calls import rows_table
+from cutline.topics.rows.listing import Listing
+from cutline.topics.rows.words import headline, sameness
 from tests.support import analyse, read
 
 TICKETS = read("actual,score_a,score_b\n1,.9,.2\n0,.8,.7\n0,.7,.1\n1,.4,.9\n0,.6,.3\n0,.1,.2\n", id="")

@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from cutline.analysis.carry_over import carried_over
-from cutline.analysis.comparison import differences
-from cutline.analysis.rows import Outcomes
 from cutline.analysis.settings import DEFAULTS
 from cutline.analysis.switching import switched
+from cutline.topics.models.comparison import differences
+from cutline.topics.rows.calls import Outcomes
 from tests.support import analyse, read
 
 TWO_MODELS = read("y,score_a,score_b\n1,.9,400\n0,.4,700\n1,.35,650\n0,.1,800\n0,.2,600\n")

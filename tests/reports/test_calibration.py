@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from cutline.components.reports.summary import summary
-from cutline.components.views.calibration import calibration_sentence, probabilities
-from cutline.components.views.gains import gains
+from cutline.topics.calibration.view import calibration_sentence, probabilities
+from cutline.topics.threshold.gains import gains
 from tests.support import analyse, read
 
 

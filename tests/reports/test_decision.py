@@ -11,12 +11,12 @@ from sklearn.metrics import roc_auc_score
 from cutline.components.reports.summary import summary
 from cutline.components.reports.text import text_report
 from cutline.components.shell.stakes_form import price_text, typed_price
-from cutline.components.views.answer import answer
-from cutline.components.views.decide import decision
-from cutline.components.views.decision_words import sensitivity_words
-from cutline.components.views.record import record
 from cutline.metrics import InputError
 from cutline.metrics.prices import Price
+from cutline.topics.decide.answer import answer
+from cutline.topics.decide.record import record
+from cutline.topics.decide.view import decision
+from cutline.topics.decide.words import sensitivity_words
 from tests.driving import ROOT
 from tests.reports.test_panels import assert_complete_and_small
 from tests.support import analyse, read

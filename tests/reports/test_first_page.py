@@ -14,9 +14,9 @@ from cutline.components.formatting import shown_counts
 from cutline.components.live.panel import encode
 from cutline.components.markup import stylesheet
 from cutline.components.reports.pictures import pictures, plotly_figures
-from cutline.components.views.pages import first_page
-from cutline.components.views.static import static_summary
+from cutline.components.reports.static import static_summary
 from cutline.metrics import Counts
+from cutline.topics.pages import first_page
 from tests.driving import ROOT
 from tests.support import SMALL, analyse, read
 

@@ -11,11 +11,11 @@ from cutline.analysis.grouping import flags_of, policy_of, policy_point, refuse_
 from cutline.components.live.panel import encode
 from cutline.components.reports.document import html_report
 from cutline.components.reports.summary import json_report, summary
-from cutline.components.views.gaps import gap_sentence
-from cutline.components.views.group_charts import tick_labels
-from cutline.components.views.groups import audit
-from cutline.components.views.matrix import matrix_card
 from cutline.metrics import InputError
+from cutline.topics.groups.charts import tick_labels
+from cutline.topics.groups.gaps import gap_sentence
+from cutline.topics.groups.view import audit
+from cutline.topics.threshold.matrix import matrix_card
 from tests.simulations.groups import ALIKE, UNLIKE, gaps
 from tests.support import analyse, read
 

@@ -12,9 +12,9 @@ from cutline.analysis.labels import label_thresholds, with_label_thresholds
 from cutline.analysis.switching import for_label
 from cutline.components.reports.summary import summary
 from cutline.components.reports.text import text_report
-from cutline.components.reports.topics.labels import thresholds_table
-from cutline.components.views.labels import all_labels
 from cutline.metrics import InputError
+from cutline.topics.labels.report import thresholds_table
+from cutline.topics.labels.view import all_labels
 from tests.support import analyse, read
 
 NAMES = ["toxic", "threat", "spam", "never"]

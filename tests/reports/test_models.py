@@ -8,7 +8,7 @@ import pytest
 
 import cutline
 from cutline.components.reports.summary import summary
-from cutline.components.views.models import comparison
+from cutline.topics.models.view import comparison
 from tests.driving import ROOT
 from tests.simulations.models import EQUAL, UNEQUAL, claims
 from tests.support import analyse, read

@@ -14,13 +14,13 @@ from cutline.components.reports.document import html_report
 from cutline.components.reports.pictures import pictures
 from cutline.components.reports.tables import csv_of
 from cutline.components.reports.text import text_report
-from cutline.components.views.calibration import probabilities
-from cutline.components.views.classes import all_classes
-from cutline.components.views.decide import decision
-from cutline.components.views.groups import audit
-from cutline.components.views.models import comparison
-from cutline.components.views.presenting import presentation
-from cutline.components.views.threshold import dashboard
+from cutline.topics.calibration.view import probabilities
+from cutline.topics.classes.view import all_classes
+from cutline.topics.decide.view import decision
+from cutline.topics.groups.view import audit
+from cutline.topics.models.view import comparison
+from cutline.topics.presenting import presentation
+from cutline.topics.threshold.view import dashboard
 from tests.support import analyse, read
 
 RNG = np.random.default_rng(0)

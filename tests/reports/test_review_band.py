@@ -2,13 +2,13 @@
 
 import pytest
 
-from cutline.analysis.recheck import decision_file
-from cutline.analysis.row_listing import Listing
-from cutline.analysis.then_now import then_now
+from cutline.analysis.saved_decision import decision_file
 from cutline.components.formatting import scores
-from cutline.components.views.decide import decision
-from cutline.components.views.rows import headline
-from cutline.components.views.then_now import again_words
+from cutline.topics.check.changes import then_now
+from cutline.topics.check.view import again_words
+from cutline.topics.decide.view import decision
+from cutline.topics.rows.listing import Listing
+from cutline.topics.rows.words import headline
 from tests.reports.test_decision import PAYMENTS, PRICED
 from tests.support import analyse, read
 

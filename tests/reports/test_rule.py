@@ -15,9 +15,9 @@ from sqlglot import exp
 
 import cutline
 from cutline.analysis.grouping import flags_of, policy_of
-from cutline.components.views.rule import rule
-from cutline.components.views.steering import all_stops
 from cutline.predictions.sql import DIALECTS
+from cutline.topics.decide.rule import rule
+from cutline.topics.threshold.slider import all_stops
 from tests.support import analyse, read
 
 RNG = np.random.default_rng(0)

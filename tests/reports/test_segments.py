@@ -6,14 +6,14 @@ import numpy as np
 import polars as pl
 import pytest
 
-from cutline.analysis.segments import packed_spots, unpacked_spots, weak_spots
 from cutline.analysis.spare_columns import DERIVED, ID, spare_columns
 from cutline.components.reports.document import html_report
 from cutline.components.reports.summary import summary
 from cutline.components.reports.text import text_report
-from cutline.components.views.groups import audit, audit_with_shared_spots
-from cutline.components.views.segments import searched_spots, shared_spots
 from cutline.metrics import segments
+from cutline.topics.groups.view import audit, audit_with_shared_spots
+from cutline.topics.weak_spots.search import packed_spots, unpacked_spots, weak_spots
+from cutline.topics.weak_spots.view import searched_spots, shared_spots
 from tests.simulations.segments import NOISE, PLANTED, power, share_with_any
 from tests.support import analyse, read
 

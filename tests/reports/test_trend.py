@@ -9,13 +9,13 @@ import pytest
 from scipy.stats import chi2_contingency
 from sklearn.metrics import confusion_matrix
 
-from cutline.analysis.calendar import Calendar
-from cutline.analysis.periods import NoTrendError
 from cutline.components.reports.document import html_report
 from cutline.components.reports.summary import summary
 from cutline.components.reports.text import text_report
-from cutline.components.views.trend import trend
 from cutline.metrics.likelihood import two_rates_deviance
+from cutline.topics.trend.calendar import Calendar
+from cutline.topics.trend.timeline import NoTrendError
+from cutline.topics.trend.view import trend
 from tests.simulations.trend import Stream, alarms
 from tests.support import analyse, read
 

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from cutline.analysis.analysis import Analysis
 from cutline.analysis.conditions import matching, parse_conditions
-from cutline.analysis.core import Analysis
 from cutline.analysis.dataset import Dataset
-from cutline.analysis.segments import weak_spots
 from cutline.analysis.settings import Settings
 from cutline.metrics.arrays import Mask
 from cutline.predictions.model import Model, Predictions, Reason, ScoreColumn
 from cutline.predictions.schema import Choices
 from cutline.predictions.table import Table
+from cutline.topics.weak_spots.search import weak_spots
 
 MISS_RATE, FALSE_ALARM_RATE = 0.2, 0.1
 

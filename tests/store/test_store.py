@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from cutline.analysis.rows import Outcomes
 from cutline.analysis.settings import DEFAULTS
 from cutline.components.reports.summary import json_report, summary
 from cutline.store import datasets, housekeeping, links, owners, working_copies
 from cutline.store.errors import StoreError
 from cutline.store.files import home, rows_folder
+from cutline.topics.rows.calls import Outcomes
 from tests.support import analyse, read
 
 SNAPSHOT = links.Snapshot("Title", "Note", {"threshold": "0.3"})

@@ -1,0 +1,1 @@
+"""The live panel in a notebook, or in someone else's Streamlit app."""

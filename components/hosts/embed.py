@@ -1,0 +1,73 @@
+"""The live panel in someone else's Streamlit app, which has none of Cutline's routes or configuration."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from itertools import count
+from typing import Any
+
+import msgspec
+import streamlit as st
+from streamlit.components.v1 import declare_component
+from streamlit.delta_generator import DeltaGenerator
+from streamlit.errors import StreamlitDuplicateElementKey
+
+from cutline.analysis.analysis import Analysis
+
+from ..live.panel import encode
+from ..live.script import bundle, plotly_path
+from ..markup import scoped_stylesheet
+from .hosted import Hosted
+
+
+def panel(analysis: Analysis, key: str | None = None) -> float:
+    """Draws the panel and returns its threshold: among many classes the least confidence, and NaN without a slider."""
+    place, name = _place(key)
+    hosted = _as_left(analysis, name)
+    shown = hosted.panel
+    cursor = hosted.cursor(shown) | {"plotly": _plotly_url()}
+    with place:
+        data = encode({"payload": msgspec.Raw(shown.payload), "cursor": cursor})
+        _component()(data=data, key=f"{name}-panel", on_changes_change=lambda: _keep_changes(name))
+    return shown.track.resting_at(hosted.analysis) if shown.track else math.nan
+
+
+def _place(key: str | None) -> tuple[DeltaGenerator, str]:
+    """Panels without a key are numbered in the order of the run."""
+    if key is not None:
+        name = f"cutline-named-{key.encode().hex()}"  # a component's key cannot hold every character
+        return st.container(key=name), name
+    for number in count():
+        try:
+            return st.container(key=f"cutline-{number}"), f"cutline-{number}"
+        except StreamlitDuplicateElementKey:
+            continue
+    raise AssertionError
+
+
+def _as_left(analysis: Analysis, name: str) -> Hosted:
+    """A script may evaluate afresh on each run. What was dragged stays until it passes other results or settings."""
+    given = (Hosted(analysis).panel.id, analysis.settings)
+    before, settings, confirmed = st.session_state.get(f"{name}-state", (None, None, 0))
+    hosted = Hosted(replace(analysis, settings=settings) if before == given else analysis, confirmed)
+    if changes := st.session_state.pop(f"{name}-changes", None):
+        hosted = hosted.after(changes if before == given else {"sent": changes.get("sent", 0)})
+    st.session_state[f"{name}-state"] = (given, hosted.analysis.settings, hosted.confirmed)
+    return hosted
+
+
+def _keep_changes(name: str) -> None:
+    st.session_state[f"{name}-changes"] = st.session_state.get(f"{name}-panel", {}).get("changes")
+
+
+@cache
+def _component() -> Callable[..., Any]:
+    script, styles = bundle("streamlit-embedded.js"), scoped_stylesheet()
+    return st.components.v2.component("cutline_embedded", js=script, css=styles, isolate_styles=False)
+
+
+def _plotly_url() -> str:
+    """Streamlit serves the folder of a declared component, which needs no route of ours."""
+    folder = declare_component("plotly", path=plotly_path().parent)
+    return f"./component/{folder.name}/{plotly_path().name}"

@@ -1,0 +1,1 @@
+"""Typed blocks, and a renderer of them for each medium."""

@@ -1,1 +1,0 @@
-"""One module for each view: its numbers, its figures and its template."""

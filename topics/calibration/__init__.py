@@ -1,0 +1,1 @@
+"""Whether the scores can be read as chances."""

@@ -1,0 +1,1 @@
+"""Whether a saved decision still holds on new data."""

@@ -1,0 +1,67 @@
+"""A saved decision's results then, beside its results on the data in view."""
+
+from dataclasses import dataclass, replace
+
+from cutline.analysis.analysis import Analysis
+from cutline.analysis.decision_file import SavedDecision
+from cutline.analysis.grouping import policy_point
+from cutline.analysis.saved_decision import as_decided, at_saved_costs, lasting_filter
+from cutline.analysis.saved_results import as_sample, results_of
+from cutline.metrics import Point
+from cutline.metrics.shift import Sample, Shift, have_comparable_truths, shifts
+
+
+@dataclass(frozen=True)
+class Again:
+    """The goal's best on this data, and the saved policy, each restated as the settings say."""
+
+    threshold: float
+    review_from: float | None
+    best: Point
+    kept: Point
+
+
+@dataclass(frozen=True)
+class ThenNow:
+    saved: SavedDecision
+    then: Sample
+    now: Sample
+    shifts: dict[str, Shift]
+    is_same_data: bool
+    is_same_filter: bool
+    is_weighted: bool
+    again: Again | None
+
+    @property
+    def awaits_truths(self) -> bool:
+        return not self.is_weighted and not have_comparable_truths(self.then, self.now)
+
+
+def then_now(analysis: Analysis) -> ThenNow:
+    decided = as_decided(analysis)
+    assert decided.decided is not None
+    saved = decided.decided
+    before, after = saved.results, results_of(at_saved_costs(decided))
+    then, now = as_sample(before), as_sample(after)
+    is_same_data = before.fingerprint == after.fingerprint
+    is_weighted = before.is_weighted or after.is_weighted
+    is_same_filter = set(lasting_filter(decided)) == set(saved.rows.get("where", ()))
+    found = shifts(then, now, can_test=is_same_filter and not (is_weighted or is_same_data))
+    return ThenNow(saved, then, now, found, is_same_data, is_same_filter, is_weighted, _again(decided))
+
+
+def chosen_again(analysis: Analysis) -> dict[str, object]:
+    """The changes of settings that leave the saved policy for the goal's best on this data, on the same scale."""
+    policy = analysis.decided and analysis.decided.policy
+    keeps_scale = policy and policy.recalibration and not policy.by_group
+    decision = analysis.settings.decision if keeps_scale else ""
+    free = replace(analysis, settings=replace(analysis.settings, decision=decision))
+    return {"decision": decision, "threshold": free.best.threshold, "review_from": free.best.review_from}
+
+
+def _again(decided: Analysis) -> Again | None:
+    changes = chosen_again(decided)
+    free = replace(decided, settings=decided.settings.updated(changes))
+    if free.best.threshold is None or free.best.shortfall:
+        return None
+    return Again(free.best.threshold, free.best.review_from, policy_point(free), policy_point(decided))

@@ -1,0 +1,1 @@
+"""Which threshold meets the goal, and how far that can be trusted."""

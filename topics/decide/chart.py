@@ -1,0 +1,72 @@
+"""The goal's quantity against the threshold."""
+
+import numpy as np
+
+from cutline.analysis.analysis import Analysis
+from cutline.components.live.figures import figure, figure_axis, guide, line, marker, star, threshold_axis
+from cutline.components.live.panel import Figure
+from cutline.metrics import Counts
+from cutline.metrics.arrays import Floats
+from cutline.metrics.cautions import has_too_many_reviews
+from cutline.metrics.goal_forms import quantity_name
+from cutline.metrics.goals import Goal, goal_values
+from cutline.metrics.limits import keeps
+from cutline.metrics.registry import ALL_METRICS
+
+
+def goal_title(goal: Goal) -> str:
+    return ALL_METRICS[goal.key].name if goal.key in ALL_METRICS else quantity_name(goal.key).capitalize()
+
+
+def _rules_some_out(analysis: Analysis) -> bool:
+    """Whether further limits rule out some thresholds and leave others."""
+    settings = analysis.settings
+    return bool(settings.limits or settings.review_limit is not None) and not analysis.best.shortfall
+
+
+def goal_lines(analysis: Analysis, view: Analysis, stops: Floats) -> dict[str, Floats]:
+    """Of a pair of thresholds, each is moved while the other stays at its best."""
+    goal, best, settings = analysis.goal, analysis.best, analysis.settings
+    assert goal is not None
+
+    def allowed(counts: Counts) -> Floats:
+        is_allowed = keeps(goal.limits, counts) & ~has_too_many_reviews(counts, settings.review_limit)
+        return np.where(is_allowed | bool(best.shortfall), goal_values(goal, counts, settings.stakes), np.nan)
+
+    counts = view.curve.counts(stops, best.review_from)
+    lines = {"@goal": goal_values(goal, counts, settings.stakes), "@goal.allowed": allowed(counts)}
+    if best.threshold is not None and best.review_from is not None:
+        costs = allowed(view.curve.counts(best.threshold, stops))
+        lines["@goal.review"] = np.where(stops <= best.threshold, costs, np.nan)
+    return lines
+
+
+def goal_figure(analysis: Analysis, view: Analysis) -> Figure:
+    goal, axis, best, stakes = analysis.goal, analysis.two_class.axis, analysis.best, analysis.settings.stakes
+    assert goal is not None
+    name, is_pair = goal_title(goal), best.review_from is not None
+
+    def value_at(threshold: float, review_from: float | None = None) -> float:
+        return float(goal_values(goal, view.curve.counts(threshold, review_from), stakes))
+
+    levels = [("Flag nothing", value_at(np.inf), "dot"), ("Flag everything", value_at(-np.inf), "dash")]
+    levels += [] if goal.bound is None else [("Limit", goal.bound, "solid")]
+    traces = [guide(label, [0, 1], [level] * 2, dash) for label, level, dash in levels if not np.isnan(level)]
+    hover = f"{name} %{{y:,.4~r}}"
+    if _rules_some_out(analysis):
+        faint = {"line": {"color": "--cl-muted", "width": 1}, "opacity": 0.6}
+        traces.append(line("Breaks a limit", 0, hover, columns=("position", "@goal")) | faint)
+    label = "Flag from" if is_pair else name
+    traces.append(line(label, 0, hover, columns=("position", "@goal.allowed"), showlegend=is_pair))
+    traces += [line("Review from", 1, hover, columns=("position", "@goal.review"))] if is_pair else []
+    y_axis = figure_axis(name)
+    if best.threshold is not None:
+        reached = value_at(best.threshold, best.review_from)
+        for at in {best.threshold, best.threshold if best.review_from is None else best.review_from}:
+            traces.append(star(float(axis.position(at)), reached, at) | {"showlegend": False})
+        # Flagging everything can cost a thousand times the best, which would flatten all that matters.
+        near = reached if goal.bound is None else goal.bound
+        if near > 0 and max(value_at(-np.inf), value_at(np.inf)) > 30 * near:
+            y_axis = figure_axis(f"{name} (log scale)", type="log", dtick=1)
+    markers = [marker("position"), *([] if is_pair else [marker("position", "@goal")])]
+    return figure(traces, threshold_axis(axis), y_axis, markers)

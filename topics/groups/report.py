@@ -1,0 +1,86 @@
+"""The result for each group, and the gaps among them."""
+
+from collections.abc import Iterator
+
+from cutline.analysis.analysis import Analysis
+from cutline.analysis.group_columns import group_columns, grouping_of, is_by_part
+from cutline.analysis.grouping import best_by_group, reference_among
+from cutline.components.formatting import exact_text
+from cutline.components.live.panel import Section
+from cutline.components.render.blocks import Summary, by_name, main_metrics
+from cutline.components.render.terminal import table
+from cutline.metrics.arrays import ratio
+from cutline.metrics.classes import confusion
+from cutline.metrics.groups import filled_cells
+from cutline.metrics.point import whole_if_possible
+from cutline.topics.threshold.slider import heading
+
+from .gaps import gap_words, gaps_in_force
+from .own_thresholds import CAUTION, own_thresholds, trade, trade_words
+from .rates import ManyClassAudit, audit_of, tallies_in_force, thresholds_in_force
+from .view import by_group, other_groups
+
+MOST_MATRIX_CELLS = 250_000  # in all the groups' matrices together
+
+
+def numbers(analysis: Analysis) -> Summary:
+    if not group_columns(analysis):
+        return {"groups": {}, "group_column": None, "gaps": {}}
+    audit = audit_of(analysis)
+    if isinstance(audit, ManyClassAudit):
+        groups = _many_classes(audit)
+    else:
+        groups = audit.groups.results(
+            thresholds_in_force(analysis), analysis.settings.stakes, audit.keys, analysis.review_from
+        )
+    found: Summary = {"groups": groups, "group_column": grouping_of(analysis).title, "gaps": gaps_in_force(analysis)}
+    notes = ["The groups cover every part of the split, not only the one reported on."] if is_by_part(analysis) else []
+
+    if (reference := reference_among(analysis, audit.names)) is not None:
+        tallies = tallies_in_force(analysis)
+        ratios = {key: ratio(tallies.values(key), tallies.values(key)[reference])[:, 0] for key in audit.keys}
+        for place, group in enumerate(groups.values()):
+            group["ratios"] = {key: float(each[place]) for key, each in ratios.items()}
+        found["reference"] = audit.names[reference]
+    return found | _per_group(analysis, notes)
+
+
+def _per_group(analysis: Analysis, notes: list[str]) -> Summary:
+    if not best_by_group(analysis):
+        return {"notes": notes}
+    found = trade(analysis)
+    if unmet := len(found["unmet"]):
+        notes = [*notes, f"The goal is not met in {unmet:,} of the groups."]
+    return {"per_group": found, "notes": [*notes, CAUTION]}
+
+
+def _many_classes(audit: ManyClassAudit) -> Summary:
+    """Past a limit, each matrix is given by its filled cells, so that the report grows with the rows alone."""
+    classes, groups = len(audit.judged.predictions.classes), {}
+    for name, (truth, predicted, weights), scores in zip(audit.names, audit.calls(), audit.scores, strict=True):
+        group: Summary = {"rows": len(truth), "matrix": None, "scores": scores}
+        groups[name] = group
+        if len(audit.names) * classes**2 <= MOST_MATRIX_CELLS:
+            group["matrix"] = confusion(truth, predicted, classes, weights)
+        else:
+            group["cells"] = [(*cell, whole_if_possible(n)) for *cell, n in filled_cells(truth, predicted, weights)]
+    return groups
+
+
+def lines(report: Summary) -> Iterator[list[str]]:
+    groups, column = report["groups"], report["group_column"]
+    yield by_name(column, {name: group["scores"] for name, group in groups.items()}, main_metrics(report))
+    yield [gap_words(key, gap) for key, gap in report["gaps"].items()]
+    if "reference" in report:
+        ratios = {name: group["ratios"] for name, group in groups.items()}
+        yield by_name(f"Ratio to {report['reference']}", ratios, list(report["gaps"]))
+    if found := report.get("per_group"):
+        own = ([name, exact_text(group["threshold"])] for name, group in groups.items())
+        yield [*table([[column, "Threshold"], *own]), trade_words(found)]
+        yield [f"{name}: {why}" for name, why in found["unmet"].items()]
+
+
+def sections(analysis: Analysis) -> list[Section]:
+    if not group_columns(analysis):
+        return []
+    return [heading("Groups"), own_thresholds(analysis), by_group(analysis), other_groups(analysis)]

@@ -1,0 +1,183 @@
+"""The Groups page: weak spots, then the threshold's effect on each group."""
+
+from dataclasses import replace
+
+import numpy as np
+from markupsafe import Markup
+
+from cutline.analysis.analysis import Analysis
+from cutline.analysis.group_columns import group_columns, grouping_of, is_by_part, narrowed, suitable_columns
+from cutline.analysis.grouping import best_by_group, per_group_obstacle, reference_among
+from cutline.components.formatting import amounts, exact_text, percents, scores
+from cutline.components.live.panel import Columns, Panel, Section
+from cutline.components.markup import render
+from cutline.metrics import InputError
+from cutline.metrics.arrays import Floats, floats, ratio
+from cutline.metrics.counts import CELLS
+from cutline.metrics.groups import FEWEST_TO_JUDGE
+from cutline.metrics.intervals import proportion_interval
+from cutline.metrics.registry import METRICS
+from cutline.topics.threshold.slider import steering, threshold_track
+from cutline.topics.weak_spots.view import searched_spots, shared_spots
+
+from .charts import is_stretched, rate_chart, stretched
+from .order import GROUPS_PER_PAGE, GroupPage, orders, page_of
+from .own_thresholds import own_thresholds
+from .rates import Audit, Tallies, audit_of, tallies_in_force
+
+MOST_IN_A_REPORT = 500
+_MOST_TO_PICK_FROM = 200
+_CELLS_AT_ONCE = 2_000_000  # groups times thresholds
+_LONGEST_NAME = 80
+
+
+def audit(analysis: Analysis) -> Panel:
+    return _panel(analysis, searched_spots())
+
+
+def audit_with_shared_spots(analysis: Analysis) -> Panel:
+    """For anyone but the owner, as a search of their few columns would say that there are no weak spots.
+
+    `Settings.spots` must be a stored link's own, never the address bar's.
+    """
+    return _panel(analysis, shared_spots(analysis.settings.spots) or Section(Markup()))
+
+
+def _panel(analysis: Analysis, spots: Section) -> Panel:
+    top = [] if analysis.positive is None else steering(analysis)
+    columns = suitable_columns(analysis)
+    sections = [*top, spots]
+    if columns:
+        shown = analysis if group_columns(analysis) else _by(analysis, columns[0])
+        try:
+            sections += [_picker(shown, columns), own_thresholds(shown), by_group(shown)]
+        except InputError as error:
+            sections.append(Section(render("group_picker", **_choices(shown, columns), error=str(error))))
+    else:
+        sections.append(Section(Markup('<p class="cl-muted">No column of this file can form groups.</p>')))
+    return Panel(sections, threshold_track(analysis))
+
+
+def _by(analysis: Analysis, column: str) -> Analysis:
+    """A column that the user did not choose is only shown, and sets no thresholds."""
+    return replace(analysis, settings=replace(analysis.settings, group=column, per_group=False))
+
+
+def _choices(analysis: Analysis, columns: list[str]) -> dict[str, object]:
+    return {"columns": columns, "chosen": group_columns(analysis)}
+
+
+def _picker(analysis: Analysis, columns: list[str]) -> Section:
+    groups = audit_of(analysis)
+    page, reference = page_of(analysis), reference_among(analysis, groups.names)
+    largest = np.argsort(-groups.fixed["cases"], kind="stable")[:_MOST_TO_PICK_FROM].tolist()
+    html = render(
+        "group_picker",
+        **_choices(analysis, columns),
+        error="",
+        references=[groups.names[index] for index in sorted({*largest, *page.shown, reference or 0})],
+        reference=None if reference is None else groups.names[reference],
+        page=page,
+        per_group=analysis.settings.per_group,
+        best=analysis.best.threshold,  # for any group that gets none of its own
+        offers_per_group=analysis.has_threshold and not is_by_part(analysis),
+        obstacle=per_group_obstacle(analysis),
+    )
+
+    def slots(resting: Analysis) -> dict[str, Markup]:
+        at = exact_text(resting.threshold) if analysis.positive is not None else ""
+        return {"group-order": render("group_order", orders=orders(groups, at), order=page.order)}
+
+    return Section(html, slots=slots) if page.count > 1 else Section(html)
+
+
+def by_group(analysis: Analysis) -> Section:
+    groups, page = audit_of(analysis), page_of(analysis)
+    grouping, reference = grouping_of(analysis), reference_among(analysis, groups.names)
+    own = tallies_in_force(analysis) if best_by_group(analysis) else None
+    html = render(
+        "groups",
+        title=grouping.title,
+        groups=groups,
+        page=page,
+        filters=[narrowed(analysis, grouping.conditions(groups.names[i], analysis.predictions)) for i in page.shown],
+        cells=() if analysis.positive is None else CELLS,
+        reference=None if reference is None else groups.names[reference],
+        has_own=own is not None,
+        fewest=FEWEST_TO_JUDGE,
+        is_restated=analysis.settings.is_restated and analysis.positive is not None,
+        is_by_part=is_by_part(analysis),
+    )
+    figures = {f"groups_{key}": rate_chart(key, groups, page.shown, own) for key in groups.keys}
+
+    def columns(stops: Floats) -> Columns:
+        pieces = np.array_split(stops, min(len(stops), len(stops) * len(groups.names) // _CELLS_AT_ONCE + 1))
+        each = [_columns(groups, groups.at(piece), page, reference) for piece in pieces]
+        return {name: np.concatenate([found[name] for found in each]) for name in each[0]}
+
+    return Section(html, columns, figures)
+
+
+def _columns(groups: Audit, tallies: Tallies, page: GroupPage, reference: int | None) -> Columns:
+    counts = tallies.counts.mapped(lambda cell: cell[page.shown])
+    each: Columns = {cell: amounts(getattr(counts, cell)) for cell in CELLS}
+    found: Columns = {}
+    for key in groups.keys:
+        values = METRICS[key](counts)
+        drawn = {key: values}
+        if not groups.withheld:
+            drawn[f"{key}.low"], drawn[f"{key}.high"] = proportion_interval(METRICS[key], counts)
+        each |= {name: scores(column) for name, column in drawn.items()}
+        each[f"{key}.judged"] = tallies.evidence(key)[page.shown] >= FEWEST_TO_JUDGE
+        standard = METRICS[key](tallies.counts.mapped(lambda c: c.sum(axis=0) if reference is None else c[reference]))
+        if reference is not None:
+            each[f"{key}.ratio"] = scores(ratio(values, standard))
+        if is_stretched(key, groups):
+            each |= {f"{name}@": stretched(column) for name, column in drawn.items()}
+        found[f"{key}.standard"] = stretched(standard) if is_stretched(key, groups) else scores(standard)
+        found |= _gap_columns(key, groups, tallies)
+    rows = {f"g{place}.{name}": row for name, column in each.items() for place, row in enumerate(column)}
+    return found | rows
+
+
+def _gap_columns(key: str, groups: Audit, tallies: Tallies) -> Columns:
+    gap = tallies.gap(key)
+    named = {
+        f"{key}.{end}": np.array([_short(groups.names[index]) for index in getattr(gap, end).tolist()])
+        for end in ("lowest", "highest")
+    }
+    return named | {
+        f"{key}.gap": percents(gap.difference),
+        f"{key}.gap_ratio": scores(gap.ratio),
+        f"{key}.real": gap.is_real,
+        f"{key}.chance": gap.could_be_chance,
+        f"{key}.p": scores(np.maximum(gap.p_value, 0.001)),
+        f"{key}.p_is_less": gap.p_value < 0.001,
+        f"{key}.used": floats(gap.groups_used),
+        f"{key}.some_unused": (gap.groups_used < len(groups.names)) & (gap.groups_used >= 2),
+    }
+
+
+def _short(name: str) -> str:
+    """Both ends, as names that are alike tend to differ at one of them."""
+    half = _LONGEST_NAME // 2
+    return name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[-half:]}"
+
+
+def other_groups(analysis: Analysis) -> Section:
+    """For a report, which cannot turn the page: the largest of the remaining groups, at its own threshold."""
+    groups, shown = audit_of(analysis), set(page_of(analysis).shown)
+    rest = [index for index in np.argsort(-groups.fixed["cases"], kind="stable").tolist() if index not in shown]
+    tallies = groups.at(floats([0 if analysis.positive is None else analysis.threshold]))
+    html = render(
+        "other_groups",
+        groups=groups,
+        listed=rest[: MOST_IN_A_REPORT - GROUPS_PER_PAGE],
+        unlisted=len(rest[MOST_IN_A_REPORT - GROUPS_PER_PAGE :]),
+        cells={} if analysis.positive is None else {cell: getattr(tallies.counts, cell)[:, 0] for cell in CELLS},
+        values={key: tallies.values(key)[:, 0] for key in groups.keys},
+        is_few={key: tallies.evidence(key)[:, 0] < FEWEST_TO_JUDGE for key in groups.keys},
+        threshold=analysis.threshold if analysis.has_threshold else None,
+        short=_short,
+    )
+    return Section(html)

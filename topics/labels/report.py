@@ -1,0 +1,96 @@
+"""Many labels at once."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from cutline.analysis.analysis import Analysis
+from cutline.analysis.labels import AllLabels, best_by_label, label_thresholds, label_views
+from cutline.analysis.many_class import AREAS
+from cutline.analysis.rules.criteria import criteria_of
+from cutline.analysis.rules.python import python_rule
+from cutline.components.formatting import amount_text, counted, exact_text
+from cutline.components.live.panel import Section
+from cutline.components.render.blocks import Summary, metric_name, metric_text
+from cutline.components.render.terminal import table
+from cutline.metrics.classes import REPORT_KEYS
+from cutline.metrics.point import whole_if_possible
+from cutline.predictions.errors import quoted
+
+
+def numbers(analysis: Analysis) -> Summary:
+    if not analysis.predictions.labels or analysis.positive is not None:
+        return {}
+    labels = AllLabels(analysis)
+    each = labels.each.results(labels.thresholds, analysis.settings.stakes, REPORT_KEYS)
+    for (name, result), support in zip(each.items(), labels.counts.positives.tolist(), strict=True):
+        score = labels.each.members[name].score
+        result |= {"support": whole_if_possible(support), "score": score and score.label}
+    rule = "is flagged when its score >= its threshold" if labels.has_scores.any() else "is as the file predicts it"
+    return {
+        "classes": labels.each.names,
+        "positive": None,
+        "threshold": None,
+        "rule": f"each label {rule}",
+        "matrix": None,
+        "scores": labels.scores,
+        "intervals": {},
+        "labels": each,
+        "goal": _goal(analysis),
+        "notes": list(_notes(analysis, labels)),
+    }
+
+
+def _goal(analysis: Analysis) -> Summary | None:
+    if analysis.goal is None:
+        return None
+    wanted = {name: best.threshold for name, best in best_by_label(analysis).items() if best.threshold is not None}
+    is_at_best = bool(wanted) and wanted.items() <= label_thresholds(analysis).items()
+    return {"goal": str(analysis.goal), "words": analysis.goal.words, "is_at_best": is_at_best}
+
+
+def _notes(analysis: Analysis, labels: AllLabels) -> Iterator[str]:
+    for name, best in best_by_label(analysis).items():
+        if best.shortfall:
+            yield f"For the label {quoted(name)}: {best.shortfall}"
+    if incomplete := analysis.rows - int(labels.is_complete.sum()):
+        rows = counted(incomplete, "row")
+        yield f"Exact match and the samples averages leave out {rows} with no prediction for some label."
+    if analysis.predictions.groups or analysis.settings.segments:
+        yield "Groups and weak spots are for one label at a time: name it as the positive class."
+
+
+def lines(report: Summary) -> Iterator[list[str]]:
+    if "labels" not in report:
+        return
+    each = sorted(report["labels"].items(), key=lambda item: item[1]["scores"]["f1"] if item[1]["support"] else 2)
+    keys = [*REPORT_KEYS, *(AREAS if "macro_roc_auc" in report["scores"] else ())]
+    rows = [
+        [
+            name,
+            "" if own["threshold"] is None else exact_text(own["threshold"]),
+            amount_text(own["support"]),
+            *(metric_text(own["scores"][key], key) for key in keys),
+        ]
+        for name, own in each
+    ]
+    if goal := report["goal"]:
+        state = "are set" if goal["is_at_best"] else "are not all set"
+        yield [f"Goal for each label: {goal['words']}. The thresholds {state} for it."]
+    yield table([["Label", "Threshold", "Support", *map(metric_name, keys)], *rows])
+
+
+def sections(_: Analysis) -> list[Section]:
+    """All labels have a panel of their own."""
+    return []
+
+
+def thresholds_table(analysis: Analysis) -> pl.DataFrame:
+    """To export: flag each label when its score >= its threshold. The rule says the same of the file's own column."""
+    rows = [
+        (name, view.two_class.score.label, view.threshold, python_rule(criteria_of(view)))
+        for name, view in label_views(analysis).items()
+        if view.two_class.score
+    ]
+    columns = {"label": pl.String, "score": pl.String, "threshold": pl.Float64, "rule": pl.String}
+    return pl.DataFrame(rows, columns, orient="row")

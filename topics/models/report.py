@@ -1,0 +1,97 @@
+"""Several models side by side."""
+
+import math
+from collections.abc import Iterator
+
+from cutline.analysis.analysis import Analysis
+from cutline.analysis.breakdown import defined
+from cutline.analysis.two_class import TwoClass
+from cutline.components.formatting import counted, exact_text
+from cutline.components.live.panel import Section
+from cutline.components.render.blocks import Summary, by_name, main_metrics
+from cutline.topics.threshold.slider import heading
+
+from .comparison import (
+    NO_RIVAL,
+    comparison_of,
+    differences,
+    disagreement_at_rest,
+    follows,
+    has_rival,
+    lead_of,
+    rival_of,
+    standing,
+)
+from .view import side_by_side
+from .words import area_verdicts, lead_sentence, threshold_test
+
+
+def numbers(analysis: Analysis) -> Summary:
+    models = analysis.predictions.models
+    if len(models) == 1 or (analysis.predictions.labels and analysis.positive is None):
+        return {"comparison": None}
+    if analysis.positive is None:
+        return {
+            "models": {model.name: {"scores": analysis.many_class_of(model).scores} for model in models},
+            "comparison": None,
+        }
+    if not has_rival(analysis):
+        return {"comparison": None, "notes": [NO_RIVAL]}
+    each = comparison_of(analysis).models
+    thresholds = [standing(analysis, judged).threshold for judged in each.members.values()]
+    bands = [_review_from(analysis, judged) for judged in each.members.values()]
+    results = each.results(thresholds, analysis.settings.stakes, review_from=bands)
+    return {"models": results, "comparison": _comparison(analysis)}
+
+
+def _review_from(analysis: Analysis, judged: TwoClass) -> float:
+    """NaN for none. A model that is matched to another has no band of its own."""
+    lower = analysis.review_from if judged.model is analysis.model else analysis.shelved(judged.model).review_from
+    return math.nan if lower is None or follows(analysis, judged) else lower
+
+
+def lines(report: Summary) -> Iterator[list[str]]:
+    models, compared = report.get("models", {}), report["comparison"]
+    keys = main_metrics(report) + ([] if report["positive"] is None else ["roc_auc", "average_precision"])
+    keys += ["cost"] if compared and (report.get("decision") or {}).get("goal") == "cost" else []
+    names = {
+        name: name if model.get("threshold") is None else f"{name} at {exact_text(model['threshold'])}"
+        for name, model in models.items()
+    }
+    rows = by_name("Model", {names[name]: model["scores"] for name, model in models.items()}, keys)
+    if compared and 0 < compared["rows"] < report["rows"]:
+        rows.append(f"The table and the tests use the {counted(compared['rows'], 'row')} that all of them scored.")
+    yield rows
+    yield report["comparison"]["verdicts"] if report["comparison"] else []
+
+
+def sections(analysis: Analysis) -> list[Section]:
+    return [heading("Models"), side_by_side(analysis)] if has_rival(analysis) else []
+
+
+def _comparison(analysis: Analysis) -> Summary:
+    compared, gaps = comparison_of(analysis), differences(analysis)
+    split, lead = disagreement_at_rest(analysis), lead_of(analysis)
+    auc, precision = gaps.get("roc_auc"), gaps.get("average_precision")
+    is_matched = follows(analysis, rival_of(analysis))  # on these very rows, where McNemar's test does not hold
+    names = [analysis.model.name, rival_of(analysis).model.name]
+    return {
+        "models": names,
+        "rows": compared.leader.row_count if compared.is_paired else 0,
+        "auc_difference": auc and auc.value,
+        "p_value": auc and auc.p_value,
+        "average_precision_difference": precision and precision.value,
+        "average_precision_p_value": precision and precision.p_value,
+        "intervals": defined({key: gap.interval for key, gap in gaps.items()}),
+        "match": analysis.settings.match,
+        "lead": lead and vars(lead) | {"ahead": None if lead.ahead is None else names[lead.ahead]},
+        "mcnemar": split
+        and {
+            "only_first_right": split.only_first_right,
+            "only_second_right": split.only_second_right,
+            "p_value": None if is_matched else split.p_value,
+        },
+        "verdicts": [
+            words for words in (lead_sentence(analysis), *area_verdicts(analysis), threshold_test(analysis)) if words
+        ],
+    }

@@ -1,0 +1,16 @@
+"""One module for each topic of a report. Each has three functions, which give nothing where it does not apply.
+
+`numbers(analysis)` is its keys in the JSON report, `lines(report)` its blocks in the text report, and
+`sections(analysis)` its part of the HTML report's panel for two classes.
+"""
+
+from .calibration import report as calibration
+from .check import report as then_now
+from .decide import report as decision
+from .groups import report as groups
+from .labels import report as labels
+from .models import report as models
+from .trend import report as trend
+from .weak_spots import report as segments
+
+TOPICS = (labels, then_now, decision, models, segments, groups, trend, calibration)

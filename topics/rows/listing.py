@@ -1,0 +1,186 @@
+"""The rows that the settings ask to see: one cell, the review band or a change, searched and in order."""
+
+import re
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from cutline.analysis.analysis import Analysis
+from cutline.analysis.cell_text import as_text
+from cutline.analysis.two_class import Rows, rows_where
+from cutline.metrics.arrays import Array, Mask
+from cutline.metrics.classes import worst_confusions
+from cutline.metrics.counts import CELLS
+from cutline.metrics.sweeps import case_weights
+
+from .calls import Outcomes
+from .changes import change_in
+
+ALL, MISTAKES, REVIEW = "all", "mistakes", "review"  # beside the cells, the other values of Settings.cell
+_MOST_COLUMNS = 120  # of the file's own on screen, unless more are asked for
+_MOST_CELLS = 10**8  # which a long file reaches with fewer columns
+_SAMPLE_ROWS = 500_000
+
+
+class Listing:
+    def __init__(self, analysis: Analysis, further: tuple[str, ...] = ()) -> None:
+        """`further` are columns to show although the table is full."""
+        self.settings, self.outcomes = analysis.settings, Outcomes(analysis)
+        self.change = change_in(self.outcomes)
+        own = [heading for heading in self.outcomes.own if heading != self.outcomes.id_heading]
+        room = min(_MOST_COLUMNS, max(10, _MOST_CELLS // analysis.predictions.rows))
+        self.beyond = own[room:]  # the columns that there is no room for
+        hidden = set(self.beyond) - set(further)
+        hidden |= {"predicted", "outcome", "action"} if self.change else set()
+        self._headings = [heading for heading in self.outcomes.headings if heading not in hidden]
+
+    @cached_property
+    def cell(self) -> tuple[int, int] | None:
+        """The matrix's row and column, unless something else is listed. It starts on a mistake."""
+        chosen, outcomes = self.settings.cell, self.outcomes
+        if self.change or chosen in (ALL, MISTAKES) or self.is_review:
+            return None
+        if outcomes.is_two_class:
+            cells = {str(cell): divmod(place, 2) for place, cell in enumerate(CELLS)}
+            filled = (cells[mistake] for mistake in ("fp", "fn") if outcomes.in_cell(*cells[mistake]).any())
+            return cells.get(chosen) or next(filled, None)
+        named = re.fullmatch(r"([0-9]{1,5}),([0-9]{1,5})", chosen)
+        if named and max(int(named[1]), int(named[2])) < len(outcomes.names):
+            return int(named[1]), int(named[2])
+        return next(iter(worst_confusions(outcomes.analysis.many_class.matrix, 1)), (0, 0))
+
+    @property
+    def is_review(self) -> bool:
+        return not self.change and self.settings.cell == REVIEW and self.outcomes.reviewed is not None
+
+    @cached_property
+    def before_search(self) -> Mask:
+        if self.change:
+            return self.change.differs
+        if self.cell:
+            return self.outcomes.in_cell(*self.cell)
+        if self.settings.cell == MISTAKES:
+            return np.asarray(self.outcomes.truth != self.outcomes.predicted)
+        reviewed = self.outcomes.reviewed
+        return reviewed if self.is_review and reviewed is not None else np.ones(len(self.outcomes.truth), dtype=bool)
+
+    @cached_property
+    def chosen(self) -> Mask:
+        """For each row in view."""
+        wanted = self.settings.search.strip()
+        if not wanted:
+            return self.before_search
+        places = rows_where(self.before_search)
+        found = np.zeros(len(self.before_search), dtype=bool)
+        for cells in self.outcomes.table(places, [heading for heading in self._headings if heading != "line"]):
+            found[places] |= _contains(cells, wanted)
+        return found
+
+    @cached_property
+    def count(self) -> int:
+        return int(np.count_nonzero(self.chosen))
+
+    def cases(self, chosen: Mask) -> float:
+        """More than the rows, where a row stands for several."""
+        counts = self.outcomes.predictions.counts
+        return float(np.count_nonzero(chosen) if counts is None else counts[self.outcomes.rows][chosen].sum())
+
+    @property
+    def weight(self) -> float | None:
+        """What the listed rows count for in the matrix, where they have weights."""
+        predictions = self.outcomes.predictions
+        weights = case_weights(predictions.weights, predictions.counts)
+        if predictions.weights is None or weights is None:
+            return None
+        return float(weights[self.outcomes.rows][self.chosen].sum())
+
+    @cached_property
+    def _sides(self) -> dict[str, Array]:
+        """A change's two columns."""
+        if not self.change:
+            return {}
+        first, second = (f"with {side}" for side in self.change.sides)
+        return dict(zip((first, second + " (second)" * (first == second)), self.change.predicted, strict=True))
+
+    def table(self, places: Rows, headings: list[str] | None = None) -> pl.DataFrame:
+        """Without headings, every column, as for a download."""
+        if headings is None:
+            headings = self._with_sides(self.outcomes.headings)
+        columns = self.outcomes.table(places, [name for name in headings if name not in self._sides]).to_dict()
+        columns |= {name: self.outcomes.named(predicted, places) for name, predicted in self._sides.items()}
+        return pl.DataFrame({name: columns[name] for name in headings})
+
+    def _with_sides(self, headings: list[str]) -> list[str]:
+        after = headings.index("actual") + 1
+        return list(dict.fromkeys([*headings[:after], *self._sides, *headings[after:]]))
+
+    @cached_property
+    def constants(self) -> dict[str, str]:
+        """The columns that are the same in every listed row, with that value."""
+        if self.count < 2:
+            return {}
+        places = np.flatnonzero(self.chosen)
+        candidates = [name for name in self._headings if name not in ("score", "confidence", self.outcomes.id_heading)]
+        for among in (places[:200], places):  # the first rows rule most columns out
+            table = self.table(among, candidates)
+            candidates = [cells.name for cells in table if cells.eq_missing(cells.head(1)).all()]
+        return {name: as_text(table[name].head(1))[0] or "" for name in candidates}
+
+    @property
+    def headings(self) -> list[str]:
+        """Those on screen. The line in the file comes last, unless nothing else names a row."""
+        shown = [heading for heading in self._with_sides(self._headings) if heading not in self.constants]
+        return sorted(shown, key=lambda heading: heading == "line") if self.outcomes.id_heading else shown
+
+    @cached_property
+    def sort(self) -> tuple[str, bool] | None:
+        """The column, and whether it descends. None for the file's own order."""
+        headings, asked = self._with_sides(self._headings), self.settings.sort
+        if asked in headings:
+            return asked, False
+        if asked.startswith("-") and asked[1:] in headings:
+            return asked[1:], True
+        if self.outcomes.scores is None:
+            return None
+        if not self.outcomes.is_two_class:
+            return "confidence", True
+        return "score", self.cell is None or self.cell[1] == 1  # those that the model was surest of first
+
+    def first(self, limit: int) -> Array:
+        """The places of the first rows in that order. Ties stay in file order, and empty cells come last."""
+        if self.sort is None:
+            return np.flatnonzero(self.chosen)[:limit]
+        heading, descends = self.sort
+        if heading in ("score", "confidence") and heading in self.outcomes.results:
+            assert self.outcomes.scores is not None
+            return _first_by_score(self.outcomes.scores, self.chosen, -1 if descends else 1, limit)
+        places = np.flatnonzero(self.chosen)
+        keyed = pl.LazyFrame({"key": _sort_key(self.table(places, [heading])[heading]), "place": places})
+        ordered = keyed.sort("key", "place", descending=[descends, False], nulls_last=True).head(limit)
+        return ordered.collect()["place"].to_numpy()
+
+
+def _contains(cells: pl.Series, wanted: str) -> Mask | bool:
+    if (cells.dtype.is_numeric() or cells.dtype == pl.Date) and not re.fullmatch(r"[\d.-]+", wanted):
+        return False
+    pattern = f"(?i){pl.escape_regex(wanted)}"
+    if isinstance(cells.dtype, pl.Enum):
+        return cells.dtype.categories.str.contains(pattern).gather(cells.to_physical()).fill_null(False).to_numpy()
+    return as_text(cells).str.contains(pattern).fill_null(False).to_numpy()
+
+
+def _sort_key(cells: pl.Series) -> pl.Series:
+    if cells.dtype.is_float():
+        return cells.fill_nan(None)
+    is_ordered = cells.dtype.is_numeric() or cells.dtype.is_temporal() or cells.dtype == pl.Boolean
+    return cells if is_ordered else as_text(cells).str.to_lowercase()
+
+
+def _first_by_score(scores: Array, chosen: Mask, sign: int, limit: int) -> Array:
+    # Any rows give a bound on the last of the first, which spares sorting the rest.
+    if len(sample := sign * scores[:_SAMPLE_ROWS][chosen[:_SAMPLE_ROWS]]) > limit:
+        bound = sign * np.partition(sample, limit)[limit]
+        chosen = chosen & (scores <= bound if sign > 0 else scores >= bound)
+    places = np.flatnonzero(chosen)
+    return places[np.argsort(sign * scores[places], kind="stable")[:limit]]

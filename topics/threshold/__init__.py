@@ -1,0 +1,1 @@
+"""What the threshold does: the slider, the matrix, the curves and the pins."""

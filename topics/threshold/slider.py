@@ -1,0 +1,184 @@
+"""The slider, the score distributions on it, and the sentence that says what the threshold does."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from markupsafe import Markup
+
+from cutline.analysis.analysis import Analysis
+from cutline.analysis.grouping import policy_of
+from cutline.analysis.optimum import Best
+from cutline.components.formatting import amount_text, percent_text, percents, shown_counts, tick_text
+from cutline.components.live.panel import BothHandles, Columns, Section, Track
+from cutline.components.markup import render
+from cutline.metrics.arrays import Floats
+from cutline.metrics.axis import Bars, distribution
+from cutline.metrics.counts import CELLS, Counts
+from cutline.metrics.direction import Direction, direction
+from cutline.metrics.registry import ALL_METRICS
+from cutline.topics.decide.standing import band_of
+
+_NO_BEST = Best(None)
+_PER_GROUP = Markup(
+    '<p class="cl-notice">The decision has a threshold for each group, shown under Groups. '
+    "The slider and its counts are for one threshold for all.</p>"
+)
+
+
+@dataclass(frozen=True)
+class SliderWords:
+    control: str
+    action: str
+    score: str
+    above: str
+    below: str
+
+
+def threshold_track(analysis: Analysis) -> Track | None:
+    if not analysis.has_threshold:
+        return None
+    best = analysis.best
+    marks = tuple(mark for mark in (analysis.two_class.start, best.threshold, best.review_from) if mark is not None)
+    return Track(analysis.two_class.curve, analysis.two_class.axis, lambda resting: resting.threshold, marks)
+
+
+def all_stops(analysis: Analysis) -> Floats:
+    """The slider's stops and the threshold in force."""
+    track = threshold_track(analysis)
+    return np.union1d(track.stops() if track else [], [analysis.threshold])
+
+
+def heading(text: str) -> Section:
+    return Section(Markup('<h2 class="cl-heading">{}</h2>').format(text))
+
+
+def slider(track: Track, words: SliderWords, best: Best = _NO_BEST, band: tuple[float, float] | None = None) -> Section:
+    axis = track.axis
+    bars = distribution(track.curve, axis)
+    ticks = axis.ticks(10)
+    html = render(
+        "slider",
+        words=words,
+        setting=track.setting,
+        bars=[_path(bars, bars.positives, -1), _path(bars, bars.negatives, 1)],
+        ticks=_spaced([(tick_text(tick), float(axis.position(tick))) for tick in ticks]),
+        is_stretched=axis.is_stretched,
+        stars=[float(axis.position(at)) for at in (best.threshold, best.review_from) if at is not None],
+        band=band and axis.position(band).tolist(),
+    )
+
+    def slots(resting: Analysis) -> dict[str, Markup]:
+        pins = resting.settings.pins if track.setting == "threshold" else ()
+        values = {
+            "pins": pins,
+            "positions": axis.position([at for _, at in pins]),
+            "best": best,
+            "resting": Best(track.resting_at(resting), review_from=resting.review_from),
+        }
+        return {part: render("slider_rest", part=part, **values) for part in ("pin-marks", "shortcuts")}
+
+    return Section(html, slots=slots)
+
+
+def _path(bars: Bars, cases: Floats, direction: int) -> str:
+    """An SVG path. Each class is scaled to its own tallest bar, so that a rare class is seen."""
+    heights = direction * np.maximum(cases / (cases.max() or 1), 0.04) * 0.9
+    base, width = 1 + direction * 0.1, round(84 * bars.width, 3)
+    shapes = zip(100 * bars.starts[cases > 0], heights[cases > 0], strict=True)
+    return "".join(f"M{left:.3f} {base}h{width}v{height:.3f}h{-width}z" for left, height in shapes)
+
+
+def _spaced(ticks: list[tuple[str, float]]) -> list[tuple[str, float]]:
+    kept = ticks[:1]
+    for text, position in ticks[1:]:
+        if position - kept[-1][1] > 0.005 * (len(text) + len(kept[-1][0])):
+            kept.append((text, position))
+    return kept
+
+
+def steering(analysis: Analysis) -> list[Section]:
+    judged, track = analysis.two_class, threshold_track(analysis)
+    if track is None or judged.score is None:
+        return [_sentence(analysis)]
+    negative, positive = analysis.names
+    words = SliderWords("Threshold", f"Flag as “{positive}” when", judged.score.label, positive, negative)
+    return [slider(track, words, analysis.best, band_of(analysis)), _sentence(analysis)]
+
+
+def _sentence(analysis: Analysis) -> Section:
+    judged, curve, settings = analysis.two_class, analysis.curve, analysis.settings
+    score = judged.score
+    is_reversed = bool(score and settings.reverse and score.form != "confidence")
+    totals = shown_counts(curve.counts(np.inf))
+    html = render(
+        "notices",
+        positive=analysis.names[1],
+        total=totals["total"],
+        positives=totals["positives"],
+        has_money=curve.has_amounts,
+        period=period(analysis),
+        restated=restatement(analysis),
+        score_label=score and score.label,
+        backwards=backwards_warning(analysis),
+        can_reverse=score and score.form != "confidence",
+        is_reversed=is_reversed,
+        is_negated=score and score.form == "negated",
+    )
+
+    def columns(stops: Floats) -> Columns:
+        counts = curve.counts(stops)
+        keys = ("recall", "amount_recall") if counts.amounts else ()
+        return _count_columns(counts) | {f"share.{key}": percents(ALL_METRICS[key](counts)) for key in keys}
+
+    names = _count_columns(curve.counts(np.inf))
+    passed = {f"lower.{name}": BothHandles(name) for name in names}
+    between = {f"band.{name}": BothHandles(name, -1, name) for name in names}
+    return Section(html, columns, slots=_per_group_notice, band=passed | between)
+
+
+def _per_group_notice(resting: Analysis) -> dict[str, Markup]:
+    """A slot, since a review band sets the groups' thresholds aside."""
+    is_per_group = resting.has_threshold and policy_of(resting).by_group
+    return {"per-group-notice": _PER_GROUP if is_per_group else Markup()}
+
+
+def _count_columns(counts: Counts) -> Columns:
+    cases = shown_counts(counts)
+    columns = {name: cases[name] for name in (*CELLS, "flagged")}
+    if counts.amounts:
+        money = shown_counts(counts.amounts)
+        columns |= {f"amount_{cell}": money[cell] for cell in CELLS}
+    return columns
+
+
+def score_direction(analysis: Analysis) -> Direction:
+    roc_auc = analysis.curve_scores["roc_auc"]
+    return direction(roc_auc, analysis.curve_intervals.get("roc_auc") if roc_auc < 0.5 else None)
+
+
+def backwards_warning(analysis: Analysis) -> str:
+    found = score_direction(analysis)
+    if found == "forwards":
+        return ""
+    negative, positive = analysis.names
+    seen = f"The ROC AUC is under 0.5: higher scores go with “{negative}”, not “{positive}”"
+    if found == "backwards":
+        return f"{seen}. The score points the wrong way."
+    return f"{seen}, though that may be chance. The score may point the other way."
+
+
+def period(analysis: Analysis) -> str:
+    return " a month" if analysis.settings.volume else ""
+
+
+def restatement(analysis: Analysis) -> str:
+    settings, seen = analysis.settings, analysis.two_class.curve
+    assumed = []
+    if settings.prevalence is not None:
+        assumed.append(
+            f"{percent_text(settings.prevalence)} of cases being “{analysis.names[1]}” "
+            f"(the data has {percent_text(seen.prevalence)})"
+        )
+    if settings.volume is not None:
+        assumed.append(f"{amount_text(settings.volume)} cases a month (the data has {amount_text(seen.total)})")
+    return f"Counts and metrics are estimates for {' and '.join(assumed)}." if assumed else ""

@@ -1,0 +1,1 @@
+"""How the results change over time."""

@@ -1,0 +1,97 @@
+"""Results by period."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from markupsafe import Markup
+
+from cutline.analysis.analysis import Analysis
+from cutline.components.formatting import amount_text
+from cutline.components.live.panel import Section
+from cutline.components.render.blocks import Summary, metric_name, metric_text
+from cutline.components.render.terminal import table
+from cutline.metrics.intervals import wilson, withheld
+from cutline.metrics.point import whole_if_possible
+from cutline.metrics.trend import WATCHED
+from cutline.topics.threshold.slider import heading
+
+from .timeline import NoTrendError, Timeline, has_trend, timeline_of
+from .view import by_period
+from .words import trend_notes, trend_sentences
+
+
+def numbers(analysis: Analysis) -> Summary:
+    if not has_trend(analysis):
+        if analysis.settings.period:
+            return {"notes": ["Results by period need a positive class and a time column."]}
+        return {}
+    try:
+        timeline = timeline_of(analysis)
+    except NoTrendError as error:
+        if analysis.settings.period:
+            raise
+        return {"notes": [str(error)]}
+    found = timeline.trend(analysis.threshold)
+    changes = [
+        asdict(change) | {"first": timeline.names[change.first], "last": timeline.names[change.last]}
+        for change in found.changes
+    ]
+    return {
+        "periods": _periods(analysis, timeline, [found.changed(index) for index in range(len(timeline.names))]),
+        "trend": {
+            "period": timeline.period,
+            "verdict": found.verdict,
+            "changes": changes,
+            "words": " ".join(trend_sentences(analysis)),
+            "psi_reference": timeline.reference,
+            "undated": timeline.undated,
+        },
+        "notes": trend_notes(analysis),
+    }
+
+
+def _periods(analysis: Analysis, timeline: Timeline, changed: list[bool]) -> Summary:
+    labelled = timeline.labelled.results(analysis.threshold, analysis.settings.stakes, WATCHED, analysis.review_from)
+    history, psi, found = timeline.history(analysis.threshold), timeline.psi, {}
+    low, high = wilson(history.flagged, history.cases)
+    no_truth: Summary = {
+        "rows": 0,
+        "matrix": [[0, 0], [0, 0]],
+        "scores": dict.fromkeys(WATCHED, math.nan),
+        "intervals": {},
+    }
+    for index, name in enumerate(timeline.names):
+        waiting = timeline.unlabelled.members.get(name)
+        found[name] = labelled.get(name, no_truth) | {
+            "unlabelled": waiting.row_count if waiting else 0,
+            "flagged": whole_if_possible(float(history.flagged[index])),
+            "flagged_share": float(history.flagged[index] / history.cases[index]),
+            "flagged_share_interval": None if withheld(analysis.curve) else (float(low[index]), float(high[index])),
+            "psi": float(psi[index]),
+            "changed": changed[index],
+        }
+    return found
+
+
+def lines(report: Summary) -> Iterator[list[str]]:
+    if "trend" not in report:
+        return
+    rows = [
+        [
+            name,
+            amount_text(sum(map(sum, period["matrix"]))),
+            amount_text(period["unlabelled"]),
+            *(metric_text((period["scores"] | period)[key], key) for key in (*WATCHED, "psi")),
+        ]
+        for name, period in report["periods"].items()
+    ]
+    header = [report["trend"]["period"].capitalize(), "Cases", "No truth yet", *map(metric_name, WATCHED), "PSI"]
+    yield [report["trend"]["words"], *table([header, *rows])]
+
+
+def sections(analysis: Analysis) -> list[Section]:
+    try:
+        return [heading("Trend"), by_period(analysis)] if has_trend(analysis) else []
+    except NoTrendError as error:
+        return [heading("Trend"), Section(Markup("<p>{}</p>").format(error))]

@@ -1,0 +1,193 @@
+"""The rows in view, period by period, with those that have no truth yet."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cutline.analysis.analysis import Analysis
+from cutline.analysis.breakdown import Breakdown
+from cutline.analysis.two_class import TwoClass
+from cutline.analysis.unlabelled import unlabelled_in_view
+from cutline.metrics import Counts, InputError
+from cutline.metrics.arrays import Array, Floats, Mask, floats
+from cutline.metrics.counts import CELLS
+from cutline.metrics.intervals import withheld
+from cutline.metrics.reliability import score_bands
+from cutline.metrics.threads import each_at_once
+from cutline.metrics.trend import (
+    History,
+    Trend,
+    TrendChange,
+    awaits_truth,
+    population_stability,
+    reference_periods,
+    score_drift,
+    trend,
+)
+from cutline.predictions.groups import MISSING_GROUP
+
+from .calendar import NO_DATE, Calendar
+
+MOST_PERIODS = 400
+
+
+class NoTrendError(InputError):
+    """The dates in view give no periods, or too many."""
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    judged: TwoClass
+    period: str
+    names: list[str]  # in order; a period with no cases is left out
+    labelled: Breakdown
+    unlabelled: Breakdown
+    undated: int  # rows
+    # By period, how much each case with no truth counts for. Those in no part of the split stand beside every part,
+    # so they count in proportion to the part in view.
+    unlabelled_weights: Floats
+
+    def history(self, thresholds: ArrayLike) -> History:
+        """Periods along the first axis, and then the shape of `thresholds`."""
+        known, waiting = (self._counts(part, thresholds) for part in (self.labelled, self.unlabelled))
+        weights = self.unlabelled_weights.reshape(-1, *[1] * np.ndim(thresholds))
+        return History(known, known.flagged + weights * waiting.flagged, known.total + weights * waiting.total)
+
+    def _counts(self, part: Breakdown, thresholds: ArrayLike) -> Counts:
+        cells = np.zeros((len(CELLS), len(self.names), np.size(thresholds)))
+        if part.names:
+            counts = part.counts(np.ravel(thresholds))
+            cells[:, np.isin(self.names, part.names)] = [getattr(counts, cell) for cell in CELLS]
+        return Counts(*cells.reshape(len(CELLS), len(self.names), *np.shape(thresholds)))
+
+    def trend(self, threshold: float) -> Trend:
+        if withheld(self.judged.curve):
+            return Trend("untested")
+        return trend(replace(self.history(threshold), labelled=self._counts(self.settled, threshold)), self._drift)
+
+    @cached_property
+    def awaiting(self) -> list[str]:
+        """The periods whose truths are still coming in."""
+        history = self.history(0.0)
+        return list(compress(self.names, awaits_truth(history.labelled.total, history.cases)))
+
+    @cached_property
+    def settled(self) -> Breakdown:
+        """The labelled rows that are fair to test: of a period awaiting truths, the days before the first gap."""
+        members = dict(self.labelled.members)
+        for name in set(self.awaiting) & set(members):
+            known, waiting = members[name], self.unlabelled.members[name]
+            is_early = _times(known)[known.rows] < _times(waiting)[waiting.rows].min()
+            members[name] = known.on(known.rows_at(np.flatnonzero(is_early)))
+        return Breakdown({name: part for name, part in members.items() if _has_cases(part)})
+
+    @cached_property
+    def _cuts(self) -> Floats:
+        return floats(np.append(-np.inf, score_bands(self.judged.curve)[1:]))
+
+    @cached_property
+    def _from_each_cut(self) -> Floats:
+        return self.history(self._cuts).flagged
+
+    @cached_property
+    def _drift(self) -> TrendChange | None:
+        return score_drift(self._from_each_cut, self._cuts) if self.judged.score else None
+
+    @property
+    def _one_case(self) -> float:
+        return self.judged.curve.total / self.judged.row_count if withheld(self.judged.curve) else 1.0
+
+    @property
+    def psi(self) -> Floats:
+        """NaN with labels only."""
+        found = population_stability(self._from_each_cut, self._one_case)
+        return found if self.judged.score else np.full_like(found, np.nan)
+
+    @property
+    def reference(self) -> list[str]:
+        """The periods that PSI compares with."""
+        return self.names[: reference_periods(self._from_each_cut[:, 0] / self._one_case)]
+
+
+def has_trend(analysis: Analysis) -> bool:
+    return analysis.positive is not None and analysis.predictions.times is not None
+
+
+def calendar_of(analysis: Analysis) -> Calendar:
+    judged = analysis.two_class
+    return judged.memo("calendar", lambda: Calendar.of([_times(part)[part.rows] for part in _parts(analysis)]))
+
+
+def period_of(analysis: Analysis) -> str:
+    curve = analysis.two_class.curve
+    positives = len(curve.positives.scores) if curve.weighted else curve.positives.total
+    return analysis.settings.period or calendar_of(analysis).sensible_period(positives)
+
+
+def timeline_of(analysis: Analysis) -> Timeline:
+    judged, calendar, period = analysis.two_class, calendar_of(analysis), period_of(analysis)
+    if not len(calendar.days):
+        raise NoTrendError("No row in view has a date.")
+    if (count := calendar.count(period)) > MOST_PERIODS:
+        raise NoTrendError(
+            f"The dates fall in {count:,} {period}s, and a trend has up to {MOST_PERIODS} periods. "
+            "Choose a longer period, or filter by date."
+        )
+
+    def divide() -> Timeline:
+        parts = [dict(Breakdown.by(part, calendar.periods(_times(part), period)).members) for part in _parts(analysis)]
+        undated = sum(part.pop(NO_DATE).row_count for part in parts if NO_DATE in part)
+        labelled, waiting = parts[0], parts[1] if len(parts) > 1 else {}
+        weights = _unlabelled_weights(analysis, labelled, waiting)
+        waiting = {name: own for name, own in waiting.items() if weights[name]}
+        names = [name for name in calendar.names(period) if name in labelled or name in waiting]
+        if not names:
+            raise NoTrendError("No row in view has a date and a weight above zero.")
+        each_at_once(lambda member: member.curve, labelled.values(), judged.predictions.rows // 2)
+        by_name = floats([weights.get(name, 1) for name in names])
+        return Timeline(judged, period, names, Breakdown(labelled), Breakdown(waiting), undated, by_name)
+
+    return judged.memo(("timeline", period), divide)
+
+
+def _unlabelled_weights(
+    analysis: Analysis, labelled: dict[str, TwoClass], waiting: dict[str, TwoClass]
+) -> dict[str, float]:
+    if not waiting or (unassigned := _in_no_part(analysis)) is None:
+        return dict.fromkeys(waiting, 1.0)
+    everywhere, weights = analysis.across_parts.two_class, {}
+    whole = Breakdown.by(everywhere, calendar_of(analysis).periods(_times(everywhere), period_of(analysis))).members
+    for name, own in waiting.items():
+        share = (labelled[name].row_count if name in labelled else 0) / whole[name].row_count if name in whole else 1
+        weights[name] = float(np.where(unassigned[own.rows], share, 1).mean())
+    return weights
+
+
+def _in_no_part(analysis: Analysis) -> Mask | None:
+    """Among the rows with no truth, as a split is often made of the labelled rows alone."""
+    rows, reported = analysis.predictions.unlabelled, analysis.report_on
+    if rows is None or rows.split is None or MISSING_GROUP not in rows.split.parts.names:
+        return None
+    if not reported or not {MISSING_GROUP, *rows.split.training}.isdisjoint(reported):
+        return None
+    return np.asarray(rows.split.parts.codes == rows.split.parts.names.index(MISSING_GROUP))
+
+
+def _times(part: TwoClass) -> Array:
+    assert part.predictions.times is not None
+    return part.predictions.times
+
+
+def _has_cases(part: TwoClass) -> bool:
+    return bool(part.row_count) and (part.counts is None or bool(part.counts.any()))
+
+
+def _parts(analysis: Analysis) -> list[TwoClass]:
+    """The labelled rows in view, and the unlabelled ones if there are any."""
+    judged = analysis.two_class
+    other_parts = () if _in_no_part(analysis) is None else (MISSING_GROUP,)
+    waiting = unlabelled_in_view(analysis, other_parts)
+    return [judged, waiting] if waiting and waiting.row_count else [judged]

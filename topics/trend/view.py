@@ -1,0 +1,109 @@
+"""The threshold's results over time."""
+
+import numpy as np
+from markupsafe import Markup
+
+from cutline.analysis.analysis import Analysis
+from cutline.components.formatting import percent_text, scores
+from cutline.components.live.figures import Coordinate, figure, figure_axis, live_dots, live_intervals, live_line
+from cutline.components.live.panel import Columns, Figure, Panel, Section
+from cutline.components.markup import render
+from cutline.metrics.arrays import Floats, ratio
+from cutline.metrics.intervals import wilson, withheld
+from cutline.metrics.trend import WATCHED, History
+from cutline.topics.threshold.slider import steering, threshold_track
+
+from .timeline import Timeline, timeline_of
+from .words import trend_notes, trend_sentences
+
+PERIODS_SHOWN = 60  # the latest; more would leave the slider too few stops
+_MOVING = ("recall", "precision", "flagged_share")
+_RARE = 0.15
+_RARE_TICKS = (0, 0.01, 0.05, 0.2, 0.5, 1)
+_MOST_TICKS = 3
+
+
+def trend(analysis: Analysis) -> Panel:
+    return Panel([*steering(analysis), by_period(analysis)], threshold_track(analysis))
+
+
+def by_period(analysis: Analysis) -> Section:
+    timeline, curve = timeline_of(analysis), analysis.two_class.curve
+    shown = list(range(len(timeline.names)))[-PERIODS_SHOWN:]
+    history = timeline.history(analysis.threshold)
+    has_intervals, is_rare = not withheld(curve), curve.prevalence < _RARE
+    unlabelled = [timeline.unlabelled.members.get(name) for name in timeline.names]
+    html = render(
+        "trend",
+        timeline=timeline,
+        shown=shown,
+        keys=WATCHED,
+        labelled=history.labelled.total,
+        unlabelled=[part.curve.total if part else 0 for part in unlabelled],
+        prevalence=ratio(*history.rate("prevalence")),
+        psi=timeline.psi,
+        has_intervals=has_intervals,
+        notes=trend_notes(analysis),
+    )
+
+    def columns(stops: Floats) -> Columns:
+        at_stops = timeline.history(stops)
+        found: Columns = {}
+        for key in _MOVING:
+            values = {key: scores(ratio(*at_stops.rate(key)))}
+            values |= _heights(at_stops, key, has_intervals, by_root=is_rare and key == "flagged_share")
+            found |= {f"p{index}.{name}": column[index] for name, column in values.items() for index in shown}
+        return found
+
+    def slots(resting: Analysis) -> dict[str, Markup]:
+        return {"trend": render("trend_verdict", sentences=trend_sentences(resting))}
+
+    figures = {
+        f"trend_{key}": _figure(
+            timeline, shown, key, history, has_intervals, by_root=is_rare and key == "flagged_share"
+        )
+        for key in WATCHED
+    }
+    return Section(html, columns, figures, slots=slots)
+
+
+def _heights(history: History, key: str, has_intervals: bool, *, by_root: bool) -> Columns:
+    """Where the ends of each interval are drawn, and the dot if that is not at the value itself."""
+    hits, trials = history.rate(key)
+    heights = dict(zip((f"{key}.low", f"{key}.high"), wilson(hits, trials), strict=True)) if has_intervals else {}
+    if by_root:
+        heights = {name: np.sqrt(values) for name, values in (heights | {f"{key}.dot": ratio(hits, trials)}).items()}
+    return {name: scores(values) for name, values in heights.items()}
+
+
+def _figure(
+    timeline: Timeline, shown: list[int], key: str, history: History, has_intervals: bool, *, by_root: bool
+) -> Figure:
+    upright = figure_axis("", range=(-0.04, 1.05), tickformat=".3~%", nticks=6)
+    fixed: Columns = {}
+    if by_root:  # a share flagged of 1% would otherwise lie flat on the floor
+        upright |= {"tickvals": np.sqrt(_RARE_TICKS), "ticktext": [percent_text(tick) for tick in _RARE_TICKS]}
+    if key not in _MOVING:
+        fixed = {key: ratio(*history.rate(key))} | _heights(history, key, has_intervals, by_root=False)
+        top = min(1.0, 1.4 * float(np.nan_to_num(fixed[key][shown]).max())) or 1.0
+        upright["range"] = (-0.04 * top, 1.05 * top)
+
+    def at(name: str, index: int) -> Coordinate:
+        return float(fixed[name][index]) if fixed else f"p{index}.{name}"
+
+    dot = f"{key}.dot" if by_root else key
+    is_partial = [name in timeline.unlabelled.members and key != "flagged_share" for name in timeline.names]
+    live = [live_line(shown, [at(dot, index) for index in shown])]
+    if has_intervals:
+        live.append(live_intervals(shown, [(at(f"{key}.low", index), at(f"{key}.high", index)) for index in shown]))
+    for hollow in (False, True):
+        own = [index for index in shown if is_partial[index] == hollow]
+        live.append(live_dots(own, [at(dot, index) for index in own], hollow=hollow))
+    ticks = shown[(len(shown) // _MOST_TICKS) // 2 :: -(-len(shown) // _MOST_TICKS)]
+    across = figure_axis(
+        timeline.period.capitalize(),
+        range=(shown[0] - 0.6, shown[-1] + 0.6),
+        tickvals=ticks,
+        ticktext=[timeline.names[index] for index in ticks],
+    )
+    return figure([], across, upright, live=live)

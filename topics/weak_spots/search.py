@@ -1,0 +1,163 @@
+"""Weak spots: where misses, false alarms or errors gather, at the threshold in force."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import msgspec
+import numpy as np
+
+from cutline.analysis.analysis import Analysis
+from cutline.analysis.conditions import in_words, matching
+from cutline.analysis.group_columns import narrowed
+from cutline.analysis.grouping import flags_of, groups_in_view, policy_of
+from cutline.analysis.spare_columns import SpareColumn, spare_columns
+from cutline.analysis.two_class import Rows, among
+from cutline.metrics.arrays import Array, Floats, Mask, ratio
+from cutline.metrics.classes import confusion
+from cutline.metrics.segments import RISK, find_segments, holds_when_weighted, thinned
+from cutline.metrics.sweeps import case_weights
+
+Kind = Literal["misses", "false_alarms", "errors"]
+Cases = Annotated[float, msgspec.Meta(ge=0, le=1e300)]
+MOST_SPOTS = 6
+_MOST_CLASSES = 100  # for a spot to carry its matrix
+
+
+class Finding(msgspec.Struct, frozen=True):
+    """What is said of a weak spot. Its cases are the positives for misses, and the negatives for false alarms."""
+
+    kind: Kind
+    words: str  # "channel is phone and amount is under 20"
+    mistakes: Cases
+    cases: Cases
+    other_mistakes: Cases
+    other_cases: Cases
+
+    @property
+    def rate(self) -> float:
+        return float(ratio(self.mistakes, self.cases))
+
+    @property
+    def rate_elsewhere(self) -> float:
+        return float(ratio(self.other_mistakes, self.other_cases))
+
+    @property
+    def share(self) -> float:
+        """Of all mistakes of its kind."""
+        return float(ratio(self.mistakes, self.mistakes + self.other_mistakes))
+
+    @property
+    def harm(self) -> float:
+        """The share of those that would go, if the spot were like the rest."""
+        return self.share * (1 - self.rate_elsewhere / self.rate)
+
+
+@dataclass(frozen=True, eq=False)
+class Spot:
+    finding: Finding
+    where: list[str]  # with the filter in force, so that it selects these rows by itself
+    rows: int
+    matrix: Floats | None
+
+
+@dataclass(frozen=True, eq=False)
+class _Calls:
+    """Of the rows in view."""
+
+    rows: Rows
+    truth: Array
+    predicted: Array
+    is_mistake: Mask
+    classes: int
+    at_risk: dict[Kind, Mask]
+
+
+def weak_spots(analysis: Analysis) -> list[Spot]:
+    """The worst first."""
+    if analysis.positive is None:
+        return analysis.many_class.memo("weak spots", lambda: _search(analysis))
+    policy = policy_of(analysis)
+    key = ("weak spots", policy.threshold, policy.review_from, policy.group_columns, *policy.by_group.items())
+    return analysis.two_class.memo(key, lambda: _search(analysis))
+
+
+def _calls(analysis: Analysis) -> _Calls:
+    if analysis.positive is None:
+        many, classes = analysis.many_class, len(analysis.predictions.classes)
+        is_wrong, everyone = many.truth != many.predicted, np.ones(len(many.truth), dtype=bool)
+        return _Calls(many.rows, many.truth, many.predicted, is_wrong, classes, {"errors": everyone})
+    judged, flags = analysis.two_class, flags_of(analysis)
+    truth, reviewed = judged.truth, policy_of(analysis).reviews(judged.values, groups_in_view(analysis))
+    is_mistake = (truth != flags) & ~reviewed  # as reviewers are taken to decide rightly
+    return _Calls(judged.rows, truth, flags, is_mistake, 2, {"misses": truth, "false_alarms": ~truth})
+
+
+def _search(analysis: Analysis) -> list[Spot]:
+    columns = spare_columns(analysis).usable
+    if not columns:
+        return []
+    calls = _calls(analysis)
+    spots = [spot for kind in calls.at_risk for spot in _of_kind(kind, analysis, calls, columns)]
+    return sorted(spots, key=lambda spot: -spot.finding.harm)[:MOST_SPOTS]
+
+
+def _of_kind(kind: Kind, analysis: Analysis, calls: _Calls, columns: list[SpareColumn]) -> list[Spot]:
+    predictions, at_risk = analysis.predictions, calls.at_risk[kind]
+    weights, counts = among(predictions.weights, calls.rows), among(predictions.counts, calls.rows)
+    cases = case_weights(weights, counts)
+    if counts is not None and ((counts % 1).any() or counts.sum() > 2**53):  # not numbers of cases seen
+        weights, counts = cases, None
+    is_mistake = calls.is_mistake
+    places, searched = thinned(is_mistake, at_risk if cases is None else at_risk & (cases > 0), counts)
+    rows = places if isinstance(calls.rows, slice) else calls.rows[places]
+    features = [column.feature.take(rows) for column in columns]
+
+    spots = []
+    for segment in find_segments(features, is_mistake[places], searched, RISK / len(calls.at_risk)):
+        conditions = [columns[term.feature].condition(term) for term in segment]
+        inside = matching(conditions, predictions)[calls.rows]  # as the filter reads them, so that it agrees
+        own = inside[at_risk], is_mistake[at_risk]
+        elsewhere, here = confusion(*own, 2, among(cases, at_risk)).tolist()
+        finding = Finding(kind, in_words(conditions), here[1], sum(here), elsewhere[1], sum(elsewhere))
+        holds = weights is None or holds_when_weighted(*own, weights[at_risk], among(counts, at_risk))
+        if holds and finding.rate > finding.rate_elsewhere:
+            matrix = None
+            if calls.classes <= _MOST_CLASSES:
+                matrix = confusion(calls.truth[inside], calls.predicted[inside], calls.classes, among(cases, inside))
+            spots.append(Spot(finding, narrowed(analysis, conditions), int(inside.sum()), matrix))
+    return spots
+
+
+class SharedSpots(msgspec.Struct, frozen=True):
+    """The findings that a link carries, with the view that they were found in. They hold no row."""
+
+    findings: Annotated[list[Finding], msgspec.Meta(max_length=MOST_SPOTS)]
+    names: tuple[str, str] | None  # of the two classes, negative first
+    model: str
+    rule: float | Literal["each group", "labels"]
+    scope: str
+
+
+def found_in(analysis: Analysis) -> SharedSpots:
+    rule: float | Literal["each group", "labels"] = "labels"
+    if analysis.has_threshold:
+        rule = "each group" if policy_of(analysis).by_group else analysis.threshold
+    findings = [spot.finding for spot in weak_spots(analysis)]
+    names = None if analysis.positive is None else analysis.names
+    return SharedSpots(findings, names, analysis.model.name, rule, analysis.scope)
+
+
+def packed_spots(analysis: Analysis) -> str:
+    """For `Settings.spots`; empty where there is nothing to search."""
+    if (analysis.predictions.labels and analysis.positive is None) or not spare_columns(analysis).usable:
+        return ""
+    return msgspec.json.encode(found_in(analysis)).decode()
+
+
+def unpacked_spots(text: str) -> SharedSpots | None:
+    try:
+        shared = msgspec.json.decode(text, type=SharedSpots)
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        return None
+    fit = [(finding.kind == "errors") == (shared.names is None) for finding in shared.findings]
+    return shared if all(fit) else None

@@ -52,6 +52,13 @@ ID_WORDS = _set("id uuid")
 TIME_WORDS = _set("date datetime time timestamp ts dt at day week month quarter period datum fecha")
 NOT_TIME_WORDS = _set("birth birthday birthdate born dob version")  # like a date, but not when the case happened
 POSSIBLE_ID_WORDS = _set("number no nr num key code ref filename file path name url image")  # where no value repeats
+CLUSTER_WORDS = _set(  # what several rows can belong to
+    "patient subject participant person respondent customer cust client user account member household family "
+    "student speaker author document doc conversation session cluster"
+)
+NOT_CLUSTER_WORDS = _set(  # with `id`, they number a kind of case, or a run
+    "class label category type group segment region country state fold split run seed model batch epoch row index"
+)
 NEGATIONS = _set("not non no")
 OUTCOME_WORDS = _set("positive positives pos negative negatives neg")  # after `true`, an outcome and not the truth
 GENERATED_PREFIX = r"^\$[A-Z]{1,4}\d*-|^\.?[Ff]itted"  # for "predicted": SPSS Modeler's $R-churn, R's .fitted
@@ -93,6 +100,12 @@ TOTAL_FILLERS = _set("grand sub overall all of the row rows record records case 
 IGNORE_LABELS = _set(
     "-1 -100 99 255 999 9999 ignore ignored unlabeled unlabelled skip [pad] <pad>"
 )  # unless a model predicts or scores them
+UNKNOWN_TRUTHS = _set(  # likewise
+    "pending unknown unk tbd tbc tba undetermined undecided unresolved unreviewed unverified unconfirmed unchecked "
+    "not_known not_yet_known not_reviewed not_labelled not_labeled not_available no_label missing awaiting "
+    "awaiting_review pending_review in_review under_review in_progress to_be_determined to_be_confirmed "
+    "unbekannt ausstehend inconnu en_attente desconocido pendiente"
+)
 PLACEHOLDER_SCORES = (-1, -9, -99, -999, -9999, 99, 999, 9999)  # among probabilities, a row that was not scored
 MARKED_NUMBER = "'*"  # Excel's mark for text, and Weka's for the predicted class
 TOTAL_WORDS = _set("total totals subtotal sum average avg mean count summe gesamt gesamtergebnis totaal totale somme")

@@ -56,7 +56,7 @@ def count_in_engine(
     with engine_table(data) as engine:
         height = engine.select("COUNT(*)").item()
         sample, found = _recognised(engine, height, choices)
-        chosen = found.choices
+        chosen = replace(found.choices, cluster=choices.cluster or "")  # a count for each id would be too many rows
         exact = [find_column(name, sample.columns, "keep") for name in where_columns]
         exact += [*(chosen.groups or ()), *chosen.keep]
         roles = [role.column for role in found.roles if role.role == "truth"]  # many labels have one each

@@ -4,14 +4,20 @@ from collections.abc import Iterable
 
 from cutline.metrics import InputError
 
+from .schema import Choices
+
 
 class AmbiguousError(InputError):
-    """The file can be read in more than one way. Setting `field` of Choices to one of `candidates` settles it."""
+    """The file can be read in more than one way. Setting `field` of Choices to one of `candidates` settles it.
 
-    def __init__(self, message: str, field: str, candidates: Iterable[str]) -> None:
+    `readings` are the likeliest answers, best first, if there are any: the file can be read with each as it stands.
+    """
+
+    def __init__(self, message: str, field: str, candidates: Iterable[str], readings: Iterable[Choices] = ()) -> None:
         super().__init__(message)
         self.field = field
         self.candidates = tuple(candidates)
+        self.readings = tuple(readings)
 
 
 class HalfError(AmbiguousError):

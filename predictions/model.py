@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
 
 from cutline.metrics.arrays import Array, Floats
 
@@ -23,6 +26,7 @@ class Reason(StrEnum):
     IN_EVERY_FILE = "Every file has it."
     TALLY = "Its name says so, and no two rows are otherwise alike."
     PARTS = "Its values name the parts of a split."
+    REPEATS = "It is an id that repeats."
     DATES = "It is the column of dates."
     MANY_CLASSES = "There are more than two classes."
     MANY_LABELS = "Each case can have several labels."
@@ -73,6 +77,19 @@ class Split:
     training: tuple[str, ...] = ()
     validation: str | None = None
     test: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Clusters:
+    """Rows that belong together, such as one patient's. A row with no id is a cluster by itself."""
+
+    column: str
+    codes: Array  # from 0 in the order of the ids, over the labelled and the unlabelled rows together
+
+    @cached_property
+    def count(self) -> int:
+        """Among these rows."""
+        return int(np.count_nonzero(np.bincount(self.codes)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,9 +167,11 @@ class Predictions:
     split: Split | None = None
     labels: Mapping[str, Label] = field(default_factory=dict)  # if any, classes, truth and models are the first one's
     table: Table = NO_COLUMNS
-    unlabelled: "Predictions | None" = None  # with a time column, the scored rows that have no truth yet; theirs is -1
+    unlabelled: "Predictions | None" = None  # the scored rows that have no truth; theirs is -1
     left_out: tuple[LeftOut, ...] = ()
     notes: tuple[str, ...] = ()  # sentences on what was guessed or converted; they quote no spare column's value
+    clusters: Clusters | None = None  # None for independent rows
+    truth_values: tuple[str, ...] = ()  # the truth's own classes, before any are counted together
 
     @property
     def rows(self) -> int:

@@ -102,7 +102,7 @@ def survey(sources: Sequence[Source], choices: Choices = _UNSAID) -> Survey:
 
 def _converted(plan: Plan, report: Progress) -> Predictions:
     try:
-        loaded = plan.files.load(plan.requests, keeps_unlabelled=bool(plan.name_of("time")))
+        loaded = plan.files.load(plan.requests, keeps_unlabelled=True)
         report(0.7, "Checking the rows")
         return convert(plan, loaded)
     except InputError:

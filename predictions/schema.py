@@ -28,6 +28,7 @@ _ROLES = (
     Role("time", "time", "Time", "The column of dates, for results by period."),
     Role("split", "split", "Split", "The column that tells training, validation and test rows apart."),
     Role("groups", "group", "Group", "A column to break the results down by.", is_repeated=True),
+    Role("cluster", "cluster", "Cluster", "The column whose rows belong together: one patient, customer or document."),
     Role("id", "id", "Id", "The column of row ids, on which files are joined."),
     Role("model", "model", "Model", "In a long file, the column that names the model."),
     Role("keep", "keep", "Kept in links", "A further column that a shared link keeps.", is_repeated=True),
@@ -57,3 +58,6 @@ class Choices:
     model: str | None = None  # in a long file, the column that names the model
     groups: tuple[str, ...] | None = None
     keep: tuple[str, ...] = ()
+    cluster: str | None = None
+    no_truth: tuple[str, ...] | None = None  # the truth's values that mean "not known"; () says that each is a class
+    expected_truths: tuple[str, ...] = ()  # those that a decision was made on. Any other is a question

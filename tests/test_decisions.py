@@ -215,7 +215,7 @@ def test_cases_with_no_truth_yet_make_no_change_out_of_nothing(decide, options):
     check = cutline.evaluate(early, decision=path).to_dict()["check"]
     assert (check["verdict"], check["metrics"]["prevalence"]["p_value"]) == ("steady", None)
     assert check["metrics"]["flagged_share"]["now"] == pytest.approx(is_flagged.mean())
-    assert cutline.evaluate(early.drop(columns="date"), decision=path).to_dict()["check"]["verdict"] == "untested"
+    assert cutline.evaluate(early.drop(columns="date"), decision=path).to_dict()["check"]["verdict"] == "steady"
     at_random = cutline.evaluate(MAY.assign(actual=MAY["actual"].mask(is_late)), decision=path)
     assert at_random.to_dict()["check"]["metrics"]["prevalence"]["p_value"] > 0.05
 

@@ -97,7 +97,7 @@ def _labels(plan: Plan, apart: list[pl.Series]) -> dict[str, str]:
 
 def _cases_by_id(predictions: Predictions, plan: Plan) -> Array | None:
     """Where nearly every id comes as often as the next. A few rows may have been left out."""
-    if not plan.name_of("id"):
+    if not plan.name_of("id") or plan.name_of("id") == plan.choices.cluster:
         return None
     ids = predictions.table[plan.name_of("id")]
     if ids.dtype.is_nested() or ids.has_nulls():

@@ -13,6 +13,7 @@ from ..model import CLASS_LIST, ROW_LABEL, ColumnRole, Model, Predictions, Reaso
 from ..schema import ROLES, Choices
 from ..table import NO_COLUMNS, Table
 from . import indicators, one_label
+from .clusters import clusters_of, without_lone_clusters
 from .context import with_context, with_parts
 from .long_files import split_by_model
 from .positive import chosen_class, positive_class
@@ -41,15 +42,17 @@ def convert(plan: Plan, loaded: Loaded) -> Predictions:
         weights=rows.sizes.get("weight"),
         counts=rows.sizes.get("count"),
         table=NO_COLUMNS if ids is None else Table.of(pl.DataFrame([ids])),
+        clusters=clusters_of(rows),
         left_out=tuple(loaded.left_out),
     )
     predictions = with_context(predictions, rows)
     if plan.name_of("model"):
         predictions = split_by_model(predictions, as_categories(rows.cells(plan.request("model"))), plan, loaded.notes)
+        predictions = without_lone_clusters(predictions, plan)
     unlabelled = None
     if rows.labelled is not None:
         is_labelled = predictions.truth >= 0
-        if predictions.times is not None and not is_labelled.all():
+        if not is_labelled.all():
             unlabelled = take(predictions, np.flatnonzero(~is_labelled))
         predictions = take(predictions, np.flatnonzero(is_labelled))
     predictions = with_parts(predictions, plan, loaded.notes)

@@ -41,6 +41,9 @@ def split_by_model(stacked: Predictions, models: Categories, plan: Plan, notes: 
         notes.append(f"{column} names the models, and their rows were paired on {quoted(id_column)}.")
     else:
         notes.append(f"{column} names the models. No id ties their rows together, so they are compared unpaired.")
+    if len(rows := _without_gaps(stacked.truth, cases)) < stacked.rows:
+        stacked, models = take(stacked, rows), replace(models, codes=models.codes[rows])
+        cases = np.unique(cases[rows], return_inverse=True)[1]
     first = np.unique(cases, return_index=True)[1]
     truths = [label.truth for label in stacked.labels.values()] or [stacked.truth]
     _check_pairs(stacked, models, cases, first, id_column, truths)
@@ -56,6 +59,12 @@ def split_by_model(stacked: Predictions, models: Categories, plan: Plan, notes: 
 
     labels = {name: Label(label.truth[first], split(label.models)) for name, label in stacked.labels.items()}
     return replace(take(replace(stacked, models=(), labels={}), first), models=split(stacked.models), labels=labels)
+
+
+def _without_gaps(truth: Array, cases: Array) -> Array:
+    """The rows, but for those that lack a truth which their case has for another model."""
+    has_truth = np.bincount(cases, truth >= 0) > 0
+    return np.flatnonzero((truth >= 0) | ~has_truth[cases])
 
 
 def is_by_label(stacked: Predictions, cases: Array) -> bool:

@@ -33,6 +33,7 @@ class Judged(NamedTuple):
     truth: Array
     models: tuple[Model, ...]
     labels: Mapping[str, Label]
+    truth_values: tuple[str, ...] = ()
 
 
 @dataclass(eq=False)
@@ -63,13 +64,15 @@ def assemble(truth: LabelColumn, drafts: list[Draft], choices: Choices, notes: l
         notes.append(f"Only the class {listed(names.values())} occurs, so the other is called {quoted(other)}.")
         names[key(other)] = other
     classes = natural_order(names.values())
+    truth_values = tuple(classes)
     places = {key(name): place for place, name in enumerate(classes)}
     for draft in drafts:
         _settle_confidence(draft, places, choices, notes)
     if len(classes) > 2 and any(draft.has_lone_score for draft in drafts):
         classes, places = _one_against_the_rest(classes, drafts, choices, notes)
     models = tuple(_model(draft, classes, places, notes) for draft in drafts)
-    return Judged(tuple(classes), truth.codes(places).astype(code_type(len(classes)), copy=False), models, {})
+    codes = truth.codes(places).astype(code_type(len(classes)), copy=False)
+    return Judged(tuple(classes), codes, models, {}, truth_values)
 
 
 def _gives_only(draft: Draft, names: dict[str, str]) -> bool:

@@ -13,6 +13,7 @@ from .confidence import is_confidence
 from .models import Draft, Judged, assemble
 from .rows import Rows
 from .scores import read_scores
+from .unknown_truths import without_unknowns
 
 
 def judge(rows: Rows, truth_cells: pl.Series, predicted_cells: dict[str, pl.Series]) -> Judged:
@@ -30,6 +31,7 @@ def judge(rows: Rows, truth_cells: pl.Series, predicted_cells: dict[str, pl.Seri
     predicted = {label for each in drafts if each.predicted for label in each.predicted.names}
     widths = {len(each.scores.columns) for each in drafts if each.scores}
     truth = cleaned_truth(truth, has_one_score, scored, predicted, max(widths, default=0), notes)
+    truth = without_unknowns(truth, scored | predicted, max(widths, default=0), plan.choices, notes)
     for each in drafts:
         each.predicted = each.predicted and in_terms_of(each.predicted, truth.names)
     usable = [_usable(each, truth, plan.choices) for each in drafts]

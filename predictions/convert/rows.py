@@ -59,7 +59,7 @@ class Rows:
             self.loaded.left_out.append(left_out(reason, lines))
 
     def settle(self) -> None:
-        """With a time column, the rows that lack only their truth stay for now, as they count in a trend."""
+        """The rows that lack only their truth stay for now, to be set apart at the end."""
         sizes = {role: self._sizes(role) for role in ("weight", "count") if self.plan.name_of(role)}
         for role, values in sizes.items():
             self.require(~np.isnan(values), f"the {role} is missing or not a number")
@@ -70,8 +70,8 @@ class Rows:
         if "count" in sizes and used is not None:
             cases = int(np.nansum(sizes["count"][~used]))
             self.loaded.notes.append(f"The rows left out stand for {counted(cases, 'case')}.")
-        self.kept = self._usable if self.plan.name_of("time") else used
-        self.labelled = None if self.labelled is None or self.kept is used else self.among(self.labelled)
+        self.kept = self._usable
+        self.labelled = None if self.labelled is None else self.among(self.labelled)
         for role, values in sizes.items():
             if not (values if used is None else values[used]).any():
                 raise InputError(f"{quoted(self.plan.name_of(role))} is zero in every row, so there are no cases.")
@@ -105,7 +105,7 @@ def take(predictions: Predictions, rows: Array) -> Predictions:
     def models(every: tuple[Model, ...]) -> tuple[Model, ...]:
         return tuple(with_arrays(model, lambda values, _: values[rows]) for model in every)
 
-    split = predictions.split
+    split, clusters = predictions.split, predictions.clusters
     return replace(
         predictions,
         truth=predictions.truth[rows],
@@ -114,6 +114,7 @@ def take(predictions: Predictions, rows: Array) -> Predictions:
         **{name: part(getattr(predictions, name)) for name in ("weights", "counts", "amounts", "times")},  # type: ignore[arg-type]
         groups={name: _occurring(group, rows) for name, group in predictions.groups.items()},
         split=split and replace(split, parts=_occurring(split.parts, rows)),
+        clusters=clusters and replace(clusters, codes=clusters.codes[rows]),
         labels={name: Label(each.truth[rows], models(each.models)) for name, each in predictions.labels.items()},
         table=predictions.table.take(rows),
     )

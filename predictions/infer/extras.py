@@ -2,10 +2,12 @@
 
 import re
 
+import numpy as np
+
 from .. import conventions as known
 from ..join.columns import Column
 from ..limits import MAX_MODELS
-from ..names import ends_with, is_called, says_id
+from ..names import ends_with, is_called, mentions, says_id, words
 from .plan import Plan
 
 _FEW_ROWS = 20
@@ -38,6 +40,32 @@ def row_id(plan: Plan) -> list[Column]:
 
     ids = [column for column in plan.free() if is_id(column) and not column.is_list and not column.is_fractional]
     return sorted(ids, key=unfitness)
+
+
+def cluster(plan: Plan) -> list[Column]:
+    """The likeliest id to repeat. Whether it does shows only once every row is in."""
+
+    def is_of_an_owner(column: Column) -> bool:
+        said = "".join(word for word in words(column.name) if word not in known.ID_WORDS | known.POSSIBLE_ID_WORDS)
+        return said.removesuffix("id") in known.CLUSTER_WORDS - {"cluster"} or (
+            says_id(column.name) and mentions(column.name, known.CLUSTER_WORDS)
+        )
+
+    def may_repeat(column: Column) -> bool:
+        if column.is_unique and plan.files.tables[column.file].is_whole:
+            return False
+        if is_of_an_owner(column):
+            return True
+        is_counter = len(column.values) > 1 and np.mean(np.diff(column.values) == 1) > 0.9  # it restarts in each fold
+        is_of_a_kind = mentions(column.name, known.NOT_CLUSTER_WORDS | known.INDEX_NAMES)
+        return says_id(column.name) and not is_of_a_kind and not is_counter
+
+    if plan.name_of("count") or (plan.name_of("model") and not plan.name_of("id")):
+        return []
+    named = [column for column in plan.free("id") if says_id(column.name) or is_of_an_owner(column)]
+    found = [column for column in named if column.may_be_labels and may_repeat(column)]
+    pairs_models = plan["id"] if plan.name_of("model") else []
+    return sorted(found, key=lambda column: (column in pairs_models, not is_of_an_owner(column), column.is_unique))
 
 
 def weight(plan: Plan) -> list[Column]:

@@ -37,7 +37,7 @@ class Layout(Enum):
 
 
 _READ_AS = {"weight": ReadAs.NUMBER, "count": ReadAs.COUNT, "model": ReadAs.LABEL, "split": ReadAs.LABEL}
-_READ_AS |= dict.fromkeys(["amount", "time", "id"], ReadAs.AS_IS)
+_READ_AS |= dict.fromkeys(["amount", "time", "id", "cluster"], ReadAs.AS_IS)
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ class Plan:
 
     def free(self, *shared: str) -> list[Column]:
         """The columns with no role, or with only one of these."""
-        taken = {name for role, names in self.roles.items() if role not in (*shared, "keep") for name in names}
+        taken = {name for role, names in self.roles.items() if role not in (*shared, "keep", "cluster") for name in names}
         taken |= {output.class_list for output in self.outputs if output.class_list} | self.files.aside
         return [column for name, column in self.files.columns.items() if name not in taken]
 

@@ -49,6 +49,7 @@ OTHER_RULES = (
     RoleRule("time", context.time, Reason.DATES),
     RoleRule("groups", extras.groups, Reason.NAME),
     RoleRule("count", tallies.count, Reason.TALLY),
+    RoleRule("cluster", extras.cluster, Reason.REPEATS),
 )
 _EXCLUSIVE = ("truth", "scores", "predicted", "weight", "count", "id", "model", "split")
 

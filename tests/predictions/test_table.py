@@ -175,7 +175,7 @@ def test_scored_rows_with_no_truth_yet_are_kept_apart(read):
         assert (predictions.truth.tolist(), predictions.dropped) == ([1, 0], 2)
         assert (waiting.truth.tolist(), waiting.models[0].score.values.tolist()) == ([-1], [0.8])
         assert (waiting.times.tolist(), waiting.table["id"].to_list()) == ([date(2026, 3, 1)], [3])
-    assert read(whole, time="").unlabelled is None
+    assert read(whole, time="").unlabelled.rows == 1
 
 
 def test_bands_and_periods_have_their_bounds(read):

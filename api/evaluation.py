@@ -44,7 +44,7 @@ def evaluate(
         What reports call a frame or arrays.
     decimals
         For DuckDB and Spark: round the scores down to this many decimals before counting.
-    truth, score, predicted, weight, count, amount, time, split, group, id, model, keep
+    truth, score, predicted, weight, count, amount, time, split, group, cluster, id, model, keep
         Each a column's name or its values. Those not given are recognised, and "" says that there is none. Several
         scores, predictions or groups go in a list of names, or a dict or frame of values.
     positive, confidence, sheet, header_row, encoding, day_first

@@ -23,6 +23,7 @@ class Keywords(TypedDict, total=False):
     weight: Column
     count: Column
     amount: Column
+    cluster: Column
     time: Column
     split: Column
     group: Columns

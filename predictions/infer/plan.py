@@ -123,7 +123,9 @@ class Plan:
 
     def free(self, *shared: str) -> list[Column]:
         """The columns with no role, or with only one of these."""
-        taken = {name for role, names in self.roles.items() if role not in (*shared, "keep", "cluster") for name in names}
+        taken = {
+            name for role, names in self.roles.items() if role not in (*shared, "keep", "cluster") for name in names
+        }
         taken |= {output.class_list for output in self.outputs if output.class_list} | self.files.aside
         return [column for name, column in self.files.columns.items() if name not in taken]
 

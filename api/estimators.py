@@ -7,13 +7,15 @@ import numpy as np
 import polars as pl
 
 from cutline.metrics import InputError
+from cutline.metrics.ranked import is_flagged
 from cutline.metrics.reversal import mirrored
 from cutline.predictions.errors import listed, quoted
 from cutline.predictions.labels import key
 
-from .frames import as_series, is_frame
+from .frames import as_series, collected, is_frame
+from .own_threshold import declared_by, threshold_giving
 
-_METHODS = ("predict_proba", "decision_function")
+_METHODS = {"predict_proba": 0.5, "decision_function": 0.0}  # each with its usual threshold
 
 
 @dataclass(frozen=True)
@@ -32,28 +34,16 @@ class Scorer:
         classes = estimator.classes_
         if isinstance(classes, list) or getattr(estimator, "multilabel_", False):
             raise InputError("This estimator gives several labels at once. Pass a truth and a score column for each.")
-        wanted = getattr(estimator, "response_method", "auto")  # that of a classifier with a threshold of its own
-        usable = [name for name in _METHODS if hasattr(estimator, name) and wanted in ("auto", name)]
+        declared = declared_by(estimator)
+        usable = [name for name in _METHODS if hasattr(estimator, name) and declared.method in ("auto", name)]
         if len(classes) > 2:  # among many classes, a decision function need not have a column for each
             return cls(estimator, "predict_proba" if "predict_proba" in usable else "predict", None, not_features)
-        positive = getattr(estimator, "pos_label", None) if positive is None else positive
+        positive = declared.pos_label if positive is None else positive
         names = [key(str(name)) for name in classes]
         if positive is not None and key(str(positive)) not in names:
             raise InputError(f"The estimator has no class {quoted(positive)}. Its classes are {listed(classes)}.")
         place = len(names) - 1 if positive is None else names.index(key(str(positive)))
         return cls(estimator, next(iter(usable), "predict"), place, not_features)
-
-    @property
-    def own_threshold(self) -> float | None:
-        """That of a FixedThresholdClassifier or a TunedThresholdClassifierCV, on the positive class's scale."""
-        threshold = getattr(self.estimator, "best_threshold_", getattr(self.estimator, "threshold", None))
-        if not (hasattr(self.estimator, "response_method") and isinstance(threshold, int | float | np.floating)):
-            return None
-        own = getattr(self.estimator, "pos_label", None)
-        if self.pos_label == (self.estimator.classes_[-1] if own is None else own):
-            return float(threshold)
-        # A case on the threshold goes to the estimator's own class, and so is not flagged here.
-        return float(np.nextafter(mirrored(float(threshold), self.method == "predict_proba"), np.inf))
 
     @property
     def pos_label(self) -> Any:
@@ -72,9 +62,35 @@ class Scorer:
             return [pl.Series("probability", values[:, self.positive])]
         return [pl.Series("decision_function", values if self.positive else -values)]
 
+    def start(self, data: Any, outputs: list[pl.Series]) -> tuple[float | None, tuple[str, ...]]:
+        """The threshold that gives the estimator's own predictions, unless the usual one does; a note if none does."""
+        if self.positive is None or self.method == "predict" or not hasattr(self.estimator, "predict"):
+            return None, ()
+        (column,) = outputs
+        scores = (column if column.dtype == pl.Float32 else column.cast(pl.Float64)).to_numpy()
+        flagged = np.ravel(self.estimator.predict(self._features(data))) == self.pos_label
+        stated = self._stated_threshold()
+        threshold = threshold_giving(flagged, scores, stated)
+        if threshold is not None:
+            return None if threshold == _METHODS[self.method] else threshold, ()
+        differing = np.count_nonzero(is_flagged(scores, stated) != flagged)
+        return stated, (
+            f"No threshold on {self.method} gives the estimator's own predictions: at {stated:g}, "
+            f"{differing:,} of {len(scores):,} rows differ. To judge those, pass them as predicted=.",
+        )
+
+    def _stated_threshold(self) -> float:
+        """On the positive class's scale."""
+        declared, is_probability = declared_by(self.estimator), self.method == "predict_proba"
+        if declared.threshold is None:
+            return _METHODS[self.method]
+        own = self.estimator.classes_[-1] if declared.pos_label is None else declared.pos_label
+        return declared.threshold if own == self.pos_label else mirrored(declared.threshold, is_probability)
+
     def _features(self, data: Any) -> Any:
         if not is_frame(data):
             return data
+        data = collected(data)
         names = getattr(self.estimator, "feature_names_in_", None)
         if names is not None and set(names) <= set(data.columns):
             return data[list(names)]
@@ -85,6 +101,12 @@ class Scorer:
     def with_threshold(self, threshold: float) -> Any:
         from sklearn.model_selection import FixedThresholdClassifier
 
-        return FixedThresholdClassifier(
+        classifier = FixedThresholdClassifier(
             self.estimator, threshold=threshold, pos_label=self.pos_label, response_method=self.method
         )
+        # What `fit` would leave, without training again.
+        classifier.estimator_ = self.estimator
+        for name in ("n_features_in_", "feature_names_in_"):
+            if hasattr(self.estimator, name):
+                setattr(classifier, name, getattr(self.estimator, name))
+        return classifier

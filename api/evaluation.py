@@ -4,6 +4,7 @@ from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
+from warnings import warn
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from cutline.predictions.sources import Source
 
 from .estimators import Scorer
 from .keywords import KEYWORDS, Keywords, in_keywords
-from .origins import Engine, RawScores
+from .origins import Engine, Estimated
 from .result import Result
 from .roles import assembled, is_names
 
@@ -93,9 +94,13 @@ def _origin(
     if decimals is not None and not is_engine:
         raise InputError("decimals= is for a DuckDB relation or a Spark DataFrame. Other data is never rounded.")
     if not (is_engine or paths):
-        frame, options = assembled(data, scorer, options)
-        kind = RawScores if scorer and scorer.method == "decision_function" else Origin
-        return kind([Source(name, frame)]), options
+        frame, options, notes = assembled(data, scorer, options)
+        sources = [Source(name, frame)]
+        for note in notes:  # a script that only reads the matrix would not see it
+            warn(note, stacklevel=3)
+        if scorer:
+            return Estimated(sources, is_logit=scorer.method == "decision_function", notes=notes), options
+        return Origin(sources), options
     if scorer or not all(is_names(options[key]) for key in options.keys() & _ROLES):
         raise InputError("With a file or an engine's table, each role must be the name of one of its columns.")
     if is_engine:

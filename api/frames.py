@@ -1,7 +1,8 @@
-"""Frames, Series and arrays as one Polars frame. pandas is imported by whoever hands it over, and not here."""
+"""Frames, Series and arrays as one Polars frame. Plain ones are read without importing pandas."""
 
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,8 @@ import polars as pl
 from cutline.metrics import InputError
 from cutline.predictions.errors import quoted
 from cutline.predictions.formats.columnar import frame_from_arrow
+
+_POLARS_TIMES = {"datetime64[D]", "datetime64[ns]", "timedelta64[ns]"}  # any other unit becomes microseconds
 
 
 def is_pandas(value: object) -> bool:
@@ -21,10 +24,16 @@ def is_frame(value: object) -> bool:
     return isinstance(value, pl.DataFrame | pl.LazyFrame) or (is_pandas(value) and hasattr(value, "columns"))
 
 
+def collected(data: Any) -> Any:
+    """A lazy frame is run once, since its rows need not come in the same order twice."""
+    return data.collect() if isinstance(data, pl.LazyFrame) else data
+
+
 def as_frame(data: Any) -> pl.DataFrame:
     """A named index becomes a column."""
-    if isinstance(data, pl.DataFrame | pl.LazyFrame):
-        return data.lazy().collect() if isinstance(data, pl.LazyFrame) else data
+    data = collected(data)
+    if isinstance(data, pl.DataFrame):
+        return data
     if isinstance(data, Mapping):
         return joined([as_series(str(name), values) for name, values in data.items()])
     levels = [name for name in data.index.names if name is not None and name not in data.columns]
@@ -44,7 +53,7 @@ def free_name(name: str, taken: Mapping[str, object] | list[str]) -> str:
 
 
 def as_series(name: str, values: Any) -> pl.Series:
-    """Two dimensions become a vector in each row."""
+    """Two dimensions become a vector in each row. A row that is masked, even in part, has no value."""
     if isinstance(values, pl.Series):
         return values.alias(name)
     if hasattr(values, "to_numpy") and hasattr(values, "isna"):
@@ -54,19 +63,37 @@ def as_series(name: str, values: Any) -> pl.Series:
         array = array[:, 0]
     if array.ndim not in (1, 2):
         raise InputError(f"{name} must have a value, or a vector, for each row; its shape is {array.shape}.")
-    return _from_objects(name, array.tolist()) if array.dtype == object else pl.Series(name, array)
+    column = _from_numpy(name, array)
+    if np.ma.is_masked(values):
+        is_masked = np.ma.getmaskarray(values).reshape(len(array), -1).any(axis=1)
+        return _taken(column, np.where(is_masked, -1, np.arange(len(array))))
+    return column
+
+
+def _taken(column: pl.Series, places: Any) -> pl.Series:
+    """A negative place gives no value."""
+    indices = pl.Series(places)
+    return column.gather(indices.set(indices < 0, None))
+
+
+def _from_numpy(name: str, array: Any) -> pl.Series:
+    if array.dtype.kind in "OV":
+        return _from_objects(name, array.tolist())
+    if array.dtype.kind in "Mm" and array.dtype.name not in _POLARS_TIMES:
+        array = array.astype(f"{array.dtype.kind}8[us]")
+    return pl.Series(name, array)
 
 
 def _from_pandas(name: str, values: Any) -> pl.Series:
     if isinstance(values.dtype, np.dtype) and values.dtype.kind in "biuf":
         return pl.Series(name, values.to_numpy(), nan_to_null=values.dtype.kind == "f")
     if values.dtype.name == "category":
-        codes = pl.Series(np.asarray(values.array.codes))
-        return as_series(name, values.array.categories).gather(codes.set(codes < 0, None))
-    if values.dtype == object:
-        return _from_objects(name, values.to_numpy(na_value=None).tolist())
+        categorical = getattr(values, "array", values)
+        return _taken(as_series(name, categorical.categories), np.asarray(categorical.codes))
+    if isinstance(values.dtype, np.dtype) and values.dtype.kind in "OV":
+        return _from_objects(name, values.tolist())
     if values.dtype.name.startswith(("period", "interval", "complex", "Sparse")):
-        return as_series(name, np.where(values.isna(), None, values.astype(str).to_numpy()))
+        return as_series(name, np.where(values.isna(), None, np.asarray(values.astype(str), dtype=object)))
     import pyarrow as pa
 
     return frame_from_arrow(pa.table({name: pa.array(values, from_pandas=True)})).to_series().alias(name)
@@ -76,10 +103,23 @@ def _from_objects(name: str, cells: list[Any]) -> pl.Series:
     """Cells of mixed types are text, as they would be in a file."""
     import pyarrow as pa
 
-    try:
-        return pl.Series(name, pa.array(cells, from_pandas=True))
-    except (pa.ArrowException, OverflowError):
-        return pl.Series(name, [None if cell is None or cell != cell else str(cell) for cell in cells], dtype=pl.String)
+    with suppress(pa.ArrowException, OverflowError, TypeError):
+        return frame_from_arrow(pa.table({name: pa.array(cells, from_pandas=True)})).to_series()
+    cells = [_plain(cell) for cell in cells]
+    with suppress(pa.ArrowException, OverflowError, TypeError):
+        return frame_from_arrow(pa.table({name: pa.array(cells)})).to_series()
+    return pl.Series(name, [None if cell is None else str(cell) for cell in cells], dtype=pl.String)
+
+
+def _plain(cell: Any) -> Any:
+    """In Python's own types. Of a picture or a matrix, only its shape is kept."""
+    import pandas as pd
+
+    if len(getattr(cell, "shape", ())) > 1:
+        return f"{type(cell).__name__} of shape {tuple(cell.shape)}"
+    if cell is np.ma.masked or pd.isna(cell) is True:
+        return None
+    return cell.tolist() if isinstance(cell, np.ndarray | np.generic) else cell
 
 
 def joined(columns: list[pl.Series]) -> pl.DataFrame:

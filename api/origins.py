@@ -14,14 +14,19 @@ from cutline.predictions.schema import Choices
 from cutline.predictions.sources import Source
 
 
-class RawScores(Origin):
-    """An estimator's decision function, which is no probability whatever its values."""
+@dataclass(kw_only=True)
+class Estimated(Origin):
+    """An estimator's scores."""
+
+    is_logit: bool  # a decision function is no probability, whatever its values
+    notes: tuple[str, ...]
 
     def read(self, choices: Choices, settings: Settings) -> Predictions:
         predictions = super().read(choices, settings)
         (model,) = predictions.models
-        assert model.score is not None
-        return replace(predictions, models=(replace(model, score=replace(model.score, is_logit=True)),))
+        if self.is_logit and model.score:
+            model = replace(model, score=replace(model.score, is_logit=True))
+        return replace(predictions, models=(model,), notes=(*self.notes, *predictions.notes))
 
 
 @dataclass(kw_only=True)

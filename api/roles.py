@@ -10,17 +10,21 @@ from cutline.metrics import InputError
 from cutline.predictions.schema import ROLES
 
 from .estimators import Scorer
-from .frames import as_frame, as_series, free_name, is_frame, joined, refuse_unequal_indexes
+from .frames import as_frame, as_series, collected, free_name, is_frame, joined, refuse_unequal_indexes
 
 _MOST_UNNAMED_FEATURES = 200
+_SET_THE_THRESHOLD = ("threshold", "goal", "decision", "recalibrate", "reverse", "per_group")
 
 
 def is_names(value: object) -> bool:
     return isinstance(value, str) or (isinstance(value, list | tuple) and all(isinstance(each, str) for each in value))
 
 
-def assembled(data: Any, scorer: Scorer | None, options: Mapping[str, Any]) -> tuple[pl.DataFrame, dict[str, Any]]:
-    """One frame, and the options with a column's name in place of any values."""
+def assembled(
+    data: Any, scorer: Scorer | None, options: Mapping[str, Any]
+) -> tuple[pl.DataFrame, dict[str, Any], tuple[str, ...]]:
+    """One frame, the options with a column's name in place of any values, and notes."""
+    data = collected(data)
     columns = {column.name: column for column in _own_columns(data, scorer)}
     named = dict(options)
     given: dict[str, Any] = {}
@@ -31,7 +35,7 @@ def assembled(data: Any, scorer: Scorer | None, options: Mapping[str, Any]) -> t
         return name
 
     for role in ROLES.values():
-        value = options.get(role.option, "")
+        value = collected(options.get(role.option, ""))
         if isinstance(value, str) or (role.is_repeated and _are_column_names(value, columns)):
             continue
         several = dict(value.items()) if isinstance(value, Mapping) else _columns_of(value, role.option)
@@ -41,11 +45,15 @@ def assembled(data: Any, scorer: Scorer | None, options: Mapping[str, Any]) -> t
         names = [add(as_series(str(name), each)) for name, each in several.items()]
         named[role.option] = names if role.is_repeated else names[0]
     refuse_unequal_indexes({"the data": data, **given})
+    notes: tuple[str, ...] = ()
     if scorer:
-        named = _beside_an_estimator(named, scorer, [add(column) for column in scorer.outputs(data)])
+        outputs = scorer.outputs(data)
+        named = _beside_an_estimator(named, scorer, [add(column) for column in outputs])
+        if not any(named.get(name, False) is not False for name in _SET_THE_THRESHOLD):
+            named["threshold"], notes = scorer.start(data, outputs)
     if not columns:
         raise InputError("There is nothing to evaluate. Pass a frame or a path, or truth= and score=.")
-    return joined(list(columns.values())), named
+    return joined(list(columns.values())), named, notes
 
 
 def _own_columns(data: Any, scorer: Scorer | None) -> list[pl.Series]:
@@ -90,6 +98,4 @@ def _beside_an_estimator(options: dict[str, Any], scorer: Scorer, outputs: list[
         "confidence": False,
     }
     settled["predicted" if scorer.method == "predict" else "score"] = outputs
-    if not options.keys() & {"goal", "decision", "recalibrate"}:
-        settled["threshold"] = scorer.own_threshold
     return settled | options | ({} if scorer.positive is None else {"positive": str(scorer.pos_label)})

@@ -3,7 +3,8 @@
 import json
 import sqlite3
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from cutline.predictions.model import Predictions
@@ -51,24 +52,27 @@ def share(predictions: Predictions, snapshot: Snapshot, owner: str = "", *, orig
 
     `origin` names what they were cut from. Links of one origin with the same columns share their stored rows.
     """
-    dataset = owners.digest(json.dumps([origin, snapshot.columns]))[:32] if origin else new_id()
-    with writing() as database:
-        if database.execute("SELECT 1 FROM datasets WHERE id = ?", (dataset,)).fetchone():
-            return _insert(database, dataset, None, snapshot, owner)
-    with adding(dataset, cut_down(predictions, snapshot.columns)) as database:
+    with _storing(predictions, snapshot.columns, origin) as (database, dataset):
         return _insert(database, dataset, None, snapshot, owner)
 
 
-def share_variation(parent: Link, snapshot: Snapshot, owner: str = "") -> str:
-    """It shows no rows or columns that its parent does not, and is deleted with it."""
+def share_variation(
+    parent: Link, snapshot: Snapshot, owner: str = "", fewer: Predictions | None = None, *, origin: str = ""
+) -> str:
+    """It shows no rows or columns that its parent does not, and is deleted with it.
+
+    `fewer` are its own predictions, where it leaves out some of its parent's.
+    """
     snapshot = replace(
         snapshot,
         shows_rows=snapshot.shows_rows and parent.snapshot.shows_rows,
         columns=tuple(name for name in snapshot.columns if name in parent.snapshot.columns),
     )
-    with writing() as database:
-        _check_variation(database, parent, snapshot)
-        return _insert(database, parent.dataset, parent, snapshot, owner)
+    if fewer is None:
+        with writing() as database:
+            return _insert(database, parent.dataset, parent, snapshot, owner)
+    with _storing(fewer, snapshot.columns, origin) as (database, dataset):
+        return _insert(database, dataset, parent, snapshot, owner)
 
 
 def find(link_id: str) -> Link | None:
@@ -97,6 +101,20 @@ def delete(link_id: str) -> bool:
     return bool(deleted)
 
 
+@contextmanager
+def _storing(
+    predictions: Predictions, columns: tuple[str, ...], origin: str
+) -> Iterator[tuple[sqlite3.Connection, str]]:
+    """The transaction in which to record the link, and its dataset's id."""
+    dataset = owners.digest(json.dumps([origin, columns]))[:32] if origin else new_id()
+    with writing() as database:
+        if database.execute("SELECT 1 FROM datasets WHERE id = ?", (dataset,)).fetchone():
+            yield database, dataset
+            return
+    with adding(dataset, cut_down(predictions, columns)) as database:
+        yield database, dataset
+
+
 def _check_variation(database: sqlite3.Connection, parent: Link, snapshot: Snapshot) -> None:
     variations, original_length = database.execute(
         """WITH RECURSIVE
@@ -116,6 +134,8 @@ def _check_variation(database: sqlite3.Connection, parent: Link, snapshot: Snaps
 
 
 def _insert(database: sqlite3.Connection, dataset: str, parent: Link | None, snapshot: Snapshot, owner: str) -> str:
+    if parent:
+        _check_variation(database, parent, snapshot)
     link_id, settings, columns = new_id(), json.dumps(dict(snapshot.settings)), json.dumps(snapshot.columns)
     texts = (snapshot.title, snapshot.note, settings, snapshot.page)
     checksum = _checksum(dataset, settings, columns, int(snapshot.shows_rows))

@@ -28,21 +28,11 @@ def category_columns(predictions: Predictions) -> frozenset[str]:
     return frozenset([*predictions.groups, *([predictions.split.column] if predictions.split else [])])
 
 
-def row_columns(predictions: Predictions) -> frozenset[str]:
-    """Those that go with the rows, where rows are shared."""
-    choices = predictions.choices
-    return frozenset(filter(None, (*id_columns(predictions), choices.time, choices.amount, *choices.keep)))
-
-
 def identifying(predictions: Predictions, columns: Iterable[str]) -> list[str]:
     """Ids and free text. A filter or a grouping on one would give out single rows."""
     suspects = sorted(set(columns) - category_columns(predictions) - {predictions.choices.time})
     cells = predictions.table.frame(suspects)
     return [name for name in suspects if name in id_columns(predictions) or _tells_rows_apart(cells[name])]
-
-
-def in_table_order(predictions: Predictions, columns: Collection[str]) -> tuple[str, ...]:
-    return tuple(name for name in predictions.table.columns if name in columns)
 
 
 def _tells_rows_apart(cells: pl.Series) -> bool:

@@ -11,15 +11,13 @@ from cutline.analysis.group_columns import group_columns, suitable_columns
 from cutline.analysis.settings import Settings
 from cutline.analysis.spare_columns import spare_names
 from cutline.metrics import InputError
-from cutline.predictions.errors import listed
 from cutline.store import links
 from cutline.topics.weak_spots.search import packed_spots
 
-from ..formatting import counted
 from . import address
 from .access import access_to
 from .copying import copyable
-from .exposure import category_columns, columns_named, identifying, in_table_order, row_columns
+from .extract import Extract, Extractor
 from .gate import is_loopback
 from .keeping import known_visitor
 from .messages import notice, say
@@ -47,23 +45,22 @@ def _dialog(visit: Visit) -> None:
     title = st.text_input("Title", analysis.title or predictions.name, max_chars=120)
     note = st.text_area("Note", max_chars=2000, placeholder="What should people look at?")
     settings = replace(_as_shown(analysis), called=_class_names(analysis))
-    always = in_table_order(
-        predictions, category_columns(predictions) | columns_named(settings, predictions.table.columns)
-    )
     with st.container():
-        beside_rows = _row_columns(visit, always) if visit.shows_rows else None
+        shows_rows = visit.shows_rows and st.checkbox("Let people with the link see and download the rows")
+        extractor = Extractor(replace(analysis, settings=settings), st.session_state["page"], shows_rows)
+        chosen = _columns(extractor, is_variation=bool(visit.link))
     has_all_labels = bool(predictions.labels) and analysis.positive is None
     has_spots = visit.is_owner and bool(spare_names(predictions)) and not has_all_labels and st.checkbox(_SPOTS)
-    if always:
-        say(f"People with the link can filter and group by {listed(always)}.")
     if visit.link:
         st.caption("This makes a link of your own. It lasts as long as the link that it was made from.")
     if st.button("Create link", type="primary"):
         try:
+            extract = extractor.extract(chosen)
             if has_spots:
                 with st.spinner("Searching for weak spots…"):
-                    settings = replace(settings, spots=packed_spots(replace(analysis, settings=settings)))
-            st.session_state["shared"] = _share(visit, settings, title.strip(), note.strip(), beside_rows)
+                    spots = packed_spots(extractor.analysis)
+                extract = replace(extract, settings=replace(extract.settings, spots=spots))
+            st.session_state["shared"] = _share(visit, extract, title.strip(), note.strip(), shows_rows)
             if not visit.link:
                 address.change({"called": settings.called})
             st.rerun(scope="fragment")
@@ -93,41 +90,29 @@ def _class_names(analysis: Analysis) -> tuple[tuple[str, str], ...]:
     return tuple((name, new_name) for name, new_name in called.items() if new_name)
 
 
-def _row_columns(visit: Visit, always: tuple[str, ...]) -> list[str] | None:
-    """The columns to go with the rows, or None if the rows are not to be shared."""
-    if not st.checkbox("Let people with the link see and download the rows"):
-        return None
-    predictions = visit.analysis.predictions
-    optional = [name for name in predictions.table.columns if name not in always]
-    usual = [name for name in optional if visit.link or name in row_columns(predictions)]
-    st.caption(f"They get the truth and scores of all {counted(predictions.rows, 'row')}, whichever are in view.")
-    return st.multiselect("Other columns to show beside them", optional, usual) if optional else []
+def _columns(extractor: Extractor, *, is_variation: bool) -> list[str]:
+    """The one list of what leaves the server."""
+    say(extractor.words)
+    if not extractor.optional:
+        return []
+    label = "Other columns to show" if extractor.shows_rows else "Other columns to break the numbers down by"
+    return st.multiselect(label, extractor.optional, extractor.optional if is_variation else extractor.usual)
 
 
-def _share(visit: Visit, settings: Settings, title: str, note: str, beside_rows: list[str] | None) -> str:
+def _share(visit: Visit, extract: Extract, title: str, note: str, shows_rows: bool) -> str:
     """Returns the link's path and query."""
-    predictions, page, visitor = visit.analysis.predictions, st.session_state["page"], current_visitor()
+    whole, page, visitor = visit.analysis.dataset.predictions, st.session_state["page"], current_visitor()
     access_to(visit.address.kind, visit.address.id, visitor)  # the dialog may have been open since before a deletion
-    named = columns_named(settings, predictions.table.columns)
-    shows_rows = beside_rows is not None
-    if not shows_rows:
-        if revealing := identifying(predictions, named):
-            raise InputError(
-                f"The filter or grouping on {listed(revealing)} picks out single cases. "
-                "Remove it, or share the rows too."
-            )
-        settings = settings.without(("search", "sort"))  # they can quote a row, or name another column
-    columns = in_table_order(predictions, {*named, *category_columns(predictions), *(beside_rows or ())})
-    if settings.sort.removeprefix("-") in set(predictions.table.columns) - set(columns):
-        settings = settings.without(("sort",))
     page = "" if page == "data" or (page == "rows" and not shows_rows) else page
     snapshot = links.Snapshot(
-        title or predictions.name, note, settings.spelled(), page, shows_rows, columns, visitor.name
+        title or whole.name, note, extract.settings.spelled(), page, shows_rows, extract.columns, visitor.name
     )
+    origin = f"{visit.stored} {extract.key}" if visit.stored else ""
     if visit.link:
-        link_id = links.share_variation(visit.link, snapshot, known_visitor())
+        fewer = None if extract.predictions is whole else extract.predictions
+        link_id = links.share_variation(visit.link, snapshot, known_visitor(), fewer, origin=origin)
     else:
-        link_id = links.share(predictions, snapshot, known_visitor(), origin=visit.stored or "")
+        link_id = links.share(extract.predictions, snapshot, known_visitor(), origin=origin)
     return f"{page}?link={link_id}"
 
 

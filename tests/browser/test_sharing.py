@@ -91,6 +91,23 @@ def test_rows_are_shared_only_when_ticked(visit, new_page):
     expect(recipient.get_by_role("cell", name="secret-c")).to_be_visible()
 
 
+def test_a_column_taken_off_the_list_reaches_no_recipient(visit, new_page):
+    author = uploaded(visit(), "id,actual,score,amount\na,0,.1,7701\nb,0,.7,7702\nc,1,.4,7703\nd,1,.9,7704\n")
+    do.click(author, "button", "Share")
+    do.settle(author)
+    author.get_by_text("see and download the rows").click()
+    expect(author.get_by_text("Other columns to show")).to_be_visible()
+    do.settle(author)
+    author.get_by_role("button", name="Remove amount").click()
+    do.click(author, "button", "Create link")
+    recipient = new_page(author.locator("code", has_text="?link=").text_content())
+    do.click(recipient, "button", "Export")
+    assert do.download(recipient, "Rows as CSV").decode("utf-8-sig").split()[:2] == [
+        "id,line,actual,predicted,score,outcome",
+        "a,2,0,0,0.1,correct",
+    ]
+
+
 def test_presenting_by_keyboard(visit):
     page = visit()
     do.expect_counts(page, [162, 13, 33, 17])

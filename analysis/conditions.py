@@ -3,6 +3,7 @@
 import math
 import operator
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -125,7 +126,7 @@ def _column(condition: Condition, predictions: Predictions) -> pl.Series | Categ
     cells = predictions.table[name]
     if cells.dtype.is_nested():
         raise InputError(f"The column {quoted(name)} holds lists, so it cannot be filtered on.")
-    if cells.dtype.is_numeric() or cells.dtype in (pl.Boolean, pl.Date, pl.Datetime):
+    if cells.dtype.is_numeric() or cells.dtype in (pl.Boolean, pl.Date, pl.Datetime) or not cells.count():
         return cells
     try:
         group = group or as_groups(cells)
@@ -146,6 +147,8 @@ def _compared(cells: pl.Series, sign: str, condition: Condition) -> pl.Series:
         cells = cells.fill_nan(None)
     if not condition.value and sign == "=":
         return cells.is_null()
+    if cells.null_count() == len(cells):  # so it has no type to refuse by
+        return cells.is_not_null()
     if cells.dtype.is_numeric():
         return pl.Series(_TESTS[sign](cells, _number(condition)))
     if cells.dtype.is_temporal():
@@ -160,7 +163,9 @@ def _compared(cells: pl.Series, sign: str, condition: Condition) -> pl.Series:
 
 
 def _number(condition: Condition) -> float:
-    text = condition.value.replace("−", "-")
+    text = "".join(sign for sign in condition.value.replace("−", "-") if unicodedata.category(sign) != "Sc").strip()
+    if re.fullmatch(r"-?\d{1,3}(,\d{3})+\.\d+", text):  # as a cell of money is shown
+        text = text.replace(",", "")
     if re.fullmatch(r"-?\d{1,18}", text):
         return int(text)  # an id can be too long for a float
     digits = text.removesuffix("%").strip()

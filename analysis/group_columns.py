@@ -8,15 +8,17 @@ import polars as pl
 
 from cutline.metrics import InputError
 from cutline.predictions.errors import listed, quoted
-from cutline.predictions.groups import MISSING_GROUP, as_groups
+from cutline.predictions.groups import MANY_VALUES, MISSING_GROUP, as_groups
 from cutline.predictions.limits import MAX_GROUPS
 from cutline.predictions.model import Categories, Predictions
+from cutline.predictions.names import mentions
 
 from .analysis import Analysis
 from .conditions import Condition, filter_columns
-from .spare_columns import edge_text, lasting_memo, spare_columns, spare_names
+from .spare_columns import OTHER_OUTPUT, SpareColumn, edge_text, lasting_memo, spare_columns, spare_names
 
 CROSS = " × "
+_USUAL_GROUPS = frozenset({"race", "ethnicity", "sex", "gender", "region", "country", "site", "channel", "segment"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,11 +105,18 @@ def can_be_grouped(predictions: Predictions) -> bool:
 
 
 def suitable_columns(analysis: Analysis) -> list[str]:
-    """To offer: those with the role, then labels before numbers."""
-    predictions = analysis.predictions
-    spare = sorted(spare_columns(analysis).usable, key=lambda column: column.feature.is_ordered)
+    """To offer, the likeliest first: those with the role, then a few labels, then numbers, then many labels."""
+    predictions, spare = analysis.predictions, spare_columns(analysis)
+    usable = [column.name for column in sorted(spare.usable, key=_unsuitability)]
+    scores = [name for name, reason in spare.left_out.items() if reason == OTHER_OUTPUT]
     split = [predictions.split.column] if predictions.split else []
-    return list(dict.fromkeys([*predictions.groups, *(each.name for each in spare), *split, *group_columns(analysis)]))
+    return list(dict.fromkeys([*predictions.groups, *usable, *split, *scores, *group_columns(analysis)]))
+
+
+def _unsuitability(column: SpareColumn) -> tuple[bool, ...]:
+    is_mostly_missing = column.labels[:1] == (MISSING_GROUP,)
+    is_usual = mentions(column.name, _USUAL_GROUPS)
+    return len(column.labels) > MANY_VALUES, is_mostly_missing, column.feature.is_ordered, not is_usual
 
 
 def narrowed(analysis: Analysis, conditions: Sequence[Condition]) -> list[str]:

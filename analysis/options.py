@@ -29,6 +29,7 @@ READING = {role.option: role.field for role in ROLES.values()} | {
     "header_row": "header_row",
     "encoding": "encoding",
     "day_first": "day_first",
+    "blank_amounts": "blank_amounts",
     "confidence": "is_confidence",
 }
 _REPEATED = {role.option for role in ROLES.values() if role.is_repeated} | {"where", "goal", "require", "reverse_model"}

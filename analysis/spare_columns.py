@@ -9,11 +9,13 @@ import polars as pl
 
 from cutline.metrics import InputError
 from cutline.metrics.arrays import Array
+from cutline.metrics.association import shared_with_score
 from cutline.metrics.features import MOST_LEVELS, Feature, Outputs
 from cutline.metrics.segments import Term
+from cutline.predictions.conventions import INDEX_NAMES
 from cutline.predictions.groups import MISSING_GROUP, are_codes, as_groups
 from cutline.predictions.model import Categories, Predictions
-from cutline.predictions.names import says_id
+from cutline.predictions.names import is_called, mentions, says_id, says_output
 
 from .analysis import Analysis
 from .conditions import Condition, filter_columns
@@ -26,9 +28,12 @@ _SAMPLE = 10_000
 _FEW_VALUES = 20
 _LONGEST_LABEL = 100
 _RESULT_ROLES = ("truth", "score", "a score", "confidence", "predicted")
+_ERROR_WORDS = frozenset({"error", "err", "abserror", "residual", "resid", "loss", "logloss", "brier", "correct"})
+_FOLLOWS, _FOLLOWS_CLOSELY = 0.2, 0.7  # the score: enough beside a telling name, and enough beside values from 0 to 1
 
 ID = "an id or free text"
 DERIVED = "derived from the truth or the score"
+OTHER_OUTPUT = "another score, or its error"
 CONSTANT = "one value only"
 UNREADABLE = "not one number or label in each row"
 PAST_LIMIT = "past the number of columns searched"
@@ -97,12 +102,22 @@ def _surveyed(analysis: Analysis) -> SpareColumns:
         column = _read(predictions, name)
         if isinstance(column, str):
             found.left_out[name] = column
-        elif outputs.determine(column.feature.take(rows)):
+        elif outputs.determine(sample := column.feature.take(rows)):
             found.left_out[name] = DERIVED
+        elif _is_other_output(name, sample, outputs):
+            found.left_out[name] = OTHER_OUTPUT
         else:
             found.usable.append(column)
     found.left_out.update(dict.fromkeys(names[limit:], PAST_LIMIT))
     return found
+
+
+def _is_other_output(name: str, feature: Feature, outputs: Outputs) -> bool:
+    """That a model misses the cases which another model also scores low says nothing about the cases."""
+    if says_output(name) or mentions(name, _ERROR_WORDS):
+        return shared_with_score(feature, outputs) > _FOLLOWS
+    is_share = feature.is_ordered and not ((feature.values < 0) | (feature.values > 1)).any()
+    return is_share and shared_with_score(feature, outputs) > _FOLLOWS_CLOSELY
 
 
 def _sampled_outputs(analysis: Analysis) -> tuple[Array, Outputs]:
@@ -148,7 +163,7 @@ def _read(predictions: Predictions, name: str) -> SpareColumn | str:
     if not (cells.dtype.is_numeric() or cells.dtype in (pl.String, pl.Categorical, pl.Enum, pl.Boolean)):
         return UNREADABLE
     sample = cells.gather_every(len(cells) // _SAMPLE + 1).drop_nulls()
-    if name not in predictions.groups and _is_id_or_text(sample, cells):
+    if name not in predictions.groups and (_is_index(cells, predictions) or _is_id_or_text(sample, cells)):
         return ID
     is_flag = sample.n_unique() <= 2 and cells.drop_nulls().n_unique() <= 2
     if cells.dtype.is_numeric() and not (is_flag or are_codes(cells)):
@@ -158,6 +173,13 @@ def _read(predictions: Predictions, name: str) -> SpareColumn | str:
     except InputError:
         return ID
     return UNREADABLE if categories.bounds and name not in predictions.groups else _labelled(name, categories)
+
+
+def _is_index(cells: pl.Series, predictions: Predictions) -> bool:
+    """What pandas writes first. After a shuffle or a split, its numbers have gaps, and may repeat."""
+    is_unnamed_first = cells.name == "column 1" and "column 2" not in predictions.table.columns
+    is_named = cells.name.startswith("Unnamed: ") or is_called(cells.name, INDEX_NAMES)
+    return cells.dtype.is_integer() and (is_unnamed_first or is_named)
 
 
 def _is_id_or_text(sample: pl.Series, cells: pl.Series) -> bool:
@@ -191,7 +213,7 @@ def _labelled(name: str, categories: Categories) -> SpareColumn | str:
         return CONSTANT
     by_size = np.argsort(-sizes, kind="stable").tolist()
     commonest = [code for code in by_size if len(categories.names[code]) <= _LONGEST_LABEL][:MOST_LEVELS]
-    if not commonest:
+    if 2 * sizes[commonest].sum() < sizes.sum():  # such as first names
         return ID
     codes = np.full(len(sizes), MOST_LEVELS, dtype=np.uint8)
     codes[commonest] = np.arange(len(commonest))

@@ -48,7 +48,7 @@ def evaluate(
     truth, score, predicted, weight, count, amount, time, split, group, cluster, id, model, keep
         Each a column's name or its values. Those not given are recognised, and "" says that there is none. Several
         scores, predictions or groups go in a list of names, or a dict or frame of values.
-    positive, confidence, sheet, header_row, encoding, day_first
+    positive, confidence, sheet, header_row, encoding, day_first, blank_amounts
         The class to flag; whether the score is confidence in the predicted label; and how to read a file.
     where, choose_on, report_on
         Only these rows, such as "age>=40"; the parts of the split on which a goal is chosen and reported.

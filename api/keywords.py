@@ -36,6 +36,7 @@ class Keywords(TypedDict, total=False):
     header_row: int | None
     encoding: str | None
     day_first: bool | None
+    blank_amounts: Literal["zero", "unknown"] | None
     where: str | Sequence[str] | None
     choose_on: Any
     report_on: Any

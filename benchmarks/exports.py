@@ -96,7 +96,7 @@ def _filter_by_hand(frame: pd.DataFrame, query: str) -> None:
 
 def _list(dataset: Dataset, settings: Settings) -> None:
     listing = Listing(Analysis(dataset, settings))
-    listing.table(listing.first(100), listing.headings)
+    listing.table(listing.first(100), listing.headings, as_written=True)
 
 
 def _search_by_hand(frame: pd.DataFrame, text: str) -> Any:

@@ -17,6 +17,7 @@ FLAG_FOR = {role.field: f"--{role.option}" for role in ROLES.values()} | {
     "header_row": "--header-row",
     "encoding": "--encoding",
     "day_first": "--day-first or --month-first",
+    "blank_amounts": "--blank-amounts",
     "positive": "--positive",
     "sheet": "--sheet",
     "is_confidence": "--confidence or --no-confidence",
@@ -34,6 +35,11 @@ def reading_options(command: Command) -> Command:
         click.option("--header-row", type=click.IntRange(0), metavar="N", help="The header's line; 0 for none."),
         click.option("--encoding", metavar="NAME", help="The text's encoding, such as shift_jis or gbk."),
         click.option("--day-first/--month-first", default=None, help="Whether 01/02/2026 is in February or January."),
+        click.option(
+            "--blank-amounts",
+            type=click.Choice(["zero", "unknown"]),
+            help="What an empty amount means. An unknown one counts as the mean of its class.",
+        ),
         click.option(
             "--confidence/--no-confidence",
             default=None,

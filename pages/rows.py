@@ -32,7 +32,8 @@ if count:
     settings = listing.settings
     place = f"page of {(settings.cell, settings.changed, settings.search, settings.sort, count)}"
     page = footer.pagination(-(-count // ROWS_PER_PAGE), key=place, width="stretch") if count > ROWS_PER_PAGE else 1
-    shown = listing.table(listing.first(page * ROWS_PER_PAGE)[(page - 1) * ROWS_PER_PAGE :], listing.headings)
+    places = listing.first(page * ROWS_PER_PAGE)[(page - 1) * ROWS_PER_PAGE :]
+    shown = listing.table(places, listing.headings, as_written=True)
     with table:
         html = rows_html(shown, "The rows", sortable=True, sort=listing.sort)
         show_actions(html, "rows", lambda column, direction: address.change({"sort": direction + column}))

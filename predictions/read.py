@@ -19,7 +19,7 @@ from .formats.opening import open_table
 from .infer.plan import Plan
 from .infer.rules import infer
 from .join.by_id import Joined
-from .join.cells import typed
+from .join.cells import compacted, typed
 from .join.files import Files
 from .join.ids import find_ids
 from .join.stacked import Stacked, parts_of
@@ -72,7 +72,7 @@ def read_predictions(
     return replace(
         predictions,
         table=table,
-        unlabelled=unlabelled and replace(unlabelled, table=_whole_table(files, unlabelled, sources)),
+        unlabelled=unlabelled and replace(unlabelled, table=_whole_table(files, unlabelled, sources).typed_like(table)),
     )
 
 
@@ -102,7 +102,7 @@ def survey(sources: Sequence[Source], choices: Choices = _UNSAID) -> Survey:
 
 def _converted(plan: Plan, report: Progress) -> Predictions:
     try:
-        loaded = plan.files.load(plan.requests, keeps_unlabelled=True)
+        loaded = plan.files.load(plan.requests)
         report(0.7, "Checking the rows")
         return convert(plan, loaded)
     except InputError:
@@ -144,15 +144,15 @@ def _whole_table(files: Files, predictions: Predictions, sources: Sequence[Sourc
     by_model = {choices.model, *(choices.scores or ()), *(choices.predicted or ())} if is_long else set()
     by_model |= {truth} if is_long and is_by_label else set()
 
-    def read(names: Sequence[str]) -> pl.DataFrame:
+    def cells(names: Sequence[str]) -> pl.DataFrame:
         if _stamps(sources) != stamps:  # its other columns would not be those of these rows
             raise InputError(f"{predictions.name} has changed since it was read. Load it again.")
-        frame = files.cells(names, lines, truth)
-        return pl.DataFrame(
-            [
-                typed(cells, files.is_european(cells.name), choices.day_first, cells.name == choices.id)
-                for cells in frame
-            ]
-        )
+        return files.cells(names, lines, truth)
 
-    return Table(tuple(name for name in files.columns if name not in by_model), read)
+    def as_typed(text: pl.Series) -> pl.Series:
+        name = text.name
+        return typed(text, files.is_european(name), choices.day_first, name == choices.id, name == choices.amount)
+
+    columns = tuple(name for name in files.columns if name not in by_model)
+    written = Table(columns, lambda names: pl.DataFrame(map(compacted, cells(names))))
+    return Table(columns, lambda names: pl.DataFrame(map(as_typed, cells(names))), written)

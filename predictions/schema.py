@@ -1,6 +1,7 @@
 """The roles that a column can have. The command's options, the Data page and the Python keywords follow from these."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Choices:
     header_row: int | None = None  # the line or row of the header, from 1; 0 says that there is none
     encoding: str | None = None
     day_first: bool | None = None  # whether 01/02/2026 is in February
+    blank_amounts: Literal["zero", "unknown"] | None = None
     truth: str | None = None
     scores: tuple[str, ...] | None = None  # one a model, or the columns of one model's classes
     predicted: tuple[str, ...] | None = None

@@ -11,6 +11,7 @@ from cutline.metrics import InputError
 from cutline.metrics.arrays import Array
 
 from .errors import listed, quoted
+from .join.cells import conformed
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +20,7 @@ class Table:
 
     columns: tuple[str, ...]
     read: Callable[[Sequence[str]], pl.DataFrame] = field(repr=False)  # these columns, in one pass over the file
+    written: "Table | None" = None  # the same cells as the file has them, where it has them as text
     _held: dict[str, pl.Series] = field(default_factory=dict, repr=False)
     _lock: Lock = field(default_factory=Lock, repr=False)
 
@@ -39,17 +41,36 @@ class Table:
                 self._held.update(self.read(wanted).to_dict())
         return pl.DataFrame([self._held[name] for name in names])
 
+    @property
+    def as_written(self) -> "Table":
+        """To show and to export: `$1,005.80` where the typed column has 1005.8."""
+        return self.written or self
+
     def take(self, rows: Array) -> "Table":
-        return Table(self.columns, lambda names: self.frame(names)[rows])
+        return Table(self.columns, lambda names: self.frame(names)[rows], self.written and self.written.take(rows))
+
+    def typed_like(self, other: "Table") -> "Table":
+        """Further rows of the same file. By themselves they could have other types, as where they are all empty."""
+
+        def read(names: Sequence[str]) -> pl.DataFrame:
+            own, types = self.frame(names), other.frame(names).schema
+            odd = [name for name in names if own[name].dtype != types[name]]
+            return own.with_columns(
+                conformed(own[cells.name], cells, types[cells.name]) for cells in self.as_written.frame(odd)
+            )
+
+        return Table(self.columns, read, self.written)
 
     def only(self, names: Iterable[str]) -> "Table":
         """The other columns cannot be reached through the result."""
         kept = set(names)
-        return Table(tuple(name for name in self.columns if name in kept), self.frame)
+        columns = tuple(name for name in self.columns if name in kept)
+        return Table(columns, self.frame, self.written and self.written.only(kept))
 
     @property
     def held_bytes(self) -> int:
-        return sum(int(column.estimated_size()) for column in list(self._held.values()))
+        own = sum(int(column.estimated_size()) for column in list(self._held.values()))
+        return own + (self.written.held_bytes if self.written else 0)
 
 
 NO_COLUMNS = Table.of(pl.DataFrame())

@@ -8,6 +8,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, astuple, dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -50,14 +51,17 @@ class StoredDataset:
     def with_stored_table(self, predictions: Predictions) -> Predictions:
         """These predictions, no longer holding on to the upload that they were read from."""
         unlabelled = predictions.unlabelled
+        table = self._table(self.description["labelled"], predictions)
         if unlabelled:
-            unlabelled = replace(unlabelled, table=self._table(self.description["unlabelled"], unlabelled))
-        return replace(predictions, table=self._table(self.description["labelled"], predictions), unlabelled=unlabelled)
+            own = self._table(self.description["unlabelled"], unlabelled)
+            unlabelled = replace(unlabelled, table=own.typed_like(table))
+        return replace(predictions, table=table, unlabelled=unlabelled)
 
     def _part(self, part: Description) -> Predictions:
         path = self.files[part["file"]].verified_path()
         try:
-            arrays = [name for name in pl.read_parquet_schema(path) if name not in part["columns"].values()]
+            cells = {*part["columns"].values(), *part.get("written", {}).values()}
+            arrays = [name for name in pl.read_parquet_schema(path) if name not in cells]
             return unpack(pl.read_parquet(path, columns=arrays, glob=False), part)
         except pl.exceptions.PolarsError as error:  # damage from before the file had a checksum
             raise DamageError from error
@@ -66,16 +70,21 @@ class StoredDataset:
         places = part["columns"]
         bare = replace(predictions, table=Table.of(pl.DataFrame()), unlabelled=None)
 
-        def from_sources(names: Sequence[str]) -> pl.DataFrame:
-            return read.reopen_table(self.sources, bare).frame(names)
+        def reopened() -> Table:
+            return read.reopen_table(self.sources, bare)
 
-        def from_arrays(names: Sequence[str]) -> pl.DataFrame:
+        def from_arrays(places: dict[str, str], names: Sequence[str]) -> pl.DataFrame:
             frame = pl.read_parquet(
                 self.files[part["file"]].verified_path(), columns=[places[name] for name in names], glob=False
             )
             return pl.DataFrame([frame[places[name]].alias(name) for name in names])
 
-        return Table(tuple(places), from_sources if self.description["sources"] else from_arrays)
+        columns = tuple(places)
+        if self.description["sources"]:
+            written = Table(columns, lambda names: reopened().as_written.frame(names))
+            return Table(columns, lambda names: reopened().frame(names), written)
+        written = Table(columns, partial(from_arrays, places | part.get("written", {})))
+        return Table(columns, partial(from_arrays, places), written if part.get("written") else None)
 
 
 def find(dataset: str) -> StoredDataset:

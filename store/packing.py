@@ -16,6 +16,7 @@ import polars as pl
 
 from cutline.metrics.arrays import Array, Floats
 from cutline.predictions.model import Predictions
+from cutline.predictions.table import Table
 
 Description = dict[str, Any]
 _STORED_APART = ("table", "unlabelled")
@@ -42,8 +43,18 @@ def pack(predictions: Predictions, *, with_table: bool) -> tuple[pl.DataFrame, D
 
     table = predictions.table
     columns = table.frame(table.columns).to_dict() if with_table else dict.fromkeys(table.columns)
-    description = {"fields": plain(predictions), "columns": plain(columns)}
+    written = _written_otherwise(table) if with_table else {}
+    description = {"fields": plain(predictions), "columns": plain(columns), "written": plain(written)}
     return pl.DataFrame(list(stored.values())), description
+
+
+def _written_otherwise(table: Table) -> dict[str, pl.Series]:
+    """The columns whose typed values do not give back the file's text."""
+    if table.written is None:
+        return {}
+    texts = (cells for cells in table.written.frame(table.columns) if cells.dtype in (pl.String, pl.Categorical))
+    own = {cells.name: cells.cast(pl.String) for cells in texts}
+    return {name: text for name, text in own.items() if not text.equals(table[name].cast(pl.String))}
 
 
 def unpack(frame: pl.DataFrame, description: Description) -> Predictions:

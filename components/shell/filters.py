@@ -19,6 +19,7 @@ from .widgets import refuse_beside
 _NEW = "new filter"
 _MOST_PILLS = 12
 _WIDTH = 420
+_FIRST_DAY, _LAST_DAY = date(1900, 1, 1), date(2199, 12, 31)
 _ENDS = {">=": "At least", ">": "Over", "<=": "At most", "<": "Under"}
 _DATE_ENDS = {">=": "From", ">": "After", "<=": "Up to", "<": "Before"}
 Reader = Callable[[], list[Condition]]  # what a form's fields hold, once it is submitted
@@ -136,7 +137,11 @@ def _range_fields(column: str, span: Span, before: list[Condition], key: str) ->
         for sign, end in zip(signs, (span.lowest, span.highest), strict=True):
             if span.is_dates:
                 day = date.fromisoformat(given[sign]) if sign in given else end
-                limits = {"min_value": min(day, span.lowest), "max_value": max(day, span.highest)}
+                # The widget would drop a day that is past its limits, which are ten years away unless they are given.
+                limits = {
+                    "min_value": min(day, span.lowest, _FIRST_DAY),
+                    "max_value": max(day, span.highest, _LAST_DAY),
+                }
                 st.date_input(_DATE_ENDS[sign], day, key=f"{key} {sign}", format="YYYY-MM-DD", **limits)
             else:
                 text = _as_typed(given.get(sign, ""))

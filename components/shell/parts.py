@@ -55,7 +55,7 @@ def show_choices(analysis: Analysis) -> None:
         else:
             address.change({"report_on": "", "choose_on": "", "all_parts": True})
 
-    options = list(dict.fromkeys([*single, parts_reported(split, DEFAULTS), ()]))
+    options = list(dict.fromkeys([*single, parts_reported(split, DEFAULTS), analysis.report_on, ()]))
     controlled(st.selectbox, "Report on", analysis.report_on, report_on, options=options, format_func=words)
     controlled(
         st.selectbox,

@@ -18,9 +18,11 @@ _QUESTIONS = {field: f"{role.title} column" for field, role in ROLES.items()} | 
     "scores": "Score columns",
     "positive": "Positive class",
     "is_confidence": "Meaning of the score",
+    "no_truth": "Values that mean the truth is not known",
     "day_first": "Order of day and month",
 }
 _ANSWERS = {
+    "blank_amounts": {"zero": "Zero", "unknown": "Unknown"},
     "day_first": {"true": "Day first", "false": "Month first"},
     "is_confidence": {"confidence": "Confidence in the predicted label", "score": "A class's chance or score"},
 }
@@ -81,7 +83,7 @@ def _value(question: AmbiguousError, chosen: str | list[str]) -> Any:
         return tuple(chosen)
     if question.field in ROLES:
         return as_choice(question.field, (chosen,) if chosen else ())
-    return chosen in ("true", "confidence") if question.field in _ANSWERS else chosen
+    return chosen in ("true", "confidence") if question.field in ("day_first", "is_confidence") else chosen
 
 
 def _join_halves() -> None:

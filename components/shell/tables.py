@@ -11,6 +11,7 @@ from ..markup import render
 from .panels import component
 
 _LONGEST_CELL = 20_000  # characters; a hundred cells of any length could not all be sent
+_NUMBER_OR_NOTHING = r"^[\s(+−\-\p{Sc}]*(\d[\d.,\s]*([eE][+-]?\d+)?)?[\s)%\p{Sc}]*$"
 
 
 def show_actions(html: str, key: str, on_action: Callable[[str, str], None]) -> None:
@@ -36,6 +37,6 @@ def rows_html(table: pl.DataFrame, label: str, *, sortable: bool = False, sort: 
 
 
 def _kind(cells: pl.Series, texts: pl.Series) -> str:
-    if cells.dtype.is_numeric():
+    if cells.dtype.is_numeric() or texts.str.contains(_NUMBER_OR_NOTHING).all():
         return "is-number"
     return "is-long" if (texts.str.len_chars() > 40).any() else "is-short"

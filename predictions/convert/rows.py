@@ -11,7 +11,7 @@ from cutline.metrics import InputError
 from cutline.metrics.arrays import Array, Floats, Mask
 
 from ..errors import counted, quoted
-from ..formats.extraction import Loaded, left_out
+from ..formats.extraction import UNMATCHED, Loaded, left_out
 from ..formats.first_pass import LINE
 from ..formats.requests import Request
 from ..infer.plan import Plan
@@ -55,6 +55,8 @@ class Rows:
 
     def _leave_out(self, fails: Mask, reason: str) -> None:
         so_far = _both(self._usable, self.labelled)
+        if UNMATCHED in self.loaded.frame:
+            fails = fails & ~self.loaded.frame[UNMATCHED].to_numpy()
         if len(lines := self.loaded.frame[LINE].to_numpy()[fails if so_far is None else fails & so_far]):
             self.loaded.left_out.append(left_out(reason, lines))
 

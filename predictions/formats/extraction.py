@@ -18,6 +18,7 @@ from .numbers import exact_numbers, notation_of, says_no_value
 from .requests import ReadAs, Request
 
 _ROW, _TEXT, _KIND = "\0row", "\0text", "\0kind"
+UNMATCHED = "\0unmatched"  # after a join: the row has no truth, and is already among those left out
 FIRST_LINES = 5
 _TITLE_ROWS = 2
 _PANDAS_NA = ["", "#N/A", "<NA>", "N/A", "n/a", "NA", "NULL", "null", "None"]

@@ -13,7 +13,7 @@ from cutline.metrics.arrays import Array
 
 from .. import conventions as known
 from ..errors import listed, quoted
-from ..formats.extraction import Loaded
+from ..formats.extraction import UNMATCHED, Loaded, left_out
 from ..formats.file_table import Parsing
 from ..formats.first_pass import LINE
 from ..formats.refusals import refusing
@@ -100,7 +100,7 @@ class Joined(Files):
                 frame = _merged(frame, part[[_KEY, *shown]].rename(shown), keeps_unmatched=False)
         return frame[list(names)]
 
-    def load(self, requests: Sequence[Request], keeps_unlabelled: bool = False) -> Loaded:
+    def load(self, requests: Sequence[Request]) -> Loaded:
         truth = requests[0]
         requests = list(dict.fromkeys([*requests, Request(self.id, ReadAs.AS_IS)]))
         files = self._order(truth.column)
@@ -112,22 +112,25 @@ class Joined(Files):
             if not (has_truth & has_output).any():
                 ids = [sample[own] for sample, own in zip(self.samples, self.own_ids, strict=True)]
                 raise unmatched(ids, self.names)
-            if not keeps_unlabelled:
-                part.leave_out(~has_truth, f"the id is in {name} but has no truth")
-                has_output = has_output.filter(has_truth)
-            part.leave_out(~has_output, f"the id is in {name} but has no prediction")
+            part.leave_out(~has_truth & ~has_output, f"the id is in {name} but has no truth")
+            part.leave_out(~_is_among(part, with_outputs), f"the id is in {name} but has no prediction")
+        counted: list[pl.Series] = []
+        for part, name in zip(parts, names, strict=True):  # scored rows with no truth stay, but are not counted
+            waiting = part.frame.filter(~_is_among(part, with_truth))
+            if counted:
+                waiting = waiting.filter(~pl.col(_KEY).is_in(pl.concat(counted).implode()))
+            if waiting.height:
+                part.left_out.append(left_out(f"the id is in {name} but has no truth", waiting[LINE].to_numpy()))
+                counted.append(waiting[_KEY])
         note = f"Joined {listed(names)} on {' = '.join(map(quoted, dict.fromkeys(self.own_ids)))}. "
-        is_within_the_first = len(with_truth) == 1 and not keeps_unlabelled
-        if is_within_the_first or all(_is_among(part, parts[:1]).all() for part in parts[1:]):
-            note += "Line numbers are those of the first."
-        else:
-            offsets = self.offsets(files)
-            note += self.offsets_in_words(files, offsets)
-            for part, offset in zip(parts, offsets, strict=True):
-                part.frame = part.frame.with_columns(pl.col(LINE) + offset)
-        frame = parts[0].frame
-        for part in parts[1:]:
-            frame = _merged(frame, part.frame, keeps_unmatched=True, truth=truth.alias)
+        is_within_the_first = all(_is_among(part, parts[:1]).all() for part in with_truth)
+        offsets = self.offsets(files) if counted or not is_within_the_first else [0] * len(parts)
+        note += "Line numbers are those of the first." if is_within_the_first else self.offsets_in_words(files, offsets)
+        frame, *others = (part.frame.with_columns(pl.col(LINE) + at) for part, at in zip(parts, offsets, strict=True))
+        for other in others:
+            frame = _merged(frame, other, keeps_unmatched=True, truth=truth.alias)
+        if counted:
+            frame = frame.with_columns(pl.col(_KEY).is_in(pl.concat(counted).implode()).alias(UNMATCHED))
         return combined(frame.drop(_KEY), parts, note)
 
     def _keyed(self, file: int, requests: Sequence[Request]) -> Loaded:

@@ -92,7 +92,7 @@ class Files:
     def preview(self) -> pl.DataFrame:
         return self.samples[0].head(PREVIEW_ROWS)
 
-    def load(self, requests: Sequence[Request], keeps_unlabelled: bool = False) -> Loaded:
+    def load(self, requests: Sequence[Request]) -> Loaded:
         """The first request is the truth's."""
         with refusing(self.names[0]):
             return load(self.tables[0], self.samples[0], requests)

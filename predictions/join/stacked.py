@@ -80,7 +80,7 @@ class Stacked(Files):
     def _part_of(self, file: int) -> pl.Expr:
         return pl.lit(str(self.parts[file]))
 
-    def load(self, requests: Sequence[Request], keeps_unlabelled: bool = False) -> Loaded:
+    def load(self, requests: Sequence[Request]) -> Loaded:
         parts = [self.load_from(file, self._own_requests(file, requests)) for file in range(len(self.tables))]
         aliases = [wanted.alias for wanted in requests if wanted.column == self.part]
         frames = [

@@ -25,7 +25,7 @@ def test_files_are_joined_on_exact_ids(read, cases):
     assert {entry.reason: entry.first_lines for entry in predictions.left_out} == {
         "the id is in a.csv but has no prediction": (6,),
         "the id is repeated in b.csv": (6, 7),
-        "the truth is missing": (18,),
+        "the id is in b.csv but has no truth": (8,),
     }
     assert cases(read(scores, truth)) == cases(predictions)
 

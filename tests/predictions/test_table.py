@@ -200,3 +200,15 @@ def test_a_score_says_how_the_file_has_it(read):
     assert read(scored + "0,999\n").models[0].score.placeholder == 999
     model = read("gold,label,score\n0,LABEL_0,0.9\n1,LABEL_1,0.8\n0,LABEL_1,0.6\n0,LABEL_0,0.7\n").models[0]
     assert model.predicted_spellings == {0: ("LABEL_0",), 1: ("LABEL_1",)}
+
+
+@pytest.mark.parametrize("dated", ["truth", "scores"])
+def test_an_id_with_no_truth_is_reported_as_that_and_on_its_own_line(dated, read):
+    files = {"truth": ["id,actual,amount", "1,1,5", "2,0,7", "8,0,1"], "scores": ["id,score", "1,.9", "3,.8", "2,.4"]}
+    files[dated] = [f"{line},{f'2026-0{at}-05' if at else 'date'}" for at, line in enumerate(files[dated])]
+    predictions = read(*("\n".join(lines) for lines in files.values()))
+    assert [(entry.reason, entry.first_lines) for entry in predictions.left_out] == [
+        ("the id is in a.csv but has no prediction", (4,)),
+        ("the id is in b.csv but has no truth", (3,)),
+    ]
+    assert predictions.notes == ('Joined "a.csv" and "b.csv" on "id". Line numbers are those of the first.',)

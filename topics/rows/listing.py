@@ -8,7 +8,7 @@ import polars as pl
 
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.cell_text import as_text
-from cutline.analysis.two_class import Rows, rows_where
+from cutline.analysis.two_class import EVERY_ROW, Rows
 from cutline.metrics.arrays import Array, Mask
 from cutline.metrics.classes import worst_confusions
 from cutline.metrics.counts import CELLS
@@ -20,7 +20,7 @@ from .changes import change_in
 ALL, MISTAKES, REVIEW = "all", "mistakes", "review"  # beside the cells, the other values of Settings.cell
 _MOST_COLUMNS = 120  # of the file's own on screen, unless more are asked for
 _MOST_CELLS = 10**8  # which a long file reaches with fewer columns
-_SAMPLE_ROWS = 500_000
+_SAMPLE_ROWS = 50_000
 
 
 class Listing:
@@ -71,11 +71,20 @@ class Listing:
         wanted = self.settings.search.strip()
         if not wanted:
             return self.before_search
-        places = rows_where(self.before_search)
-        found = np.zeros(len(self.before_search), dtype=bool)
-        for cells in self.outcomes.table(places, [heading for heading in self._headings if heading != "line"]):
-            found[places] |= _contains(cells, wanted)
-        return found
+        headings = [heading for heading in self._headings if heading != "line"]
+        own = [self.outcomes.own[heading] for heading in headings if self._is_in_the_file(heading)]
+        found = np.zeros(self.outcomes.predictions.rows, dtype=bool)
+        for cells in self.outcomes.predictions.table.as_written.frame(own):
+            found |= _contains(cells, wanted)
+        found = found[self.outcomes.rows]
+        for heading in headings:
+            # A few rows tell the type, and with it whether all of them need to be worked out.
+            if not self._is_in_the_file(heading) and _may_contain(self.table(np.arange(0), [heading])[heading], wanted):
+                found |= _contains(self.table(EVERY_ROW, [heading])[heading], wanted)
+        return found & self.before_search
+
+    def _is_in_the_file(self, heading: str) -> bool:
+        return self.outcomes.own.get(heading) in self.outcomes.predictions.table.columns
 
     @cached_property
     def count(self) -> int:
@@ -103,12 +112,15 @@ class Listing:
         first, second = (f"with {side}" for side in self.change.sides)
         return dict(zip((first, second + " (second)" * (first == second)), self.change.predicted, strict=True))
 
-    def table(self, places: Rows, headings: list[str] | None = None) -> pl.DataFrame:
+    def table(self, places: Rows, headings: list[str] | None = None, *, as_written: bool = False) -> pl.DataFrame:
         """Without headings, every column, as for a download."""
         if headings is None:
             headings = self._with_sides(self.outcomes.headings)
-        columns = self.outcomes.table(places, [name for name in headings if name not in self._sides]).to_dict()
-        columns |= {name: self.outcomes.named(predicted, places) for name, predicted in self._sides.items()}
+        written = {name: self.outcomes.own[name] for name in headings if as_written and self._is_in_the_file(name)}
+        cells = self.outcomes.predictions.table.as_written.frame(written.values())
+        columns = {heading: cells[name][self.outcomes.rows_at(places)] for heading, name in written.items()}
+        columns |= {name: self.outcomes.named(each, places) for name, each in self._sides.items() if name in headings}
+        columns |= self.outcomes.table(places, [name for name in headings if name not in columns]).to_dict()
         return pl.DataFrame({name: columns[name] for name in headings})
 
     def _with_sides(self, headings: list[str]) -> list[str]:
@@ -120,10 +132,11 @@ class Listing:
         """The columns that are the same in every listed row, with that value."""
         if self.count < 2:
             return {}
-        places = np.flatnonzero(self.chosen)
         candidates = [name for name in self._headings if name not in ("score", "confidence", self.outcomes.id_heading)]
-        for among in (places[:200], places):  # the first rows rule most columns out
-            table = self.table(among, candidates)
+        for end in (_SAMPLE_ROWS // 10, None):  # the first rows rule most columns out
+            if not candidates or len(among := np.flatnonzero(self.chosen[:end])) < 2:
+                continue
+            table = self.table(among, candidates, as_written=True)
             candidates = [cells.name for cells in table if cells.eq_missing(cells.head(1)).all()]
         return {name: as_text(table[name].head(1))[0] or "" for name in candidates}
 
@@ -152,35 +165,46 @@ class Listing:
         if self.sort is None:
             return np.flatnonzero(self.chosen)[:limit]
         heading, descends = self.sort
-        if heading in ("score", "confidence") and heading in self.outcomes.results:
-            assert self.outcomes.scores is not None
-            return _first_by_score(self.outcomes.scores, self.chosen, -1 if descends else 1, limit)
-        places = np.flatnonzero(self.chosen)
-        keyed = pl.LazyFrame({"key": _sort_key(self.table(places, [heading])[heading]), "place": places})
-        ordered = keyed.sort("key", "place", descending=[descends, False], nulls_last=True).head(limit)
-        return ordered.collect()["place"].to_numpy()
+        return _first_by(self.table(EVERY_ROW, [heading])[heading], self.chosen, descends, limit)
+
+
+def _may_contain(cells: pl.Series, wanted: str) -> bool:
+    """Going by the column's type."""
+    if isinstance(cells.dtype, pl.Enum):
+        return bool(_text_contains(cells.dtype.categories, wanted).any())
+    return not (cells.dtype.is_numeric() or cells.dtype == pl.Date) or bool(re.fullmatch(r"[\d.-]+", wanted))
 
 
 def _contains(cells: pl.Series, wanted: str) -> Mask | bool:
-    if (cells.dtype.is_numeric() or cells.dtype == pl.Date) and not re.fullmatch(r"[\d.-]+", wanted):
+    if not _may_contain(cells, wanted):
         return False
-    pattern = f"(?i){pl.escape_regex(wanted)}"
-    if isinstance(cells.dtype, pl.Enum):
-        return cells.dtype.categories.str.contains(pattern).gather(cells.to_physical()).fill_null(False).to_numpy()
-    return as_text(cells).str.contains(pattern).fill_null(False).to_numpy()
+    if isinstance(cells.dtype, pl.Enum | pl.Categorical):
+        categories = cells.dtype.categories
+        found = _text_contains(categories if isinstance(categories, pl.Series) else categories.to_series(), wanted)
+        return found.gather(cells.to_physical()).fill_null(False).to_numpy() if found.any() else False
+    return _text_contains(as_text(cells), wanted).to_numpy()
+
+
+def _text_contains(text: pl.Series, wanted: str) -> pl.Series:
+    if wanted.isascii():  # quicker than a pattern
+        return text.str.contains_any([wanted], ascii_case_insensitive=True).fill_null(False)
+    return text.str.contains(f"(?i){pl.escape_regex(wanted)}").fill_null(False)
 
 
 def _sort_key(cells: pl.Series) -> pl.Series:
-    if cells.dtype.is_float():
-        return cells.fill_nan(None)
     is_ordered = cells.dtype.is_numeric() or cells.dtype.is_temporal() or cells.dtype == pl.Boolean
     return cells if is_ordered else as_text(cells).str.to_lowercase()
 
 
-def _first_by_score(scores: Array, chosen: Mask, sign: int, limit: int) -> Array:
-    # Any rows give a bound on the last of the first, which spares sorting the rest.
-    if len(sample := sign * scores[:_SAMPLE_ROWS][chosen[:_SAMPLE_ROWS]]) > limit:
-        bound = sign * np.partition(sample, limit)[limit]
-        chosen = chosen & (scores <= bound if sign > 0 else scores >= bound)
+def _first_by(cells: pl.Series, chosen: Mask, descends: bool, limit: int) -> Array:
+    if cells.dtype.is_numeric() and np.count_nonzero(chosen[:_SAMPLE_ROWS]) > limit:
+        # Any rows give a bound on the last of the first, which spares sorting the rest.
+        sample = cells.head(_SAMPLE_ROWS).filter(chosen[:_SAMPLE_ROWS]).drop_nulls().drop_nans()
+        if len(sample) > limit:
+            bound = sample.top_k(limit).min() if descends else sample.bottom_k(limit).max()
+            chosen = chosen & (cells >= bound if descends else cells <= bound).fill_null(False).to_numpy()
     places = np.flatnonzero(chosen)
-    return places[np.argsort(sign * scores[places], kind="stable")[:limit]]
+    key = _sort_key(cells.gather(places))
+    keyed = pl.LazyFrame({"key": key.fill_nan(None) if key.dtype.is_float() else key, "place": places})
+    ordered = keyed.sort("key", "place", descending=[descends, False], nulls_last=True).head(limit)
+    return ordered.collect()["place"].to_numpy()

@@ -19,7 +19,7 @@ def list_stored() -> None:
         visited = date.fromtimestamp(copy.visited).isoformat()
         rows.append([copy.id, "working copy", visited, f"{copy.name} ({copy.size / 1e6:.1f} MB)"])
     for line in (
-        table([["Id", "Kind", "Made or visited", "Title"], *rows], str.ljust) if rows else ["Nothing is stored."]
+        table([["Id", "Kind", "Made or visited", "Title"], *rows], range(4)) if rows else ["Nothing is stored."]
     ):
         click.echo(printable(line))
 

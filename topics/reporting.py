@@ -1,7 +1,7 @@
-"""One module for each topic of a report. Each has three functions, which give nothing where it does not apply.
+"""One module for each topic of a report. Each has two functions, which give nothing where it does not apply.
 
-`numbers(analysis)` is its keys in the JSON report, `lines(report)` its blocks in the text report, and
-`sections(analysis)` its part of the HTML report's panel for two classes.
+`numbers(analysis)` is its keys in the JSON report, and `sections(analysis)` its part of the HTML report's panel for
+two classes. A topic's `blocks.py` lays the numbers out for every other medium.
 """
 
 from .calibration import report as calibration

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from cutline.components.formatting import apart_from, text_by_key
-from cutline.components.render.blocks import Summary
+from cutline.components.formatting import apart_from, counted, text_by_key
+from cutline.components.render.blocks import Block, Summary, Verdict
+from cutline.components.render.tables import results_table
 from cutline.metrics import InputError
 from cutline.metrics.registry import ALL_METRICS
 from cutline.metrics.requirements import parse_requirement
@@ -24,12 +26,17 @@ def checked(limits: Iterable[str], scores: dict[str, float], *, has_one_class: b
 
 
 def in_words(result: Summary) -> str:
-    requirement, value = parse_requirement(result["limit"]), result["value"]
+    requirement, value = parse_requirement(result["limit"]), math.nan if result["value"] is None else result["value"]
     shown = text_by_key(value, requirement.key)
     if not result["met"] and shown == text_by_key(requirement.bound, requirement.key):
         shown = apart_from(value, requirement.bound)
     return f"The requirement {result['limit']} is {'met' if result['met'] else 'NOT met'}: it is {shown}."
 
 
-def lines(report: Summary) -> Iterator[list[str]]:
-    yield [in_words(result) for result in report.get("requirements", ())]
+def blocks(report: Summary) -> Iterator[Block]:
+    if not (results := report.get("requirements")):
+        return
+    failed = sum(not result["met"] for result in results)
+    headline = f"Not met: {failed} of {counted(len(results), 'requirement')}" if failed else "Every requirement is met"
+    yield Verdict([in_words(result) for result in results], headline)
+    yield replace(results_table("requirements", "Requirements", None, results), is_detail=True)

@@ -1,7 +1,7 @@
 """Plain text for a terminal."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Container, Sequence
 
 
 def printable(text: str) -> str:
@@ -9,6 +9,9 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", "\N{REPLACEMENT CHARACTER}", text)
 
 
-def table(rows: Sequence[Sequence[str]], align: Callable[[str, int], str] = str.rjust) -> list[str]:
+def table(rows: Sequence[Sequence[str]], lefts: Container[int] = (0,)) -> list[str]:
+    """The columns at `lefts` are set to the left, as text is, and the rest to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join([row[0].ljust(widths[0]), *map(align, row[1:], widths[1:])]).rstrip() for row in rows]
+    aligns = [str.ljust if place in lefts else str.rjust for place in range(len(widths))]
+    lines = ([align(cell, width) for align, cell, width in zip(aligns, row, widths, strict=True)] for row in rows)
+    return ["  ".join(cells).rstrip() for cells in lines]

@@ -1,12 +1,10 @@
 """Whether the scores can be read as chances, and what acting on them gains."""
 
-from collections.abc import Iterator
 from dataclasses import asdict
 
 import msgspec
 
 from cutline.analysis.analysis import Analysis
-from cutline.components.formatting import score_text
 from cutline.components.live.panel import Section
 from cutline.components.render.blocks import Summary
 from cutline.topics.threshold.gains import gains_table
@@ -56,12 +54,6 @@ def mapping_json(analysis: Analysis) -> bytes:
         formula = f"1 / (1 + exp(-(slope * {value} + intercept)))"
     head = {"score": found["score"], "positive": found["positive"], "chance": formula, "fit": fitting_words(analysis)}
     return msgspec.json.format(msgspec.json.encode(head | found["mapping"])) + b"\n"
-
-
-def lines(report: Summary) -> Iterator[list[str]]:
-    if found := report.get("calibration"):
-        fit = f"Calibration slope {score_text(found['slope'])}, intercept {score_text(found['intercept'])}."
-        yield [found["words"], fit]
 
 
 def sections(analysis: Analysis) -> list[Section]:

@@ -1,13 +1,10 @@
 """A decision that was made on other data: then beside now."""
 
-from collections.abc import Iterator
-
 import msgspec
 
 from cutline.analysis.analysis import Analysis
 from cutline.components.live.panel import Section
-from cutline.components.render.blocks import Summary, metric_name, metric_text
-from cutline.components.render.terminal import table
+from cutline.components.render.blocks import Summary
 from cutline.metrics.shift import verdict
 from cutline.topics.threshold.slider import heading
 
@@ -34,16 +31,6 @@ def numbers(analysis: Analysis) -> Summary:
             "verdicts": list(filter(None, (verdict_words(found), waiting_words(found), again_words(analysis, found)))),
         }
     }
-
-
-def lines(report: Summary) -> Iterator[list[str]]:
-    if check := report.get("check"):
-        rows = [
-            [metric_name(key), metric_text(shift["then"], key), metric_text(shift["now"], key)]
-            for key, shift in check["metrics"].items()
-        ]
-        title = f"The decision of {check['then']['date']} (made on “{check['then']['name']}”), applied unchanged:"
-        yield [title, *table([["Metric", "Then", "Now"], *rows]), *check["verdicts"]]
 
 
 def sections(analysis: Analysis) -> list[Section]:

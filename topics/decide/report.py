@@ -1,9 +1,6 @@
 """The goal, and the threshold that meets it."""
 
-from collections.abc import Iterator
-
 from cutline.analysis.analysis import Analysis
-from cutline.components.formatting import amount_text, exact_text, percent_text
 from cutline.components.live.panel import Section
 from cutline.components.render.blocks import Summary
 from cutline.metrics.cautions import has_thin_evidence, has_too_many_reviews
@@ -29,11 +26,6 @@ def numbers(analysis: Analysis) -> Summary:
     if analysis.positive is None:
         return {}
     return {"decision": _decision(analysis) if analysis.goal and analysis.has_threshold else None}
-
-
-def lines(report: Summary) -> Iterator[list[str]]:
-    if report.get("decision"):
-        yield _in_words(report["decision"], report)
 
 
 def sections(analysis: Analysis) -> list[Section]:
@@ -78,30 +70,3 @@ def _decision(analysis: Analysis) -> Summary:
         "assumptions": assumptions(analysis),
         **rule(analysis)._asdict(),
     }
-
-
-def _in_words(decision: Summary, report: Summary) -> list[str]:
-    lines = [f"Goal: {decision['words']}.", decision["shortfall"], *_choice(decision, report), *decision["verdicts"]]
-    if expected := decision["expected"]:
-        recall, precision = percent_text(expected["recall"]), percent_text(expected["precision"])
-        cost = f", cost {amount_text(expected['cost'])}" if decision["goal"] == "cost" else ""
-        lines.append(f"Expected of the best on new data: recall {recall}, precision {precision}{cost}.")
-    lines += [*decision["assumptions"], f"Python: {decision['python']}", f"SQL: {decision['sql']}", decision["caveat"]]
-    return [line for line in lines if line and line not in report["notes"]]
-
-
-def _choice(decision: Summary, report: Summary) -> list[str]:
-    best, review_from = decision["best_threshold"], decision["best_review_from"]
-    if best is None:
-        return []
-    label = "Nearest" if decision["shortfall"] else "Best common" if decision["per_group"] else "Best"
-    where = f" on the {decision['chosen_on']}" if decision["chosen_on"] else ""
-    choice = f"{label} threshold{' without reviews' if decision['ignores_band'] else ''}{where}: {exact_text(best)}"
-    if review_from is not None:
-        choice += f", with review from {exact_text(review_from)}" if review_from < best else ", with no reviews"
-    if decision["per_group"]:
-        return [choice, "This report is not of that, but of each group's own threshold."]
-    threshold, review = report["threshold"], report.get("review")
-    in_force = exact_text(threshold) + (f", with review from {exact_text(review['from'])}" if review else "")
-    is_reported = decision["is_at_best"] or (decision["shortfall"] and threshold == best)
-    return [choice] if is_reported else [choice, f"This report is not of that choice, but of {in_force}."]

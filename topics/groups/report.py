@@ -1,22 +1,18 @@
 """The result for each group, and the gaps among them."""
 
-from collections.abc import Iterator
-
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.group_columns import group_columns, grouping_of, is_by_part
 from cutline.analysis.grouping import best_by_group, reference_among
-from cutline.components.formatting import exact_text
 from cutline.components.live.panel import Section
-from cutline.components.render.blocks import Summary, by_name, main_metrics
-from cutline.components.render.terminal import table
+from cutline.components.render.blocks import Summary
 from cutline.metrics.arrays import ratio
 from cutline.metrics.classes import confusion
 from cutline.metrics.groups import filled_cells
 from cutline.metrics.point import whole_if_possible
 from cutline.topics.threshold.slider import heading
 
-from .gaps import gap_words, gaps_in_force
-from .own_thresholds import CAUTION, own_thresholds, trade, trade_words
+from .gaps import gaps_in_force
+from .own_thresholds import CAUTION, own_thresholds, trade
 from .rates import ManyClassAudit, audit_of, tallies_in_force, thresholds_in_force
 from .view import by_group, other_groups
 
@@ -65,19 +61,6 @@ def _many_classes(audit: ManyClassAudit) -> Summary:
         else:
             group["cells"] = [(*cell, whole_if_possible(n)) for *cell, n in filled_cells(truth, predicted, weights)]
     return groups
-
-
-def lines(report: Summary) -> Iterator[list[str]]:
-    groups, column = report["groups"], report["group_column"]
-    yield by_name(column, {name: group["scores"] for name, group in groups.items()}, main_metrics(report))
-    yield [gap_words(key, gap) for key, gap in report["gaps"].items()]
-    if "reference" in report:
-        ratios = {name: group["ratios"] for name, group in groups.items()}
-        yield by_name(f"Ratio to {report['reference']}", ratios, list(report["gaps"]))
-    if found := report.get("per_group"):
-        own = ([name, exact_text(group["threshold"])] for name, group in groups.items())
-        yield [*table([[column, "Threshold"], *own]), trade_words(found)]
-        yield [f"{name}: {why}" for name, why in found["unmet"].items()]
 
 
 def sections(analysis: Analysis) -> list[Section]:

@@ -6,13 +6,11 @@ import polars as pl
 
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.labels import AllLabels, best_by_label, label_thresholds, label_views
-from cutline.analysis.many_class import AREAS
 from cutline.analysis.rules.criteria import criteria_of
 from cutline.analysis.rules.python import python_rule
-from cutline.components.formatting import amount_text, counted, exact_text
+from cutline.components.formatting import counted
 from cutline.components.live.panel import Section
-from cutline.components.render.blocks import Summary, metric_name, metric_text
-from cutline.components.render.terminal import table
+from cutline.components.render.blocks import Summary
 from cutline.metrics.classes import REPORT_KEYS
 from cutline.metrics.point import whole_if_possible
 from cutline.predictions.errors import quoted
@@ -58,26 +56,6 @@ def _notes(analysis: Analysis, labels: AllLabels) -> Iterator[str]:
         yield f"Exact match and the samples averages leave out {rows} with no prediction for some label."
     if analysis.predictions.groups or analysis.settings.segments:
         yield "Groups and weak spots are for one label at a time: name it as the positive class."
-
-
-def lines(report: Summary) -> Iterator[list[str]]:
-    if "labels" not in report:
-        return
-    each = sorted(report["labels"].items(), key=lambda item: item[1]["scores"]["f1"] if item[1]["support"] else 2)
-    keys = [*REPORT_KEYS, *(AREAS if "macro_roc_auc" in report["scores"] else ())]
-    rows = [
-        [
-            name,
-            "" if own["threshold"] is None else exact_text(own["threshold"]),
-            amount_text(own["support"]),
-            *(metric_text(own["scores"][key], key) for key in keys),
-        ]
-        for name, own in each
-    ]
-    if goal := report["goal"]:
-        state = "are set" if goal["is_at_best"] else "are not all set"
-        yield [f"Goal for each label: {goal['words']}. The thresholds {state} for it."]
-    yield table([["Label", "Threshold", "Support", *map(metric_name, keys)], *rows])
 
 
 def sections(_: Analysis) -> list[Section]:

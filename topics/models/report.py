@@ -1,14 +1,12 @@
 """Several models side by side."""
 
 import math
-from collections.abc import Iterator
 
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.breakdown import defined
 from cutline.analysis.two_class import TwoClass
-from cutline.components.formatting import counted, exact_text
 from cutline.components.live.panel import Section
-from cutline.components.render.blocks import Summary, by_name, main_metrics
+from cutline.components.render.blocks import Summary
 from cutline.topics.threshold.slider import heading
 
 from .comparison import (
@@ -48,21 +46,6 @@ def _review_from(analysis: Analysis, judged: TwoClass) -> float:
     """NaN for none. A model that is matched to another has no band of its own."""
     lower = analysis.review_from if judged.model is analysis.model else analysis.shelved(judged.model).review_from
     return math.nan if lower is None or follows(analysis, judged) else lower
-
-
-def lines(report: Summary) -> Iterator[list[str]]:
-    models, compared = report.get("models", {}), report["comparison"]
-    keys = main_metrics(report) + ([] if report["positive"] is None else ["roc_auc", "average_precision"])
-    keys += ["cost"] if compared and (report.get("decision") or {}).get("goal") == "cost" else []
-    names = {
-        name: name if model.get("threshold") is None else f"{name} at {exact_text(model['threshold'])}"
-        for name, model in models.items()
-    }
-    rows = by_name("Model", {names[name]: model["scores"] for name, model in models.items()}, keys)
-    if compared and 0 < compared["rows"] < report["rows"]:
-        rows.append(f"The table and the tests use the {counted(compared['rows'], 'row')} that all of them scored.")
-    yield rows
-    yield report["comparison"]["verdicts"] if report["comparison"] else []
 
 
 def sections(analysis: Analysis) -> list[Section]:

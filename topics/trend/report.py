@@ -1,16 +1,13 @@
 """Results by period."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import asdict
 
 from markupsafe import Markup
 
 from cutline.analysis.analysis import Analysis
-from cutline.components.formatting import amount_text
 from cutline.components.live.panel import Section
-from cutline.components.render.blocks import Summary, metric_name, metric_text
-from cutline.components.render.terminal import table
+from cutline.components.render.blocks import Summary
 from cutline.metrics.intervals import wilson, withheld
 from cutline.metrics.point import whole_if_possible
 from cutline.metrics.trend import WATCHED
@@ -72,22 +69,6 @@ def _periods(analysis: Analysis, timeline: Timeline, changed: list[bool]) -> Sum
             "changed": changed[index],
         }
     return found
-
-
-def lines(report: Summary) -> Iterator[list[str]]:
-    if "trend" not in report:
-        return
-    rows = [
-        [
-            name,
-            amount_text(sum(map(sum, period["matrix"]))),
-            amount_text(period["unlabelled"]),
-            *(metric_text((period["scores"] | period)[key], key) for key in (*WATCHED, "psi")),
-        ]
-        for name, period in report["periods"].items()
-    ]
-    header = [report["trend"]["period"].capitalize(), "Cases", "No truth yet", *map(metric_name, WATCHED), "PSI"]
-    yield [report["trend"]["words"], *table([header, *rows])]
 
 
 def sections(analysis: Analysis) -> list[Section]:

@@ -1,7 +1,5 @@
 """Weak spots. A report searches for them only when asked to, as that reads every column and quotes some."""
 
-from collections.abc import Iterator
-
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.spare_columns import PAST_LIMIT, spare_columns
 from cutline.components.formatting import counted
@@ -39,18 +37,6 @@ def numbers(analysis: Analysis) -> Summary:
         "searched": {"columns": [column.name for column in columns.usable], "left_out": columns.left_out},
         "notes": [f"The last {counted(unsearched, 'column')} were not searched for weak spots."] if unsearched else [],
     }
-
-
-def lines(report: Summary) -> Iterator[list[str]]:
-    if "segments" not in report:
-        return
-    searched = counted(len(report["searched"]["columns"]), "column")
-    if not report["searched"]["columns"]:
-        yield ["There is no column to search for weak spots."]
-    elif report["segments"]:
-        yield [f"Weak spots, from {searched}:", *(f"- {segment['words']}" for segment in report["segments"])]
-    else:
-        yield [f"No weak spot was found in {searched}: nowhere do mistakes gather clearly more than chance explains."]
 
 
 def sections(analysis: Analysis) -> list[Section]:

@@ -1,0 +1,59 @@
+"""The rule in force, its goal, and what it rests on."""
+
+from collections.abc import Iterator
+
+from cutline.components.formatting import exact_text
+from cutline.components.render.blocks import Block, Figure, Note, Summary, Verdict
+from cutline.components.render.cells import number_text
+
+
+def blocks(report: Summary) -> Iterator[Block]:
+    if report["positive"] is None or report["threshold"] is None:
+        return
+    if not (decision := report.get("decision")):
+        yield Verdict([], rule_words(report))
+        yield Figure("by_threshold")
+        return
+    sentences = [f"Goal: {decision['words']}.", decision["shortfall"], *_choice(decision, report)]
+    sentences += [*decision["verdicts"], _expected(decision), decision["reason"] and f"Reason: {decision['reason']}"]
+    yield Verdict([each for each in sentences if each], rule_words(report))
+    yield Figure("goal", "decide")
+    small_print = [
+        *decision["assumptions"],
+        f"Python: {decision['python']}",
+        f"SQL: {decision['sql']}",
+        decision["caveat"],
+    ]
+    yield Note([each for each in small_print if each and each not in report["notes"]])
+
+
+def rule_words(report: Summary) -> str:
+    own = "its group’s threshold" if report.get("per_group") else exact_text(report["threshold"])
+    review = report.get("review")
+    band = f", and review from {exact_text(review['from'])}" if review and review["from"] < report["threshold"] else ""
+    return f"Flag a case as “{report['positive']}” when {report['score']} is at least {own}{band}"
+
+
+def _expected(decision: Summary) -> str:
+    if not (expected := decision["expected"]):
+        return ""
+    recall, precision = (number_text(expected[key], "share") for key in ("recall", "precision"))
+    cost = f", cost {number_text(expected['cost'], 'money')}" if decision["goal"] == "cost" else ""
+    return f"Expected of the best on new data: recall {recall}, precision {precision}{cost}."
+
+
+def _choice(decision: Summary, report: Summary) -> list[str]:
+    best, review_from = decision["best_threshold"], decision["best_review_from"]
+    if best is None:
+        return []
+    label = "Nearest" if decision["shortfall"] else "Best common" if decision["per_group"] else "Best"
+    where = f" on the {decision['chosen_on']}" if decision["chosen_on"] else ""
+    choice = f"{label} threshold{' without reviews' if decision['ignores_band'] else ''}{where}: {exact_text(best)}"
+    if review_from is not None:
+        choice += f", with review from {exact_text(review_from)}" if review_from < best else ", with no reviews"
+    if decision["per_group"]:
+        return [choice, "This report is not of that, but of each group's own threshold."]
+    threshold, review = report["threshold"], report.get("review")
+    in_force = exact_text(threshold) + (f", with review from {exact_text(review['from'])}" if review else "")
+    is_reported = decision["is_at_best"] or (decision["shortfall"] and threshold == best)
+    return [choice] if is_reported else [choice, f"This report is not of that choice, but of {in_force}."]

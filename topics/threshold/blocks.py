@@ -1,0 +1,167 @@
+"""What the threshold catches and costs, every metric, the pinned options and the curves."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from cutline.components.formatting import amount_text, count_text, counted, percent_text
+from cutline.components.render.blocks import Block, Column, Figure, Kind, Note, Summary, Table, Verdict
+from cutline.components.render.tables import (
+    caught,
+    lists_table,
+    matrix_table,
+    metric_kind,
+    metric_name,
+    metric_names,
+    names,
+    results_table,
+    rounded_together,
+)
+
+CORNER = "Actual \\ predicted"
+_OF_AN_OPTION = ("threshold", "matrix", "review", "scores")
+_DECILES: dict[str, tuple[str, Kind]] = {
+    "threshold": ("Threshold", "threshold"),
+    "flagged": ("Flagged", "cases"),
+    "rate_within": ("Rate within", "score"),
+    "flagged_share": ("Top", "share"),
+    "recall": ("Caught", "share"),
+    "lift": ("Lift", "score"),
+    "precision": ("Precision", "score"),
+}
+
+
+def outcomes(report: Summary) -> Iterator[Block]:
+    if report["positive"] is None:
+        return
+    period, classes = _period(report), report["classes"]
+    headline = _catches(report, period)
+    yield Verdict([f"{headline}.", *_costs(report, period)], headline)
+    yield Figure("matrix")
+    matrix = matrix_table("matrix", f"Confusion matrix{period}", CORNER, classes, report["matrix"])
+    yield replace(matrix, is_detail=bool(report.get("review")))
+    if report.get("review"):
+        yield _actions(report, period)
+        yield Note(["Reviewers are assumed to decide rightly."])
+    if report.get("amounts"):
+        yield matrix_table("amounts", f"In amounts{period}", "In amounts", classes, report["amounts"])
+
+
+def _period(report: Summary) -> str:
+    return " a month" if (report.get("restated") or {}).get("volume") else ""
+
+
+def _by_action(result: Summary) -> list[list[float]]:
+    """Passed, reviewed and flagged, for the negatives and then the positives."""
+    (tn, fp), (fn, tp) = result["matrix"]
+    review = result.get("review") or {"negatives": 0, "positives": 0}
+    negatives, positives = review["negatives"], review["positives"]
+    return [[tn - negatives, negatives, fp], [fn - positives, positives, tp]]
+
+
+def _as_shown(result: Summary) -> list[list[float]]:
+    lower = rounded_together([[passed, reviewed + flagged] for passed, reviewed, flagged in _by_action(result)])
+    upper = rounded_together(result["matrix"])
+    return [
+        [passed, round(stopped - flagged, 12), flagged]
+        for (passed, stopped), (_, flagged) in zip(lower, upper, strict=True)
+    ]
+
+
+def _catches(report: Summary, period: str) -> str:
+    (_, _, false_alarms), (missed, reviewed, flagged) = _as_shown(report)
+    alarms = f"{count_text(false_alarms)} false alarm{'' if false_alarms == 1 else 's'}"
+    if (recall := caught(report)) is None:
+        return f"There are no “{report['positive']}” cases to catch, and {alarms}{period}"
+    found, positives = (count_text(round(count, 12)) for count in (reviewed + flagged, missed + reviewed + flagged))
+    cases = f"{found} of {positives} “{report['positive']}” cases{period}"
+    return f"It catches {cases} ({percent_text(recall)}), with {alarms}"
+
+
+def _costs(report: Summary, period: str) -> Iterator[str]:
+    scores = report["scores"]
+    if scores["precision"] is not None:
+        flagged, right = percent_text(scores["flagged_share"]), percent_text(scores["precision"])
+        yield f"It flags {flagged} of all cases, and {right} of its flags are right."
+    if report.get("review"):
+        (_, negatives, _), (_, positives, _) = _as_shown(report)
+        reviewed = counted(negatives + positives, "case")
+        yield f"Reviewers see {reviewed}{period}, of which {count_text(positives)} are “{report['positive']}”."
+    if (costs := report.get("costs")) and scores["cost"] is not None:
+        total = f"{amount_text(abs(scores['cost']))} {costs['unit']}".strip()
+        yield f"In all it {'earns' if scores['cost'] < 0 else 'costs'} {total}{period}."
+
+
+def _actions(report: Summary, period: str) -> Table:
+    exact, shown = _by_action(report), _as_shown(report)
+    columns = [
+        Column(
+            action,
+            action.capitalize(),
+            "cases",
+            [row[at] for row in exact],
+            texts=[count_text(row[at]) for row in shown],
+        )
+        for at, action in enumerate(("pass", "review", "flag"))
+    ]
+    index = names("actual", "Actual \\ action", report["classes"])
+    return Table("actions", f"Outcomes{period}", columns, index, across="action")
+
+
+def metrics(report: Summary) -> Iterator[Block]:
+    scores, intervals = dict(report["scores"]), dict(report["intervals"])
+    headings = {key: metric_name(key) for key in scores}
+    if "recall" in (review := report.get("review") or {}):
+        scores = {"review_recall": review["recall"]} | scores
+        headings |= {"review_recall": headings["recall"], "recall": f"{headings['recall']}, flags alone"}
+    kinds = [metric_kind(key) for key in scores]
+    columns = [
+        Column("value", "Value", "score", list(scores.values()), kinds),
+        Column("interval", "95% interval", "interval", [intervals.get(key) for key in scores], kinds),
+    ]
+    index = replace(metric_names(scores), texts=[headings[key] for key in scores])
+    yield Table("metrics", "Metrics", columns, index)
+    if reasons := report.get("undefined"):
+        yield Note([f"{metric_name(key)} is undefined: {reason}." for key, reason in reasons.items()])
+
+
+def pins(report: Summary) -> Iterator[Block]:
+    if not (pinned := report.get("pins")):
+        return
+    options = [report, *pinned]
+    results = [{key: option[key] for key in _OF_AN_OPTION if option.get(key) is not None} for option in options]
+    index = names("option", "Option", ["In force", *(pin["name"] for pin in pinned)])
+    shown = ["threshold", "review_from", "recall", "precision", "fp", "flagged_share"]
+    shown += ["cost"] if report.get("costs") else []
+    yield Verdict([], _choice_among(options))
+    yield results_table("pins", "Options", index, results, shown)
+
+
+def _choice_among(options: list[Summary]) -> str:
+    recalls = [recall for option in options if (recall := caught(option)) is not None]
+    alarms = [option["matrix"][0][1] for option in options]
+    with_alarms = _span(amount_text(min(alarms)), amount_text(max(alarms)))
+    if not recalls:
+        return f"The options raise {with_alarms} false alarms"
+    catches = _span(percent_text(min(recalls)), percent_text(max(recalls)))
+    return f"The options catch {catches}, with {with_alarms} false alarms"
+
+
+def _span(low: str, high: str) -> str:
+    return low if low == high else f"{low} to {high}"
+
+
+def curves(report: Summary) -> Iterator[Block]:
+    if report["positive"] is None or report["threshold"] is None:
+        return
+    if (area := report["scores"]["roc_auc"]) is not None:
+        negative, positive = report["classes"]
+        yield Verdict([], f"The model ranks “{positive}” above “{negative}” in {percent_text(area)} of pairs")
+        yield Figure("roc")
+        yield Figure("precision_recall")
+    if report.get("deciles"):
+        yield deciles_table(report["deciles"])
+
+
+def deciles_table(deciles: Summary) -> Table:
+    table = lists_table("deciles", "Deciles", deciles, _DECILES)
+    return replace(table, shown=["flagged_share", "threshold", "recall", "precision", "lift", "rate_within"])

@@ -1,6 +1,7 @@
 """A DuckDB relation or a Spark DataFrame as a table that takes queries. Neither library is needed until then."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -9,10 +10,14 @@ from uuid import uuid4
 import polars as pl
 
 from .formats.columnar import frame_from_arrow
+from .limits import MAX_CLASSES
 from .sql import check_names
 
 if TYPE_CHECKING:
     from sqlglot import exp
+
+_MAY_BE_BULKY = re.compile(r"[\[<]|^(STRUCT|MAP|BLOB|binary)")  # the names of nested types, and of bytes
+_GLANCE_ROWS = 20
 
 
 def dialect_of(data: object) -> str | None:
@@ -86,20 +91,57 @@ class EngineTable:
 
 
 @contextmanager
-def engine_table(data: Any) -> Iterator[EngineTable]:
+def engine_table(data: Any, in_use: Sequence[str], *, seeks_scores: bool) -> Iterator[EngineTable]:
+    """`in_use` are the columns that were named. Of the others, those that would swell the sample are dropped."""
     view = f"cutline_{uuid4().hex}"
+    spare = [name for name in data.columns if not any(_is_within(used, name) for used in in_use)]
     if dialect_of(data) == "duckdb":
+        kinds = {name: str(kind) for name, kind in zip(data.columns, data.types, strict=True)}
+        if suspects := [name for name in spare if _MAY_BE_BULKY.search(kinds[name])]:
+            bulky = _bulky(data.select(_in_quotes(suspects)).limit(_GLANCE_ROWS).to_arrow_table())
+            data = data.select(_in_quotes(name for name in data.columns if name not in bulky)) if bulky else data
         try:
             yield EngineTable(data, "duckdb", view)
         finally:
             data.query(view, f"DROP VIEW {view}")
         return
-    from pyspark.ml.functions import vector_to_array
-
-    vectors = [field.name for field in data.schema if type(field.dataType).__name__ == "VectorUDT"]
-    data = data.withColumns({name: vector_to_array(data[f"`{name}`"]) for name in vectors}) if vectors else data
+    kinds = dict(data.dtypes)
+    if suspects := [name for name in spare if _MAY_BE_BULKY.search(kinds[name])]:
+        data = data.drop(*_bulky(data.select(*map(_in_backticks, suspects)).limit(_GLANCE_ROWS).toArrow()))
+    for name in (name for name, kind in kinds.items() if kind == "vector"):
+        is_wanted = seeks_scores or name not in spare
+        data = data.withColumn(name, _as_array(data[_in_backticks(name)])) if is_wanted else data.drop(name)
     data.createTempView(view)
     try:
         yield EngineTable(data, "spark", view)
     finally:
         data.sparkSession.catalog.dropTempView(view)
+
+
+def _is_within(used: str, column: str) -> bool:
+    used, column = (" ".join(name.casefold().split()) for name in (used, column))
+    return f"{used}.".startswith(f"{column}.")
+
+
+def _bulky(rows: Any) -> list[str]:
+    """The columns of an Arrow table whose cells are too large to be a score for each class."""
+    most = 8 * (MAX_CLASSES + 1) * rows.num_rows
+    return [name for name, cells in zip(rows.column_names, rows.columns, strict=True) if cells.nbytes > most]
+
+
+def _as_array(vector: Any) -> Any:
+    """Null for a null vector, and for one too long to be scores: a sparse one can have millions of places."""
+    from pyspark.ml.functions import vector_to_array
+    from pyspark.sql import functions
+
+    parts = functions.unwrap_udt(vector)
+    length = functions.coalesce(parts["size"], functions.size(parts["values"]))
+    return functions.when(vector.isNotNull() & (length <= MAX_CLASSES), vector_to_array(vector))
+
+
+def _in_quotes(names: Iterable[str]) -> str:
+    return ", ".join('"' + name.replace('"', '""') + '"' for name in names)
+
+
+def _in_backticks(name: str) -> str:
+    return "`" + name.replace("`", "``") + "`"

@@ -13,6 +13,7 @@ from cutline.metrics import InputError
 from .conventions import COUNT_NAME
 from .engine_table import EngineTable, dialect_of, engine_table
 from .errors import listed, quoted
+from .formats.numbers import says_no_value
 from .formats.typed_columns import typed_table
 from .model import Predictions, ScoreColumn
 from .names import find_column, is_conventional
@@ -23,7 +24,9 @@ from .sql import (
     MAX_DECIMALS,
     MEAN_AMOUNTS,
     amount_band,
+    as_number,
     counting_query,
+    or_as_written,
     period_start,
     rounded_down,
     rounding_notes,
@@ -53,7 +56,8 @@ def count_in_engine(
     reverse: bool = False,
 ) -> tuple[pl.DataFrame, Choices, tuple[str, ...]]:
     """The counts, the choices to read them with, and notes. `where_columns` are carried as they are, for a filter."""
-    with engine_table(data) as engine:
+    in_use = [*where_columns, *(name for field in ROLES for name in _named(choices, field))]
+    with engine_table(data, in_use, seeks_scores=choices.scores is None) as engine:
         height = engine.select("COUNT(*)").item()
         sample, found = _recognised(engine, height, choices)
         chosen = replace(found.choices, cluster=choices.cluster or "")  # a count for each id would be too many rows
@@ -75,12 +79,19 @@ def count_in_engine(
         if decimals is not None:
             if not scores:
                 raise InputError("Only scores of two classes that are used as they stand can be rounded.")
-            columns = others | {score.column: _rounded(engine, score, decimals, reverse) for score in scores}
+            columns = others | {
+                score.column: _rounded(engine, score, decimals, reverse, sample[score.column].dtype == pl.String)
+                for score in scores
+            }
             chosen = replace(chosen, scores=tuple(score.column for score in scores))
         if COUNT_NAME in columns:
             raise InputError(f"The column {quoted(COUNT_NAME)} can only be the count.")
         count = engine.column(chosen.count) if chosen.count else None
-        counts = engine.run(counting_query(engine.table, columns, amount, count).limit(MAX_ROWS + 1))
+        if count and sample[str(chosen.count)].dtype == pl.String:
+            count = as_number(count)
+        is_text = amount is not None and sample[amount].dtype == pl.String
+        query = counting_query(engine.table, columns, amount, count, amount_is_text=is_text)
+        counts = engine.run(query.limit(MAX_ROWS + 1))
     if counts.height > MAX_ROWS:
         raise InputError(
             f"Counted by {listed(columns)}, the table still has more than {MAX_ROWS:,} rows, the limit. "
@@ -122,7 +133,9 @@ def _recognised(engine: EngineTable, height: int, choices: Choices) -> tuple[pl.
 
 
 def _is_number(cells: pl.Series) -> bool:
-    return cells.dtype.is_numeric() or cells.cast(pl.Float64, strict=False).null_count() == cells.null_count()
+    if cells.dtype != pl.String:
+        return cells.dtype.is_numeric()
+    return (cells.cast(pl.Float64, strict=False).is_not_null() | says_no_value(cells)).all()
 
 
 def _dates(time: "exp.Expr", cells: pl.Series, period: str, dialect: str) -> "exp.Expr":
@@ -151,10 +164,12 @@ def _score(engine: EngineTable, score: ScoreColumn) -> "exp.Expr":
     return engine.column(score.column) if score.element is None else engine.element(score.column, score.element)
 
 
-def _rounded(engine: EngineTable, score: ScoreColumn, decimals: int, reverse: bool) -> "exp.Expr":
+def _rounded(engine: EngineTable, score: ScoreColumn, decimals: int, reverse: bool, is_text: bool) -> "exp.Expr":
     """Down on the scale that meets the threshold, which for a reversed score is up."""
     cells, is_float32 = _score(engine, score), score.values.dtype == np.float32
-    return 0 - rounded_down(-cells, decimals, is_float32) if reverse else rounded_down(cells, decimals, is_float32)
+    value = as_number(cells) if is_text else cells
+    rounded = 0 - rounded_down(-value, decimals, is_float32) if reverse else rounded_down(value, decimals, is_float32)
+    return or_as_written(rounded, cells) if is_text else rounded
 
 
 def _decimals(engine: EngineTable, keys: list["exp.Expr"], scores: list[ScoreColumn]) -> int | None:

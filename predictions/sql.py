@@ -53,7 +53,7 @@ def aggregation_query(
     split: str | None = None,
 ) -> str:
     """Dots part `table` into catalog, schema and name; a part that holds a dot goes in double quotes."""
-    from sqlglot import exp
+    from sqlglot import ErrorLevel, exp
 
     dialect = dialect.lower().replace("postgresql", "postgres")
     if dialect not in _DIALECTS:
@@ -83,11 +83,17 @@ def aggregation_query(
     query = counting_query(rows, keys, "amount" if amount else None)
     lines = [f"Each row of the result stands for {COUNT_NAME} cases. Save it as CSV or Parquet and open it in Cutline."]
     lines += rounding_notes(decimals) + ([MEAN_AMOUNTS] if amount else [])
-    return "".join(f"-- {line}\n" for line in lines) + query.sql(dialect, pretty=True)
+    text = query.sql(dialect, pretty=True, unsupported_level=ErrorLevel.IGNORE)  # PostgreSQL has only the plain cast
+    return "".join(f"-- {line}\n" for line in lines) + text
 
 
 def counting_query(
-    table: "exp.Table", columns: dict[str, "exp.Expr"], amount: str | None, count: "exp.Expr | None" = None
+    table: "exp.Table",
+    columns: dict[str, "exp.Expr"],
+    amount: str | None,
+    count: "exp.Expr | None" = None,
+    *,
+    amount_is_text: bool = False,
 ) -> "exp.Select":
     """A row for each combination of `columns`, of which `amount` is averaged. `count` is how many cases a row is."""
     from sqlglot import exp
@@ -96,17 +102,34 @@ def counting_query(
     selected, cases = dict(columns), exp.Count(this=exp.Star())
     if amount:
         keys.append(amount_band(columns[amount]))
-        selected[amount] = exp.Avg(this=exp.cast(columns[amount], "double"))
+        selected[amount] = exp.Avg(this=as_number(columns[amount]))
+    if amount and amount_is_text:
+        keys.append(exp.case().when(as_number(columns[amount]).is_(exp.null()), columns[amount]))
+        selected[amount] = or_as_written(selected[amount], exp.Max(this=columns[amount].copy()))
     selected[COUNT_NAME] = cases * count if count else cases
     aliased = (exp.alias_(column, name, quoted=True) for name, column in selected.items())
     return exp.select(*aliased).from_(table).group_by(*keys, *([count] if count else []))
+
+
+def as_number(cells: "exp.Expr") -> "exp.Expr":
+    """Null for text such as NA, at which a plain cast would stop the query."""
+    from sqlglot import exp
+
+    return exp.TryCast(this=cells.copy(), to=exp.DataType.build("double"), safe=True)
+
+
+def or_as_written(number: "exp.Expr", text: "exp.Expr") -> "exp.Expr":
+    """What the engine cannot read as a number is left for the reader, which knows `1,250.00` from `NA`."""
+    from sqlglot import exp
+
+    return exp.Coalesce(this=exp.cast(number, "text"), expressions=[text.copy()])
 
 
 def amount_band(amount: "exp.Expr") -> "exp.Expr":
     """One for each doubling, as a mean over all sizes would hide the few large amounts that make an interval wide."""
     from sqlglot import exp
 
-    value = exp.cast(amount, "double")
+    value = as_number(amount)
     doublings = exp.Floor(this=exp.Ln(this=value.copy()) / math.log(2)) + 2000
     # A missing, negative or endless amount stays itself, for the reader to deal with.
     return exp.case().when((value > 0).and_(value < 1e300), doublings).else_(value)
@@ -124,7 +147,7 @@ def rounded_down(score: "exp.Expr", decimals: int, is_float32: bool = False) -> 
 
     if not 0 <= decimals <= MAX_DECIMALS:
         raise InputError(f"The number of decimals must be from 0 to {MAX_DECIMALS}.")
-    value, steps = exp.cast(score, "double"), exp.cast(exp.Literal.number(10**decimals), "double")
+    value, steps = as_number(score), exp.cast(exp.Literal.number(10**decimals), "double")
     nearest = exp.Round(this=value * steps)
     overshot = exp.cast(nearest / steps, "float") > score if is_float32 else nearest / steps > value
     return exp.case().when(overshot, (nearest - 1) / steps).else_(nearest / steps)

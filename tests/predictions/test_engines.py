@@ -7,6 +7,7 @@ import pytest
 
 from cutline.metrics import InputError, sweep
 from cutline.predictions import engines
+from cutline.predictions.engine_table import EngineTable
 from cutline.predictions.engines import count_in_engine, is_engine_frame
 from cutline.predictions.read import read_predictions
 from cutline.predictions.schema import Choices
@@ -159,3 +160,48 @@ def test_sparks_own_vectors(spark):
     frame = payments().select(label="actual", probability=pl.concat_list(1 - pl.col("score"), "score"))
     data = spark.createDataFrame(frame.to_arrow()).withColumn("probability", array_to_vector("probability"))
     assert matrices(counted(data, decimals=2)[0]) == matrices(raw(frame))
+
+
+@pytest.fixture
+def sampled(monkeypatch):
+    """The rows that were fetched to recognise the columns from."""
+    fetched, sample = [], EngineTable.sample
+    monkeypatch.setattr(EngineTable, "sample", lambda *given: fetched.append(sample(*given)) or fetched[-1])
+    return fetched
+
+
+@pytest.mark.parametrize("choices", [Choices(), Choices(scores=("probability",))])
+def test_sparks_features_stay_sparse_and_a_null_vector_is_a_row_left_out(spark, sampled, choices):
+    from pyspark.ml.feature import HashingTF
+    from pyspark.ml.functions import array_to_vector
+    from pyspark.sql.functions import col, when
+
+    frame = payments()[:300].select(
+        label="actual", probability=pl.concat_list(1 - pl.col("score"), "score"), words=pl.concat_list("region")
+    )
+    data = HashingTF(inputCol="words", outputCol="features").transform(spark.createDataFrame(frame.to_arrow()))
+    data = data.withColumn("probability", when(col("probability")[1] > 0, array_to_vector("probability")))
+    assert matrices(counted(data, choices)[0]) == matrices(raw(frame[1:]))
+    assert sampled[0].estimated_size() < 50_000
+
+
+def test_bulky_columns_that_are_not_in_use_stay_in_the_engine(in_engine, sampled):
+    frame = payments()[:300].select(
+        "actual",
+        probability=pl.concat_list(1 - pl.col("score"), "score"),
+        **{'a "picture"': pl.struct(data=pl.lit(bytes(20_000))), "embedding": pl.lit([0.5] * 3000)},
+    )
+    assert matrices(counted(in_engine(frame))[0]) == matrices(raw(frame[:, :2]))
+    assert sampled[0].columns == ["actual", "probability"]
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+def test_text_outside_the_sample_is_read_as_in_a_file(in_engine, sampled, reverse):
+    frame = payments().select("actual", pl.col("score", "amount").round(2).cast(pl.String), case_count=pl.lit("1"))
+    odd = [("score", "NA"), ("score", "n/a"), ("amount", "NA"), ("amount", "1,250.50"), ("case_count", "NA")]
+    for row, (column, text) in enumerate(odd, 3011):
+        frame[row, column] = text
+    ours, theirs = counted(in_engine(frame), decimals=2, reverse=reverse)[0], raw(frame)
+    assert not sampled[0].select(pl.any_horizontal(pl.col(pl.String).str.contains("[Nn,]")).any()).item()
+    assert (matrices(ours), ours.rows < 3000) == (matrices(theirs), True)
+    assert np.nansum(ours.amounts * ours.counts) == pytest.approx(np.nansum(theirs.amounts))

@@ -94,8 +94,7 @@ def _native(cells: Any) -> pl.Series:
     if pa.types.is_struct(kind):
         return pl.DataFrame(dict(zip(kind.names, map(_native, cells.flatten()), strict=True))).to_struct()
     if pa.types.is_timestamp(kind):
-        import pyarrow.compute as pc
-
-        is_offset = re.fullmatch(r"[+-]\d\d:?\d\d", kind.tz)
-        return pl.Series(pc.local_timestamp(cells) if is_offset else cells.cast(pa.timestamp(kind.unit)))
+        in_utc = pl.Series(cells.cast(pa.timestamp(kind.unit)))
+        offset = re.fullmatch(r"([+-]\d\d):?(\d\d)", kind.tz)  # pyarrow 18 cannot apply one itself
+        return in_utc.dt.offset_by(f"{offset[1]}h{offset[2]}m".lstrip("+")) if offset else in_utc
     return pl.Series([None if cell is None else str(cell) for cell in cells.to_pylist()], dtype=pl.String)

@@ -176,7 +176,7 @@ def _is_header(row: Row, body: Sequence[Row]) -> bool:
             numeric.append((cell, column))
     if _recurs(row, body):
         return False
-    if not numeric:
+    if not any(cell for cell, _ in numeric):  # an index has no name
         labels = {key(cell) for other in body if other != row for cell in other}
         return bool(_conventional_names(row, body)) or not any(key(cell) in labels for cell in row if cell)
     numbers = [cell for cell, _ in numeric if cell]

@@ -8,6 +8,7 @@ import numpy as np
 
 from .arrays import Floats, floats, ratio
 from .distributions import Z95
+from .inference.areas import area_intervals
 from .ranked import Ranked
 from .registry import CURVE_METRICS, METRICS
 from .resampling import (
@@ -20,7 +21,6 @@ from .resampling import (
     observed,
     quantile_scores,
     scores_at,
-    withheld,
 )
 from .sweeps import Sweep
 
@@ -35,10 +35,10 @@ _NONE = (math.nan, math.nan)
 
 
 def curve_intervals(curve: Sweep) -> dict[str, tuple[float, float]]:
-    """By the keys of CURVE_METRICS; NaN where undefined or withheld."""
+    """By the keys of CURVE_METRICS; NaN where undefined."""
+    if not curve.is_independent:
+        return area_intervals(curve)
     found = dict.fromkeys(CURVE_METRICS, _NONE)
-    if withheld(curve):
-        return found
     seen, scale = observed(curve), Scale.of(curve)
     if min(seen.positives.total, seen.negatives.total) >= 2:
         found["roc_auc"] = auc_interval(curve)

@@ -7,6 +7,7 @@ from .arrays import Array, Floats, Mask, floats
 from .errors import InputError
 
 _LARGEST_AMOUNT = 1e100  # so that sums of squares do not overflow
+_MOST_CODES = 64
 
 
 def _column(values: ArrayLike, name: str, length: int | None = None) -> Array:
@@ -54,6 +55,18 @@ def checked_amounts(amounts: ArrayLike | None, length: int) -> Floats | None:
     if column.min() < 0 or column.max() > _LARGEST_AMOUNT:
         raise InputError(f"amounts cannot be negative, or above {_LARGEST_AMOUNT:g}.")
     return column
+
+
+def checked_clusters(clusters: ArrayLike | None, length: int) -> Array | None:
+    """Codes from 0. Whole numbers that could be such codes are kept as they are."""
+    if clusters is None:
+        return None
+    ids = _column(np.array(clusters, dtype=object) if isinstance(clusters, list) else clusters, "clusters", length)
+    if ids.dtype.kind in "iu" and ids.min() >= 0 and ids.max() < max(length, _MOST_CODES):
+        return ids
+    if _has_missing(ids):
+        raise InputError("clusters has missing values.")
+    return np.unique(ids.astype(str) if ids.dtype == object else ids, return_inverse=True)[1]
 
 
 def checked_truth(y_true: ArrayLike, positive: object, length: int) -> Mask:

@@ -1,13 +1,24 @@
-"""Tests of whether a rate differs between sets of cases, for whole arrays of tables at once and without SciPy."""
+"""A rate's interval, and tests of whether it differs between sets of cases: for whole arrays, and without SciPy."""
 
 import math
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Floats, floats
+from .arrays import Array, Floats, floats, ratio
+from .distributions import Z95
 
 _erfc = np.vectorize(math.erfc, otypes=[np.float64])
+
+
+def wilson(successes: ArrayLike, trials: ArrayLike) -> tuple[Floats, Floats]:
+    """Wilson's score interval; NaN where there are no trials."""
+    successes, trials = floats(successes), floats(trials)
+    middle = successes + Z95**2 / 2
+    reach = Z95 * np.sqrt(np.maximum(ratio(successes * (trials - successes), trials), 0) + Z95**2 / 4)
+    low, high = (middle - reach) / (trials + Z95**2), (middle + reach) / (trials + Z95**2)
+    some = trials > 0
+    return floats(np.where(some & (successes == 0), 0, low)), floats(np.where(some & (successes == trials), 1, high))
 
 
 def normal_tail(z: ArrayLike) -> Floats:

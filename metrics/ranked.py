@@ -44,7 +44,7 @@ def _chosen(values: Array, chosen: Mask) -> Array:
     return own
 
 
-def _in_order(rows: Array, scores: Array, *beside: Array) -> list[Array]:
+def in_order(rows: Array, scores: Array, *beside: Array) -> list[Array]:
     """These rows' scores, ascending, and the other columns in that order.
 
     Sorting values is several times faster than argsort, so each row's number rides in the last bits of its score. That
@@ -64,6 +64,13 @@ def _in_order(rows: Array, scores: Array, *beside: Array) -> list[Array]:
         for column in columns:
             column[moved] = column[order[moved]]
     return columns
+
+
+def sums_from_each(terms: Floats) -> Floats:
+    """The sum from each index on, and 0 for the index past the end."""
+    sums = np.zeros(len(terms) + 1)
+    np.cumsum(terms[::-1], out=sums[-2::-1])
+    return sums
 
 
 def _frozen(values: Array) -> Array:
@@ -89,7 +96,7 @@ class Ranked:
             return cls(_frozen(own))
         rows = np.flatnonzero(chosen if weights is None else chosen & (weights > 0))
         beside = {name: each for name, each in {"weights": weights, "amounts": amounts}.items() if each is not None}
-        own, *ordered = map(_frozen, _in_order(rows, scores, *beside.values()))
+        own, *ordered = map(_frozen, in_order(rows, scores, *beside.values()))
         found = dict(zip(beside, ordered, strict=True))
         return cls(own, found.get("weights"), amounts=found.get("amounts"))
 
@@ -105,9 +112,7 @@ class Ranked:
             if power and self.amounts is not None:
                 terms = self.amounts**power if terms is None else self.amounts**power * terms
             assert terms is not None
-            sums = np.zeros(len(terms) + 1)
-            np.cumsum(terms[::-1], out=sums[-2::-1])
-            self._sums[power] = sums
+            self._sums[power] = sums_from_each(terms)
         return self._sums[power]
 
     def amount_from_rank(self, ranks: ArrayLike, power: int = 1) -> Floats:

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from .arrays import Array, Floats, floats, ratio
-from .counts import CELLS, Counts
+from .counts import CELLS, Cell, Counts
 from .distributions import gamma_quantiles
 from .ranked import Ranked
 from .sweeps import Sweep
@@ -89,16 +89,20 @@ def _shuffles() -> Array:
     return np.random.default_rng(SEED).permuted(np.tile(np.arange(CELL_DRAWS), (len(CELLS), 1)), axis=1)
 
 
-def redrawn_cells(counts: Counts) -> Counts:
-    """A row of Bayesian bootstrap draws for each matrix, to be put on a Scale.
+def redrawn_cells(counts: Counts, units: Counts | None = None) -> Counts:
+    """A row of Bayesian bootstrap draws for each matrix, to be put on a Scale. `units` are how many cases count as one.
 
     Every matrix uses the same quantiles in the same order, so its draws depend on nothing but its own cells.
     """
-    tn, fp, fn, tp = (
-        gamma_quantiles(getattr(counts, cell) + JEFFREYS, CELL_DRAWS).take(shuffle, axis=1)
-        for cell, shuffle in zip(CELLS, _shuffles(), strict=True)
-    )
-    return Counts(tn, fp, fn, tp)
+
+    def redrawn(cell: Cell) -> Floats:
+        cases = getattr(counts, cell)
+        if units is None:
+            return gamma_quantiles(cases + JEFFREYS, CELL_DRAWS)
+        unit = getattr(units, cell)
+        return floats(gamma_quantiles(cases / unit + JEFFREYS, CELL_DRAWS) * unit[:, None])
+
+    return Counts(*(redrawn(cell).take(shuffle, axis=1) for cell, shuffle in zip(CELLS, _shuffles(), strict=True)))
 
 
 def from_each_bin(cases: Floats) -> Floats:

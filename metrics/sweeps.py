@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from .arrays import Array, Floats, floats
 from .counts import EVEN_STAKES, Counts, Stakes
 from .errors import InputError
-from .inputs import checked_amounts, checked_scores, checked_truth, checked_weights
+from .inference.sample import Rows, Sample, Side
+from .inputs import checked_amounts, checked_clusters, checked_scores, checked_truth, checked_weights
 from .point import Point
 from .ranked import Ranked
 from .registry import CURVE_METRICS, METRICS
@@ -36,6 +37,7 @@ class Sweep:
     negatives: Ranked
     weighted: bool = False  # sampling weights: totals are not numbers of observations, as they are with counts
     is_raw: bool = False  # known not to be probabilities, as logits are, or a few rows of a wider scale
+    sample: Sample | None = None  # None where the cases are independent and unweighted
 
     def counts(self, thresholds: ArrayLike, review_from: ArrayLike | None = None) -> Counts:
         """With `review_from`, the cases from there up to the threshold go to a reviewer."""
@@ -54,6 +56,11 @@ class Sweep:
         tp = self.positives.amount_from_rank(positive_ranks, power)
         fp = self.negatives.amount_from_rank(negative_ranks, power)
         return Counts.of(tn=negatives - fp, fp=fp, fn=positives - tp, tp=tp)
+
+    @property
+    def is_independent(self) -> bool:
+        """Whether the counts are numbers of independent cases, as the textbook methods need."""
+        return self.sample is None
 
     @property
     def has_amounts(self) -> bool:
@@ -183,25 +190,39 @@ def sweep(
     weights: ArrayLike | None = None,
     counts: ArrayLike | None = None,
     amounts: ArrayLike | None = None,
+    clusters: ArrayLike | None = None,
+    buckets: Array | None = None,
 ) -> Sweep:
     """Judge scores against the truth.
 
     `y_true` holds booleans or 0/1, unless `positive` names the positive class. `weights` are sampling weights, as
     scikit-learn's `sample_weight`; with `counts`, each row stands for that many cases. `amounts` are what each
-    case is worth.
+    case is worth. Rows with the same value in `clusters` belong together, as one patient's do.
+
+    To compare sweeps of different rows of one file, give each its rows' `buckets`, from the file's `buckets_of`.
     """
     scores = checked_scores(y_score)
     truth = checked_truth(y_true, positive, len(scores))
-    cases = case_weights(
-        checked_weights(weights, "weights", len(scores)), checked_weights(counts, "counts", len(scores))
-    )
+    repeats = checked_weights(counts, "counts", len(scores))
+    cases = case_weights(checked_weights(weights, "weights", len(scores)), repeats)
     if cases is not None and not cases.any():
         raise InputError("Every row has a weight or a count of zero.")
     worth = checked_amounts(amounts, len(scores))
     positive_rows = int(np.count_nonzero(truth))
     fewer = min(positive_rows, len(truth) - positive_rows)
     positives, negatives = each_at_once(lambda side: Ranked.select(scores, side, cases, worth), (truth, ~truth), fewer)
-    return Sweep(positives, negatives, weights is not None)
+    is_counted = repeats is None or are_counts(repeats)
+    if weights is None and clusters is None and is_counted:
+        return Sweep(positives, negatives)
+    rows = Rows(truth, scores, repeats if is_counted else None, cases, checked_clusters(clusters, len(scores)), buckets)
+    sample = Sample(Side(rows, True, positives), Side(rows, False, negatives))
+    return Sweep(positives, negatives, weighted=weights is not None, sample=sample)
+
+
+def are_counts(counts: Floats) -> bool:
+    """Whether these can be numbers of cases; if not, they are weights. The total and a few thousand rows tell."""
+    total = float(counts.sum())
+    return total <= 2**53 and total.is_integer() and not (counts[:: len(counts) // 4096 + 1] % 1).any()
 
 
 def case_weights(weights: Floats | None, counts: Floats | None) -> Floats | None:

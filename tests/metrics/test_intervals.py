@@ -18,7 +18,6 @@ from cutline.metrics.intervals import (
     proportion_interval,
     threshold_intervals,
     wilson,
-    withheld,
 )
 from cutline.metrics.registry import METRICS
 from tests.metrics.strategies import scored_rows
@@ -100,16 +99,6 @@ def test_another_prevalence_leaves_rates_within_a_class_alone():
     assert (rare["recall"], rare["specificity"]) == (seen["recall"], seen["specificity"])
     assert rare["tp"] == pytest.approx(np.multiply(seen["recall"], 10))
     assert rare["precision"][1] < 0.1 < seen["precision"][0]
-
-
-@pytest.mark.parametrize(
-    ("given_as", "each", "reason"),
-    [("weights", 2, "sampling weights"), ("counts", 0.5, "whole numbers"), ("counts", 1e17, "too large")],
-)
-def test_intervals_are_withheld_unless_cases_are_counted(given_as, each, reason):
-    curve = sweep([0, 0, 1, 1], [0.1, 0.6, 0.4, 0.9], **{given_as: [each] * 4})
-    assert reason in withheld(curve)
-    assert np.isnan([*threshold_intervals(curve, 0.5).values(), *curve_intervals(curve).values()]).all()
 
 
 @pytest.mark.parametrize("point", [Point(0, 0, 0, 0), Point(1.5, 2, 3, 4)])

@@ -1,0 +1,1 @@
+"""Sampling error for rows that are weighted, or that come in clusters."""

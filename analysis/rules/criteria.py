@@ -14,11 +14,14 @@ from cutline.metrics.reversal import mirrored
 from cutline.predictions.model import Model, ScoreColumn
 
 from ..analysis import Analysis
-from ..grouping import group_conditions, policy_of
+from ..group_columns import CROSS, grouping_of
+from ..grouping import policy_of
+from ..spare_columns import lasting_memo
 from ..two_class import TwoClass
+from .spellings import Spellings
 
 Sign = Literal[">=", "<="]
-Group = tuple[str, ...]  # its cell in each group column, in lower case; "" where that is missing
+Group = tuple[str, ...]  # its label in each group column
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Inequality:
     sign: Sign
     bound: float
     by_group: Mapping[Group, float]
-    predicted: tuple[str, ...] = ()  # with confidence, it holds for rows whose label is spelled so, in lower case
+    predicted: str | None = None  # with confidence, it holds for rows that have this label
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +38,8 @@ class Criteria:
 
     source: ScoreColumn
     model: Model
-    group_columns: tuple[str, ...]
+    groups: list[Spellings]  # of each column by which groups have their own bounds
+    predicted: Spellings | None  # with confidence
     flag: list[Inequality]
     review: list[Inequality]
 
@@ -47,24 +51,42 @@ class Criteria:
 def criteria_of(analysis: Analysis) -> Criteria:
     plain, policy = analysis.on_every_row, policy_of(analysis)
     assert plain.score is not None
-    conditions = group_conditions(analysis) if policy.by_group else {}
-    by_group = {
-        tuple(condition.value.lower() for condition in conditions[name]): threshold
-        for name, threshold in policy.by_group.items()
-        if name in conditions
-    }
+    by_group = {_labels(analysis, name): threshold for name, threshold in policy.by_group.items()}
     has_band = policy.review_from is not None and policy.review_from < policy.threshold
     review = _inequalities(analysis, float(policy.review_from or 0), {}) if has_band else []
     flag = _inequalities(analysis, policy.threshold, by_group)
-    return Criteria(plain.score.source, plain.model, policy.group_columns, flag, review)
+    groups = [
+        _group_spellings(analysis, column).including(group[place] for group in by_group)
+        for place, column in enumerate(policy.group_columns)
+    ]
+    return Criteria(plain.score.source, plain.model, groups, _predicted_spellings(plain), flag, review)
+
+
+def _labels(analysis: Analysis, name: str) -> Group:
+    """A saved decision may have groups that this file lacks."""
+    grouping = grouping_of(analysis)
+    return grouping.labels.get(name) or tuple(name.split(CROSS, len(grouping.columns) - 1))
+
+
+def _group_spellings(analysis: Analysis, column: str) -> Spellings:
+    table, groups = analysis.predictions.table, grouping_of(analysis).columns[column]
+    return lasting_memo(analysis)(("spellings", column), lambda: Spellings.of(table, column, groups))
+
+
+def _predicted_spellings(plain: TwoClass) -> Spellings | None:
+    if not plain.score or plain.score.form != "confidence":
+        return None
+    model, classes = plain.model, plain.predictions.classes
+    cells = {name: model.predicted_spellings.get(place) or (name,) for place, name in enumerate(classes)}
+    return Spellings(model.predicted_header or str(model.predicted_column), cells)
 
 
 def _inequalities(analysis: Analysis, threshold: float, by_group: Mapping[Group, float]) -> list[Inequality]:
     found = []
     for sign, predicted in _sides(analysis.on_every_row):
         bounds = {group: _bound(analysis, own, sign, predicted) for group, own in by_group.items()}
-        spelled = () if predicted is None else _spellings(analysis.on_every_row, predicted)
-        found.append(Inequality(sign, _bound(analysis, threshold, sign, predicted), bounds, spelled))
+        label = None if predicted is None else analysis.predictions.classes[predicted]
+        found.append(Inequality(sign, _bound(analysis, threshold, sign, predicted), bounds, label))
     return found
 
 
@@ -74,11 +96,6 @@ def _sides(plain: TwoClass) -> list[tuple[Sign, int | None]]:
     if plain.score.form == "confidence":
         return [(">=", plain.positive), ("<=", 1 - plain.positive)]
     return [(">=" if plain.score.form == "as is" else "<=", None)]
-
-
-def _spellings(plain: TwoClass, predicted: int) -> tuple[str, ...]:
-    cells = plain.model.predicted_spellings.get(predicted) or (plain.predictions.classes[predicted],)
-    return tuple(dict.fromkeys(cell.strip().lower().removesuffix(".0") for cell in cells))
 
 
 def _bound(analysis: Analysis, threshold: float, sign: Sign, predicted: int | None) -> float:

@@ -2,12 +2,20 @@
 
 import json
 import re
+from itertools import product
 
 from cutline.predictions.model import ScoreColumn
 
 from .criteria import Criteria, Inequality
+from .spellings import Spellings, Texts
 
 _NUMBER = r"[-+]?[\d.]*\d(?:[eE][-+]?\d+)?"
+# The default `na_values` of `pd.read_csv`.
+READ_AS_MISSING = {
+    *("#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN"),
+    *("<NA>", "N/A", "NA", "NULL", "NaN", "None", "n/a", "nan", "null"),
+}
+_SEPARATORS = "|;~\x1f"
 
 
 def python_rule(criteria: Criteria) -> str:
@@ -21,10 +29,11 @@ def python_rule(criteria: Criteria) -> str:
         score, steps = "score", [*steps, f"score = {score}"]
     if criteria.source.placeholder is not None:
         steps.append(f"score = score.mask(score == {_number(criteria.source.placeholder)})")
-    if criteria.flag[0].predicted:
-        steps.append(f"label = {_lower(criteria.model.predicted_header or str(criteria.model.predicted_column))}")
-    if criteria.group_columns:
-        steps.append("group = " + ' + "|" + '.join(map(_lower, criteria.group_columns)))
+    if criteria.predicted:
+        steps += [*_guards(criteria.predicted), f"label = {_tidied(criteria.predicted)}"]
+    if criteria.groups:
+        steps += [guard for column in criteria.groups for guard in _guards(column)]
+        steps.append("group = " + f" + {_text(_separator(criteria))} + ".join(map(_tidied, criteria.groups)))
     steps.append(f"flagged = {_any(criteria, criteria.flag, score)}")
     if criteria.review:
         steps.append(f"reviewed = ({_any(criteria, criteria.review, score)}) & ~flagged")
@@ -32,19 +41,23 @@ def python_rule(criteria: Criteria) -> str:
 
 
 def _any(criteria: Criteria, inequalities: list[Inequality], score: str) -> str:
-    tests = []
+    tests, separator = [], _separator(criteria)
+    texts = [_texts(column).by_label for column in criteria.groups]
     for inequality in inequalities:
         bound = _number(criteria.as_filed(inequality.bound))
         if inequality.by_group:
             own = (
-                f"{_text('|'.join(group))}: {_number(criteria.as_filed(at))}"
+                f"{_text(separator.join(cells))}: {_number(criteria.as_filed(at))}"
                 for group, at in inequality.by_group.items()
+                for cells in product(*(column[label] for column, label in zip(texts, group, strict=True)))
             )
             width = "float32" if criteria.source.values.dtype == "float32" else "float"
             bound = f'group.map({{{", ".join(own)}}}).fillna({bound}).astype("{width}")'
         test = f"{score} {inequality.sign} {bound}"
-        labels = ", ".join(map(_text, inequality.predicted))
-        tests.append(f"(label.isin([{labels}]) & ({test}))" if labels else test)
+        if criteria.predicted and inequality.predicted is not None:
+            labels = ", ".join(map(_text, _texts(criteria.predicted).by_label[inequality.predicted]))
+            test = f"(label.isin([{labels}]) & ({test}))"
+        tests.append(test)
     return " | ".join(tests)
 
 
@@ -83,8 +96,32 @@ def _numbers(source: ScoreColumn, element: object = None) -> str:
     return f'{cells}.astype(str){plain}.str.replace("−", "-").str.extract(r"^({_NUMBER})$")[0].astype(float)'
 
 
-def _lower(column: str) -> str:
-    return f'df[{_text(column)}].astype("string").fillna("").str.strip().str.lower().str.removesuffix(".0")'
+def _tidied(spellings: Spellings) -> str:
+    return f'df[{_text(spellings.column)}].astype("string").fillna("").str.strip().str.casefold()'
+
+
+def _texts(spellings: Spellings) -> Texts:
+    """As `_tidied` gives them."""
+    return spellings.texts(lambda cell: cell.strip().casefold(), lambda cell: [""] if cell in READ_AS_MISSING else [])
+
+
+def _guards(spellings: Spellings) -> list[str]:
+    """Where pandas would by default make two labels one, the rule stops unless they were kept apart."""
+    name, lost = _text(spellings.column), _texts(spellings).lost
+    guards = []
+    if words := [cell for cell in lost if cell in READ_AS_MISSING]:
+        advice = f'pandas took {words[0]} for an empty cell. Read the file with keep_default_na=False, na_values=[""].'
+        guards.append(f"assert df[{name}].notna().all() or df[{name}].isin({json.dumps(words)}).any(), {_text(advice)}")
+    if numbers := [cell for cell in lost if cell not in READ_AS_MISSING]:
+        advice = f"As a number, {numbers[0]} is another label too. Read the file with dtype={{{name}: str}}."
+        guards.append(f"assert df[{name}].dropna().map(type).eq(str).all(), {_text(advice)}")
+    return guards
+
+
+def _separator(criteria: Criteria) -> str:
+    """Between the labels of crossed groups: one that none of them holds."""
+    held = set("".join(cell for column in criteria.groups for cell in column.every_cell))
+    return next((mark for mark in _SEPARATORS if mark not in held), "\0")
 
 
 def _text(text: str) -> str:

@@ -1,13 +1,17 @@
 """The rule as columns for a SELECT, in an engine's own dialect."""
 
+import re
+
 import numpy as np
 from sqlglot import exp
 
 from .criteria import Criteria, Inequality
+from .spellings import Spellings
 
 _NUMBER = "^[-+]?[0-9]*[.]?[0-9]+([eE][-+]?[0-9]+)?$"
 _WITH_FLOAT32 = ("postgres", "duckdb", "spark")
 _BELOW_NAN = "1e308"  # most engines rank NaN above every number
+_BOOLEANS = {"yes": "true", "no": "false", "t": "true", "f": "false"}
 
 
 def sql_rule(criteria: Criteria, dialect: str) -> str:
@@ -33,9 +37,8 @@ def _any(criteria: Criteria, inequalities: list[Inequality], dialect: str) -> ex
             parts = [score >= bound, score < exp.Literal.number(_BELOW_NAN)]
         if criteria.source.placeholder is not None:
             parts.append(score.neq(criteria.source.placeholder))
-        if inequality.predicted:
-            label = criteria.model.predicted_header or str(criteria.model.predicted_column)
-            parts.insert(0, _is_spelled(label, inequality.predicted))
+        if criteria.predicted and inequality.predicted is not None:
+            parts.insert(0, _label_tests(criteria.predicted)[inequality.predicted])
         tests.append(exp.and_(*parts))
     return exp.Coalesce(this=exp.or_(*tests), expressions=[exp.false()])
 
@@ -74,16 +77,40 @@ def _bounds(criteria: Criteria, inequality: Inequality, dialect: str) -> exp.Exp
 
     if not inequality.by_group:
         return number(inequality.bound)
-    choice = exp.case()
+    choice, columns = exp.case(), list(map(_label_tests, criteria.groups))
     for group, bound in inequality.by_group.items():
-        tests = (_is_spelled(column, (cell,)) for column, cell in zip(criteria.group_columns, group, strict=True))
+        tests = (column[label] for column, label in zip(columns, group, strict=True))
         choice = choice.when(exp.and_(*tests), number(bound), copy=False)
     return choice.else_(number(inequality.bound), copy=False)
 
 
-def _is_spelled(column: str, spellings: tuple[str, ...]) -> exp.Expr:
-    cells = exp.Lower(this=exp.Trim(this=exp.cast(exp.column(column, quoted=True), "text")))
-    whole_numbers = [f"{text}.0" for text in spellings if text.removeprefix("-").isdecimal()]
-    if "" in spellings:
-        return exp.Coalesce(this=cells, expressions=[exp.Literal.string("")]).isin(*spellings)
-    return cells.isin(*spellings, *whole_numbers)
+def _label_tests(spellings: Spellings) -> dict[str, exp.Expr]:
+    """For each label, whether a row has it.
+
+    The lower case of İ is i in one engine, i̇ in another and İ in a third. So beyond ASCII the engine lowers both
+    sides, and where it might make two labels one, letter case counts.
+    """
+    lowered = [{cell.strip().replace("İ", "i").lower() for cell in cells} for cells in spellings.cells.values()]
+    words = set[str]().union(*lowered)
+    ignores_case = len(words) == sum(map(len, lowered))
+    is_boolean = words <= {*_BOOLEANS, "true", "false", ""}
+
+    def tidy(cell: str) -> str:
+        return cell.strip(" ").lower() if ignores_case and cell.isascii() else cell.strip(" ")
+
+    def retyped(cell: str) -> list[str]:
+        if is_boolean:
+            return [_BOOLEANS.get(tidy(cell), cell)]
+        if re.fullmatch(r"\d\d:\d\d", cell):
+            return [f"{cell}:00"]
+        return [cell.strip()]  # DuckDB also trims spaces such as the non-breaking one
+
+    def literal(text: str) -> exp.Expr:
+        written = exp.Literal.string(text)
+        return exp.Lower(this=written) if ignores_case and not text.isascii() else written
+
+    column: exp.Expr = exp.Trim(this=exp.cast(exp.column(spellings.column, quoted=True), "text"))
+    column = exp.Lower(this=column) if ignores_case else column
+    filled = exp.Coalesce(this=column.copy(), expressions=[literal("")])
+    found = spellings.texts(tidy, retyped).by_label
+    return {label: (filled if "" in texts else column).isin(*map(literal, texts)) for label, texts in found.items()}

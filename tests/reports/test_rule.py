@@ -15,6 +15,7 @@ from sqlglot import exp
 
 import cutline
 from cutline.analysis.grouping import flags_of, policy_of
+from cutline.analysis.rules.python import READ_AS_MISSING
 from cutline.predictions.sql import DIALECTS
 from cutline.topics.decide.rule import rule
 from cutline.topics.threshold.slider import all_stops
@@ -61,10 +62,10 @@ def saved(tmp_path, form, columns):
     return path
 
 
-def assert_reproduces(analysis, path):
+def assert_reproduces(analysis, path, **reading):
     judged, lines = analysis.two_class, rule(analysis)
     rows = analysis.predictions.lines[judged.rows] - (2 if path.suffix == ".csv" else 1)
-    names = {"df": pd.read_csv(path) if path.suffix == ".csv" else pd.read_parquet(path)}
+    names = {"df": pd.read_csv(path, **reading) if path.suffix == ".csv" else pd.read_parquet(path)}
     wanted = {"flagged": np.zeros(len(names["df"]), dtype=bool)}
     wanted["flagged"][rows] = flags_of(analysis)
     if "reviewed" in lines.python:
@@ -130,6 +131,74 @@ def test_each_kind_of_policy_has_a_rule(options, tmp_path):
     analysis = cutline.evaluate(path, positive="late", group="region", **options).analysis
     assert bool(policy_of(analysis).by_group) == ("per_group" in options)
     assert_reproduces(analysis.across_parts, path)
+
+
+def by_group(tmp_path, names, form="csv", **options):
+    """Each group needs another threshold."""
+    places = np.arange(240) % len(names)
+    is_late = np.arange(240) // len(names) % 2 == 0
+    columns = {"actual": np.where(is_late, "late", "ok"), "score": (1 + 2 * places + is_late) / 20}
+    columns |= {"zone": [names[place] for place in places], "shop": ["a|", "a", "|a"] * 80}
+    path = saved(tmp_path, form, columns)
+    return cutline.evaluate(path, positive="late", group="zone", goal="f1", per_group=True, **options), path
+
+
+AS_TEXT = {"dtype": {"zone": str}, "keep_default_na": False, "na_values": [""]}
+SPELLED = [
+    ["EU", "NA", "APAC"],
+    ["Gold", "None"],
+    ["01", "02", "10", ""],
+    ["01", "1x", "A1"],
+    ["İzmir", "Straße", "ΟΔΟΣ"],
+    ["İzmir", "Izmir", "Ankara"],
+    ["v1", "v1.0", "1.50", "2"],
+    ["1.50", "2", "1e3"],
+    ["yes", "no", ""],
+    ["TRUE", "FALSE"],
+    ["a|", "a", "#N/A"],
+    ["New  York", "\tBoston", "Paris\u00a0"],
+    ["13/02/2026", "14/02/2026"],
+    ["2026-01-01 10:00", "2026-01-02 00:00"],
+    ["09:00", "17:30"],
+]
+
+
+@pytest.mark.parametrize("names", SPELLED, ids=str)
+def test_the_rules_know_a_group_however_its_reader_spells_it(names, tmp_path):
+    for options in ({}, {"crossed": "shop"}):
+        result, path = by_group(tmp_path, names, **options)
+        assert result.matrix == [[120, 0], [0, 120]]
+        assert_reproduces(result.analysis, path)
+        assert_reproduces(result.analysis, path, **AS_TEXT)
+
+
+@pytest.mark.parametrize("names", [["NA", "None", "EU"], ["NA", "", "EU"], ["01", "1", "2"]], ids=str)
+def test_the_python_rule_stops_where_pandas_has_made_two_groups_one(names, tmp_path):
+    result, path = by_group(tmp_path, names)
+    with pytest.raises(AssertionError, match="Read the file with"):
+        exec(rule(result.analysis).python, {"df": pd.read_csv(path)})
+    assert_reproduces(result.analysis, path, **AS_TEXT)
+    result, path = by_group(tmp_path, [name or None for name in names], "parquet")
+    assert_reproduces(result.analysis, path)
+
+
+def test_the_words_that_pandas_takes_for_missing():
+    assert READ_AS_MISSING | {""} == pd._libs.parsers.STR_NA_VALUES
+
+
+def test_a_saved_decision_keeps_the_groups_that_a_file_lacks(tmp_path):
+    result, path = by_group(tmp_path, ["north", "south", "east"])
+    result.to_decision(tmp_path / "decision.json")
+    names = {"df": pd.read_csv(path)}
+    later = cutline.evaluate(names["df"].query("zone != 'east'"), decision=tmp_path / "decision.json")
+    exec(rule(later.analysis).python, names)
+    assert names["flagged"].tolist() == (names["df"]["actual"] == "late").tolist()
+
+
+def test_confidence_in_a_label_that_pandas_takes_for_missing(tmp_path):
+    truth, said = (np.where(is_late, "late", "None") for is_late in (IS_LATE, SAID))
+    path = saved(tmp_path, "csv", {"actual": truth, "predicted": said, "confidence": 0.5 + SHORT / 2})
+    assert_reproduces(cutline.evaluate(path, positive="late", confidence=True, threshold=0.3).analysis, path)
 
 
 def test_a_plain_rule_reads_plainly_in_each_dialect():

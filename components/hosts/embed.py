@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 import msgspec
@@ -18,6 +19,7 @@ from cutline.analysis.analysis import Analysis
 from ..live.panel import encode
 from ..live.script import bundle, plotly_path
 from ..markup import scoped_stylesheet
+from ..shell.internals import running_fragment
 from .hosted import Hosted
 
 
@@ -29,36 +31,38 @@ def panel(analysis: Analysis, key: str | None = None) -> float:
     cursor = hosted.cursor(shown) | {"plotly": _plotly_url()}
     with place:
         data = encode({"payload": msgspec.Raw(shown.payload), "cursor": cursor})
-        _component()(data=data, key=f"{name}-panel", on_changes_change=lambda: _keep_changes(name))
+        _component()(data=data, key=f"{name}-panel", on_changes_change=lambda: None)  # declares the state
     return shown.track.resting_at(hosted.analysis) if shown.track else math.nan
 
 
 def _place(key: str | None) -> tuple[DeltaGenerator, str]:
-    """Panels without a key are numbered in the order of the run."""
+    """Panels without a key are numbered in the order of the run. A fragment that runs alone keeps its numbers."""
     if key is not None:
         name = f"cutline-named-{key.encode().hex()}"  # a component's key cannot hold every character
         return st.container(key=name), name
-    for number in count():
-        try:
-            return st.container(key=f"cutline-{number}"), f"cutline-{number}"
-        except StreamlitDuplicateElementKey:
-            continue
+    fragment, runs_alone = running_fragment()
+    fragments: dict[int, str | None] = st.session_state.setdefault("cutline-fragments", {})
+    own = sorted(number for number, its in fragments.items() if its == fragment)
+    for number in chain(own, count(len(fragments) if runs_alone else 0)):
+        with suppress(StreamlitDuplicateElementKey):
+            place = st.container(key=f"cutline-{number}")
+            fragments[number] = fragment
+            return place, f"cutline-{number}"
     raise AssertionError
 
 
 def _as_left(analysis: Analysis, name: str) -> Hosted:
-    """A script may evaluate afresh on each run. What was dragged stays until it passes other results or settings."""
-    given = (Hosted(analysis).panel.id, analysis.settings)
-    before, settings, confirmed = st.session_state.get(f"{name}-state", (None, None, 0))
-    hosted = Hosted(replace(analysis, settings=settings) if before == given else analysis, confirmed)
-    if changes := st.session_state.pop(f"{name}-changes", None):
-        hosted = hosted.after(changes if before == given else {"sent": changes.get("sent", 0)})
-    st.session_state[f"{name}-state"] = (given, hosted.analysis.settings, hosted.confirmed)
+    """A script may evaluate afresh on each run. Its changes of a setting apply, and then the hand's latest."""
+    results, given = Hosted(analysis).panel.id, analysis.settings
+    earlier_results, earlier_given, left, confirmed = st.session_state.get(f"{name}-state", (None, None, None, 0))
+    if results == earlier_results:
+        analysis = replace(analysis, settings=left.updated(given.spelled(earlier_given)))
+    hosted = Hosted(analysis, confirmed)
+    changes = st.session_state.get(f"{name}-panel", {}).get("changes")
+    if changes and changes.get("sent", 0) > confirmed:
+        hosted = hosted.after(changes)
+    st.session_state[f"{name}-state"] = (results, given, hosted.analysis.settings, hosted.confirmed)
     return hosted
-
-
-def _keep_changes(name: str) -> None:
-    st.session_state[f"{name}-changes"] = st.session_state.get(f"{name}-panel", {}).get("changes")
 
 
 @cache

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from starlette.datastructures import MutableHeaders
 from streamlit import config, file_util, net_util
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner_utils import script_run_context
 from streamlit.runtime.uploaded_file_manager import UploadedFile as UploadedFile
 
 
@@ -14,6 +16,25 @@ def release_uploads(uploads: Iterable[UploadedFile]) -> None:
     if context := get_script_run_ctx():
         for upload in uploads:
             context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # type: ignore[attr-defined]
+
+
+def pass_xsrf_check(headers: MutableHeaders) -> None:
+    """For a request that is known not to be forged. Streamlit's check needs a cookie, which does not always arrive."""
+    from streamlit.web.server.starlette.starlette_app_utils import generate_xsrf_token_string
+    from streamlit.web.server.starlette.starlette_server_config import XSRF_COOKIE_NAME
+
+    headers["x-xsrftoken"] = token = generate_xsrf_token_string()
+    headers["cookie"] = "; ".join([*headers.getlist("cookie"), f"{XSRF_COOKIE_NAME}={token}"])
+
+
+def running_fragment() -> tuple[str | None, bool]:
+    """The id of the fragment that is being drawn, and whether this run leaves the rest of the page as it is."""
+    context = get_script_run_ctx()
+    if context is None:
+        return None, False
+    if hasattr(context, "current_fragment_id"):  # older releases, in which `cutline.panel` also runs
+        return context.current_fragment_id, bool(context.fragment_ids_this_run)
+    return script_run_context.ThreadState.get().fragment_id, bool(context.fragment_ids_this_run)
 
 
 def stop_outside_look_ups() -> None:

@@ -1,5 +1,8 @@
 """The panel away from the dashboard, twice on a page."""
 
+import re
+
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import actions as do
@@ -57,3 +60,83 @@ def test_in_a_plain_streamlit_app(new_page, tmp_path):
         expect(page.get_by_text("Theirs")).to_have_css("border-top-width", "0px")
         expect(page.get_by_test_id("stHeader")).not_to_have_css("height", "0px")
         assert "?" not in page.url
+
+
+STEERED_APP = f"""import cutline, streamlit as st
+def judged(name, **options):
+    return cutline.evaluate({str(do.EXAMPLES)!r} + f"/{{name}}.csv", **options)
+
+@st.fragment
+def alone(label):
+    st.text(f"{{label}} {{cutline.panel(judged('deliveries'))}}")
+
+case = st.query_params["case"]
+if case == "form":
+    with st.form("form"):
+        threshold = cutline.panel(judged("deliveries", cost_fn=st.number_input("Cost", value=1)))
+        st.form_submit_button("Submit")
+    st.text(f"Chosen {{threshold}}")
+elif case == "fragments":
+    alone("First")
+    alone("Second")
+else:
+    if st.button("Reset"):
+        st.session_state.chosen = 0.9
+    st.session_state.chosen = cutline.panel(judged("deliveries", threshold=st.session_state.get("chosen")))
+    st.text(f"Chosen {{st.session_state.chosen}}")
+st.button("Run again")
+"""
+
+
+@pytest.fixture(scope="module")
+def steered_app(tmp_path_factory):
+    with plain_app(tmp_path_factory.mktemp("app"), STEERED_APP) as server:
+        yield f"{server.url}/?case="
+
+
+def drag_to(page, panel, position):
+    do.slider(panel).scroll_into_view_if_needed(timeout=90_000)
+    do.settle(page)
+    box = do.slider(panel).bounding_box()
+    page.mouse.click(box["x"] + box["width"] * position, box["y"] + 30)
+    assert do.threshold(panel) == pytest.approx(position, abs=0.03)
+    return do.threshold(panel)
+
+
+def expect_text(page, text):
+    expect(page.get_by_text(text, exact=True)).to_be_attached()
+
+
+def test_in_a_form_the_threshold_is_submitted_with_the_rest(new_page, steered_app):
+    page = new_page(f"{steered_app}form")
+    for position, cost in ((0.3, "1"), (0.7, "5")):
+        chosen = drag_to(page, page.locator(".cl-panel"), position)
+        page.get_by_label("Cost", exact=True).fill(cost)
+        page.get_by_role("button", name="Submit").click()
+        expect_text(page, f"Chosen {chosen}")
+        do.settle(page)
+        assert do.threshold(page) == chosen
+
+
+def test_panels_in_fragments_keep_their_own_thresholds(new_page, steered_app):
+    page = new_page(f"{steered_app}fragments")
+    panels, chosen = page.locator(".cl-panel"), {}
+    for label, place, position in (("Second", 1, 0.7), ("First", 0, 0.3), ("Second", 1, 0.6)):
+        chosen[label] = drag_to(page, panels.nth(place), position)
+        expect_text(page, f"{label} {chosen[label]}")
+    page.get_by_role("button", name="Run again").click()
+    do.settle(page)
+    for place, label in enumerate(("First", "Second")):
+        expect_text(page, f"{label} {chosen[label]}")
+        assert do.threshold(panels.nth(place)) == chosen[label]
+
+
+def test_the_threshold_can_be_fed_back_and_set_by_the_script(new_page, steered_app):
+    page = new_page(f"{steered_app}feedback")
+    page.get_by_role("button", name="Pin", exact=True).click(timeout=90_000)
+    for position in (0.3, 0.7, 0.2, 0.6):
+        expect_text(page, f"Chosen {drag_to(page, page.locator('.cl-panel'), position)}")
+    page.get_by_role("button", name="Reset").click()
+    expect_text(page, "Chosen 0.9")
+    expect(do.metric(page, "threshold")).to_have_value(re.compile(r"^0\.90*$"))
+    expect(page.locator(".cl-pins")).to_be_attached()

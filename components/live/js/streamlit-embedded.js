@@ -4,6 +4,7 @@ import { connectionIn, disconnect } from "./streamlit-line.js";
 export default function mountEmbedded(component) {
   const { payload, cursor } = JSON.parse(new TextDecoder().decode(component.data));
   component.parentElement.classList.add("cl-host");
-  connectionIn(component).receive(payload, cursor);
+  // As state, since a form ignores a trigger.
+  connectionIn(component, component.setStateValue).receive(payload, cursor);
   return () => disconnect(component.parentElement);
 }

@@ -9,12 +9,12 @@ function lineState() {
 }
 
 /** Streamlit mounts a component again whenever its data or the theme changes; the connection outlasts that. */
-export function connectionIn({ parentElement, setTriggerValue }) {
+export function connectionIn({ parentElement, setTriggerValue }, setValue = setTriggerValue) {
   parentElement.cutline ??= new Connection(parentElement, {
     state: lineState,
     plotly: (cursor) => loadPlotly(() => cursor.plotly),
   });
-  parentElement.cutline.line.transmit = (changes) => setTriggerValue("changes", changes);
+  parentElement.cutline.line.transmit = (changes) => setValue("changes", changes);
   parentElement.cutline.followTheme();
   return parentElement.cutline;
 }

@@ -6,7 +6,7 @@ from cutline.components.shell import work
 from cutline.components.shell.frame import brand
 from cutline.components.shell.messages import notice, say, show_waiting_message
 from cutline.components.shell.navigation import PAGES
-from cutline.components.shell.visitor import current_visitor
+from cutline.components.shell.visitor import ONLY_THIS_TAB, current_visitor
 from cutline.store import links, working_copies
 
 visitor = current_visitor()
@@ -26,7 +26,7 @@ with st.container(width=1000):
         show_waiting_message()
         if st.query_params.pop("key", None):
             notice("That address added nothing. It has expired, it was cut short, or what it led to was deleted.")
-        say(f"These belong to {visitor.name}." if visitor.name else "These belong to this browser.")
+        say(ONLY_THIS_TAB if visitor.is_tab else f"These belong to {visitor.name or 'this browser'}.")
 
     with st.container(key="my_files", gap="xsmall"):
         st.subheader("Files", anchor=False)

@@ -54,10 +54,35 @@ def test_on_loopback_only_loopback_names_are_answered(server, host, is_answered)
     assert [response.status for response in statuses] == ([200, 101] if is_answered else [403, 403])
 
 
-def test_a_proxy_passes_on_its_own_name_and_gets_a_cookie_for_https(server):
-    response = ask(server, "/", {"Host": "team.test", "X-Forwarded-Proto": "https"})
+@pytest.mark.parametrize(
+    ("name", "value", "is_secure"),
+    [
+        ("X-Forwarded-Proto", "https", True),
+        ("X-Forwarded-Proto", "HTTPS, http", True),
+        ("X-Forwarded-Proto", "http, https", False),
+        ("Forwarded", 'for=_a;proto="https", for=_b;proto=http', True),
+        ("Forwarded", "for=_a, for=_b;proto=https", False),
+    ],
+)
+def test_a_proxy_passes_on_its_own_name_and_gets_a_cookie_for_https(server, name, value, is_secure):
+    response = ask(server, "/", {"Host": "team.test", name: value})
     assert response.status == 200
-    assert response.headers["Set-Cookie"].endswith("HttpOnly; SameSite=Lax; Secure")
+    assert response.headers["Set-Cookie"].endswith("HttpOnly; SameSite=Lax" + "; Secure" * is_secure)
+
+
+@pytest.mark.parametrize(
+    ("headers", "is_refused"),
+    [
+        ({"Sec-Fetch-Site": "same-origin"}, False),
+        ({"Origin": "http://localhost:1"}, False),
+        ({"Origin": "http://localhost:2"}, True),
+        ({"Origin": "null"}, True),
+        ({"Origin": "http://localhost:1", "Sec-Fetch-Site": "same-site"}, True),
+    ],
+)
+def test_an_upload_without_cookies_must_come_from_our_own_page(server, headers, is_refused):
+    response = ask(server, "/_stcore/upload_file/session/file", {"Host": "localhost:1", **headers}, "PUT")
+    assert response.status == (403 if is_refused else 400)  # there is no such session
 
 
 def test_a_browser_keeps_its_cookie_and_no_cached_file_carries_one(server):
@@ -83,8 +108,10 @@ def test_the_first_page_names_what_to_preload_and_each_comes_compressed(server):
 
 
 def test_with_a_user_header_a_request_without_it_is_refused(tmp_path):
-    with Server.cutline(tmp_path, "--user-header", "X-Forwarded-Email") as server:
-        for path, headers, accepted in (("/", {}, 200), ("/_stcore/stream", HANDSHAKE, 101)):
+    with Server.cutline(tmp_path, "--user-header", "X-Forwarded-Email", "--prefix", "in") as server:
+        assert ask(server, "/in/_stcore/health").read() == b"ok"
+        assert ask(server, "/in/rows/_stcore/health").status == 403
+        for path, headers, accepted in (("/in/", {}, 200), ("/in/_stcore/stream", HANDSHAKE, 101)):
             assert ask(server, path, headers).status == 403
             assert ask(server, path, {**headers, "X-Forwarded-Email": " "}).status == 403
             assert ask(server, path, {**headers, "X-Forwarded-Email": "a@team.test"}).status == accepted

@@ -40,7 +40,8 @@ def access_to(kind: str, identifier: str, visitor: Visitor) -> Access:
             raise GoneError("This link does not open anything. Its owner may have deleted it, or it was cut short.")
         return Access(is_owner=False, link=link)
     if kind == "data":
-        copy = working_copies.visit(identifier, visitor.id)
+        # A copy that has no owner yet must not go to one who will soon be gone.
+        copy = working_copies.visit(identifier, "" if visitor.is_tab else visitor.id)
         if copy is None:
             raise GoneError(
                 f"This data is not here. It was deleted, it expired after {EXPIRY_DAYS} days without a "

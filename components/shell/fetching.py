@@ -42,11 +42,11 @@ OFFERS: WeakValueDictionary[str, Offer] = WeakValueDictionary()
 
 def serve_download(request: Request) -> Response:
     offer = OFFERS.get(request.path_params["token"])
-    visitor = identify(request.headers, request.cookies)
-    if offer is None or offer.visitor != visitor:
+    # A tab has no cookie to show. It alone was told the token, which ends with it.
+    if offer is None or not (offer.visitor.is_tab or offer.visitor == identify(request.headers, request.cookies)):
         return _refusal("This download is not on offer. Reload the page and try again.", 404)
     try:
-        if not access_to(offer.kind, offer.identifier, visitor).shows_rows and offer.needs_rows:
+        if not access_to(offer.kind, offer.identifier, offer.visitor).shows_rows and offer.needs_rows:
             return _refusal("The rows of this data were not shared.", 403)
         chunks = _written(offer)
         next(chunks)  # so that a refusal comes before any of the file

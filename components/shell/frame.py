@@ -17,6 +17,7 @@ from .panels import component
 from .question import show_question
 from .sharing import open_share_dialog
 from .visit import Visit, open_visit
+from .visitor import ONLY_THIS_TAB, current_visitor
 
 _ICON = Path(__file__).with_name("icon.svg")
 _TO_A_GUEST = "This data belongs to another browser. You can explore its numbers, but not its rows or other columns."
@@ -70,6 +71,8 @@ def begin(*, bare: bool = False) -> Visit:
                 show_question()
                 if visit.is_guest:
                     say(_TO_A_GUEST)
+                elif visit.access.copy and current_visitor().is_tab:
+                    say(ONLY_THIS_TAB)
         component("frame")(data={"edits": st.session_state.get("edits", 0)}, key="frame")
     if not page.applies(visit):
         raise InputError(page.otherwise)

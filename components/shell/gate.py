@@ -1,6 +1,7 @@
 """What every request passes first: the host name, the sign-in header, the owner's cookie and owner keys."""
 
 import ipaddress
+import re
 from urllib.parse import quote, urlencode
 
 import streamlit as st
@@ -16,6 +17,7 @@ from cutline.store import owners
 from cutline.store.database import new_id
 
 from .access import as_issued
+from .internals import pass_xsrf_check
 from .visitor import COOKIE, identify, secret_in, user_header
 
 _COOKIE_DAYS = 400  # the most that browsers allow; each visit starts it again
@@ -27,7 +29,7 @@ class Gate:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan":
+        if scope["type"] == "lifespan" or _is_health_check(scope):
             await self.app(scope, receive, send)
             return
         request, answer = HTTPConnection(scope), self.app
@@ -39,6 +41,8 @@ class Gate:
                 answer = await run_in_threadpool(_claim, request, secret)
             if not user_header():
                 send = _setting_cookie(send, request, secret)
+        elif scope["type"] == "http" and _is_from_our_own_page(request):
+            pass_xsrf_check(MutableHeaders(scope=scope))
         await answer(scope, receive, send)
 
 
@@ -47,6 +51,30 @@ def is_loopback(host: str | None) -> bool:
         return ipaddress.ip_address(host or "").is_loopback
     except ValueError:
         return f".{host}".lower().endswith(".localhost")
+
+
+def _prefix() -> str:
+    return "/" + str(st.get_option("server.baseUrlPath")).strip("/")
+
+
+def _is_health_check(scope: Scope) -> bool:
+    """A container's probe does not come through the sign-in, and learns only that the server is up."""
+    return scope["type"] == "http" and bool(scope["path"] == f"{_prefix().rstrip('/')}/_stcore/health")
+
+
+def _is_from_our_own_page(request: HTTPConnection) -> bool:
+    """By headers that only the browser can set. Over plain HTTP it sends the origin alone."""
+    if site := request.headers.get("sec-fetch-site"):
+        return site == "same-origin"
+    return request.headers.get("origin", "").partition("://")[2] == request.headers.get("host")
+
+
+def _is_https(request: HTTPConnection) -> bool:
+    """Each proxy adds its own entry, so the first is the browser's."""
+    headers = request.headers
+    standard = re.search(r'\bproto="?(\w+)', headers.get("forwarded", "").partition(",")[0], re.IGNORECASE)
+    scheme = headers.get("x-forwarded-proto") or (standard[1] if standard else request.scope["scheme"])
+    return bool(scheme.partition(",")[0].strip().lower() == "https")
 
 
 def _refusal(request: HTTPConnection) -> str:
@@ -85,9 +113,9 @@ def _claim(request: HTTPConnection, secret: str) -> Response:
 
 
 def _setting_cookie(send: Send, request: HTTPConnection, secret: str) -> Send:
-    path = "/" + st.get_option("server.baseUrlPath").strip("/")
+    path = quote(_prefix(), safe="/@")
     cookie = f"{COOKIE}={secret}; Max-Age={_COOKIE_DAYS * 86400}; Path={path}; HttpOnly; SameSite=Lax"
-    if request.headers.get("x-forwarded-proto", request.scope["scheme"]) == "https":
+    if _is_https(request):
         cookie += "; Secure"
 
     async def sending(message: Message) -> None:

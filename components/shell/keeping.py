@@ -23,7 +23,7 @@ def keep(
     replacing: str | None = None,
 ) -> str:
     """Returns the working copy's id. A copy that has been deleted cannot be replaced, so it never comes back."""
-    owner = known_visitor()
+    owner = current_visitor().id
     if replacing is None:
         copy = working_copies.keep(predictions, sources, choices, owner=owner)
     else:
@@ -53,10 +53,3 @@ def delete(identifier: str) -> None:
             forget(item.dataset)
     if working_copies.find(identifier) or links.exists(identifier):
         raise InputError("Only its owner can delete this.")
-
-
-def known_visitor() -> str:
-    owner = current_visitor().id
-    if not owner:
-        raise InputError("Cutline needs its cookie to know whose data this is. Allow cookies here, and reload.")
-    return owner

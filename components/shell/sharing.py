@@ -19,10 +19,9 @@ from .access import access_to
 from .copying import copyable
 from .extract import Extract, Extractor
 from .gate import is_loopback
-from .keeping import known_visitor
 from .messages import notice, say
 from .visit import Visit
-from .visitor import current_visitor
+from .visitor import ONLY_THIS_TAB, current_visitor
 
 _NAMELESS_CLASSES = {"0", "1", "-1", "true", "false"}
 _SPOTS = "Include the weak spots, as sentences that name columns and values but no rows"
@@ -110,9 +109,9 @@ def _share(visit: Visit, extract: Extract, title: str, note: str, shows_rows: bo
     origin = f"{visit.stored} {extract.key}" if visit.stored else ""
     if visit.link:
         fewer = None if extract.predictions is whole else extract.predictions
-        link_id = links.share_variation(visit.link, snapshot, known_visitor(), fewer, origin=origin)
+        link_id = links.share_variation(visit.link, snapshot, visitor.id, fewer, origin=origin)
     else:
-        link_id = links.share(extract.predictions, snapshot, known_visitor(), origin=origin)
+        link_id = links.share(extract.predictions, snapshot, visitor.id, origin=origin)
     return f"{page}?link={link_id}"
 
 
@@ -123,7 +122,7 @@ def _show(path: str) -> None:
     if is_local:
         st.info("It works on this machine alone. To serve your team, start Cutline this way and open the link there:")
         copyable("cutline --host 0.0.0.0")
-    st.caption("You can find it again, or delete it, under My work.")
+    st.caption(ONLY_THIS_TAB if current_visitor().is_tab else "You can find it again, or delete it, under My work.")
 
 
 def public_site(site: str, listening_on: str | None) -> tuple[str, bool]:

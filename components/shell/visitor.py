@@ -1,4 +1,4 @@
-"""Who is asking: a browser, known by its cookie, or behind a sign-in proxy a person, known by a header."""
+"""Who is asking: a browser by its cookie, a person by a sign-in proxy's header, or else a single tab."""
 
 import os
 import re
@@ -7,16 +7,22 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from cutline.store.database import new_id
 from cutline.store.owners import digest
 
 COOKIE = "cutline_owner"
 USER_HEADER_SETTING = "CUTLINE_USER_HEADER"
+ONLY_THIS_TAB = (
+    "Cutline's cookie does not arrive here, so what you load or share is yours only until this tab is closed or "
+    "reloaded. Its numbers still open after that, but you cannot see its rows, change it or delete it."
+)
 
 
 @dataclass(frozen=True)
 class Visitor:
     id: str = ""  # a digest; empty for one who cannot be told from others, and so owns nothing
     name: str = ""
+    is_tab: bool = False  # no cookie arrives: a host strips it, or the page is in another site's frame
 
 
 def user_header() -> str:
@@ -38,4 +44,7 @@ def identify(headers: Mapping[str, str], cookies: Mapping[str, str]) -> Visitor:
 
 
 def current_visitor() -> Visitor:
-    return identify(st.context.headers, st.context.cookies)
+    visitor = identify(st.context.headers, st.context.cookies)
+    if visitor.id:
+        return visitor
+    return Visitor(digest(f"tab {st.session_state.setdefault('tab', new_id())}"), is_tab=True)

@@ -41,7 +41,8 @@ elif why:
 
 if files:
     with options.expander("How the file is read", expanded=bool(pending and not pending.question)):
-        data_forms.reading_options(files.choices, in_force, is_pending=bool(pending))
+        names = [source.short_name for source in files.sources]
+        data_forms.reading_options(names, files.choices, in_force, is_pending=bool(pending))
 
 if not pending:
     with footer.container(horizontal=True):

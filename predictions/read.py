@@ -24,6 +24,7 @@ from .join.files import Files
 from .join.ids import find_ids
 from .join.stacked import Stacked, parts_of
 from .model import ROW_LABEL, Predictions
+from .names import is_conventional
 from .schema import Choices
 from .sources import Source
 from .table import Table
@@ -117,7 +118,24 @@ def _unreported(share: float, step: str) -> None:
 def _opened(sources: Sequence[Source], choices: Choices, progress: Progress, glance: bool = False) -> list[FileTable]:
     if not sources:
         raise InputError("No file was given.")
-    return [open_table(source, choices, progress, glance) for source in sources]
+    if len(sources) == 1:
+        return [open_table(sources[0], choices.for_file(0), progress, glance)]
+    return [_one_of_several(source, place, choices, progress) for place, source in enumerate(sources)]
+
+
+def _one_of_several(source: Source, place: int, choices: Choices, progress: Progress) -> FileTable:
+    """A header row that was given for all is not forced on a file whose header is plainly on another line."""
+
+    def opened(said: Choices, glance: bool = False) -> FileTable:
+        return open_table(source, said.for_file(place), progress, glance)
+
+    def known_names(said: Choices) -> int:
+        with suppress(InputError):
+            return sum(map(is_conventional, opened(said, glance=True).columns))
+        return 0
+
+    unaided = replace(choices, header_row=None)
+    return opened(unaided if unaided != choices and known_names(unaided) > known_names(choices) else choices)
 
 
 def _combined(tables: Sequence[FileTable], choices: Choices) -> Files:

@@ -1,6 +1,6 @@
 """The roles that a column can have. The command's options, the Data page and the Python keywords follow from these."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 
@@ -38,12 +38,22 @@ ROLES = {role.field: role for role in _ROLES}
 
 
 @dataclass(frozen=True)
+class FileOptions:
+    """What was said of one file among several. The fields are those of Choices, and come before them."""
+
+    sheet: str | None = None
+    header_row: int | None = None
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
 class Choices:
     """What the user has said about a file. None leaves it to recognition; "" or () says there is no such column."""
 
     sheet: str | None = None
     header_row: int | None = None  # the line or row of the header, from 1; 0 says that there is none
     encoding: str | None = None
+    by_file: tuple[FileOptions, ...] = ()  # in the order of the files
     day_first: bool | None = None  # whether 01/02/2026 is in February
     blank_amounts: Literal["zero", "unknown"] | None = None
     truth: str | None = None
@@ -63,3 +73,14 @@ class Choices:
     cluster: str | None = None
     no_truth: tuple[str, ...] | None = None  # the truth's values that mean "not known"; () says that each is a class
     expected_truths: tuple[str, ...] = ()  # those that a decision was made on. Any other is a question
+
+    def for_file(self, place: int) -> "Choices":
+        own = vars(self.by_file[place]) if place < len(self.by_file) else {}
+        return replace(self, **{name: value for name, value in own.items() if value is not None})
+
+    def settled_on(self, files: int) -> "Choices":
+        """So that a further file does not inherit how these are read."""
+        each = (self.for_file(place) for place in range(files))
+        by_file = tuple(FileOptions(own.sheet, own.header_row, own.encoding) for own in each)
+        is_said = set(by_file) != {FileOptions()}
+        return replace(self, sheet=None, header_row=None, encoding=None, by_file=by_file if is_said else ())

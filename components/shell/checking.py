@@ -17,6 +17,7 @@ from . import address, keeping, loading
 from .address import Address
 from .messages import notice, say
 from .navigation import switch
+from .role_changes import opening_only
 from .visit import Visit
 
 
@@ -73,11 +74,7 @@ def _checked(visit: Visit, sources: tuple[Source, ...]) -> Address:
     if not (files or visit.sources):
         raise InputError("Give the decision together with the predictions to apply it to.")
     origin = Origin(files or visit.sources)
-    given = (
-        Choices()
-        if files
-        else Choices(sheet=visit.choices.sheet, header_row=visit.choices.header_row, encoding=visit.choices.encoding)
-    )
+    given = Choices() if files else opening_only(visit.choices)
     settings = settings_of(saved)
     predictions = origin.read(choices_for(saved, origin.columns(given), given), settings)
     analysis = applied(saved, Dataset(predictions), settings)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -23,7 +24,8 @@ from .address import Address
 from .internals import UploadedFile, release_uploads
 from .memory import dataset_for
 from .messages import tell_next_run
-from .role_changes import vacancy, with_role
+from .offers import offers_for
+from .role_changes import read_keeping, untouched, vacancy, with_role
 from .submissions import (
     Failure,
     Submission,
@@ -54,7 +56,7 @@ def load(files: Submission) -> None:
 def reread(files: Submission, changes: dict[str, Any]) -> None:
     if "truth" in changes:
         changes = {"positive": None, **changes}
-    load(replace(files, choices=replace(files.choices, **changes)))
+    load(replace(files, choices=replace(files.choices, **changes), kept={}))
 
 
 def change_role(column: str, role: str, *, alone: bool = False, of_pending: bool = False) -> None:
@@ -65,7 +67,8 @@ def change_role(column: str, role: str, *, alone: bool = False, of_pending: bool
     if not (visit and files):
         return
     in_force = choices_in_force(visit, pending)
-    files = replace(files, choices=with_role(files.choices, in_force, column, role, alone=alone))
+    said = with_role(files.choices, in_force, column, role, alone=alone)
+    files = replace(files, choices=said, kept=untouched(in_force, column, role))
     vacant = vacancy(in_force, column, role)
     if vacant and (found := survey_of(files)):
         title = ROLES[vacant].title.lower()
@@ -119,13 +122,15 @@ def _read(files: Submission, show_progress: Callable[[float, str], object]) -> N
         show_progress(0.9 * done, "Reading…")
 
     try:
-        predictions = read_predictions(files.sources, files.choices, advance)
+        read = partial(read_predictions, files.sources, progress=advance)
+        predictions, said = read_keeping(read, files.choices, files.kept)
         show_progress(0.9, "Keeping it for this address…")
-        copy = keeping.keep(predictions, files.sources, files.choices, replacing=identifier if kind == "data" else None)
+        copy = keeping.keep(predictions, files.sources, said, replacing=identifier if kind == "data" else None)
     except InputError as error:
         if before is None:
             raise
-        failed = Failure(files, _without_frames(error), place_of(before.address))
+        offers = offers_for(files.sources, files.choices, error) if isinstance(error, AmbiguousError) else ()
+        failed = Failure(files, _without_frames(error), place_of(before.address), offers=offers)
         is_new_half = failed.is_half and not files.origin and not files.before_join
         st.session_state["failure"] = replace(failed, partner=_partner(files, before)) if is_new_half else failed
         return

@@ -9,6 +9,7 @@ from cutline.analysis.group_columns import can_be_grouped
 from cutline.topics.trend.timeline import has_trend
 
 from . import address
+from .submissions import failure
 from .visit import Visit
 
 
@@ -31,6 +32,11 @@ def _is_one_question(visit: Visit) -> bool:
 
 def _has_groups(visit: Visit) -> bool:
     return _is_one_question(visit) and bool(can_be_grouped(visit.analysis.predictions) or visit.address.base.spots)
+
+
+def _has_own_files(visit: Visit) -> bool:
+    """On someone else's data too, a visitor can be loading a file of their own."""
+    return visit.is_owner or failure() is not None
 
 
 _NEEDS_SCORES = "This page needs a positive class and a score for each case."
@@ -71,7 +77,7 @@ PAGES = {
         lambda visit: visit.shows_rows and _is_one_question(visit) and bool(visit.analysis.predictions.roles),
         "A file's rows are shown to its owner and in links made with them; among many labels, for one at a time.",
     ),
-    "data": Page("pages/data.py", "Data", lambda visit: visit.is_owner, "Only its owner can change this data."),
+    "data": Page("pages/data.py", "Data", _has_own_files, "Only its owner can change this data."),
     "present": Page("pages/present.py", "Present", is_tab=lambda _: False),
     "work": Page("pages/work.py", "My work", is_tab=lambda _: False),
 }

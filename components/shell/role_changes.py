@@ -1,13 +1,22 @@
 """Giving one column a role. Only what that settles is said to the reader, so that the rest is still recognised."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from cutline.predictions.errors import AmbiguousError
+from cutline.predictions.model import Predictions
 from cutline.predictions.names import says_output, subject, words
 from cutline.predictions.schema import ROLES, Choices
 
 NO_ROLE = ""
+_OF_THE_FILES = ("sheet", "header_row", "encoding", "by_file", "day_first")
+
+
+def opening_only(said: Choices) -> Choices:
+    """How the files are opened, without what was said about their columns."""
+    return Choices(**{name: getattr(said, name) for name in _OF_THE_FILES})
 
 
 def columns_in(choices: Choices, field: str) -> tuple[str, ...]:
@@ -30,6 +39,32 @@ def as_choice(field: str, columns: tuple[str, ...]) -> Any:
 
 def with_role(said: Choices, in_force: Choices, column: str, field: str, *, alone: bool = False) -> Choices:
     """The column gives up its other roles. With `alone`, it also replaces the columns that have this one."""
+    return replace(said, **_changes(in_force, column, field, alone))
+
+
+def untouched(in_force: Choices, column: str, field: str) -> dict[str, Any]:
+    """The choices in force that this change of role has no business with."""
+    touched = set(_changes(in_force, column, field, alone=False))
+    if "truth" in touched and in_force.truth is None:  # the outputs were those of many labels
+        touched |= {"scores", "predicted"}
+    rest = {name: getattr(in_force, name) for name in (*ROLES, "positive") if name not in touched}
+    return {name: value for name, value in rest.items() if value is not None}
+
+
+def read_keeping(
+    read: Callable[[Choices], Predictions], said: Choices, kept: Mapping[str, Any]
+) -> tuple[Predictions, Choices]:
+    """Those of `kept` that would now be recognised otherwise are said too. The rest keep their own reasons."""
+    drifted = dict(kept)
+    with suppress(*([AmbiguousError] if kept else [])):
+        found = read(said)
+        drifted = {name: value for name, value in kept.items() if getattr(found.choices, name) != value}
+        if not drifted:
+            return found, said
+    return read_keeping(read, replace(said, **drifted), {name: kept[name] for name in kept.keys() - drifted})
+
+
+def _changes(in_force: Choices, column: str, field: str, alone: bool) -> dict[str, Any]:
     changes: dict[str, Any] = {}
     for other in ROLES:
         if other != field and column in (columns := columns_in(in_force, other)):
@@ -38,11 +73,11 @@ def with_role(said: Choices, in_force: Choices, column: str, field: str, *, alon
         fellows = () if alone else tuple(name for name in columns_in(in_force, field) if name != column)
         changes[field] = as_choice(field, (*fellows, column))
     if "truth" in changes:
-        changes["positive"] = None
+        changes["positive"] = changes["no_truth"] = None
         changes = _unpaired(in_force, column if field == "truth" else "") | changes
     if "scores" in changes or "predicted" in changes:
         changes["is_confidence"] = None
-    return replace(said, **changes)
+    return changes
 
 
 def _unpaired(in_force: Choices, truth: str) -> dict[str, Any]:

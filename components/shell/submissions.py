@@ -1,7 +1,8 @@
 """Files with what was said about them: those in view, and those that have not loaded yet."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import cast
+from typing import Any, cast
 
 import streamlit as st
 
@@ -13,6 +14,7 @@ from cutline.predictions.sources import Source
 
 from . import address
 from .address import Address
+from .offers import Offer
 from .role_changes import with_joined_scores
 from .visit import Visit
 
@@ -25,15 +27,17 @@ class Submission:
     choices: Choices = field(default_factory=Choices)
     origin: tuple[str, str] | None = None  # the kind and id of the address, if this reads its data again
     before_join: "Submission | None" = None
+    kept: Mapping[str, Any] = field(default_factory=dict)  # the choices in force that a change of role must leave alone
 
     @property
     def name(self) -> str:
         return " + ".join(source.short_name for source in self.sources)
 
     def joined(self, sources: tuple[Source, ...]) -> "Submission":
-        both = Submission((*self.sources, *sources), self.choices, self.origin, before_join=self)
+        said = self.choices.settled_on(len(self.sources))
+        both = Submission((*self.sources, *sources), said, self.origin, before_join=self)
         if self.choices.scores and (before := survey_of(self)) and (after := survey_of(both)):
-            return replace(both, choices=with_joined_scores(self.choices, before.columns, after.columns))
+            return replace(both, choices=with_joined_scores(said, before.columns, after.columns))
         return both
 
 
@@ -43,6 +47,7 @@ class Failure:
     error: InputError
     place: tuple[str, str]  # the address that it was shown over
     partner: Submission | None = None  # the files that these may be the other half of
+    offers: tuple[Offer, ...] = ()
 
     @property
     def question(self) -> AmbiguousError | None:

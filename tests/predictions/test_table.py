@@ -212,3 +212,12 @@ def test_an_id_with_no_truth_is_reported_as_that_and_on_its_own_line(dated, read
         ("the id is in b.csv but has no truth", (3,)),
     ]
     assert predictions.notes == ('Joined "a.csv" and "b.csv" on "id". Line numbers are those of the first.',)
+
+
+@pytest.mark.parametrize(
+    "said", [Choices(header_row=3), Choices(header_row=3).settled_on(1)], ids=["for all", "for one"]
+)
+def test_a_header_row_belongs_to_its_file(said):
+    files = sources(a="id,y\nrun,7\nid,y\n1,1\n2,0\n3,1\n", b="id,score\n1,0.9\n2,0.2\n3,0.6\n")
+    predictions = read_predictions(files, said)
+    assert (predictions.models[0].score.values.tolist(), predictions.dropped) == ([0.9, 0.2, 0.6], 0)

@@ -10,6 +10,13 @@ from tests.support import SMALL
 TWO_TRUTHS = "sold,returned,score\n1,0,.9\n1,1,.7\n0,0,.2\n0,1,.6\n1,0,.3\n"
 
 
+def take_offer(page, answer):
+    card = page.locator(".st-key-offers > div", has=page.locator("dd", has_text=answer))
+    expect(card).to_be_visible()
+    do.settle(page)
+    card.get_by_role("button", name="Use this").click()
+
+
 def test_an_upload_opens_with_no_further_click_and_a_changed_one_gives_new_numbers(visit):
     page = visit()
     do.upload(page, SMALL)
@@ -54,7 +61,7 @@ def test_a_workbook_with_a_wrong_guess_corrected(visit):
         pd.read_csv(io.StringIO(SMALL)).to_excel(writer, sheet_name="Autumn", index=False)
     page = visit()
     do.upload(page, workbook.getvalue(), "scores.xlsx")
-    do.choose(page, "Sheet in the new file", "Spring")
+    take_offer(page, "Spring")
     do.expect_counts(page, [1, 1, 0, 2])
     do.choose(page, "Truth column", "audited")
     do.expect_counts(page, [1, 2, 0, 1])
@@ -67,9 +74,56 @@ def test_the_page_asks_between_equal_readings(visit):
     page = visit()
     do.upload(page, TWO_TRUTHS)
     expect(page.get_by_role("alert")).to_contain_text("returned")
-    do.expect_counts(page, [162, 13, 33, 17])
+    expect(do.metric(page, "tn")).to_have_count(0)
+    expect(page.get_by_text("deliveries.csv")).to_have_count(0)
     do.choose(page, "Truth column in the new file", "returned")
     do.expect_counts(page, [2, 1, 0, 2])
+
+
+def test_an_answer_shows_the_matrix_that_one_click_gives(visit):
+    page = visit()
+    do.upload(page, "actual,predicted\ncat,cat\ncat,cat\ncat,dog\ndog,dog\ndog,dog\ndog,dog\n")
+    expect(page.locator(".cl-offer", has=page.locator("dd", has_text="dog")).locator("td[class]")).to_have_text(list("2103"))
+    take_offer(page, "dog")
+    do.expect_counts(page, [2, 1, 0, 3])
+
+
+def test_someone_who_opens_a_link_can_set_up_a_file_of_their_own(visit, new_page):
+    page = new_page(do.share(visit()))
+    do.upload(page, TWO_TRUTHS)
+    do.click(page, "button", "Set its columns on the Data page")
+    do.give_role(page, "returned", "Truth")
+    do.expect_counts(page, [2, 1, 0, 2])
+
+
+def test_a_header_row_is_set_for_one_of_two_files(visit):
+    page = visit()
+    do.upload(page, "id,actual,score\na,1,.9\nb,0,.2\nc,0,.7\n", "first.csv")
+    do.expect_counts(page, [1, 1, 0, 1])
+    do.join(page, "Export\nid,score_b\na,.1\nb,.2\nc,.3\n", "second.csv")
+    expect(page.get_by_role("link", name="Models")).to_be_visible()
+    do.open_tab(page, "Data")
+    page.get_by_text("How the file is read").click()
+    do.choose(page, "File", "second.csv")
+    do.fill(page, "Header row (0 if there is none)", "2")
+    expect(page.get_by_role("button", name="Forget my choices")).to_be_visible()
+    do.choose(page, "File", "first.csv")
+    expect(page.get_by_label("Header row (0 if there is none)")).to_have_value("")
+    expect(page.get_by_text("3 rows in use")).to_be_visible()
+
+
+def test_a_filter_keeps_a_day_past_the_last(visit):
+    page = visit()
+    do.upload(page, "actual,score,date\n1,.9,2026-01-05\n0,.2,2026-02-05\n0,.7,2026-03-05\n")
+    do.expect_counts(page, [1, 1, 0, 1])
+    menu = do.open_menu(page, "add_filter")
+    do.choose(page, "Column", "date")
+    expect(menu.get_by_role("button", name="Apply")).to_be_visible()
+    do.settle(page)
+    menu.get_by_role("spinbutton", name="month").last.click()
+    page.keyboard.type("12")
+    menu.get_by_role("button", name="Apply").click()
+    do.expect_address(page, "2026-12-05")
 
 
 def test_roles_are_set_on_the_data_page(visit):

@@ -7,20 +7,24 @@ import streamlit as st
 from cutline.metrics import InputError
 
 from ..markup import stylesheet
-from . import address, data_line, loading
+from . import address, data_line, load_menu, loading
 from .access import GoneError
 from .dead_ends import DeadEndError, check_view, show_ways_out
 from .exporting import export_dialog
 from .messages import notice, say, show_waiting_message
 from .navigation import PAGES, streamlit_pages, switch
 from .panels import component
-from .question import show_question
+from .question import is_asking, show_question
 from .sharing import open_share_dialog
 from .visit import Visit, open_visit
 from .visitor import ONLY_THIS_TAB, current_visitor
 
 _ICON = Path(__file__).with_name("icon.svg")
 _TO_A_GUEST = "This data belongs to another browser. You can explore its numbers, but not its rows or other columns."
+
+
+class _AskingError(Exception):
+    """Ends the page, as a question about a file has it to itself."""
 
 
 def run_page() -> None:
@@ -35,6 +39,8 @@ def run_page() -> None:
         notice(str(error))
         st.page_link(PAGES[""].script, label="Start again", icon=":material/arrow_forward:")
         st.page_link(PAGES["work"].script, label="My work", icon=":material/folder:")
+    except _AskingError:
+        pass
     except DeadEndError as error:
         show_ways_out(error)
     except InputError as error:
@@ -64,7 +70,15 @@ def begin(*, bare: bool = False) -> Visit:
     if (wanted := st.session_state.pop("wanted_page", None)) in PAGES and PAGES[wanted].applies(visit):
         switch(wanted, visit.address.query)
     with top:
-        if dead_end or not (bare and page.applies(visit)):
+        if is_asking():
+            with st.container(key="header"):
+                brand()
+            with st.container(key="data_line", horizontal=True):
+                load_menu.show(visit)
+            load_menu.drop_target()
+            with question:
+                show_question()
+        elif dead_end or not (bare and page.applies(visit)):
             _header(visit, has_numbers=dead_end is None)
             data_line.show(visit)
             with question:
@@ -74,9 +88,11 @@ def begin(*, bare: bool = False) -> Visit:
                 elif visit.access.copy and current_visitor().is_tab:
                     say(ONLY_THIS_TAB)
         component("frame")(data={"edits": st.session_state.get("edits", 0)}, key="frame")
+    if is_asking() and st.session_state["page"] != "data":
+        raise _AskingError
     if not page.applies(visit):
         raise InputError(page.otherwise)
-    if dead_end:
+    if dead_end and not is_asking():
         raise dead_end
     return visit
 

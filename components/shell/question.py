@@ -22,6 +22,7 @@ _QUESTIONS = {field: f"{role.title} column" for field, role in ROLES.items()} | 
     "positive": "Positive class",
     "no_truth": "Values that mean the truth is not known",
 }
+_ORDINALS = ("first", "second", "third")
 _SEVERAL = ("scores", "no_truth")
 _OPTION = re.compile(r" \(--[a-z-]+\)")  # as in "Choose another column (--truth)", which is for the command
 
@@ -53,7 +54,12 @@ def show_question() -> None:
             with st.container(border=True, width=290, height="stretch", vertical_alignment="distribute"):
                 st.html(render("offer", offer=offer))
                 st.button(
-                    "Use this", f"offer {place}", on_click=_take_offer, args=(place,), type="primary", width="stretch"
+                    f"Use the {_ORDINALS[place]}",
+                    f"offer {place}",
+                    on_click=_take_offer,
+                    args=(place,),
+                    type="primary",
+                    width="stretch",
                 )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if failed.partner:

@@ -44,7 +44,8 @@ def with_role(said: Choices, in_force: Choices, column: str, field: str, *, alon
 
 def untouched(in_force: Choices, column: str, field: str) -> dict[str, Any]:
     """The choices in force that this change of role has no business with."""
-    touched = {"id", *_changes(in_force, column, field, alone=False)}  # the id follows from the join or the model column
+    touched = set(_changes(in_force, column, field, alone=False))
+    touched.add("id")  # it follows from the join, or from the model column
     if "truth" in touched and in_force.truth is None:  # the outputs were those of many labels
         touched |= {"scores", "predicted"}
     rest = {name: getattr(in_force, name) for name in (*ROLES, "positive") if name not in touched}

@@ -14,7 +14,7 @@ def take_offer(page, answer):
     card = page.locator(".st-key-offers > div", has=page.locator("dd", has_text=answer))
     expect(card).to_be_visible()
     do.settle(page)
-    card.get_by_role("button", name="Use this").click()
+    card.get_by_role("button", name="Use the").click()
 
 
 def test_an_upload_opens_with_no_further_click_and_a_changed_one_gives_new_numbers(visit):
@@ -83,7 +83,9 @@ def test_the_page_asks_between_equal_readings(visit):
 def test_an_answer_shows_the_matrix_that_one_click_gives(visit):
     page = visit()
     do.upload(page, "actual,predicted\ncat,cat\ncat,cat\ncat,dog\ndog,dog\ndog,dog\ndog,dog\n")
-    expect(page.locator(".cl-offer", has=page.locator("dd", has_text="dog")).locator("td[class]")).to_have_text(list("2103"))
+    expect(page.locator(".cl-offer", has=page.locator("dd", has_text="dog")).locator("td[class]")).to_have_text(
+        list("2103")
+    )
     take_offer(page, "dog")
     do.expect_counts(page, [2, 1, 0, 3])
 

@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from .arrays import Floats, Mask, ratio
+from .arrays import Array, Floats, Mask, floats, ratio
 from .counts import Counts, Stakes
 from .decimals import as_written, flag_nothing, shortest_between
 from .goal_forms import LIMITS, RECALLS, Goal
 from .goals import aim
+from .inference.effective import Stretch, unit_of
+from .inference.jackknife import left_out, standard_error
 from .intervals import threshold_intervals
 from .prices import Price
 from .ranked import Ranked, in_units_of
@@ -24,7 +26,7 @@ def band(curve: Sweep, table: Histogram, best: float, goal: Goal, stakes: Stakes
     if goal.limits:
         plausible = _within_limits(curve, table, goal, stakes)
     elif goal.bound is None:
-        plausible = _as_good(curve, table.counts, at_best, goal, stakes)
+        plausible = _as_good(curve, table, at_best, goal, stakes)
     else:
         plausible = _near_the_limit(curve, table, goal)
     plausible[at_best] = True
@@ -32,31 +34,47 @@ def band(curve: Sweep, table: Histogram, best: float, goal: Goal, stakes: Stakes
     return min(_lower_end(curve, table, first), best), _upper_end(curve, table, first, last)
 
 
-def _as_good(curve: Sweep, seen: Counts, at_best: int, goal: Goal, stakes: Stakes) -> Mask:
+def _as_good(curve: Sweep, table: Histogram, at_best: int, goal: Goal, stakes: Stakes) -> Mask:
     """A score test of each threshold against the best, on the cases that lie between the two.
 
     If both were equally good, those cases would break even: each adds `catch` or takes away `alarm`, with mean zero
     and so with variance catch × alarm. Unlike a bootstrap, this allows for positives where none happened to be seen.
     """
-    scale = Scale.of(curve)
+    scale, seen = Scale.of(curve), table.counts
     stated = scale(seen)
     merits = aim(goal, stated, stakes)
+    units = _units_between(curve, table.thresholds, at_best)
     if goal.key == "cost" and stakes.has_shares:
-        variance = _variance_in_money(curve, stakes)
+        variance = _variance_in_money(curve, stakes, *units)
     else:
         catch, alarm = _slopes(stated.mapped(lambda cells: (cells + cells[at_best]) / 2), goal, stakes)
         up, down = scale.factors(seen.positives, seen.negatives)
-        variance = np.abs(catch * up * alarm * down)
+        catch, alarm = np.abs(catch * up), np.abs(alarm * down)
+        variance = catch * alarm * np.nan_to_num(ratio(catch * units[0] + alarm * units[1], catch + alarm))
     error = np.sqrt(variance * np.abs(seen.flagged - seen.flagged[at_best]))
+    if curve.is_clustered:
+        replicates = aim(goal, left_out(curve, table.thresholds), stakes)
+        with np.errstate(invalid="ignore"):  # an undefined merit is -inf
+            behind = standard_error(merits[at_best] - merits, replicates[:, [at_best]] - replicates, curve)
+        error = np.maximum(error, np.nan_to_num(behind, posinf=0))
     return np.asarray(merits[at_best] - merits <= _CLEARLY_WORSE * error + NOISE)
 
 
-def _variance_in_money(curve: Sweep, stakes: Stakes) -> Floats:
+def _units_between(curve: Sweep, thresholds: Array, at_best: int) -> tuple[Floats, Floats]:
+    """How many positives, and how many negatives, count as one between each threshold and the best."""
+    if curve.is_independent:
+        return floats(1), floats(1)
+    low, high = np.minimum(thresholds, thresholds[at_best]), np.maximum(thresholds, thresholds[at_best])
+    return unit_of(curve, Stretch(True, low, high)), unit_of(curve, Stretch(False, low, high))
+
+
+def _variance_in_money(curve: Sweep, stakes: Stakes, catch_unit: Floats, alarm_unit: Floats) -> Floats:
     """The same where each catch and each false alarm has a price of its own, drawn from its class."""
     catch, catch_squared = _price_moments(curve.positives, stakes.miss)
     alarm, alarm_squared = _price_moments(curve.negatives, stakes.false_alarm)
     most = catch * curve.positives.total / curve.positives.scale or 1
-    return np.nan_to_num(ratio(alarm * catch_squared + catch * alarm_squared, (catch + alarm) * most**2))
+    squares = alarm * catch_squared * catch_unit + catch * alarm_squared * alarm_unit
+    return np.nan_to_num(ratio(squares, (catch + alarm) * most**2))
 
 
 def _price_moments(side: Ranked, price: Price) -> tuple[float, float]:
@@ -92,7 +110,7 @@ def _within_limits(curve: Sweep, table: Histogram, goal: Goal, stakes: Stakes) -
         return np.asarray(maybe & np.isfinite(merits))
     safest = int(np.argmax(np.where(surely, merits, -np.inf)))
     if goal.bound is None:
-        return np.asarray(maybe & _as_good(curve, table.counts, safest, goal, stakes))
+        return np.asarray(maybe & _as_good(curve, table, safest, goal, stakes))
     return np.asarray(maybe & (merits >= merits[safest]))
 
 

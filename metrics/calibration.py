@@ -7,10 +7,12 @@ from typing import Literal
 import numpy as np
 
 from .arrays import Array, Floats, floats, ratio
+from .inference.areas import bucket_table
+from .inference.effective import Stretch, unit_of
+from .inference.jackknife import even_buckets, variance, widening, without_each
 from .likelihood import deviance
-from .ranked import Ranked
-from .reliability import Reliability, Slices, band_sums, probability_bands, reliability
-from .resampling import SEED, withheld
+from .reliability import Reliability, Slices, effective_in_bands, probability_bands, reliability
+from .resampling import SEED
 from .sweeps import Sweep
 
 LEVEL = 0.03  # well under 5%, as the p-value is itself simulated
@@ -54,6 +56,8 @@ def calibration(curve: Sweep) -> Calibration:
 
     inflation = _design_effects(curve, bands)
     evidence, by_chance = _evidence(bands, bands.cases / inflation, within)
+    linkage = _linkage(curve, bands, inflation, within)
+    evidence /= linkage
     p_values = (1 + _DRAWS - np.searchsorted(np.sort(by_chance), evidence * (1 - _EDGE))) / (1 + _DRAWS)
 
     cases, expected, hits = (within @ (bands.cases * rate) for rate in (1, bands.mean_score, bands.observed))
@@ -63,7 +67,8 @@ def calibration(curve: Sweep) -> Calibration:
     is_off = (p_values <= LEVEL) & (miscount >= np.maximum(tolerated, (_FEWEST_CASES - 0.5) * one_case))
 
     spread = np.maximum(bands.mean_score * (1 - bands.mean_score), bands.observed * (1 - bands.observed))
-    noise = _Z_ONE_SIDED * math.sqrt((bands.cases * inflation * spread).sum())
+    of_all_bands = linkage[np.argmax(last - first)]
+    noise = _Z_ONE_SIDED * math.sqrt((bands.cases * inflation * spread).sum() * of_all_bands)
     margin = float(miscount.max()) + math.hypot(noise, _FEWEST_CASES * one_case)
 
     worst = None
@@ -101,19 +106,29 @@ def _evidence(bands: Reliability, cases: Floats, within: Floats) -> tuple[Floats
 
 
 def _design_effects(curve: Sweep, bands: Reliability) -> Floats:
-    """How many weighted cases are worth one observation in each band, if the rows were sampled independently."""
-    if not withheld(curve):
+    """How many cases are worth one observation in each band."""
+    if curve.is_independent:
         return np.ones(len(bands.cases))
-    of_positives, of_negatives = (_typical_weights(side, bands.start) for side in (curve.positives, curve.negatives))
-    both = (1 - bands.mean_score) * of_positives + bands.mean_score * of_negatives
-    return floats(np.where(np.isnan(both), np.fmax(of_positives, of_negatives), both))
+    ends = np.append(bands.start[1:], math.inf)
+    of_positives, of_negatives = (unit_of(curve, Stretch(side, bands.start, ends)) for side in (True, False))
+    if_calibrated = (1 - bands.mean_score) * of_positives + bands.mean_score * of_negatives
+    if not curve.is_clustered:
+        return if_calibrated
+    return np.maximum(if_calibrated, bands.cases / effective_in_bands(curve, bands.start).trials)
 
 
-def _typical_weights(side: Ranked, starts: Floats) -> Floats:
-    """Kish's: in the band, or in the whole class if that is more, as a small band can miss the heavy rows."""
-    assert side.weights is not None
-    squares, sums = band_sums(side, side.weights**2, starts), band_sums(side, side.weights, starts)
-    return floats(np.fmax(ratio(squares, sums), ratio(squares.sum(), sums.sum())))
+def _linkage(curve: Sweep, bands: Reliability, inflation: Floats, within: Floats) -> Floats:
+    """How many times more each range varies than its bands would apart, as one cluster's rows lie in several."""
+    if not curve.is_clustered:
+        return np.ones(len(within))
+    positives, negatives = bucket_table(curve, bands.start)
+    cases = (positives + negatives) @ within.T
+    surplus = (positives - (positives + negatives) * bands.mean_score) @ within.T
+    total = cases.sum(axis=0)
+    together = variance(surplus.sum(axis=0) / total, ratio(without_each(surplus), without_each(cases)), cases)
+    apart = within @ (bands.cases * inflation * bands.mean_score * (1 - bands.mean_score)) / total**2
+    is_wide = within.sum(axis=1) > 1
+    return floats(np.where(is_wide, np.fmax(ratio(together * widening(even_buckets(cases)) ** 2, apart), 1), 1))
 
 
 def _slope_and_intercept(slices: Slices) -> tuple[float, float]:

@@ -13,9 +13,10 @@ from .decimals import recommended
 from .distributions import binomial_quantile
 from .errors import InputError
 from .goal_forms import LIMITS, OPTIMISED, RECALLS, Goal, goal_values, parse_goal
+from .inference.effective import effective
 from .limits import OutOfReachError, best_within, can_hold, fewest_false_alarms, keeps, out_of_reach
 from .registry import ALL_METRICS, METRICS
-from .resampling import observed, withheld
+from .resampling import observed
 from .sweeps import Sweep
 
 __all__ = [
@@ -132,25 +133,34 @@ def catches_needed(goal: Goal, positives: float) -> int:
 
 
 def _with_margin(curve: Sweep, goal: Goal) -> Goal:
-    if reason := withheld(curve):
-        raise InputError(f"Recall cannot be promised with confidence here. {reason}")
+    assert goal.bound is not None
     seen = observed(curve)
-    needed = catches_needed(goal, seen.positives.total)
-    if needed > seen.positives.total:
-        raise _too_few_positives(seen, goal)
-    return Goal("recall", needed / seen.positives.total)
+    positives = _positives_worth(seen, goal.bound)
+    # The margin moves the threshold down, where the rows may be heavier.
+    positives = min(positives, _positives_worth(seen, min(catches_needed(goal, positives) / positives, 1)))
+    needed = catches_needed(goal, positives)
+    if needed > positives:
+        raise _too_few_positives(seen, positives, goal)
+    return Goal("recall", needed / positives)
 
 
-def _too_few_positives(seen: Sweep, goal: Goal) -> OutOfReachError:
+def _positives_worth(seen: Sweep, recall: float) -> int:
+    """How many independent positives those seen are worth, at the threshold with this recall."""
+    threshold = seen.positives.quantiles(floats([1 - recall]))
+    return max(round(effective(seen, threshold, None, "recall").trials.item()), 1)
+
+
+def _too_few_positives(seen: Sweep, positives: int, goal: Goal) -> OutOfReachError:
     assert goal.bound is not None
     assert goal.confidence is not None
-    positives, nearest = seen.positives.total, recommended(seen, seen.positives.scores[0])
+    nearest = recommended(seen, seen.positives.scores[0])
     asked = f"A recall of {goal.bound:g} with {goal.confidence * 100:g}% confidence"
     if goal.bound == 1:
         cause = f"{asked} cannot be shown by any number of positives"
     else:
         fewest = math.ceil(math.log(1 - goal.confidence) / math.log(goal.bound) - 1e-12)
-        cause = f"{asked} needs at least {fewest:,} positives, and the data has {positives:,.0f}"
+        has = "the data has" if seen.is_independent else "as independent cases those in the data are worth"
+        cause = f"{asked} needs at least {fewest:,} positives, and {has} {positives:,}"
     most = math.floor((1 - goal.confidence) ** (1 / positives) * 1e4) / 1e4
     return OutOfReachError(
         f"{cause}. The nearest is a recall of {most:g}, at threshold {nearest}.", nearest, (str(goal),)

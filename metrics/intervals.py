@@ -120,7 +120,7 @@ def _of_sample(curve: Sweep, thresholds: Array, stakes: Stakes, keys: list[str])
         return direct
     seen, units = observed(curve).counts(thresholds), cell_units(curve, thresholds)
     drawn = _bootstrapped(seen, scale, stakes, rest, units)
-    if curve.sample and curve.sample.is_clustered:
+    if curve.is_clustered:
         for key, inflation in _inflations(curve, thresholds, None, stakes, drawn).items():
             drawn |= _bootstrapped(seen, scale, stakes, [key], units.mapped(partial(np.multiply, inflation)))
     return direct | drawn

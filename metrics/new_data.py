@@ -9,20 +9,27 @@ import numpy as np
 from .arrays import Array, Floats, Mask, floats, ratio
 from .counts import Counts, Stakes
 from .goal_forms import LIMITS, Goal, goal_values
-from .goals import aim, catches_needed
+from .goals import aim, catches_needed, plain_limits
+from .inference.folds import bucket_folds
 from .resampling import Histogram, Scale
 from .review import cheapest_pair
 from .search import NOISE
+from .sweeps import Sweep
 
 _FOLDS, _REPEATS = 10, 20
 
 
-def expected_counts(table: Histogram, scale: Scale, goal: Goal, stakes: Stakes, most_reviews: float | None) -> Counts:
+def expected_counts(curve: Sweep, table: Histogram, goal: Goal, stakes: Stakes, most_reviews: float | None) -> Counts:
     """Repeated cross-validation: choose without a fold, count on the fold, and pool the counts.
 
-    With `most_reviews`, which may be inf, both thresholds are chosen.
+    `table` holds the curve's cases as seen. With `most_reviews`, which may be inf, both thresholds are chosen.
     """
-    kept, held_out = (part.counts for part in table.folds(_FOLDS, _REPEATS))
+    scale = Scale.of(curve)
+    if curve.is_independent:
+        parts = table.folds(_FOLDS, _REPEATS)
+    else:
+        parts, goal = bucket_folds(curve, table, _FOLDS, _REPEATS), _with_plain_limits(curve, goal)
+    kept, held_out = (part.counts for part in parts)
     stated = scale(kept).mapped(np.nan_to_num)  # a fold can take every case of a rare class
     allowed = _nearest_to_limits(kept, stated, goal)
     if most_reviews is None:
@@ -37,6 +44,13 @@ def expected_counts(table: Histogram, scale: Scale, goal: Goal, stakes: Stakes, 
     if goal.key == "precision":
         return _with_equal_say(pooled, results, _picked(stated, chosen).flagged)
     return pooled
+
+
+def _with_plain_limits(curve: Sweep, goal: Goal) -> Goal:
+    """A fold's totals do not tell what its positives are worth, so a confident recall keeps the whole's margin."""
+    limits = list(plain_limits(curve, goal).values())
+    first = goal if goal.bound is None else limits.pop(0)
+    return replace(first, limits=tuple(limits))
 
 
 def _picked(counts: Counts, chosen: Array) -> Counts:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from .arrays import Array, Floats, Mask, floats
 from .errors import InputError
+from .inference.folds import row_folds
 from .resampling import SEED, Histogram, graded_ranks
 from .sweeps import Sweep, sweep
 
@@ -74,7 +75,8 @@ def fit_calibrator(curve: Sweep, method: Method) -> Calibrator:
 def out_of_fold(curve: Sweep, truth: Mask, scores: Array, weights: Floats | None, method: Method) -> Floats:
     """Each row's chance, by a fit on the other folds. `curve` is the sweep of these rows."""
     _require_rows(curve, FOLDS)
-    table, folds, chances = Histogram.of(curve, *_cuts(curve)), folds_of(truth), np.empty(len(scores))
+    folds = row_folds(curve, FOLDS) if curve.is_clustered else folds_of(truth)
+    table, chances = Histogram.of(curve, *_cuts(curve)), np.empty(len(scores))
     for fold in range(FOLDS):
         rows = np.flatnonzero(folds == fold)
         held_out = sweep(truth[rows], scores[rows], weights=None if weights is None else weights[rows])

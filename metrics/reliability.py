@@ -9,7 +9,8 @@ import numpy as np
 
 from .arrays import Array, Floats, floats
 from .decimals import as_written, shortened, shortest_between
-from .intervals import wilson, withheld
+from .inference.effective import Effective, Stretch, effective_share
+from .proportions import wilson
 from .ranked import Ranked
 from .sweeps import Sweep
 
@@ -20,7 +21,7 @@ _FEW_SCORES = 30
 
 @dataclass(frozen=True, eq=False)
 class Reliability:
-    """One entry for each band of scores that has any cases. The interval is NaN unless cases are counted."""
+    """One entry for each band of scores that has any cases."""
 
     start: Floats
     cases: Floats
@@ -48,8 +49,14 @@ def reliability(curve: Sweep, starts: Floats) -> Reliability:
     (hits, hit_scores), (others, other_scores) = (_by_band(side, starts) for side in (curve.positives, curve.negatives))
     used = hits + others > 0
     hits, cases = hits[used], (hits + others)[used]
-    low, high = np.full((2, len(cases)), np.nan) if withheld(curve) else wilson(hits, cases)
+    low, high = wilson(*effective_in_bands(curve, starts[used]))
     return Reliability(starts[used], cases, (hit_scores + other_scores)[used] / cases, hits / cases, low, high)
+
+
+def effective_in_bands(curve: Sweep, starts: Floats) -> Effective:
+    """What each band's share of positives rests on."""
+    ends = np.append(starts[1:], math.inf)
+    return effective_share(curve, [Stretch(True, starts, ends)], [Stretch(False, starts, ends)])
 
 
 def band_sums(side: Ranked, values: Array, starts: Floats) -> Floats:

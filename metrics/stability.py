@@ -14,7 +14,7 @@ from .intervals import COUNT_KEYS
 from .new_data import expected_counts
 from .ranked import Ranked, in_units_of
 from .registry import metrics_for
-from .resampling import Histogram, Scale, observed, quantile_scores, scores_at, withheld
+from .resampling import Histogram, observed, quantile_scores, scores_at
 from .review import best_thresholds
 from .sweeps import Sweep
 
@@ -30,15 +30,13 @@ class Stability:
 
 def stability(curve: Sweep, goal: Goal, stakes: Stakes = EVEN_STAKES, most_reviews: float | None = None) -> Stability:
     """With `most_reviews`, which may be inf, the goal chooses both thresholds."""
-    if reason := withheld(curve):
-        raise InputError(reason)
     is_pair = most_reviews is not None
     best = best_thresholds(curve, goal, stakes, most_reviews) if is_pair else (best_threshold(curve, goal, stakes),)
     seen = observed(curve)
-    if min(seen.positives.total, seen.negatives.total) < 2:
+    if min(side.total for side in _counted(seen)) < 2:
         raise InputError("How stable the threshold is cannot be told from fewer than two cases of each class.")
     table = _table_around(seen, best)
-    expected = expected_counts(table, Scale.of(curve), goal, stakes, most_reviews)
+    expected = expected_counts(curve, table, goal, stakes, most_reviews)
     keys = (*metrics_for(expected), *COUNT_KEYS, *(["reviewed"] if is_pair else []))
     return Stability(
         None if is_pair else band(curve, table, best[0], goal, stakes),
@@ -46,11 +44,19 @@ def stability(curve: Sweep, goal: Goal, stakes: Stakes = EVEN_STAKES, most_revie
     )
 
 
+def _counted(seen: Sweep) -> tuple[Ranked, Ranked]:
+    """The positives and the negatives in whole cases or else in rows, since weights can be in any unit."""
+    if seen.is_independent:
+        return seen.positives, seen.negatives
+    return Ranked(seen.positives.scores), Ranked(seen.negatives.scores)
+
+
 def _table_around(seen: Sweep, best: tuple[float, ...]) -> Histogram:
     """Finest near the best thresholds, where their rivals are. Optima lie at positives' scores, so they get most."""
-    cuts = [quantile_scores(seen.positives, _SPREAD), quantile_scores(seen.negatives, _SPREAD // 4)]
+    positives, negatives = _counted(seen)
+    cuts = [quantile_scores(positives, _SPREAD), quantile_scores(negatives, _SPREAD // 4)]
     for threshold in best:
-        cuts += [_nearby(seen.positives, threshold, _NEARBY), _nearby(seen.negatives, threshold, _NEARBY // 4)]
+        cuts += [_nearby(positives, threshold, _NEARBY), _nearby(negatives, threshold, _NEARBY // 4)]
     return Histogram.of(seen, *cuts, in_units_of(seen.span, [_lowest_flagged(seen, threshold) for threshold in best]))
 
 

@@ -63,6 +63,10 @@ class Sweep:
         return self.sample is None
 
     @property
+    def is_clustered(self) -> bool:
+        return self.sample is not None and self.sample.is_clustered
+
+    @property
     def has_amounts(self) -> bool:
         return self.positives.amounts is not None
 

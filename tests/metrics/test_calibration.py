@@ -60,7 +60,7 @@ def test_a_gap_too_small_to_matter_is_not_off_unless_positives_are_rare():
     assert (common.verdict, rare.verdict) == ("calibrated", "off")
 
 
-@pytest.mark.parametrize("name", ["200 rows", "1,000 rows, 1% positive", "2,000 rows, log-normal weights"])
+@pytest.mark.parametrize("name", ["200 rows", "1,000 rows, 1% positive", "2,000 rows, log-normal weights", "30 uneven"])
 def test_calibrated_scores_are_seldom_called_off(name):
     assert verdicts(CALIBRATED[name], 200)["off"] <= 0.05
 

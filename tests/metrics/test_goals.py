@@ -213,10 +213,10 @@ def test_a_confident_goal_says_how_many_positives_it_needs():
         best_threshold(sweep([1] * 29, range(29)), parse_goal("recall>=1@95"))
 
 
-def test_a_confident_goal_uses_counts_and_refuses_weights():
+def test_a_confident_goal_uses_counts_and_what_weighted_rows_are_worth():
     goal = parse_goal("recall>=0.9@95")
     assert best_threshold(sweep([1] * 3, [1, 2, 3], counts=[4, 1, 95]), goal) == 2  # 96 of 100 are needed
-    with pytest.raises(InputError, match="sampling weights"):
+    with pytest.raises(InputError, match=r"are worth 1\."):
         best_threshold(sweep([1] * 3, [1, 2, 3], weights=[4, 1, 95]), goal)
 
 

@@ -4,14 +4,16 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 from cutline.metrics import InputError, Stakes, sweep
 from cutline.metrics.counts import CELLS
+from cutline.metrics.goals import OutOfReachError, best_threshold, parse_goal
 from cutline.metrics.inference.areas import areas_left_out
 from cutline.metrics.inference.effective import effective
+from cutline.metrics.inference.folds import row_folds
 from cutline.metrics.inference.jackknife import left_out, standard_error
 from cutline.metrics.inference.sample import BUCKETS, buckets_of
 from cutline.metrics.intervals import curve_intervals, threshold_intervals, wilson
 from cutline.metrics.registry import METRICS
 from tests.simulations import designs
-from tests.simulations.thresholds import curve_coverage, threshold_coverage
+from tests.simulations.thresholds import choices, curve_coverage, recall_kept, threshold_coverage
 
 ROWS = designs.MANY.draw_rows(np.random.default_rng(0))
 WEIGHTS, AMOUNTS = np.random.default_rng(1).lognormal(size=(2, len(ROWS.truth)))
@@ -124,3 +126,22 @@ def test_intervals_cover(design):
     covered = list((threshold_coverage(design, 60) | curve_coverage(design, 60)).values())
     assert min(covered) >= 0.85  # a true 95% is seldom lower in so few runs
     assert np.mean(covered) >= 0.92
+
+
+def test_a_confident_recall_holds_on_new_patients_and_is_refused_on_too_few():
+    assert recall_kept(designs.MANY, 100, ["recall>=0.8@95"])["recall>=0.8@95"] >= 0.92
+    truth = np.repeat([True, False], 500)
+    with pytest.raises(OutOfReachError, match=r"at least 29 positives, .* are worth 10\."):
+        best_threshold(sweep(truth, truth, clusters=np.arange(1000) // 50), parse_goal("recall>=0.9@95"))
+
+
+def test_the_band_covers_and_folds_of_whole_clusters_remove_most_bias():
+    found = choices(designs.FEW_UNEVEN, 40, "cost")
+    assert found.band_coverage >= 0.92
+    assert abs(found.corrected_bias) < abs(found.naive_bias) / 2
+
+
+def test_recalibrations_folds_keep_a_cluster_whole():
+    folds = row_folds(ROWS.swept(), 5)
+    assert len(set(zip(ROWS.clusters, folds, strict=True))) == designs.MANY.clusters
+    assert np.bincount(folds, ROWS.truth).min() > ROWS.truth.sum() / 7

@@ -63,9 +63,15 @@ def test_catching_every_positive_seen_misses_one_in_n_of_new_ones():
     assert missed == pytest.approx(1.1, abs=0.2)  # the lowest, and now and then the next in the same fold
 
 
-def test_stability_is_withheld_with_the_reason():
-    with pytest.raises(InputError, match="sampling weights"):
-        stability(sweep(*ROWS, weights=np.full(200, 2)), Goal("f1"))
+def test_the_unit_of_the_weights_does_not_matter():
+    small, large = (stability(sweep(*ROWS, weights=np.full(200, unit)), Goal("f1")) for unit in (0.001, 1000))
+    assert small.band == large.band == stability(sweep(*ROWS), Goal("f1")).band
+    assert small.expected["f1"] == pytest.approx(large.expected["f1"])
+
+
+def test_too_little_to_tell_by_is_refused_with_the_reason():
+    with pytest.raises(InputError, match="one cluster"):
+        stability(sweep(*ROWS, clusters=np.zeros(200, dtype=int)), Goal("f1"))
     with pytest.raises(InputError, match="fewer than two"):
         stability(sweep([0, 0, 1], [0.1, 0.2, 0.3]), Goal("f1"))
 

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, ndtr
 
 from cutline.metrics import Sweep, sweep
 from cutline.metrics.arrays import Floats
 from cutline.metrics.calibration import calibration
+from tests.simulations.designs import FEW_UNEVEN, GIANTS, MANY, Design
 from tests.simulations.tables import print_shares
 
 
@@ -22,8 +23,13 @@ class Population:
     spread: float = 1.5
     scored: Callable[[Floats], Floats] = expit
     sampling: str = ""
+    design: Design | None = None  # of clusters, whose rows have much of their risk and of their luck in common
 
     def draw(self, random: np.random.Generator) -> Sweep:
+        if self.design:
+            codes = self.design.codes(random)
+            logits = self.centre + self.spread * self.design.noise(random, codes)
+            return sweep(ndtr(self.design.noise(random, codes)) < expit(logits), self.scored(logits), clusters=codes)
         logits = random.normal(self.centre, self.spread, self.rows)
         truth, scores = random.random(self.rows) < expit(logits), self.scored(logits)
         if self.sampling == "negatives":
@@ -44,6 +50,7 @@ CALIBRATED = {
     "2,000 rows, scores in a narrow range": Population(2000, spread=0.1),
     "2,000 rows, log-normal weights": Population(2000, sampling="unequal"),
     "20,000 rows, a tenth of negatives kept": Population(20_000, -3, sampling="negatives"),
+    **{design.name: Population(design.rows, design=design) for design in (MANY, FEW_UNEVEN, GIANTS)},
 }
 OFF = {
     "log-odds doubled, 200 rows": Population(200, scored=lambda x: expit(2 * x)),
@@ -58,6 +65,10 @@ OFF = {
     "odds doubled, 2,000 rows, log-normal weights": Population(
         2000, scored=lambda x: expit(x + 0.7), sampling="unequal"
     ),
+    **{
+        f"odds doubled, {design.name}": Population(design.rows, scored=lambda x: expit(x + 0.7), design=design)
+        for design in (MANY, FEW_UNEVEN, GIANTS)
+    },
 }
 
 

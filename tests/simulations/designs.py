@@ -34,7 +34,7 @@ class Design(Setting):
     weighting: str = ""
 
     def draw_rows(self, random) -> Rows:
-        codes = self._codes(random)
+        codes = self.codes(random)
         truth = self.noise(random, codes) < NormalDist().inv_cdf(self.prevalence)
         scores = self._scores(self.noise(random, codes) + self.separation * truth)
         if not self.weighting:
@@ -52,7 +52,7 @@ class Design(Setting):
         """The score from which every row is reviewed: that which catches 90% of positives."""
         return float(self._scores(np.array(self.separation - 1.28)))
 
-    def _codes(self, random):
+    def codes(self, random):
         if not self.clusters:
             return None
         sizes = np.exp(random.normal(0, self.unevenness, self.clusters))

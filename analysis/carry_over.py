@@ -12,11 +12,21 @@ from .dataset import Dataset
 from .settings import DEFAULTS, Settings
 from .switching import switched
 
-_OF_THE_SCALE = ("threshold", "review_from", "confidence", "pins", "changed", "reverse", "recalibrate", "other_scales")
+_OF_THE_SCALE = (
+    "threshold",
+    "review_from",
+    "confidence",
+    "pins",
+    "held",
+    "changed",
+    "reverse",
+    "recalibrate",
+    "other_scales",
+)
 _OF_THE_SCORE = (*_OF_THE_SCALE, "model", "rival", "shelf", "sort")
 _OF_THE_CLASS = ("positive", "prevalence", "other_prevalences", "called")
 _OF_THE_PARTS = ("report_on", "choose_on", "all_parts")
-_OF_THE_GROUPS = ("group", "crossed", "reference", "per_group", "group_page")
+_OF_THE_GROUPS = ("group", "crossed", "reference", "per_group", "held", "group_page")
 _OF_THE_AMOUNTS = ("share_fp", "share_fn", "share_tp", "share_tn")
 _OF_THE_ROWS = ("where", "search", *_OF_THE_PARTS)
 

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from functools import reduce
 from typing import Any
 
@@ -47,6 +47,12 @@ class Condition:
     def verb(self) -> str:
         is_date = re.fullmatch(r"\d{4}-\d\d-\d\d", self.value)
         return (_WORDS | _DATE_WORDS if is_date else _WORDS)[self.sign]
+
+
+def edge_text(value: float, *, is_date: bool) -> str:
+    if is_date:
+        return (date(1970, 1, 1) + timedelta(math.ceil(value))).isoformat()
+    return np.format_float_positional(value, trim="-")
 
 
 def filter_columns(predictions: Predictions) -> tuple[str, ...]:

@@ -8,10 +8,12 @@ from cutline.metrics.arrays import Mask
 from cutline.predictions.model import Model, Predictions
 
 from .conditions import matching, parse_conditions
+from .grouping import Grouping
 from .many_class import ManyClass, scored_rows
 from .memo import Memo
+from .population import Parts
 from .recalibration import recalibrated
-from .selection import Parts, Selection
+from .scale import Scale
 from .two_class import TwoClass
 
 
@@ -22,6 +24,7 @@ class Dataset:
     _judged: Memo = field(default_factory=lambda: Memo(8))
     _masks: Memo = field(default_factory=lambda: Memo(4))
     _scored: Memo = field(default_factory=lambda: Memo(2))
+    _groupings: Memo = field(default_factory=lambda: Memo(6))
     _labels: dict[str, "Dataset"] = field(default_factory=dict)
 
     def for_label(self, name: str) -> "Dataset":
@@ -41,31 +44,32 @@ class Dataset:
     def scored(self, model: Model) -> Mask:
         return self._scored(model.name, lambda: scored_rows(model))
 
-    def two_class(self, selection: Selection) -> TwoClass:
-        if not (selection.where or selection.parts):
-            return self._scales(selection, lambda: self._on_every_row(selection))
-        whole = self.two_class(replace(selection, where=(), parts=()))
-        return self._judged(selection, lambda: whole.within(self.in_view(selection.where, selection.parts)))
+    def grouping(self, rows: Predictions, columns: tuple[str, ...]) -> Grouping:
+        """`rows` are these predictions, or those of them that have no truth."""
+        return self._groupings((rows, columns), lambda: Grouping.of(rows, columns))
 
-    def _on_every_row(self, selection: Selection) -> TwoClass:
-        assert selection.positive is not None
-        if not (wanted := selection.recalibration):
-            return TwoClass.of(self.predictions, self._model(selection), selection.positive, selection.reverse)
-        plain = self.two_class(replace(selection, recalibration=None, parts=wanted.parts))
+    def two_class(self, scale: Scale, where: tuple[str, ...] = (), parts: Parts = ()) -> TwoClass:
+        whole = self._scales(scale, lambda: self._on_every_row(scale))
+        if not (where or parts):
+            return whole
+        return self._judged((scale, where, parts), lambda: whole.within(self.in_view(where, parts)))
+
+    def _on_every_row(self, scale: Scale) -> TwoClass:
+        if not (wanted := scale.recalibration):
+            return TwoClass.of(self.predictions, self._model(scale.model), scale.positive, scale.reverse)
+        plain = self.two_class(replace(scale, recalibration=None), parts=wanted.parts)
         if wanted.saved and plain.score:
-            return plain.rescored(
-                replace(plain.score, values=wanted.saved.apply(plain.all_values), calibrator=wanted.saved)
-            )
+            return plain.rescored(plain.score.calibrated(wanted.saved))
         return recalibrated(plain, wanted)
 
-    def many_class(self, selection: Selection) -> ManyClass:
+    def many_class(self, model: str, where: tuple[str, ...], parts: Parts) -> ManyClass:
         def judge() -> ManyClass:
-            return ManyClass(self.predictions, self._model(selection), self.in_view(selection.where, selection.parts))
+            return ManyClass(self.predictions, self._model(model), self.in_view(where, parts))
 
-        return self._judged(selection, judge)
+        return self._judged((model, where, parts), judge)
 
-    def _model(self, selection: Selection) -> Model:
-        return next(model for model in self.predictions.models if model.name == selection.model)
+    def _model(self, name: str) -> Model:
+        return next(model for model in self.predictions.models if model.name == name)
 
 
 def rows_in_view(predictions: Predictions, where: tuple[str, ...], parts: Parts) -> Mask:

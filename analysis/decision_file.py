@@ -9,6 +9,8 @@ from cutline.metrics import InputError
 from cutline.metrics.recalibration import Calibrator
 from cutline.metrics.shift import Estimate
 
+from .policy import Pin
+
 FORMAT = "cutline decision"
 VERSION = 1
 MOST_BYTES = 1_000_000
@@ -25,11 +27,12 @@ class SavedPolicy(msgspec.Struct, frozen=True, omit_defaults=True):
     review_from: float | None = None
     group_columns: tuple[str, ...] = ()
     by_group: dict[str, float] = {}
+    review_by_group: dict[str, float] = {}  # any other group is reviewed from `review_from`
     recalibration: Calibrator | None = None
 
     def __post_init__(self) -> None:
         """People edit the file. msgspec reports these as it does a wrong type."""
-        if self.review_from is not None and self.review_from > self.threshold:
+        if self.review_from is not None and self.review_from > max([self.threshold, *self.by_group.values()]):
             raise ValueError("review_from is above the threshold")
         if bool(self.by_group) != (1 <= len(self.group_columns) <= 2):
             raise ValueError("by_group needs one or two group_columns")
@@ -37,6 +40,11 @@ class SavedPolicy(msgspec.Struct, frozen=True, omit_defaults=True):
             is_rising = all(list(points) == sorted(points) for points in (fit.scores, fit.chances))
             if not (is_rising and len(fit.scores) == len(fit.chances) > 0):
                 raise ValueError("the recalibration needs as many chances as scores, both ascending")
+
+    @property
+    def as_pin(self) -> Pin:
+        cuts = tuple((name, at, self.review_by_group.get(name)) for name, at in self.by_group.items())
+        return Pin("", self.threshold, self.review_from, self.group_columns, cuts)
 
 
 class SavedResults(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -1,102 +1,53 @@
-"""Which columns the rows are grouped by, the groups that they form, and the filter that selects one."""
+"""The columns that rows can be grouped by, and the choices that go with them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-
-import numpy as np
-import polars as pl
 
 from cutline.metrics import InputError
 from cutline.predictions.errors import listed, quoted
-from cutline.predictions.groups import MANY_VALUES, MISSING_GROUP, as_groups
-from cutline.predictions.limits import MAX_GROUPS
-from cutline.predictions.model import Categories, Predictions
+from cutline.predictions.groups import MANY_VALUES, MISSING_GROUP
+from cutline.predictions.labels import key
+from cutline.predictions.model import Predictions
 from cutline.predictions.names import mentions
 
 from .analysis import Analysis
-from .conditions import Condition, filter_columns
-from .spare_columns import OTHER_OUTPUT, SpareColumn, edge_text, lasting_memo, spare_columns, spare_names
+from .conditions import Condition
+from .spare_columns import OTHER_OUTPUT, SpareColumn, spare_columns, spare_names
 
-CROSS = " × "
 _USUAL_GROUPS = frozenset({"race", "ethnicity", "sex", "gender", "region", "country", "site", "channel", "segment"})
-
-
-@dataclass(frozen=True, eq=False)
-class Grouping:
-    """For every row of the predictions."""
-
-    categories: Categories
-    columns: dict[str, Categories]
-    labels: dict[str, tuple[str, ...]]  # for each group, its label in each column
-
-    @classmethod
-    def of(cls, predictions: Predictions, names: Sequence[str]) -> "Grouping":
-        columns = {name: _categories(predictions, name) for name in names}
-        if len(columns) == 1:
-            (only,) = columns.values()
-            return cls(only, columns, {name: (name,) for name in only.names})
-        first, second = columns.values()
-        pairs, codes = np.unique(first.codes.astype(np.int32) * len(second.names) + second.codes, return_inverse=True)
-        if len(pairs) > MAX_GROUPS:
-            raise InputError(f"{listed(names)} cross into {len(pairs):,} groups; the limit is {MAX_GROUPS:,}.")
-        labels: dict[str, tuple[str, ...]] = {}
-        for one, other in (divmod(pair, len(second.names)) for pair in pairs.tolist()):
-            own = (first.names[one], second.names[other])
-            labels[CROSS.join(quoted(label) if "×" in label else label for label in own)] = own
-        return cls(Categories(tuple(labels), codes.astype(np.int16)), columns, labels)
-
-    @property
-    def title(self) -> str:
-        return CROSS.join(self.columns)
-
-    def conditions(self, group: str, predictions: Predictions) -> list[Condition]:
-        found = []
-        for (column, categories), label in zip(self.columns.items(), self.labels[group], strict=True):
-            if label in categories.bounds and column in predictions.table.columns:
-                is_date = _holds_dates(predictions, column)
-                low, high = (edge_text(end, is_date=is_date) for end in categories.bounds[label])
-                found += [Condition(column, ">=", low), Condition(column, "<=", high)]
-            else:
-                found.append(Condition(column, "=", "" if label == MISSING_GROUP else label))
-        return found
-
-
-def _holds_dates(predictions: Predictions, column: str) -> bool:
-    return column == predictions.choices.time or predictions.table[column].dtype.is_temporal()
-
-
-def _categories(predictions: Predictions, column: str) -> Categories:
-    if predictions.split and column == predictions.split.column:
-        return predictions.split.parts
-    if column in predictions.groups:
-        return predictions.groups[column]
-    if column == predictions.choices.time and predictions.times is not None:
-        return as_groups(pl.Series(column, predictions.times))
-    cells = predictions.table[column]
-    return as_groups(cells.dt.date() if cells.dtype == pl.Datetime else cells)  # a filter compares whole days
-
-
-def group_columns(analysis: Analysis) -> tuple[str, ...]:
-    """None, one, or two that are crossed. Unless one is chosen, the first with the role; the split comes last."""
-    predictions, settings = analysis.predictions, analysis.settings
-    if predictions.labels and analysis.positive is None:
-        return ()
-    split = {predictions.split.column} if predictions.split else set()
-    known, usual = {*filter_columns(predictions), *split}, sorted(predictions.groups, key=lambda name: name in split)
-    first = settings.group if settings.group in known else next(iter(usual), None)
-    if first is None:
-        return ()
-    return (first, settings.crossed) if settings.crossed in known - {first} else (first,)
-
-
-def grouping_of(analysis: Analysis) -> Grouping:
-    columns = group_columns(analysis)
-    return lasting_memo(analysis)(("grouping", columns), lambda: Grouping.of(analysis.predictions, columns))
 
 
 def is_by_part(analysis: Analysis) -> bool:
     split = analysis.predictions.split
-    return split is not None and split.column in group_columns(analysis)
+    return split is not None and split.column in analysis.group_columns
+
+
+def grouped_view(analysis: Analysis) -> Analysis:
+    """Grouping by the split column shows every part, not only the one reported on."""
+    return analysis.across_parts if is_by_part(analysis) else analysis
+
+
+def reference_among(analysis: Analysis, names: list[str]) -> int | None:
+    wanted = analysis.settings.reference
+    if wanted in names:
+        return names.index(wanted)
+    return next((place for place, name in enumerate(names) if wanted and key(name) == key(wanted)), None)
+
+
+def refuse_unusable_groups(analysis: Analysis) -> None:
+    """For the command and Python, where an option that does nothing would go unnoticed."""
+    settings, columns = analysis.settings, analysis.group_columns
+    if settings.crossed and len(columns) < 2:
+        raise InputError(f"The groups cannot be crossed with {quoted(settings.crossed)}: name two different columns.")
+    if settings.per_group and analysis.per_group_obstacle:
+        raise InputError(analysis.per_group_obstacle)
+    if settings.reference and not columns:
+        raise InputError("A reference group needs a column of groups.")
+    if settings.reference:
+        view, categories = grouped_view(analysis), analysis.grouping.categories
+        rows = view.many_class.rows if view.positive is None else view.two_class.rows
+        names = [categories.names[code] for code in sorted(set(categories.codes[rows].tolist()))]
+        if reference_among(analysis, names) is None:
+            raise InputError(f"There is no group {quoted(settings.reference)}. The groups are {listed(names)}.")
 
 
 def can_be_grouped(predictions: Predictions) -> bool:
@@ -110,7 +61,7 @@ def suitable_columns(analysis: Analysis) -> list[str]:
     usable = [column.name for column in sorted(spare.usable, key=_unsuitability)]
     scores = [name for name, reason in spare.left_out.items() if reason == OTHER_OUTPUT]
     split = [predictions.split.column] if predictions.split else []
-    return list(dict.fromkeys([*predictions.groups, *usable, *split, *scores, *group_columns(analysis)]))
+    return list(dict.fromkeys([*predictions.groups, *usable, *split, *scores, *analysis.group_columns]))
 
 
 def _unsuitability(column: SpareColumn) -> tuple[bool, ...]:

@@ -9,15 +9,15 @@ from cutline.metrics import Counts, InputError
 from cutline.metrics.arrays import Floats, Mask, floats
 from cutline.metrics.classes import curve_averages
 from cutline.metrics.labels import case_averages, label_averages
-from cutline.metrics.ranked import is_flagged
 from cutline.metrics.registry import METRICS
 from cutline.metrics.sweeps import case_weights
 from cutline.predictions.errors import quoted
 
 from .analysis import Analysis
-from .breakdown import Breakdown
 from .many_class import AREAS
 from .optimum import Best
+from .outcomes import Breakdown
+from .policy import FLAG
 from .rules.criteria import criteria_of
 from .settings import Shelved
 from .switching import switched
@@ -35,7 +35,16 @@ def label_views(analysis: Analysis) -> dict[str, Analysis]:
     settings, views = analysis.settings, {}
     shelf, shares = {entry.view: entry for entry in settings.shelf}, dict(settings.other_prevalences)
     common = settings.without(
-        ("shelf", "other_scales", "other_prevalences", "pins", "review_from", "cost_review", "per_group")
+        (
+            "shelf",
+            "other_scales",
+            "other_prevalences",
+            "pins",
+            "review_from",
+            "cost_review",
+            "review_limit",
+            "per_group",
+        )
     )
     for name, label in analysis.predictions.labels.items():
         model = next((model for model in label.models if model.name == settings.model), label.models[0])
@@ -93,20 +102,20 @@ def with_label_thresholds(analysis: Analysis) -> Analysis:
 
 
 class AllLabels:
-    """Every label at its own threshold, as in the data."""
+    """Every label at its own threshold, as in the data: their averages would mean nothing on several bases."""
 
     def __init__(self, analysis: Analysis) -> None:
         self.predictions, self.views = analysis.predictions, label_views(analysis)
         if not self.views:
             raise InputError("No label has a prediction in the rows in view.")
-        self.each = Breakdown({name: view.two_class for name, view in self.views.items()})
+        self.each = Breakdown({name: view.outcomes.as_observed for name, view in self.views.items()})
         self.thresholds = floats([view.threshold for view in self.views.values()])
         self.has_scores = np.array([view.has_threshold for view in self.views.values()])
-        self.counts: Counts = self.each.counts(self.thresholds[:, None]).mapped(lambda cell: cell[:, 0])
+        self.counts: Counts = self.each.counts.mapped(lambda cell: cell[:, 0])
 
     @property
     def areas(self) -> dict[str, Floats]:
-        each = {key: floats([getattr(curve, key) for curve in self.each.curves]) for key in AREAS}
+        each = {key: floats([getattr(own.curve, key) for own in self.each.members.values()]) for key in AREAS}
         return {key: np.where(self.has_scores, own, np.nan) for key, own in each.items() if self.has_scores.any()}
 
     @property
@@ -119,7 +128,7 @@ class AllLabels:
         """For each row of the predictions: whether it is in view, with a prediction for every label."""
         complete = np.ones(self.predictions.rows, dtype=bool)
         for member in self.each.members.values():
-            complete &= member.is_in_view
+            complete &= member.cases.is_in_view
         return complete
 
     @property
@@ -127,8 +136,9 @@ class AllLabels:
         complete, weights = self.is_complete, case_weights(self.predictions.weights, self.predictions.counts)
 
         def calls() -> Iterator[tuple[Mask, Mask]]:
-            for member, threshold in zip(self.each.members.values(), self.thresholds.tolist(), strict=True):
-                yield member.predictions.truth == member.positive, is_flagged(member.all_values, threshold)
+            for member in self.each.members.values():
+                cases = member.cases
+                yield cases.predictions.truth == cases.positive, member.policy.actions(cases.all_values) == FLAG
 
         scores = case_averages(calls(), floats(complete if weights is None else complete * weights))
         scores |= label_averages(self.counts)

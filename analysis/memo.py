@@ -1,12 +1,14 @@
 """A small cache for slow results."""
 
 from collections.abc import Callable, Hashable
+from functools import wraps
 from threading import Condition
-from typing import Any, TypeVar, cast
+from typing import Any, Protocol, TypeVar, TypeVarTuple, cast
 
 from cachetools import LRUCache, cached
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 
 class Memo:
@@ -21,3 +23,21 @@ class Memo:
 
     def __call__(self, key: Hashable, make: Callable[[], T]) -> T:
         return cast(T, self._get(key, make))
+
+
+class _HasMemo(Protocol):
+    @property
+    def memo(self) -> Memo: ...
+
+
+Owner = TypeVar("Owner", bound=_HasMemo)
+
+
+def kept(function: Callable[[Owner, *Arguments], T]) -> Callable[[Owner, *Arguments], T]:
+    """Keeps the result with the first argument, under all the others, so that none can be left out of the key."""
+
+    @wraps(function)
+    def look_up(owner: Owner, /, *arguments: *Arguments) -> T:
+        return owner.memo((function, *arguments), lambda: function(owner, *arguments))
+
+    return look_up

@@ -1,13 +1,25 @@
-"""The threshold that meets the goal."""
+"""The cut that meets the goal."""
 
 from dataclasses import dataclass
 
-from cutline.metrics import InputError, Sweep
-from cutline.metrics.goals import OutOfReachError, best_threshold, parse_goal
+from cutline.metrics import InputError, Stakes
+from cutline.metrics.goals import Goal, OutOfReachError, best_threshold
+from cutline.metrics.restating import Multipliers, multiplied
 from cutline.metrics.review import best_thresholds
+from cutline.predictions.model import Categories
 
-from .settings import Settings
-from .two_class import TwoClass
+from .memo import kept
+from .two_class import TwoClass, parts_of
+
+
+@dataclass(frozen=True)
+class Aim:
+    """All that the best cut depends on, beside the rows."""
+
+    goal: Goal
+    stakes: Stakes
+    most_reviews: float | None  # given, even as inf, where the goal chooses both thresholds
+    multipliers: Multipliers
 
 
 @dataclass(frozen=True)
@@ -18,25 +30,20 @@ class Best:
     conflict: tuple[str, ...] = ()  # the limits that cannot hold together
 
 
-def chooses_review(settings: Settings) -> bool:
-    """Whether the goal sets both thresholds. Reviews that have a limit and no price are free."""
-    has_reviews = settings.cost_review is not None or settings.review_limit is not None
-    return has_reviews and bool(settings.goal) and parse_goal(settings.goal).key == "cost"
+@kept
+def best_for(cases: TwoClass, aim: Aim) -> Best:
+    curve = multiplied(cases.curve, aim.multipliers)
+    try:
+        if aim.most_reviews is None:
+            return Best(best_threshold(curve, aim.goal, aim.stakes))
+        review_from, threshold = best_thresholds(curve, aim.goal, aim.stakes, aim.most_reviews)
+        return Best(threshold, review_from=review_from)
+    except OutOfReachError as error:
+        return Best(error.nearest, str(error), conflict=error.conflict)
+    except InputError as error:
+        return Best(None, str(error))
 
 
-def best_for(judged: TwoClass, curve: Sweep, settings: Settings) -> Best:
-    """`curve` is that of `judged`, restated as the settings say."""
-    goal, stakes = parse_goal(settings.goal, settings.limits), settings.stakes
-
-    def search() -> Best:
-        try:
-            if chooses_review(settings):
-                review_from, threshold = best_thresholds(curve, goal, stakes, settings.review_limit)
-                return Best(threshold, review_from=review_from)
-            return Best(best_threshold(curve, goal, stakes))
-        except OutOfReachError as error:
-            return Best(error.nearest, str(error), conflict=error.conflict)
-        except InputError as error:
-            return Best(None, str(error))
-
-    return judged.memo(("best", curve, goal, stakes, settings.review_limit), search)
+@kept
+def best_for_each(cases: TwoClass, groups: Categories, aim: Aim) -> dict[str, Best]:
+    return {name: best_for(part, aim) for name, part in parts_of(cases, groups).items()}

@@ -16,8 +16,9 @@ from cutline.predictions.sources import Source
 from .analysis import Analysis
 from .dataset import Dataset
 from .decision_file import MOST_BYTES, decision_text, parse_decision
-from .grouping import refuse_unusable_groups
+from .group_columns import refuse_unusable_groups
 from .labels import with_label_thresholds
+from .policy import Cut
 from .saved_decision import applied, choices_for, settings_of, with_class_renamed, with_groups_renamed
 from .settings import DEFAULTS, Settings
 from .switching import switched
@@ -147,7 +148,11 @@ def _refuse_what_cannot_apply(analysis: Analysis, given: Options) -> None:
         raise InputError("--period needs a column of dates. Name it with --time.")
     if settings.stakes.has_shares and analysis.predictions.amounts is None:
         raise InputError("A cost that is a share of the amount needs a column of amounts. Name it with --amount.")
-    if settings.review_from is not None and settings.review_from > _threshold_to_be(analysis):
+    if (
+        settings.review_from is not None
+        and not settings.per_group
+        and settings.review_from > _threshold_to_be(analysis)
+    ):
         raise InputError("--review-from must not be above the threshold: cases between the two go to review.")
     if settings.review_limit is not None and not (settings.goal == "cost" and settings.cost_review is not None):
         raise InputError(
@@ -197,8 +202,9 @@ def _with_thresholds(analysis: Analysis) -> Analysis:
     def thresholds(own: Analysis) -> dict[str, Any]:
         if given.threshold is not None:
             return {"threshold": given.threshold, "review_from": given.review_from}
-        review_from = own.best.review_from if given.review_from is None else given.review_from
-        return {"threshold": own.best.threshold, "review_from": review_from}
+        best = own.best
+        band = None if best.threshold is None else Cut.of(best.threshold, best.review_from).review_from
+        return {"threshold": best.threshold, "review_from": band if given.review_from is None else given.review_from}
 
     return _for_each_model(analysis, thresholds)
 

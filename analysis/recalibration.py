@@ -8,7 +8,7 @@ from cutline.metrics.curve_intervals import curve_intervals
 from cutline.metrics.direction import direction
 from cutline.metrics.recalibration import Method, fit_calibrator, out_of_fold
 
-from .selection import Recalibration
+from .scale import Recalibration
 from .two_class import TwoClass, among
 
 

@@ -14,7 +14,6 @@ from cutline.predictions.schema import ROLES, Choices
 from .analysis import Analysis
 from .dataset import Dataset
 from .decision_file import FORMAT, VERSION, SavedDecision, SavedPolicy
-from .grouping import groups_in_view, policy_of
 from .saved_results import results_of
 from .settings import DEFAULTS, Settings
 
@@ -31,7 +30,7 @@ _OPTIONAL_ROLES = ("count", "amount", "time", "groups")  # unless the policy or 
 def decision_of(analysis: Analysis) -> SavedDecision:
     if not analysis.has_threshold:
         raise InputError("A decision is a threshold on one class's scores. Choose a positive class that has scores.")
-    judged, policy, predictions = analysis.two_class, policy_of(analysis), analysis.predictions
+    judged, pin, predictions = analysis.two_class, analysis.as_pin, analysis.predictions
     score = analysis.on_every_row.score
     assert score is not None
     settings = replace(analysis.settings, where=lasting_filter(analysis))
@@ -44,12 +43,13 @@ def decision_of(analysis: Analysis) -> SavedDecision:
             score=score.label,
             form=score.form,
             is_probability=analysis.on_every_row.is_probability,
-            threshold=policy.threshold,
+            threshold=pin.threshold,
             model=analysis.model.name if predictions.choices.model else "",
             reverse=settings.reverse,
-            review_from=policy.review_from,
-            group_columns=policy.group_columns,
-            by_group=dict(policy.by_group),
+            review_from=pin.review_from if analysis.policy.has_band else None,
+            group_columns=pin.group_columns,
+            by_group={name: at for name, at, _ in pin.group_cuts},
+            review_by_group={name: lower for name, _, lower in pin.group_cuts if lower is not None},
             recalibration=judged.score.calibrator if judged.score else None,
         ),
         _chosen(settings, _GOAL),
@@ -176,11 +176,12 @@ def applied(saved: SavedDecision, dataset: Dataset, settings: Settings) -> Analy
 
 def _refuse_unknown_groups(analysis: Analysis, policy: SavedPolicy) -> None:
     """One new group gets the common threshold. Where most cases would, the groups are spelled another way."""
-    if not policy.by_group or not analysis.rows or (groups := groups_in_view(analysis)) is None:
+    if not (policy.by_group and analysis.rows and analysis.policy.by_group):
         return
-    known, sizes = policy_of(analysis).by_group, np.bincount(groups.codes, minlength=len(groups.names))
+    groups, known = analysis.grouping.categories, analysis.policy.by_group
+    sizes = np.bincount(groups.codes[analysis.two_class.rows], minlength=len(groups.names))
     unknown = {name: size for name, size in zip(groups.names, sizes, strict=True) if size and name not in known}
-    if 2 * sum(unknown.values()) > len(groups.codes):
+    if 2 * sum(unknown.values()) > sizes.sum():
         raise InputError(
             f"Most rows are in groups that the decision has no threshold for ({listed(unknown, 4)}). "
             f"Its groups are {listed(policy.by_group, 4)}: spell them that way, in the data or in the decision file."
@@ -205,5 +206,5 @@ def at_saved_costs(analysis: Analysis) -> Analysis:
 def _thresholds(policy: SavedPolicy) -> dict[str, Any]:
     """By the fields of Settings."""
     group, crossed = (*policy.group_columns, "", "")[:2]
-    groups = {"per_group": bool(policy.by_group), "group": group, "crossed": crossed}
+    groups = {"per_group": bool(policy.by_group), "held": None, "group": group, "crossed": crossed}
     return {"threshold": policy.threshold, "review_from": policy.review_from, **groups}

@@ -16,9 +16,10 @@ from cutline.metrics.sweeps import restating_scales
 from cutline.predictions.model import Predictions
 
 from .decision_file import parse_decision
+from .policy import Pin
 
-NamedThresholds = tuple[tuple[str, float], ...]
 MOST_PINS = 9  # one for each digit key
+MOST_HELD_CUTS = 600  # groups' own, in all pins together, as an address must hold them
 MOST_CONDITIONS = 200
 LONGEST_TEXT = 500
 
@@ -30,7 +31,7 @@ class Shelved(NamedTuple):
     model: str
     reverse: bool = False
     threshold: float | None = None
-    pins: NamedThresholds = ()
+    pins: tuple[Pin, ...] = ()
     review_from: float | None = None
 
     @property
@@ -53,7 +54,7 @@ class Settings:
     recalibrate: Literal["", "isotonic", "sigmoid"] = ""
     threshold: float | None = None
     review_from: float | None = None
-    pins: NamedThresholds = ()
+    pins: tuple[Pin, ...] = ()
     shelf: tuple[Shelved, ...] = ()
     other_scales: tuple[tuple[str, tuple[Shelved, ...]], ...] = ()  # the shelf of each recalibration not in view
     called: tuple[tuple[str, str], ...] = ()  # a class as the file has it, and as people are to read it
@@ -90,6 +91,7 @@ class Settings:
     crossed: str = ""  # a second column to group by
     reference: str = ""
     per_group: bool = False
+    held: Pin | None = None  # the groups' cuts, where they are to stay as they are and not follow the goal
     group_sort: str = ""
     group_page: int = 1
     segments: bool = False  # whether a report searches for weak spots
@@ -114,17 +116,22 @@ class Settings:
             raise InputError(f"The limit on reviews cannot be negative or infinite; it is {self.review_limit:g}.")
         if max(len(self.where), len(self.limits), len(self.require)) > MOST_CONDITIONS:
             raise InputError(f"A filter or a goal can have up to {MOST_CONDITIONS} conditions.")
+        pinned = [*self.pins, *filter(None, [self.held])]
         thresholds = [self.threshold, self.review_from, self.confidence, *(entry.threshold for entry in self.shelf)]
-        if not all(math.isfinite(t or 0) for t in (*thresholds, *(t for _, t in self.pins))):
+        if not all(math.isfinite(t or 0) for t in (*thresholds, *(t for pin in pinned for t in pin.thresholds))):
             raise InputError("A threshold must be a finite number.")
         if len(self.pins) > MOST_PINS:
             raise InputError(f"There is room for {MOST_PINS} pins. Remove one first.")
+        if sum(len(pin.group_cuts) for pin in self.pins) > MOST_HELD_CUTS:
+            raise InputError(f"The pins can hold up to {MOST_HELD_CUTS} groups' own thresholds in all.")
+        if any(bool(pin.group_cuts) != (1 <= len(pin.group_columns) <= 2) for pin in pinned):
+            raise InputError("A pin with a threshold for each group needs one or two columns of groups.")
         texts = (
             self.reason,
             self.unit,
             self.search,
             *self.where,
-            *(name for name, _ in self.pins),
+            *(pin.name for pin in self.pins),
             *dict(self.called).values(),
         )
         if max(map(len, texts)) > LONGEST_TEXT:
@@ -139,6 +146,15 @@ class Settings:
     @property
     def has_costs(self) -> bool:
         return self.goal == "cost" or self.stakes != Stakes(self.beta)
+
+    @property
+    def most_reviews(self) -> float | None:
+        """None unless the goal sets both thresholds. Reviews that have a limit and no price are free."""
+        if self.cost_review is None and self.review_limit is None:
+            return None
+        if not self.goal or parse_goal(self.goal).key != "cost":
+            return None
+        return math.inf if self.review_limit is None else self.review_limit
 
     @property
     def is_restated(self) -> bool:
@@ -169,7 +185,9 @@ class Settings:
             if field.name in changes:
                 value = changes[field.name]
                 try:
-                    is_spelled_list = isinstance(value, str) and isinstance(field.default, tuple)
+                    is_spelled_list = isinstance(value, str) and (
+                        isinstance(field.default, tuple) or field.name == "held"
+                    )
                     value = json.loads(value) if is_spelled_list else value
                     values[field.name] = msgspec.convert(value, field.type, strict=False)
                 except (ValueError, RecursionError, msgspec.ValidationError) as error:
@@ -179,10 +197,18 @@ class Settings:
     def spelled(self, base: "Settings | None" = None) -> dict[str, str]:
         """The fields that differ from `base`, as text. Without a base, all of them."""
         return {
-            name: value if isinstance(value, str) else json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+            name: value
+            if isinstance(value, str)
+            else json.dumps(_short(value), separators=(",", ":"), ensure_ascii=False)
             for name, value in vars(self).items()
             if base is None or value != getattr(base, name)
         }
+
+
+def _short(value: object) -> object:
+    if isinstance(value, Pin):
+        return value.short
+    return [_short(each) for each in value] if isinstance(value, tuple) else value
 
 
 DEFAULTS = Settings()

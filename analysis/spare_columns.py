@@ -1,8 +1,6 @@
 """The columns that describe the cases, as opposed to ids, free text, and the truth and the scores in any guise."""
 
-import math
 from dataclasses import dataclass
-from datetime import date, timedelta
 
 import numpy as np
 import polars as pl
@@ -18,7 +16,7 @@ from cutline.predictions.model import Categories, Predictions
 from cutline.predictions.names import is_called, mentions, says_id, says_output
 
 from .analysis import Analysis
-from .conditions import Condition, filter_columns
+from .conditions import Condition, edge_text, filter_columns
 from .memo import Memo
 
 MOST_COLUMNS = 300
@@ -52,12 +50,6 @@ class SpareColumn:
             label = self.labels[int(term.value)]
             return Condition(self.name, "=", "" if label == MISSING_GROUP else label)
         return Condition(self.name, term.operator, edge_text(term.value, is_date=self.feature.is_date))
-
-
-def edge_text(value: float, *, is_date: bool) -> str:
-    if is_date:
-        return (date(1970, 1, 1) + timedelta(math.ceil(value))).isoformat()
-    return np.format_float_positional(value, trim="-")
 
 
 @dataclass(frozen=True, eq=False)

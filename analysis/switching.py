@@ -7,7 +7,8 @@ from typing import Any
 from cutline.metrics.reversal import mirrored
 
 from .analysis import Analysis
-from .settings import Settings, Shelved
+from .policy import Cut, Pin
+from .settings import MOST_HELD_CUTS, Settings, Shelved
 
 _SCALE = ("positive", "model", "reverse", "recalibrate")
 
@@ -24,7 +25,26 @@ def switched(analysis: Analysis, changes: Mapping[str, Any]) -> Settings:
         after = replace(after, settings=_turned_round(after))
     if wanted.recalibrate != analysis.settings.recalibrate:
         after = replace(after, settings=_rescaled(after, analysis.settings.recalibrate))
-    return after.settings.updated({name: value for name, value in changes.items() if name not in _SCALE})
+    settings = after.settings
+    if _scale_of(after) != _scale_of(analysis):
+        settings = settings.without(["held"])
+    elif "where" in changes and _has_cuts_to_hold(analysis):
+        settings = replace(settings, held=analysis.as_pin)  # a filter moves no threshold
+    return settings.updated({name: value for name, value in changes.items() if name not in _SCALE})
+
+
+def _has_cuts_to_hold(analysis: Analysis) -> bool:
+    is_counted = analysis.settings.per_group and analysis.has_threshold and analysis.rows
+    return bool(is_counted) and 0 < len(analysis.policy.group_cuts) <= MOST_HELD_CUTS
+
+
+def _scale_of(analysis: Analysis) -> tuple[object, ...]:
+    return analysis.positive_name, analysis.model.name, analysis.settings.reverse, analysis.settings.recalibrate
+
+
+def for_model(analysis: Analysis, name: str) -> Analysis:
+    """The view of another model, with its own thresholds."""
+    return replace(analysis, settings=switched(analysis, {"model": name}))
 
 
 def for_label(analysis: Analysis, name: str) -> Analysis:
@@ -91,4 +111,14 @@ def _turned_round(analysis: Analysis) -> Settings:
     }
     if "confidence" in forms:  # which is never reversed
         return settings
-    return replace(settings, pins=tuple((name, mirrored(at, "negated" not in forms)) for name, at in settings.pins))
+    return replace(settings, pins=tuple(_mirrored(pin, "negated" not in forms) for pin in settings.pins))
+
+
+def _mirrored(pin: Pin, is_probability: bool) -> Pin:
+    """A band's two ends change places."""
+
+    def ends(cut: Cut) -> tuple[float, float]:
+        return mirrored(cut.caught_from, is_probability), mirrored(cut.flag_from, is_probability)
+
+    cuts = tuple((name, *ends(cut)) for name, cut in pin.policy.group_cuts)
+    return Pin(pin.name, *Cut.of(*ends(pin.policy.cut)), pin.group_columns, cuts)

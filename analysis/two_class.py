@@ -10,12 +10,12 @@ import numpy as np
 from cutline.metrics import Sweep, sweep
 from cutline.metrics.arrays import Array, Floats, Mask
 from cutline.metrics.axis import Axis, axis_for, starting_threshold
-from cutline.metrics.ranked import is_flagged
+from cutline.metrics.sweeps import case_weights
 from cutline.predictions.engine_counts import EngineCounts
-from cutline.predictions.model import Model, Predictions
+from cutline.predictions.model import Categories, Model, Predictions
 
-from .memo import Memo
-from .score import Score, score_for
+from .memo import Memo, kept
+from .scale import Score, score_for
 
 Rows = Array | slice
 EVERY_ROW = slice(None)
@@ -40,7 +40,7 @@ class TwoClass:
     all_values: Array  # for every row of the predictions; NaN where the model gave none
     rows: Rows
     whole: "TwoClass | None" = None  # the same on every row, which settles the scale for any part of them
-    memo: Memo = field(default_factory=lambda: Memo(24))
+    memo: Memo = field(default_factory=lambda: Memo(48))
 
     @classmethod
     def of(cls, predictions: Predictions, model: Model, positive: int, reverse: bool) -> Self:
@@ -57,14 +57,21 @@ class TwoClass:
         rows = rows_where(~np.isnan(score.values))
         return TwoClass(self.predictions, self.model, self.positive, score, score.values, rows)
 
-    def on(self, rows: Rows, memo_size: int = 4) -> Self:
+    def for_other_rows(self, rows: Predictions, label: str | None) -> "TwoClass":
+        """The same model on the same scale. Among many labels, `label` is the one in view."""
+        models = rows.labels[label].models if label and rows.labels else rows.models
+        model = next((model for model in models if model.name == self.model.name), models[0])
+        other = TwoClass.of(rows, model, self.positive, reverse=False)
+        return other.rescored(self.score.for_other_rows(other.score)) if self.score and other.score else other
+
+    def on(self, rows: Rows, memo_size: int = 8) -> Self:
         return self if rows is self.rows else replace(self, rows=rows, whole=self.whole or self, memo=Memo(memo_size))
 
     def within(self, chosen: Mask | None) -> Self:
         """`chosen` has an entry for each row of the predictions."""
         if chosen is None:
             return self
-        return self.on(rows_where(chosen) if isinstance(self.rows, slice) else self.rows[chosen[self.rows]], 24)
+        return self.on(rows_where(chosen) if isinstance(self.rows, slice) else self.rows[chosen[self.rows]], 48)
 
     @property
     def is_in_view(self) -> Mask:
@@ -99,6 +106,11 @@ class TwoClass:
         return self.predictions.rows if isinstance(self.rows, slice) else len(self.rows)
 
     @property
+    def has_cases(self) -> bool:
+        cases = among(case_weights(self.predictions.weights, self.predictions.counts), self.rows)
+        return bool(self.row_count) and (cases is None or bool(cases.any()))
+
+    @property
     def counts(self) -> Floats | None:
         return among(self.predictions.counts, self.rows)
 
@@ -112,13 +124,17 @@ class TwoClass:
 
     def _swept(self, *, is_weighted: bool) -> Sweep:
         def sort() -> Sweep:
-            weights = among(self.predictions.weights, self.rows) if is_weighted else None
-            amounts = among(self.predictions.amounts, self.rows)
-            curve = sweep(self.truth, self.values, weights=weights, counts=self.counts, amounts=amounts)
+            curve = self.sweep_of(self.values, is_weighted=is_weighted)
             is_raw = curve.is_probability and (self.is_logit or (self.whole is not None and not self.is_probability))
             return replace(curve, is_raw=True) if is_raw else curve
 
         return self._curves(is_weighted, sort)
+
+    def sweep_of(self, values: Array, *, is_weighted: bool = True) -> Sweep:
+        """`values` has an entry for each row in view."""
+        weights = among(self.predictions.weights, self.rows) if is_weighted else None
+        amounts = among(self.predictions.amounts, self.rows)
+        return sweep(self.truth, values, weights=weights, counts=self.counts, amounts=amounts)
 
     @cached_property
     def _curves(self) -> Memo:
@@ -157,5 +173,16 @@ class TwoClass:
             hashed.update(b"" if column is None else np.ascontiguousarray(column).data)
         return hashed.hexdigest()[:16]
 
-    def flags(self, threshold: float) -> Mask:
-        return is_flagged(self.values, threshold)
+
+def partition(predictions: Predictions, categories: Categories, rows: Rows) -> dict[str, Array]:
+    """Each category's places among `rows`, in one pass however many there are. Those with no cases are left out."""
+    codes, cases = categories.codes[rows], among(case_weights(predictions.weights, predictions.counts), rows)
+    ends = np.cumsum(np.bincount(codes, minlength=len(categories.names)))
+    members = zip(categories.names, np.split(np.argsort(codes, kind="stable"), ends[:-1]), strict=True)
+    return {name: own for name, own in members if len(own) and (cases is None or cases[own].any())}
+
+
+@kept
+def parts_of(cases: TwoClass, categories: Categories) -> dict[str, TwoClass]:
+    places = partition(cases.predictions, categories, cases.rows)
+    return {name: cases.on(cases.rows_at(own)) for name, own in places.items()}

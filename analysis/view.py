@@ -12,11 +12,13 @@ from cutline.metrics.arrays import Mask
 from cutline.predictions.errors import counted
 from cutline.predictions.model import Model, Predictions
 
-from .conditions import Condition, in_words, parse_conditions
+from .conditions import Condition, filter_columns, in_words, parse_conditions
 from .dataset import Dataset
 from .decision_file import SavedDecision, parse_decision
+from .grouping import Grouping
 from .many_class import ManyClass
-from .selection import EmptySelectionError, Parts, Recalibration, Selection, part_name, parts_chosen_on, parts_reported
+from .population import EmptySelectionError, Parts, Population, part_name, parts_chosen_on, parts_reported
+from .scale import Recalibration, Scale
 from .settings import Settings, Shelved
 from .two_class import TwoClass
 
@@ -134,14 +136,41 @@ class View:
         in_view = (self.positive_name, score.label, policy.model and self.model.name, self.settings.recalibrate)
         return saved if in_view == (policy.positive, policy.score, policy.model, method) else None
 
-    def selection(self, model: Model) -> Selection:
+    def scale_for(self, model: Model) -> Scale:
+        if self.positive is None:
+            raise InputError(self._needs_one)
         view, method = self.scale_of or self, self.settings.recalibrate
         is_seen = view.choose_on == view.report_on or not view.report_on
         scale = Recalibration(method, view.report_on if is_seen else view.choose_on, is_seen) if method else None
         saved = self.decided.policy.recalibration if self.decided and model is self.model else None
         if saved:
             scale = Recalibration(method, (), is_out_of_fold=False, saved=saved)
-        return Selection(model.name, self.positive, self.reverses(model), scale, self.settings.where, self.report_on)
+        return Scale(model.name, self.positive, self.reverses(model), scale)
+
+    @property
+    def population(self) -> Population:
+        return Population(self.settings.where, self.report_on, self.settings.prevalence, self.settings.volume)
+
+    @cached_property
+    def group_columns(self) -> tuple[str, ...]:
+        """None, one, or two that are crossed. Unless one is chosen, the first with the role; the split comes last."""
+        predictions, settings = self.predictions, self.settings
+        if predictions.labels and self.positive is None:
+            return ()
+        split = {predictions.split.column} if predictions.split else set()
+        known = {*filter_columns(predictions), *split}
+        usual = sorted(predictions.groups, key=lambda name: name in split)
+        first = settings.group if settings.group in known else next(iter(usual), None)
+        if first is None:
+            return ()
+        return (first, settings.crossed) if settings.crossed in known - {first} else (first,)
+
+    def has_columns(self, names: tuple[str, ...]) -> bool:
+        return not names or set(names) <= set(filter_columns(self.predictions))
+
+    @property
+    def grouping(self) -> Grouping:
+        return self.dataset.grouping(self.predictions, self.group_columns)
 
     @property
     def scope(self) -> str:
@@ -207,16 +236,15 @@ class View:
             raise EmptySelectionError(f"There are no {self.scope or 'rows'}{with_truth}, so there is nothing to count.")
 
     def two_class_of(self, model: Model) -> TwoClass:
-        if self.positive is None:
-            raise InputError(self._needs_one)
+        scale = self.scale_for(model)
         self.require_rows()
-        return self._in_hand.two_class(self.selection(model))
+        return self._in_hand.two_class(scale, self.settings.where, self.report_on)
 
     def many_class_of(self, model: Model) -> ManyClass:
         if self.predictions.labels:
             raise InputError(self._needs_one)
         self.require_rows()
-        return self.dataset.many_class(Selection(model.name, None, where=self.settings.where, parts=self.report_on))
+        return self.dataset.many_class(model.name, self.settings.where, self.report_on)
 
     @property
     def _needs_one(self) -> str:
@@ -233,7 +261,7 @@ class View:
         """The model's own scale, for what does not depend on the rows in view."""
         if self.positive is None:
             raise InputError(self._needs_one)
-        return self._in_hand.two_class(Selection(self.model.name, self.positive, self.settings.reverse))
+        return self._in_hand.two_class(Scale(self.model.name, self.positive, self.settings.reverse))
 
     @property
     def many_class(self) -> ManyClass:

@@ -53,14 +53,20 @@ class Result:
 
     @property
     def threshold(self) -> float | None:
-        """A case is flagged when score >= threshold. None with labels only, or with many classes in view."""
+        """A case is flagged when score >= threshold. None where no one threshold gives the results."""
         threshold: float | None = self._headline["threshold"]
-        return threshold
+        return None if threshold is None or self.analysis.policy.group_cuts else threshold
+
+    @property
+    def thresholds(self) -> dict[str, float]:
+        """Each group's own, under `per_group`."""
+        cuts = self.analysis.policy.group_cuts if self.analysis.has_threshold else ()
+        return {name: cut.flag_from for name, cut in cuts}
 
     @property
     def review_from(self) -> float | None:
         """From here up to the threshold, a case goes to a reviewer."""
-        return self.analysis.review_from
+        return self.analysis.review_from if self.analysis.has_threshold else None
 
     @property
     def matrix(self) -> list[list[float]] | None:
@@ -196,8 +202,7 @@ def _why_no_classifier(analysis: Analysis, scorer: Scorer | None) -> str:
     if not analysis.has_threshold:
         return "the estimator has no predict_proba or decision_function to set a threshold on."
     differences = {
-        "a review band is a third action": analysis.review_from is not None
-        and analysis.review_from < analysis.threshold,
+        "a review band is a third action": analysis.policy.has_band,
         "each group has its own threshold": settings.per_group,
         "the threshold is on recalibrated scores": settings.recalibrate,
         "the score is reversed": settings.reverse,

@@ -16,7 +16,6 @@ from sklearn.metrics import precision_score, recall_score
 from benchmarks.measuring import heading, row, timed
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.dataset import Dataset
-from cutline.analysis.grouping import policy_of
 from cutline.analysis.settings import Settings
 from cutline.metrics.arrays import Array
 from cutline.predictions.model import Model, Predictions, Reason, ScoreColumn
@@ -82,7 +81,7 @@ def _groups(features: pl.DataFrame, truth: Array, scores: Array) -> None:
 
     wanted = {"group": "region", "goal": "recall>=0.9", "per_group": True}
     optimizer = ThresholdOptimizer(estimator=_Scores().fit(), constraints="true_positive_rate_parity", prefit=True)
-    ours = timed(lambda: policy_of(_analysis(features, truth, scores, **wanted)))
+    ours = timed(lambda: _analysis(features, truth, scores, **wanted).policy)
     baseline = timed(lambda: optimizer.fit(scores[:, None], truth, sensitive_features=region))
     row("a threshold for each, against `ThresholdOptimizer`", len(truth), ours, baseline)
 

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from cutline.metrics.arrays import Floats, floats
 from cutline.metrics.counts import Counts
+from cutline.metrics.point import Point
 
 UNDEFINED = "undefined"
 _MOST_DECIMALS = 12
@@ -55,6 +56,15 @@ def shown_counts(counts: Counts) -> dict[str, Floats]:
     return cells | sums | {"positives": positives, "negatives": negatives, "total": total}
 
 
+def shown_outcomes(point: Point) -> dict[str, float]:
+    """Each action's cases, rounded so that they add up as shown. `tn` and `fn` are those passed without a review."""
+    upper, lower = (shown_counts(at.counts) for at in (point, point.at_review or point))
+    reviewed = {f"reviewed_{cell}": lower[cell] - upper[cell] for cell in ("fp", "tp", "flagged")}
+    cells = upper | {"tn": lower["tn"], "fn": lower["fn"], "reviewed": reviewed.pop("reviewed_flagged")} | reviewed
+    cells["caught"] = lower["tp"]
+    return {name: float(f"{cases:.12g}") for name, cases in cells.items()}
+
+
 def count_text(shown: float) -> str:
     """For a value of `shown_counts`, which must not be rounded again."""
     return _text(float(shown), 0)
@@ -65,7 +75,7 @@ def by_key(key: str, values: ArrayLike) -> Floats:
 
 
 def is_amount(key: str) -> bool:
-    return key in {"tn", "fp", "fn", "tp", "flagged", "false_alarms", "reviewed", "cost"}
+    return key in {"tn", "fp", "fn", "tp", "flagged", "caught", "missed", "false_alarms", "reviewed", "cost"}
 
 
 def coordinates(values: ArrayLike) -> Floats:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
+from cutline.metrics.goal_forms import CAUGHT
 from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS, formula_of
 
 from . import formatting
@@ -45,7 +46,12 @@ def _environment() -> "Environment":
     }
     templates.tests["nan"] = math.isnan
     templates.tests["amount"] = formatting.is_amount
-    templates.globals |= {"METRICS": ALL_METRICS, "CURVE_METRICS": CURVE_METRICS, "formula_of": formula_of}
+    templates.globals |= {
+        "CAUGHT": CAUGHT,
+        "METRICS": ALL_METRICS,
+        "CURVE_METRICS": CURVE_METRICS,
+        "formula_of": formula_of,
+    }
     return templates
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from .arrays import Mask, floats
 from .counts import Counts
-from .goal_forms import Goal, goal_values
+from .goal_forms import RECALLS, Goal, goal_values
 from .intervals import threshold_intervals
 from .resampling import observed
 from .search import NOISE
@@ -20,13 +20,14 @@ class Breach(NamedTuple):
     is_beyond_chance: bool | None  # None where there is no interval to tell by
 
 
-def breaches(curve: Sweep, goal: Goal, threshold: float) -> list[Breach]:
-    """The goal's limits that this threshold breaks. It is beyond chance where the whole interval breaks them too."""
-    found, counts = [], curve.counts(threshold)
+def breaches(curve: Sweep, goal: Goal, threshold: float, review_from: float | None = None) -> list[Breach]:
+    """The goal's limits that are broken here. It is beyond chance where the whole interval breaks them too."""
+    found, counts = [], curve.counts(threshold, review_from)
     for limit in goal.bounds:
         value = goal_values(limit, counts)
         if not limit.is_kept_by(value):
-            ends = floats(threshold_intervals(curve, threshold, keys=[limit.key])[limit.key])
+            at = review_from if review_from is not None and limit.key in RECALLS else threshold
+            ends = floats(threshold_intervals(curve, at, keys=[limit.key])[limit.key])
             is_beyond_chance = None if math.isnan(ends.sum()) else not limit.is_kept_by(ends).any()
             found.append(Breach(limit, float(value), is_beyond_chance))
     return found

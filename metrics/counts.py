@@ -33,18 +33,16 @@ class Counts:
 
     @classmethod
     def stacked(cls, each: Sequence["Counts"]) -> Self:
-        """Along a new first axis, with whatever all of them carry."""
-        amounts = [counts.amounts for counts in each if counts.amounts]
-        at_review = [counts.at_review for counts in each if counts.at_review]
+        """Along a new first axis. One that has no review band stands beside the others with an empty one."""
         tn, fp, fn, tp = (floats([getattr(counts, cell) for counts in each]) for cell in CELLS)
-        return cls(
-            tn,
-            fp,
-            fn,
-            tp,
-            amounts=cls.stacked(amounts) if 0 < len(amounts) == len(each) else None,
-            at_review=cls.stacked(at_review) if 0 < len(at_review) == len(each) else None,
-        )
+        amounts = [counts.amounts for counts in each if counts.amounts]
+        at_review = probability = None
+        if any(counts.at_review for counts in each):
+            at_review = cls.stacked([counts.at_review or counts for counts in each])
+        if any(counts.probability is not None for counts in each):
+            unknown = np.full(tp.shape[1:], np.nan)
+            probability = floats([unknown if counts.probability is None else counts.probability for counts in each])
+        return cls(tn, fp, fn, tp, cls.stacked(amounts) if amounts else None, at_review, probability)
 
     def mapped(self, function: Callable[[Floats], ArrayLike]) -> "Counts":
         """With the function applied to each cell, of cases and of amounts alike: to pick, or to sum."""

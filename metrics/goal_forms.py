@@ -33,6 +33,8 @@ LIMITS = {
     "flagged_share": LimitForm("<=", True, "flagging at most {} of cases"),
 }
 RECALLS = ("recall", "amount_recall")  # the limits that a lower threshold helps to keep
+CAUGHT = (*RECALLS, "fnr", "caught", "missed")  # what a reviewer finds counts in these
+_CELL_NAMES = {"false_alarms": "fp", "caught": "tp", "missed": "fn"}
 _COUNT_NAMES = {"flagged": "number flagged", "false_alarms": "number of false alarms"}
 _AS_SHARE = {"flagged": "flagged_share"}
 _FORM = re.compile(rf"(\w+)(?:(>=|<=)({NUMBER})(%?)(?:@({NUMBER})(%?))?)?", re.ASCII)
@@ -157,11 +159,16 @@ def _parse_one(text: str) -> Goal:
 
 
 def quantity(key: str, counts: Counts, stakes: Stakes = EVEN_STAKES) -> Floats:
-    """A metric, a cell, `flagged`, `reviewed` or `false_alarms`."""
+    """A metric, a cell by either name, `flagged` or `reviewed`."""
     if key in ALL_METRICS:
         return ALL_METRICS[key](counts, stakes)
-    values: Floats = getattr(counts, "fp" if key == "false_alarms" else key)
+    values: Floats = getattr(counts, _CELL_NAMES.get(key, key))
     return values
+
+
+def as_read(key: str, counts: Counts, stakes: Stakes = EVEN_STAKES) -> Floats:
+    """A quantity as people read it, and as a limit holds it: what reviewers find is caught."""
+    return quantity(key, counts.after_review if key in CAUGHT else counts, stakes)
 
 
 def quantity_name(key: str) -> str:
@@ -171,4 +178,4 @@ def quantity_name(key: str) -> str:
 
 def goal_values(goal: Goal, counts: Counts, stakes: Stakes = EVEN_STAKES) -> Floats:
     """The quantity that the goal optimises or bounds."""
-    return quantity(goal.key, counts, stakes)
+    return as_read(goal.key, counts, stakes)

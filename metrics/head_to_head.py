@@ -9,7 +9,7 @@ import numpy as np
 from .arrays import floats, ratio
 from .counts import Counts
 from .paired import Disagreement
-from .resampling import just_above, scores_at
+from .resampling import just_above, observed, scores_at
 from .sweeps import Sweep
 
 LEVEL = 0.05
@@ -27,6 +27,10 @@ class Standing(NamedTuple):
     @property
     def counts(self) -> Counts:
         return self.curve.counts(self.threshold)
+
+    @property
+    def as_observed(self) -> "Standing":
+        return Standing(observed(self.curve), self.threshold)
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,7 @@ def lead_when_matched(first: Standing, second: Standing, key: str, split: Disagr
             return Lead("unmatched", None, caught, false_alarms)
     if not gain:
         return Lead("same", None, caught, false_alarms)
-    p_value = _off_the_curve(first.counts, second.curve, split) if split else math.nan
+    p_value = _off_the_curve(first.as_observed.counts, second.as_observed.curve, split) if split else math.nan
     return Lead(_judged(p_value), int(gain < 0), caught, false_alarms, p_value)
 
 

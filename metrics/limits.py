@@ -30,7 +30,7 @@ class OutOfReachError(InputError):
 def keeps(limits: Sequence[Goal], counts: Counts) -> Mask:
     kept = np.ones(np.shape(counts.tp), dtype=bool)
     for limit in limits:
-        kept &= limit.is_kept_by(goal_values(limit, counts))
+        kept = kept & limit.is_kept_by(goal_values(limit, counts))
     return kept
 
 

@@ -1,6 +1,7 @@
 """What a threshold chosen on these cases should give on new ones."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 from operator import itemgetter
 
@@ -12,7 +13,7 @@ from .goal_forms import LIMITS, Goal, goal_values
 from .goals import aim, catches_needed, plain_limits
 from .inference.folds import bucket_folds
 from .resampling import Histogram, Scale
-from .review import cheapest_pair
+from .review import by_handle, cheapest_pair
 from .search import NOISE
 from .sweeps import Sweep
 
@@ -31,13 +32,16 @@ def expected_counts(curve: Sweep, table: Histogram, goal: Goal, stakes: Stakes, 
         parts, goal = bucket_folds(curve, table, _FOLDS, _REPEATS), _with_plain_limits(curve, goal)
     kept, held_out = (part.counts for part in parts)
     stated = scale(kept).mapped(np.nan_to_num)  # a fold can take every case of a rare class
-    allowed = _nearest_to_limits(kept, stated, goal)
     if most_reviews is None:
+        allowed = _nearest_to_limits(kept, stated, goal.bounds)
         chosen = _highest_best(floats(np.where(allowed, aim(goal, stated, stakes), -math.inf)))
         results = _picked(held_out, chosen)
     else:
-        folds = (stated.mapped(itemgetter(fold)) for fold in range(len(allowed)))
-        pairs = [cheapest_pair(at, stakes, most_reviews, mask) for at, mask in zip(folds, allowed, strict=True)]
+        may_review, may_flag = (_nearest_to_limits(kept, stated, limits) for limits in by_handle(goal.bounds))
+        pairs = [
+            _pair(stated.mapped(itemgetter(fold)), stakes, most_reviews, may_review[fold], may_flag[fold])
+            for fold in range(len(may_flag))
+        ]
         lower, chosen = np.transpose(pairs)
         results = replace(_picked(held_out, chosen), at_review=_picked(held_out, lower))
     pooled = scale(results.mapped(np.sum))
@@ -53,6 +57,12 @@ def _with_plain_limits(curve: Sweep, goal: Goal) -> Goal:
     return replace(first, limits=tuple(limits))
 
 
+def _pair(at: Counts, stakes: Stakes, most: float, may_review: Mask, may_flag: Mask) -> tuple[int, int]:
+    """A fold in which the limits cannot all hold reviews as many as it must."""
+    pair = cheapest_pair(at, stakes, most, may_review, may_flag)
+    return pair or cheapest_pair(at, stakes, math.inf, may_review, may_flag) or (0, 0)
+
+
 def _picked(counts: Counts, chosen: Array) -> Counts:
     return counts.mapped(lambda cells: cells[np.arange(len(chosen)), chosen])
 
@@ -62,9 +72,9 @@ def _highest_best(merits: Floats) -> Array:
     return np.asarray(merits.shape[1] - 1 - is_best[:, ::-1].argmax(axis=1))
 
 
-def _nearest_to_limits(kept: Counts, stated: Counts, goal: Goal) -> Mask:
+def _nearest_to_limits(kept: Counts, stated: Counts, limits: Iterable[Goal]) -> Mask:
     """In each fold, the thresholds that keep every limit or, where none does, that miss them by least."""
-    missed = sum((_shortfall(kept, stated, limit) for limit in goal.bounds), np.zeros_like(kept.tp))
+    missed = sum((_shortfall(kept, stated, limit) for limit in limits), np.zeros_like(kept.tp))
     return np.asarray(missed <= missed.min(axis=1, keepdims=True) + NOISE)
 
 

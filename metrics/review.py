@@ -1,7 +1,7 @@
 """Three actions: pass, review and flag. Reviewers are taken to decide rightly."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +10,15 @@ from .arrays import Array, Floats, Mask, floats
 from .counts import Counts, Stakes, priced
 from .decimals import recommended
 from .errors import InputError
-from .goal_forms import Goal
+from .goal_forms import RECALLS, Goal
 from .goals import best_threshold, plain_limits
-from .limits import keeps, may_keep
+from .limits import OutOfReachError, keeps, may_keep
 from .ranked import in_units_of
 from .search import NOISE, ends_of_blocks
 from .sweeps import Sweep
 
 _BLOCK = 256  # rows of each class between two thresholds of the first, coarse pass
+Limits = tuple[list[Goal], list[Goal]]  # those on the lower threshold, and those on the upper one
 
 
 class Thresholds(NamedTuple):
@@ -38,26 +39,40 @@ def cost_parts(counts: Counts, stakes: Stakes) -> tuple[Floats, Floats]:
 def best_thresholds(curve: Sweep, goal: Goal, stakes: Stakes, review_limit: float | None = None) -> Thresholds:
     """The cheapest of every pair of thresholds that sends at most `review_limit` cases to review.
 
-    The goal's limits bind the upper threshold, whose matrix is the one reported. Among equally cheap pairs the highest
-    `review_from` wins, and then the fewest reviews.
+    A limit on recall binds the lower threshold, as what reviewers find is caught; the others bind the upper one. Among
+    equally cheap pairs the highest `review_from` wins, and then the fewest reviews.
     """
     if goal.key != "cost":
         raise InputError(f"Both thresholds can be chosen for the least cost, but not for {goal}.")
     if review_limit is not None and not review_limit >= 0:
         raise InputError(f"The limit on reviews cannot be negative; it is {review_limit:g}.")
-    alone = best_threshold(curve, goal, stakes)
+    most, limits = math.inf if review_limit is None else review_limit, by_handle(plain_limits(curve, goal).values())
+    try:
+        alone = best_threshold(curve, goal, stakes)
+    except OutOfReachError as error:  # reviews may reconcile limits that no one threshold keeps
+        if pair := _cheapest(curve, stakes, most, limits, math.inf):
+            return Thresholds(*(recommended(curve, score) for score in pair))
+        words = f"{error} No review band mends that." if all(limits) else str(error)
+        raise OutOfReachError(words, error.nearest, error.conflict) from None
     regret_alone = _regret(curve.counts(alone), stakes)
-    if not regret_alone:
+    if not regret_alone or not (pair := _cheapest(curve, stakes, most, limits, alone)):
         return Thresholds(alone, alone)
-    most, limits = math.inf if review_limit is None else review_limit, list(plain_limits(curve, goal).values())
+    # Priced afresh, as a dear review drowns small differences in the running sums.
+    if pair[0] == pair[1] or _regret(curve.counts(pair[1], pair[0]), stakes) >= regret_alone * (1 - NOISE):
+        return Thresholds(alone, alone)
+    return Thresholds(*(recommended(curve, score) for score in pair))
+
+
+def by_handle(limits: Iterable[Goal]) -> Limits:
+    limits = list(limits)
+    return [each for each in limits if each.key in RECALLS], [each for each in limits if each.key not in RECALLS]
+
+
+def _cheapest(curve: Sweep, stakes: Stakes, most: float, limits: Limits, alone: float) -> tuple[float, float] | None:
     scores = _contenders(curve, stakes, most, limits, alone)
     at = curve.counts(scores)
-    lower, upper = cheapest_pair(at, stakes, most, keeps(limits, at))
-    # Priced afresh, as a dear review drowns small differences in the running sums.
-    paired = _regret(curve.counts(scores[upper], scores[lower]), stakes)
-    if lower == upper or paired >= regret_alone * (1 - NOISE):
-        return Thresholds(alone, alone)
-    return Thresholds(recommended(curve, scores[lower]), recommended(curve, scores[upper]))
+    pair = cheapest_pair(at, stakes, most, keeps(limits[0], at), keeps(limits[1], at))
+    return pair and (scores[pair[0]], scores[pair[1]])
 
 
 def _regret(counts: Counts, stakes: Stakes) -> Floats:
@@ -76,13 +91,15 @@ def _regret_parts(best_case: Counts, fewest: Floats, most: Floats, stakes: Stake
     )
 
 
-def cheapest_pair(at: Counts, stakes: Stakes, most: float, may_flag: Mask) -> tuple[int, int]:
-    """Indices into the counts of ascending thresholds. The upper one must be among those that `may_flag`."""
+def cheapest_pair(at: Counts, stakes: Stakes, most: float, may_review: Mask, may_flag: Mask) -> tuple[int, int] | None:
+    """Indices into the counts of ascending thresholds, each where its mask allows; None if no pair will do."""
     flagged = at.flagged
     lower, upper = _regret_parts(at, flagged, flagged, stakes)
-    upper[~may_flag] = math.inf
+    lower[~may_review] = upper[~may_flag] = math.inf
     ends = _reach(flagged, flagged, most)
     totals = lower + _window_minima(upper, np.arange(len(upper)), ends)
+    if totals.min() == math.inf:
+        return None
     least = totals.min() + _noise(totals.min(), at, stakes)
     first = int(np.flatnonzero(totals <= least)[-1])
     return first, first + int(np.argmax(lower[first] + upper[first : ends[first]] <= least))
@@ -111,7 +128,7 @@ def _window_minima(values: Floats, starts: Array, ends: Array) -> Floats:
     return minima
 
 
-def _contenders(curve: Sweep, stakes: Stakes, most: float, limits: Sequence[Goal], alone: float) -> Array:
+def _contenders(curve: Sweep, stakes: Stakes, most: float, limits: Limits, alone: float) -> Array:
     """Ascending scores, among which are both of the best: a coarse grid, and all of its blocks that may beat it."""
     sides = (curve.positives, curve.negatives)
     ends = in_units_of(curve.span, [alone, math.inf])
@@ -124,18 +141,19 @@ def _contenders(curve: Sweep, stakes: Stakes, most: float, limits: Sequence[Goal
     return np.unique(np.concatenate(found))
 
 
-def _promising_blocks(at: Counts, stakes: Stakes, most: float, limits: Sequence[Goal]) -> Array:
-    pair = cheapest_pair(at, stakes, most, keeps(limits, at))
+def _promising_blocks(at: Counts, stakes: Stakes, most: float, limits: Limits) -> Array:
+    pair = cheapest_pair(at, stakes, most, keeps(limits[0], at), keeps(limits[1], at))
     on_edges = _regret_parts(at, at.flagged, at.flagged, stakes)
-    to_beat = on_edges[0][pair[0]] + on_edges[1][pair[1]]
+    to_beat = on_edges[0][pair[0]] + on_edges[1][pair[1]] if pair else math.inf
     to_beat += 2 * _noise(to_beat, at, stakes)
 
     below, above = ends_of_blocks(at)
     lower, upper = _regret_parts(above.with_positives_of(below), above.flagged, below.flagged, stakes)
-    upper[~may_keep(limits, below, above)] = math.inf
+    lower[~may_keep(limits[0], below, above)] = upper[~may_keep(limits[1], below, above)] = math.inf
     blocks = np.arange(len(lower))
     ends = _reach(above.flagged, below.flagged, most)
     starts = np.searchsorted(ends, blocks, side="right")
     as_lower = lower + _window_minima(upper, blocks, ends)
     as_upper = upper + _window_minima(lower, starts, blocks + 1)
-    return np.flatnonzero(np.minimum(as_lower, as_upper) <= to_beat)
+    least = np.minimum(as_lower, as_upper)
+    return np.flatnonzero((least <= to_beat) & (least < math.inf))

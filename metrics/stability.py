@@ -8,7 +8,7 @@ from .arrays import Array
 from .bands import band
 from .counts import EVEN_STAKES, Stakes
 from .errors import InputError
-from .goal_forms import Goal, quantity
+from .goal_forms import Goal, as_read
 from .goals import best_threshold
 from .intervals import COUNT_KEYS
 from .new_data import expected_counts
@@ -40,7 +40,7 @@ def stability(curve: Sweep, goal: Goal, stakes: Stakes = EVEN_STAKES, most_revie
     keys = (*metrics_for(expected), *COUNT_KEYS, *(["reviewed"] if is_pair else []))
     return Stability(
         None if is_pair else band(curve, table, best[0], goal, stakes),
-        {key: float(quantity(key, expected, stakes)) for key in keys},
+        {key: float(as_read(key, expected, stakes)) for key in keys},
     )
 
 

@@ -31,7 +31,8 @@ class History:
         """The hits and the trials. The share flagged needs no truth, so every case counts in it."""
         if key == "flagged_share":
             return self.flagged, self.cases
-        return self.labelled.sum_of(METRICS[key].above), self.labelled.sum_of(METRICS[key].below)
+        counts = self.labelled.after_review if key == "recall" else self.labelled
+        return counts.sum_of(METRICS[key].above), counts.sum_of(METRICS[key].below)
 
 
 @dataclass(frozen=True)

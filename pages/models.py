@@ -10,7 +10,7 @@ from cutline.topics.models.view import MATCHES, comparison
 
 visit = begin()
 analysis = visit.analysis
-_, *others = comparison_of(analysis).models.members.values()
+_, *others = comparison_of(analysis).models.values()
 if not others:
     st.info(NO_RIVAL)
     st.stop()

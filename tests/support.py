@@ -1,6 +1,7 @@
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.dataset import Dataset
-from cutline.analysis.settings import Settings
+from cutline.analysis.policy import FLAG
+from cutline.analysis.settings import DEFAULTS
 from cutline.predictions.read import read_predictions
 from cutline.predictions.schema import Choices
 from cutline.predictions.sources import Source
@@ -13,5 +14,14 @@ def read(content=SMALL, **choices):
     return read_predictions([Source("predictions.csv", data)], Choices(**choices))
 
 
+def _settings(values):
+    assert values.keys() <= vars(DEFAULTS).keys()
+    return DEFAULTS.updated(values)
+
+
+def flags_of(analysis):
+    return analysis.outcomes.actions == FLAG
+
+
 def analyse(predictions, **settings):
-    return Analysis(Dataset(predictions), Settings(**settings))
+    return Analysis(Dataset(predictions), _settings(settings))

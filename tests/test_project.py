@@ -1,4 +1,5 @@
 import ast
+import re
 
 import pytest
 
@@ -61,3 +62,11 @@ def test_the_manual_lists_every_score(metric):
     lines = (ROOT / "docs/metrics.md").read_text().splitlines()
     row = next(line for line in lines if line.startswith(f"| `{metric.key}` |"))
     assert all(text in row for text in (metric.name, *metric.aliases, metric.undefined))
+
+
+def test_topics_count_through_outcomes_alone():
+    """A view that counts for itself forgets the band, the groups' own thresholds or the restating."""
+    own_count = re.compile(r"(analysis|resting|view)\.(threshold|review_from)\b|curve\.(counts|at)\(")
+    paths = [path for path in (ROOT / "topics").rglob("*") if path.suffix in (".py", ".html")]
+    assert len(paths) > 50
+    assert [path.name for path in paths if own_count.search(path.read_text())] == []

@@ -11,8 +11,9 @@ from cutline.components.markup import render
 from cutline.metrics.registry import METRICS
 
 from .pages import PAGE_VIEWS, views_for
+from .threshold.pins import pins
 from .threshold.slider import steering, threshold_track
-from .threshold.view import overview, pins
+from .threshold.view import overview
 from .trend.timeline import NoTrendError
 
 

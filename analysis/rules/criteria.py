@@ -14,8 +14,8 @@ from cutline.metrics.reversal import mirrored
 from cutline.predictions.model import Model, ScoreColumn
 
 from ..analysis import Analysis
-from ..group_columns import CROSS, grouping_of
-from ..grouping import policy_of
+from ..grouping import CROSS
+from ..policy import Policy
 from ..spare_columns import lasting_memo
 from ..two_class import TwoClass
 from .spellings import Spellings
@@ -49,14 +49,12 @@ class Criteria:
 
 
 def criteria_of(analysis: Analysis) -> Criteria:
-    plain, policy = analysis.on_every_row, policy_of(analysis)
+    plain, policy = analysis.on_every_row, analysis.policy
     assert plain.score is not None
-    by_group = {_labels(analysis, name): threshold for name, threshold in policy.by_group.items()}
-    has_band = policy.review_from is not None and policy.review_from < policy.threshold
-    review = _inequalities(analysis, float(policy.review_from or 0), {}) if has_band else []
-    flag = _inequalities(analysis, policy.threshold, by_group)
+    flag = _inequalities(analysis, policy)
+    review = _inequalities(analysis, policy.reviews_as_flags) if policy.has_band else []
     groups = [
-        _group_spellings(analysis, column).including(group[place] for group in by_group)
+        _group_spellings(analysis, column).including(group[place] for group in flag[0].by_group)
         for place, column in enumerate(policy.group_columns)
     ]
     return Criteria(plain.score.source, plain.model, groups, _predicted_spellings(plain), flag, review)
@@ -64,12 +62,12 @@ def criteria_of(analysis: Analysis) -> Criteria:
 
 def _labels(analysis: Analysis, name: str) -> Group:
     """A saved decision may have groups that this file lacks."""
-    grouping = grouping_of(analysis)
+    grouping = analysis.grouping
     return grouping.labels.get(name) or tuple(name.split(CROSS, len(grouping.columns) - 1))
 
 
 def _group_spellings(analysis: Analysis, column: str) -> Spellings:
-    table, groups = analysis.predictions.table, grouping_of(analysis).columns[column]
+    table, groups = analysis.predictions.table, analysis.grouping.columns[column]
     return lasting_memo(analysis)(("spellings", column), lambda: Spellings.of(table, column, groups))
 
 
@@ -81,8 +79,9 @@ def _predicted_spellings(plain: TwoClass) -> Spellings | None:
     return Spellings(model.predicted_header or str(model.predicted_column), cells)
 
 
-def _inequalities(analysis: Analysis, threshold: float, by_group: Mapping[Group, float]) -> list[Inequality]:
-    found = []
+def _inequalities(analysis: Analysis, policy: Policy) -> list[Inequality]:
+    threshold, found = policy.cut.flag_from, []
+    by_group = {_labels(analysis, name): cut.flag_from for name, cut in policy.group_cuts}
     for sign, predicted in _sides(analysis.on_every_row):
         bounds = {group: _bound(analysis, own, sign, predicted) for group, own in by_group.items()}
         label = None if predicted is None else analysis.predictions.classes[predicted]

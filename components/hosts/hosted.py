@@ -10,8 +10,9 @@ from cutline.analysis.analysis import Analysis
 from cutline.analysis.switching import switched
 from cutline.metrics import InputError
 from cutline.topics.pages import first_page
+from cutline.topics.threshold.pins import pins
 from cutline.topics.threshold.slider import steering, threshold_track
-from cutline.topics.threshold.view import overview, pins
+from cutline.topics.threshold.view import overview
 
 from ..live.panel import Panel, Section, panel_for
 

@@ -4,6 +4,8 @@ import textwrap
 from html import escape
 
 from cutline.analysis.analysis import Analysis
+from cutline.analysis.grouping import CROSS
+from cutline.analysis.policy import Policy
 
 from ..formatting import exact_text
 
@@ -23,8 +25,13 @@ def caption(analysis: Analysis) -> list[str]:
 
 
 def handles(analysis: Analysis) -> list[str]:
-    if not analysis.has_threshold:
-        return []
-    start = analysis.review_from
-    band = "" if start is None else f", review from {exact_text(start)}"
-    return [f"threshold {exact_text(analysis.threshold)}{band}"]
+    return [escape(policy_text(analysis.policy), quote=False)] if analysis.has_threshold else []
+
+
+def policy_text(policy: Policy) -> str:
+    """As in "threshold 0.7, review from 0.2"."""
+    if policy.group_cuts:
+        return f"a threshold for each {CROSS.join(policy.group_columns)}{', with reviews' if policy.has_band else ''}"
+    threshold, review_from = policy.cut
+    band = "" if review_from is None else f", review from {exact_text(review_from)}"
+    return f"threshold {exact_text(threshold)}{band}"

@@ -11,9 +11,11 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
+from cutline.analysis.policy import Policy
 from cutline.metrics.axis import Axis
 
 from ..formatting import coordinates, tick_text
+from .captions import policy_text
 from .panel import Figure
 
 Trace = dict[str, Any]
@@ -81,15 +83,16 @@ def guide(name: str, x: ArrayLike, y: ArrayLike, dash: str = "dot") -> Trace:
     }
 
 
-def star(x: float, y: float, threshold: float) -> Trace:
+def star(x: float, y: float, best: Policy) -> Trace:
     return {
         "mode": "markers",
         "name": "Best for the goal",
         "x": [x],
         "y": [y],
-        "customdata": [threshold],
+        "text": [plain(policy_text(best))],
+        "meta": {} if best.group_cuts else {"cut": [at for at in best.cut if at is not None]},
         "marker": {"symbol": "star", "size": 17, "color": "--cl-best"},
-        "hovertemplate": "Best for the goal: %{customdata}<extra></extra>",
+        "hovertemplate": "Best for the goal: %{text}<extra></extra>",
         "cliponaxis": False,
     }
 

@@ -11,11 +11,13 @@ import numpy as np
 from markupsafe import Markup
 
 from cutline.analysis.analysis import Analysis
+from cutline.analysis.outcomes import At, thresholds_of
 from cutline.analysis.settings import MOST_PINS
 from cutline.analysis.two_class import LABEL_THRESHOLD
 from cutline.metrics import Sweep
 from cutline.metrics.arrays import Array, Floats, floats
 from cutline.metrics.axis import Axis, slider_stops
+from cutline.metrics.goal_forms import CAUGHT
 
 from ..formatting import coordinates
 from .captions import caption
@@ -25,6 +27,8 @@ Figure = dict[str, Any]
 MOST_STOPS = 1300
 MOST_BYTES = 850_000
 _SHOWN_SETTINGS = ("cells", "positives_first", "pins", "presented", "staged")
+_CAUGHT = frozenset(CAUGHT)
+_OWN = "each group’s own"
 _FEWEST_STOPS = 60
 _BYTES_PER_NUMBER = 5
 
@@ -40,13 +44,17 @@ class BothHandles(NamedTuple):
     sign: Literal[-1, 0, 1] = 0
     upper: str = ""
 
+    def of(self, lower: Columns, upper: Columns) -> Array:
+        """As band.js does it during a drag."""
+        return np.round(lower[self.lower] + self.sign * upper[self.upper], 12) if self.sign else lower[self.lower]
+
 
 @dataclass(frozen=True)
 class Section:
     html: Markup
-    columns: Callable[[Floats], Columns] = _nothing
+    columns: Callable[[At], Columns] = _nothing  # never asked for a band, which is the difference of two policies
     figures: Mapping[str, Figure] = field(default_factory=dict)
-    resting: Callable[[Floats], Columns] = _nothing  # too slow for every stop: filled in where the slider rests
+    resting: Callable[[At], Columns] = _nothing  # too slow for every stop: filled in where the slider rests
     slots: Callable[[Analysis], Mapping[str, Markup]] = _nothing  # HTML that is made anew when the slider rests
     band: Mapping[str, BothHandles] = field(default_factory=dict)  # further columns while there is a review band
     paired: Callable[[Analysis], Columns] = _nothing  # exact numbers for the two handles where they rest
@@ -95,7 +103,6 @@ class Panel:
         return encode(
             {
                 "most_pins": MOST_PINS,
-                "band": _merged(section.band for section in self.sections),
                 "style": self.style,
                 "setting": self.track and self.track.setting,
                 "html": "".join(section.html for section in self.sections),
@@ -106,30 +113,59 @@ class Panel:
 
     def cursor(self, analysis: Analysis) -> dict[str, Any]:
         """The exact numbers where the slider rests, first, and at each pin and the review handle."""
-        settings = analysis.settings
-        has_threshold = self.track is not None and self.track.setting == "threshold"
-        review = analysis.review_from if has_threshold else None
-        stops = [self._resting(analysis), *(threshold for _, threshold in settings.pins if has_threshold)]
-        paired = _merged(section.paired(analysis) for section in self.sections if has_threshold)
+        settings, stops, found = analysis.settings, [self._resting(analysis)], dict[str, Any]()
+        if self._sets_threshold:
+            cuts = [analysis.cut, *(policy.cut for _, policy in analysis.pins)]
+            stops += [at for cut in cuts for at in cut if at is not None and at != stops[0]]
+            found = {"review_from": analysis.cut.review_from, "paired": self._paired(analysis)}
+            if analysis.policy.group_cuts:
+                found["groups"] = {"pin": analysis.as_pin, "columns": self.resting_columns(analysis)}
+        columns = self._columns(floats(stops), at_rest=True)
         return {
-            "columns": self._columns(floats(stops if review is None else [*stops, review]), at_rest=True),
-            "review_from": review,
-            "paired": paired,
+            "columns": columns,
+            "band": self._band(columns),
+            "review_from": None,
+            "paired": {},
+            **found,
             "caption": caption(analysis),
             "slots": {name: str(html) for name, html in _merged(s.slots(analysis) for s in self.sections).items()},
             "settings": {name: getattr(settings, name) for name in _SHOWN_SETTINGS},
         }
 
     def resting_columns(self, analysis: Analysis) -> Columns:
-        return self._columns(floats([self._resting(analysis)]), at_rest=True)
+        """What is on screen while nothing moves."""
+        if not self._sets_threshold:
+            return self._columns(floats([self._resting(analysis)]), at_rest=True)
+        policy = analysis.policy
+        shown = self._columns(policy.flags_alone, at_rest=True)
+        if policy.has_band:
+            lower = self._columns(policy.reviews_as_flags, at_rest=True)
+            shown |= {name: terms.of(lower, shown) for name, terms in self._band(shown).items()}
+            shown |= self._paired(analysis) | {"band": np.array([True])}
+        if policy.group_cuts:
+            shown |= {"per_group": np.array([True]), "position": floats([np.nan]), "threshold": np.array([_OWN])}
+            shown["own_bands"] = np.array([analysis.settings.most_reviews is not None])
+        return shown
+
+    @property
+    def _sets_threshold(self) -> bool:
+        return self.track is not None and self.track.setting == "threshold"
+
+    def _band(self, names: Iterable[str]) -> dict[str, BothHandles]:
+        """What reviewers find is caught, so each column of what is caught is looked up at the review handle."""
+        caught = {name: BothHandles(name) for name in names if not _CAUGHT.isdisjoint(name.split("."))}
+        return caught | _merged(section.band for section in self.sections)
+
+    def _paired(self, analysis: Analysis) -> Columns:
+        return _merged(section.paired(analysis) for section in self.sections)
 
     def _resting(self, analysis: Analysis) -> float:
         return self.track.resting_at(analysis) if self.track else LABEL_THRESHOLD
 
-    def _columns(self, stops: Floats, *, at_rest: bool = False) -> Columns:
-        columns = _merged(section.columns(stops) for section in self.sections)
+    def _columns(self, at: At, *, at_rest: bool = False) -> Columns:
+        columns, stops = _merged(section.columns(at) for section in self.sections), thresholds_of(at)
         if at_rest:
-            columns |= _merged(section.resting(stops) for section in self.sections)
+            columns |= _merged(section.resting(at) for section in self.sections)
         position = self.track.axis.position(stops) if self.track else stops
         return columns | {"threshold": stops, "position": coordinates(position)}
 

@@ -43,9 +43,15 @@ def _still(figure: Figure, columns: dict[str, list[Any]], resting: dict[str, Any
         if dot["y"]
     ]
     upright = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": "--cl-muted", "width": 1}}
-    uprights = [upright | dict.fromkeys(("x0", "x1"), resting[line["x"]]) for line in markers if not line["y"]]
+    uprights = [
+        upright | dict.fromkeys(("x0", "x1"), resting[line["x"]]) for line in markers if _is_upright(line, resting)
+    ]
     layout |= {"shapes": layout.get("shapes", []) + uprights} | ({"showlegend": True} if len(dots) > 1 else {})
     return {"data": [*map(filled, figure["data"]), *map(looked_up, figure["live"] + dots)], "layout": layout}
+
+
+def _is_upright(marker: dict[str, Any], resting: dict[str, Any]) -> bool:
+    return not marker["y"] and resting[marker["x"]] is not None
 
 
 def in_light_colours(value: Any, *, is_colour: bool = False) -> Any:

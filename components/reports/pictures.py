@@ -6,7 +6,6 @@ from contextlib import suppress
 from markupsafe import Markup
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.grouping import policy_of
 from cutline.topics.classes.heatmap import BASES, MOST_CLASSES, heatmap
 from cutline.topics.pages import views_for
 from cutline.topics.threshold.curves import curve_figures, curve_lines
@@ -32,18 +31,13 @@ def pictures(analysis: Analysis) -> dict[str, Figure]:
     if analysis.has_threshold:
         drawn |= stills(panel_for(_curves, analysis), analysis)
         for key, (area, name) in _AREAS.items():
-            titles[key] = f"{PICTURES[key]}, {name} {score_text(analysis.curve_scores[area])}"
-    headings = {key: {"title": titles[key], "caption": _caption(analysis, key)} for key in drawn}
+            titles[key] = f"{PICTURES[key]}, {name} {score_text(analysis.outcomes.curve_scores[area])}"
+    headings = {key: {"title": titles[key], "caption": _caption(analysis)} for key in drawn}
     return {key: figure | {"heading": headings[key]} for key, figure in drawn.items()}
 
 
-def _caption(analysis: Analysis, name: str) -> list[str]:
-    """Where each group has its own threshold, the matrix is the decision's, and a marker is at the slider's."""
-    if not (analysis.has_threshold and policy_of(analysis).by_group):
-        return caption(analysis) + handles(analysis)
-    if name == "matrix":
-        return [*caption(analysis), "a threshold for each group"]
-    return caption(analysis) + [f"{line}, for all groups alike" for line in handles(analysis)]
+def _caption(analysis: Analysis) -> list[str]:
+    return caption(analysis) + handles(analysis)
 
 
 def plotly_figures(analysis: Analysis) -> dict[str, Figure]:
@@ -54,7 +48,7 @@ def plotly_figures(analysis: Analysis) -> dict[str, Figure]:
             for name, figure in stills(panel_for(view.build, analysis), analysis).items():
                 found.setdefault(f"{path}_{name}" if path == "models" and name in PICTURES else name, figure)
     coloured = in_light_colours(json.loads(encode(found)))
-    return {name: _titled(figure, _caption(analysis, name)) for name, figure in coloured.items()}
+    return {name: _titled(figure, _caption(analysis)) for name, figure in coloured.items()}
 
 
 def _titled(figure: Figure, lines: list[str]) -> Figure:
@@ -72,7 +66,7 @@ def _titled(figure: Figure, lines: list[str]) -> Figure:
 
 def _curves(analysis: Analysis) -> Panel:
     html = render("charts", titles={key: PICTURES[key] for key in _AREAS})
-    section = Section(html, lambda stops: curve_lines(analysis.curve.counts(stops)), curve_figures(analysis))
+    section = Section(html, lambda at: curve_lines(analysis.outcomes_at(at).counts), curve_figures(analysis))
     return Panel([section], threshold_track(analysis))
 
 

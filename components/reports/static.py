@@ -3,8 +3,8 @@
 import numpy as np
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.grouping import policy_of, policy_point
 from cutline.analysis.labels import label_scores
+from cutline.components.live.captions import policy_text
 from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS
 from cutline.topics.threshold.view import MAIN_METRICS
 
@@ -27,9 +27,11 @@ def static_summary(analysis: Analysis) -> str:
         found = label_scores(analysis) if analysis.predictions.labels else analysis.many_class.scores
         metrics = {name: found[key] for key, name in _AMONG_MANY.items() if key in found}
         return str(render("static", analysis=analysis, metrics=metrics, counts=None))
-    point = policy_point(analysis)
-    metrics = {ALL_METRICS[key].name: getattr(point, key) for key in MAIN_METRICS}
-    areas = {CURVE_METRICS[key].name: analysis.curve_scores[key] for key in ("roc_auc", "average_precision")}
+    outcomes = analysis.outcomes
+    metrics = {ALL_METRICS[key].name: outcomes.number(key) for key in MAIN_METRICS}
+    areas = {CURVE_METRICS[key].name: outcomes.curve_scores[key] for key in ("roc_auc", "average_precision")}
     metrics |= {name: area for name, area in areas.items() if not np.isnan(area)}
-    policy = policy_of(analysis) if analysis.has_threshold else None
-    return str(render("static", analysis=analysis, metrics=metrics, counts=shown_counts(point.counts), policy=policy))
+    policy = policy_text(analysis.policy) if analysis.has_threshold else None
+    return str(
+        render("static", analysis=analysis, metrics=metrics, counts=shown_counts(outcomes.point.counts), policy=policy)
+    )

@@ -6,13 +6,13 @@ import msgspec
 import numpy as np
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.breakdown import defined
 from cutline.analysis.conditions import is_unknown
-from cutline.analysis.grouping import policy_intervals, policy_point
 from cutline.analysis.labels import label_scores
+from cutline.analysis.results import defined, review_of
 from cutline.metrics.arrays import Floats
 from cutline.metrics.classes import REPORT_KEYS, averages, both_classes
 from cutline.metrics.counts import Counts
+from cutline.metrics.goal_forms import CAUGHT
 from cutline.metrics.intervals import wilson, withheld
 from cutline.metrics.point import whole_if_possible
 from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS, METRICS
@@ -22,6 +22,7 @@ from cutline.topics import requirements
 from cutline.topics.classes.view import weakest_class
 from cutline.topics.models.view import backwards_rivals
 from cutline.topics.reporting import TOPICS
+from cutline.topics.threshold.pins import pin_results
 from cutline.topics.threshold.slider import backwards_warning, restatement, score_direction
 
 from ..formatting import counted, exact_text
@@ -55,8 +56,10 @@ def summary(analysis: Analysis) -> Summary:
         report["notes"] += [note for note in found.pop("notes", ()) if note not in report["notes"]]
         report |= found | {key: report.get(key, {}) | found[key] for key in ("scores", "intervals") if key in found}
     if analysis.settings.require:
+        scores, has_one_class = report["scores"], analysis.positive is not None
+        caught = {key: analysis.outcomes.number(key) for key in CAUGHT if has_one_class and key in scores}
         report["requirements"] = requirements.checked(
-            analysis.settings.require, report["scores"], has_one_class=analysis.positive is not None
+            analysis.settings.require, scores | caught, has_one_class=has_one_class
         )
     report["notes"] = report.pop("notes")  # last
     return report
@@ -106,10 +109,6 @@ def notes(analysis: Analysis) -> list[str]:
             found.append(
                 f"The scores are not probabilities, so {exact_text(analysis.threshold)} is only a first threshold."
             )
-        if analysis.settings.per_group and len(predictions.models) > 1:
-            found.append("The models are compared at one threshold each, not at one for each group.")
-        if analysis.settings.is_restated and (predictions.groups or len(predictions.models) > 1):
-            found.append("Groups and the comparison of models are not restated.")
     return [note for note in dict.fromkeys(found) if note]
 
 
@@ -131,22 +130,26 @@ def headline(analysis: Analysis) -> Summary:
     if analysis.positive is None:
         judged = analysis.many_class
         return {"threshold": None, "matrix": judged.matrix, "scores": judged.scores}
-    point = policy_point(analysis)
+    point = analysis.point
     means = {key: float(mean) for key, mean in averages(both_classes(point.counts)).items()}
     return {
         "threshold": analysis.threshold if analysis.has_threshold else None,
         "matrix": point.matrix,
-        "scores": point.scores | analysis.curve_scores | means,
+        "scores": point.scores | analysis.outcomes.curve_scores | means,
     }
 
 
 def _two_classes(analysis: Analysis) -> Summary:
-    judged, point, head = analysis.two_class, policy_point(analysis), headline(analysis)
-    described = ALL_METRICS | CURVE_METRICS
+    judged, point, head = analysis.two_class, analysis.point, headline(analysis)
+    outcomes, described = analysis.outcomes, ALL_METRICS | CURVE_METRICS
     more: Summary = {"amounts": point.amounts.matrix} if point.amounts else {}
-    if point.at_review:
-        (_, negatives, _), (_, positives, _) = point.outcomes
-        more["review"] = {"from": analysis.review_from, "negatives": negatives, "positives": positives}
+    intervals = defined(dict.fromkeys(CURVE_METRICS, (math.nan, math.nan)) | outcomes.curve_intervals)
+    intervals |= defined(outcomes.score_intervals())
+    if analysis.has_reviews or point.at_review:
+        more["review"] = review_of(outcomes) | {"from": analysis.cut.caught_from}
+        intervals["review_recall"] = defined(outcomes.intervals(["recall"]))["recall"]
+    if analysis.pins:
+        more["pins"] = pin_results(analysis)
     return {
         "classes": judged.names,
         "positive": judged.names[1],
@@ -159,7 +162,7 @@ def _two_classes(analysis: Analysis) -> Summary:
             for key, value in head["scores"].items()
             if key in described and math.isnan(value)
         },
-        "intervals": defined(dict.fromkeys(CURVE_METRICS, (math.nan, math.nan)) | policy_intervals(analysis)),
+        "intervals": intervals,
         "per_class": _per_class(judged.names, both_classes(point.counts), {}),
     }
 

@@ -5,13 +5,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import IO
 
+import numpy as np
 import polars as pl
 
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.cell_text import as_text
 from cutline.metrics.counts import CELLS
+from cutline.metrics.goal_forms import as_read
 from cutline.metrics.registry import METRICS
-from cutline.topics.threshold.slider import all_stops
+from cutline.topics.threshold.slider import threshold_track
 
 from .spreadsheets import EXCEL_ROWS, write_excel
 
@@ -88,12 +90,15 @@ def thresholds_csv(analysis: Analysis) -> bytes:
 
 
 def thresholds_table(analysis: Analysis) -> pl.DataFrame:
-    """Counts and unrounded metrics at each of the slider's stops, and at the threshold in force."""
-    stops = all_stops(analysis)
-    counts = analysis.curve.counts(stops)
-    cells: dict[str, pl.Series] = {cell: pl.Series(getattr(counts, cell)) for cell in CELLS}
+    """Counts and unrounded metrics at the slider's stops and the threshold in force, with any review band."""
+    track, (threshold, review_from) = threshold_track(analysis), analysis.cut
+    stops = np.union1d(track.stops() if track else [], [threshold])
+    counts = analysis.outcomes.of_pairs(stops, review_from)
+    names = CELLS if review_from is None else (*CELLS, "reviewed")
+    cells: dict[str, pl.Series] = {name: pl.Series(getattr(counts, name)) for name in names}
     if all((column == column.round()).all() for column in cells.values()):
         cells = {cell: column.cast(pl.Int64) for cell, column in cells.items()}
     scores = {key: metric(counts, analysis.settings.stakes) for key, metric in METRICS.items()}
+    scores |= {} if review_from is None else {"review_recall": as_read("recall", counts)}
     table = pl.DataFrame({"threshold": stops, **cells, **scores}, nan_to_null=True)
     return table.with_columns(restated=True) if analysis.settings.is_restated else table

@@ -11,7 +11,6 @@ import numpy as np
 
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.conditions import in_words, matching, parse_conditions
-from cutline.analysis.group_columns import group_columns, grouping_of
 from cutline.analysis.settings import Settings
 from cutline.analysis.spare_columns import spare_names
 from cutline.metrics import InputError
@@ -64,7 +63,7 @@ class Extractor:
         if self._page in _PAGES_BY_DATE:
             needed.add(whole.choices.time)
         if self._page == "groups" or settings.per_group:
-            needed.update(group_columns(self.analysis))
+            needed.update(self.analysis.group_columns)
         return tuple(name for name in self._names if name in needed)
 
     @property
@@ -145,7 +144,7 @@ class Extractor:
             return whole
         if self.analysis.settings.recalibrate:
             raise InputError("The recalibration rests on rows outside the filter. Remove one of the two to share.")
-        bands = {name: grouping_of(self.analysis).columns[name] for name in self._banded}
+        bands = {name: self.analysis.grouping.columns[name] for name in self._banded}
         return replace(
             only_rows(replace(whole, groups={**whole.groups, **bands}), np.flatnonzero(self.rows)),
             # So that it cannot pass for the whole file once a recipient removes the filter.
@@ -156,9 +155,9 @@ class Extractor:
     @cached_property
     def _banded(self) -> list[str]:
         """Columns grouped into bands, whose edges fewer rows would move."""
-        if not set(group_columns(self.analysis)) & self._named:
+        if not set(self.analysis.group_columns) & self._named:
             return []
-        return [name for name, own in grouping_of(self.analysis).columns.items() if own.bounds]
+        return [name for name, own in self.analysis.grouping.columns.items() if own.bounds]
 
     def _settings(self, on_list: set[str]) -> Settings:
         """Without those that can quote a row, or a column that is not on the list."""
@@ -167,4 +166,4 @@ class Extractor:
             settings = settings.without(("search", "sort"))
         if settings.sort.removeprefix("-") in left_off:
             settings = settings.without(("sort",))
-        return settings.without(("reference",)) if left_off & set(group_columns(self.analysis)) else settings
+        return settings.without(("reference",)) if left_off & set(self.analysis.group_columns) else settings

@@ -170,4 +170,4 @@ def _apply(analysis: Analysis, column: str, conditions: list[Condition]) -> None
     others = [condition for condition in analysis.conditions if condition.column != column]
     where = tuple(str(condition) for condition in (*others, *conditions))
     _ = replace(analysis, settings=analysis.settings.updated({"where": where})).rows  # refuses what it cannot read
-    address.change({"where": where, "group_page": 1})
+    address.change({"where": where, "group_page": 1}, analysis)

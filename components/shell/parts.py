@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.selection import Parts, parts_reported
+from cutline.analysis.population import Parts, parts_reported
 from cutline.analysis.settings import DEFAULTS
 
 from ..formatting import amount_text, counted

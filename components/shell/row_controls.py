@@ -17,7 +17,7 @@ _PAIR = "pair"
 def show(listing: Listing) -> None:
     """Each keeps its place whether or not it is there, so that the others are not drawn twice meanwhile."""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
-        if listing.outcomes.is_two_class:
+        if listing.calls.is_two_class:
             _outcome(listing)
         else:
             _classes(listing)
@@ -45,7 +45,7 @@ def _several_cells(listing: Listing) -> str | None:
 def _outcome(listing: Listing) -> None:
     chosen = CELLS[2 * listing.cell[0] + listing.cell[1]] if listing.cell else _several_cells(listing)
     names = _CELL_NAMES | ({MISTAKES: "Mistakes"} if chosen == MISTAKES else {})
-    names |= {} if listing.outcomes.reviewed is None else {REVIEW: "To review"}
+    names |= {} if listing.calls.reviewed is None else {REVIEW: "To review"}
     _segments(names | {ALL: "All"}, chosen)
 
 
@@ -53,7 +53,7 @@ def _classes(listing: Listing) -> None:
     _segments({_PAIR: "One cell", MISTAKES: "Mistakes", ALL: "All"}, _PAIR if listing.cell else _several_cells(listing))
     if listing.cell is None:
         return
-    (truth, predicted), classes = listing.cell, listing.outcomes.names
+    (truth, predicted), classes = listing.cell, listing.calls.names
     for label, value, spelling in (("Actual", truth, f"{{}},{predicted}"), ("Predicted", predicted, f"{truth},{{}}")):
 
         def choose(new: int, spelling: str = spelling) -> None:
@@ -72,7 +72,7 @@ def _classes(listing: Listing) -> None:
 
 
 def _changes(listing: Listing) -> None:
-    if offered := changes_on_offer(listing.outcomes.analysis):
+    if offered := changes_on_offer(listing.calls.analysis):
         controlled(
             st.selectbox,
             "Changed between",

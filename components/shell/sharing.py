@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.group_columns import group_columns, suitable_columns
+from cutline.analysis.group_columns import suitable_columns
 from cutline.analysis.settings import Settings
 from cutline.analysis.spare_columns import spare_names
 from cutline.metrics import InputError
@@ -72,7 +72,7 @@ def _as_shown(analysis: Analysis) -> Settings:
     settings = analysis.settings
     if analysis.has_threshold:
         settings = replace(settings, threshold=analysis.threshold)
-    if st.session_state["page"] == "groups" and not group_columns(analysis):
+    if st.session_state["page"] == "groups" and not analysis.group_columns:
         settings = replace(settings, group=next(iter(suitable_columns(analysis)), ""))
     return settings
 

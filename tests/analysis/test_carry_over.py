@@ -4,13 +4,14 @@ import pytest
 
 from cutline.analysis.carry_over import carried_over
 from cutline.analysis.dataset import Dataset
+from cutline.analysis.policy import Pin
 from cutline.analysis.settings import DEFAULTS
 from cutline.analysis.switching import switched
 from tests.support import analyse, read
 
 RIGHT = "actual,score,region\n1,.9,a\n1,.7,b\n0,.4,a\n0,.1,b\n"
 BACKWARDS = "actual,score,region\n1,.1,a\n1,.3,b\n0,.6,a\n0,.9,b\n"
-DECIDED = {"threshold": 0.3, "pins": (("Today", 0.6),), "goal": "cost", "cost_fn": 8.0}
+DECIDED = {"threshold": 0.3, "pins": (Pin("Today", 0.6),), "goal": "cost", "cost_fn": 8.0}
 
 
 def after_upload(first, second, name="predictions.csv", **settings):

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import confusion_matrix
 
-from cutline.analysis.selection import EmptySelectionError
+from cutline.analysis.population import EmptySelectionError
 from cutline.components.reports.summary import summary
 from cutline.metrics import InputError
 from tests.support import analyse, read

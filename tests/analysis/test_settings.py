@@ -1,12 +1,13 @@
 import pytest
 
+from cutline.analysis.policy import Pin
 from cutline.analysis.settings import DEFAULTS, Settings
 from cutline.metrics import InputError
 
 
 def test_settings_survive_being_spelled():
     settings = Settings(
-        positive="null", threshold=0.1 + 0.2, pins=(('a "b" é', 1e-9),), reverse=True, volume=1e6, goal="recall>=0.9"
+        positive="null", threshold=0.1 + 0.2, pins=(Pin('a "b" é', 1e-9),), reverse=True, volume=1e6, goal="recall>=0.9"
     )
     assert DEFAULTS.updated(settings.spelled(DEFAULTS)) == settings
     assert settings.updated(DEFAULTS.spelled(settings)) == DEFAULTS

@@ -3,10 +3,11 @@ from dataclasses import replace
 import pytest
 
 from cutline.analysis.carry_over import carried_over
+from cutline.analysis.policy import Pin
 from cutline.analysis.settings import DEFAULTS
 from cutline.analysis.switching import switched
 from cutline.topics.models.comparison import differences
-from cutline.topics.rows.calls import Outcomes
+from cutline.topics.rows.calls import Calls
 from tests.support import analyse, read
 
 TWO_MODELS = read("y,score_a,score_b\n1,.9,400\n0,.4,700\n1,.35,650\n0,.1,800\n0,.2,600\n")
@@ -23,11 +24,11 @@ def after(analysis, *steps):
 
 
 def test_a_model_has_its_own_threshold_pins_and_direction():
-    first = analyse(TWO_MODELS, threshold=0.3, pins=(("Today", 0.3),), prevalence=0.1)
+    first = analyse(TWO_MODELS, threshold=0.3, pins=(Pin("Today", 0.3),), prevalence=0.1)
     second = after(first, {"model": "score_b"})
     assert (second.settings.threshold, second.settings.pins, second.settings.prevalence) == (None, (), 0.1)
     back = after(second, {"reverse": True}, {"threshold": -650}, {"model": "score_a"})
-    assert (back.threshold, back.settings.pins, back.settings.reverse) == (0.3, (("Today", 0.3),), False)
+    assert (back.threshold, back.settings.pins, back.settings.reverse) == (0.3, (Pin("Today", 0.3),), False)
     assert after(back, {"model": "score_b", "prevalence": None}).point.matrix == [[2, 1], [0, 2]]
 
 
@@ -39,8 +40,8 @@ def test_a_rival_is_compared_in_its_own_direction():
 
 @pytest.mark.parametrize(("model", "pin", "turned"), [("score_a", 0.9, 0.1), ("score_b", 620, -620)])
 def test_pins_follow_a_reversal(model, pin, turned):
-    start = analyse(TWO_MODELS, model=model, pins=(("", pin),))
-    assert after(start, {"reverse": True}).settings.pins == (("", turned),)
+    start = analyse(TWO_MODELS, model=model, pins=(Pin("", pin),))
+    assert after(start, {"reverse": True}).settings.pins == (Pin("", turned),)
     assert after(start, {"reverse": True}, {"reverse": False}).settings == start.settings
 
 
@@ -59,12 +60,12 @@ def test_a_share_does_not_outlast_its_truth():
 
 
 def test_rows_show_the_file_s_own_score_beside_a_reversed_one():
-    table = Outcomes(analyse(TWO_MODELS, model="score_b", reverse=True)).table()
+    table = Calls(analyse(TWO_MODELS, model="score_b", reverse=True)).table()
     assert table.select("score", "score_b").row(0) == (-400, 400)
 
 
 def test_each_recalibration_keeps_its_own_thresholds_and_pins():
-    first = analyse(TWO_MODELS, threshold=0.3, review_from=0.2, pins=(("Today", 0.3),))
+    first = analyse(TWO_MODELS, threshold=0.3, review_from=0.2, pins=(Pin("Today", 0.3),))
     both = after(first, {"model": "score_b", "reverse": True}, {"threshold": -650}, {"model": "score_a"})
     mapped = after(both, {"recalibrate": "sigmoid"})
     assert (mapped.settings.threshold, mapped.settings.pins) == (None, ())
@@ -73,3 +74,8 @@ def test_each_recalibration_keeps_its_own_thresholds_and_pins():
     assert back.settings.without(["other_scales"]) == both.settings
     assert after(back, {"recalibrate": "sigmoid"}).settings.threshold == 0.6
     assert after(mapped, {"reverse": True}, {"recalibrate": ""}).settings.threshold is None
+
+
+def test_a_pin_s_band_follows_a_reversal():
+    start = analyse(TWO_MODELS, model="score_a", pins=(Pin("", 0.9, 0.3),))
+    assert after(start, {"reverse": True}).settings.pins == (Pin("", 0.7, 0.1),)

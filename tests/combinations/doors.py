@@ -51,10 +51,11 @@ class Tab:
     def shown(self):
         """The panel's numbers where the slider rests."""
         cursor = self.cursor()
-        return {key: np.ravel(column)[0] for key, column in (cursor["columns"] | cursor["paired"]).items()}
+        columns = cursor["groups"]["columns"] if "groups" in cursor else cursor["columns"] | cursor["paired"]
+        return {key: np.ravel(column)[0] for key, column in columns.items()}
 
     def pin(self):
-        self.edit({"pins": [["", self.analysis.threshold]]})
+        self.edit({"pins": [self.analysis.as_pin]})
 
     def pinned(self):
         """The first pin's numbers, by their headings."""

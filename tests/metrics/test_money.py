@@ -28,6 +28,7 @@ SHARED = st.sampled_from(["recall", "amount_recall", "precision", "specificity",
 LIMIT = st.builds(Goal, SHARED, st.sampled_from([0.25, 0.5, 0.75])) | st.builds(
     Goal, st.sampled_from(["flagged", "false_alarms"]), st.integers(0, 30)
 )
+RECONCILED = [Goal("recall", 0.75), Goal("flagged", 5)]  # by reviews alone
 
 
 class Rows:
@@ -45,6 +46,9 @@ class Rows:
         fixed = np.array([-stakes.value_tn, stakes.cost_fp, stakes.cost_fn, -stakes.value_tp])[cell]
         share = np.array([-stakes.share_tn, stakes.share_fp, stakes.share_fn, -stakes.share_tp])[cell]
         return self.counts @ (fixed + share * self.amounts + stakes.cost_review * reviewed)
+
+    def pair_keeps(self, limits, review_from, threshold):
+        return all(self.keeps([limit], review_from if "recall" in limit.key else threshold) for limit in limits)
 
     def keeps(self, limits, threshold):
         flags, truth, counts, worth = self.scores >= threshold, self.truth, self.counts, self.counts * self.amounts
@@ -129,24 +133,28 @@ def _check_pair(rows, stakes, most, limits):
         (lower, upper)
         for lower, upper in combinations_with_replacement(rows.thresholds, 2)
         if rows.counts @ rows.reviewed(lower, upper) <= (math.inf if most is None else most)
-        and rows.keeps(limits, upper)
+        and rows.pair_keeps(limits, lower, upper)
     ]
     if not pairs:
+        with pytest.raises(OutOfReachError):
+            best_thresholds(rows.curve, Goal("cost", limits=tuple(limits)), stakes, most)
         return
     found = best_thresholds(rows.curve, Goal("cost", limits=tuple(limits)), stakes, most)
     assert found.review_from <= found.threshold
     assert most is None or rows.counts @ rows.reviewed(*found) <= most
-    assert rows.keeps(limits, found.threshold)
+    assert rows.pair_keeps(limits, *found)
     assert rows.cost(stakes, *found) == min(rows.cost(stakes, *pair) for pair in pairs)
 
 
-@given(priced_rows(), STAKES, st.none() | st.integers(0, 12), st.lists(LIMIT, max_size=1), st.sampled_from([1, 3, 256]))
+@given(priced_rows(), STAKES, st.none() | st.integers(0, 12), st.lists(LIMIT, max_size=3), st.sampled_from([1, 3, 256]))
 def test_both_thresholds_are_the_cheapest_of_every_pair(rows, stakes, most, limits, block):
     with patch.object(review, "_BLOCK", block):
         _check_pair(rows, stakes, most, limits)
 
 
-@pytest.mark.parametrize("limits", [[], [Goal("precision", 0.75)], [Goal("flagged", 12)], [Goal("recall", 0.75)]])
+@pytest.mark.parametrize(
+    "limits", [[], [Goal("precision", 0.75)], [Goal("flagged", 12)], [Goal("recall", 0.75)], RECONCILED]
+)
 @pytest.mark.parametrize("most", [None, 15])
 @pytest.mark.parametrize("separation", [1.5, 0])
 def test_skipping_blocks_loses_no_pair(separation, most, limits):

@@ -59,4 +59,4 @@ def test_what_the_top_tenth_catches():
         ["20%", "0.8", "80%", "0.200", "4.000", "0.100"],
     ]
     shown = section.columns(np.array([0.8]))
-    assert (shown["flagged_share.percent"][0], shown["recall.percent"][0], shown["lift"][0]) == (20, 80, 4)
+    assert (shown["caught.among"][0], shown["@recall"][0], shown["caught.lift"][0]) == (20, 0.8, 4)

@@ -17,6 +17,7 @@ from cutline.components.reports.pictures import pictures, plotly_figures
 from cutline.components.reports.static import static_summary
 from cutline.metrics import Counts
 from cutline.topics.pages import first_page
+from cutline.topics.threshold.view import dashboard
 from tests.driving import ROOT
 from tests.support import SMALL, analyse, read
 
@@ -80,10 +81,11 @@ def test_a_reversed_score_that_is_backwards_is_warned_of():
     assert "this view uses 1 − score. The ROC AUC is under 0.5" in at_rest(analyse(read(), reverse=True))
 
 
-def test_the_slider_says_when_each_group_has_its_own_threshold():
-    loans = ROOT / "examples/loans.csv"
-    assert "a threshold for each group" in at_rest(evaluate(loans, goal="f1", group="region", per_group=True).analysis)
-    assert "a threshold for each group" not in at_rest(evaluate(loans, goal="f1", group="region").analysis)
+def test_the_first_page_counts_each_group_at_its_own_threshold():
+    result = evaluate(ROOT / "examples/loans.csv", goal="f1", group="region", per_group=True)
+    shown = dashboard(result.analysis.steady).cursor(result.analysis)["groups"]["columns"]
+    assert [[shown["tn"], shown["fp"]], [shown["fn"], shown["tp"]]] == result.matrix
+    assert (result.threshold, set(result.thresholds)) == (None, set(result.table("groups").index))
 
 
 def test_a_percent_matrix_prints_nothing_in_its_gaps():
@@ -107,7 +109,7 @@ def test_the_matrix_picture_is_that_of_each_group_at_its_own_threshold():
     result = evaluate(ROOT / "examples/loans.csv", goal="recall>=0.8", group="region", per_group=True)
     picture = pictures(result.analysis)["matrix"]
     assert np.nansum([layer["z"] for layer in picture["data"]], axis=0).tolist() == np.asarray(result.matrix).tolist()
-    assert picture["heading"]["caption"][-1] == "a threshold for each group"
+    assert picture["heading"]["caption"][-1] == "a threshold for each region"
 
 
 def test_a_picture_names_its_classes_model_rows_and_threshold_under_any_title():

@@ -1,5 +1,6 @@
 import json
 import re
+from dataclasses import replace
 from html import unescape
 
 import numpy as np
@@ -7,7 +8,9 @@ import polars as pl
 import pytest
 from sklearn.metrics import confusion_matrix, f1_score, roc_auc_score
 
-from cutline.analysis.grouping import flags_of, policy_of, policy_point, refuse_unusable_groups
+from cutline.analysis.group_columns import refuse_unusable_groups
+from cutline.analysis.policy import Cut
+from cutline.analysis.switching import switched
 from cutline.components.live.panel import encode
 from cutline.components.reports.document import html_report
 from cutline.components.reports.summary import json_report, summary
@@ -15,9 +18,8 @@ from cutline.metrics import InputError
 from cutline.topics.groups.charts import tick_labels
 from cutline.topics.groups.gaps import gap_sentence
 from cutline.topics.groups.view import audit
-from cutline.topics.threshold.matrix import matrix_card
 from tests.simulations.groups import ALIKE, UNLIKE, gaps
-from tests.support import analyse, read
+from tests.support import analyse, flags_of, read
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +68,7 @@ def test_the_page_shows_each_groups_numbers_and_the_ends_of_the_gap(frame, predi
         own = frame.filter(region=name)
         (tn, fp), (fn, tp) = matrix_of(own)
         recalls[name] = tp / (tp + fn)
-        wanted = {"tn": tn, "fp": fp, "fn": fn, "tp": tp, "recall": recalls[name], "fpr": fp / (fp + tn)}
+        wanted = {"tn": tn, "fp": fp, "missed": fn, "caught": tp, "recall": recalls[name], "fpr": fp / (fp + tn)}
         wanted |= {"precision": tp / (tp + fp), "flagged_share": (tp + fp) / len(own)}
         assert {key: at_rest[f"g{place}.{key}"] for key in wanted} == pytest.approx(wanted, abs=6e-4)
         fixed = (f"{len(own):,}", f"{own['actual'].mean():.3f}", f"{roc_auc_score(own['actual'], own['score']):.3f}")
@@ -126,7 +128,7 @@ def test_each_groups_threshold_is_chosen_on_validation_and_counted_on_test(frame
         assert report["groups"][name]["threshold"] == threshold
         assert report["groups"][name]["matrix"] == matrix_of(own.filter(part="test"), threshold)
         total += report["groups"][name]["matrix"]
-    assert report["matrix"] == policy_point(analysis).matrix == total.tolist()
+    assert report["matrix"] == analysis.point.matrix == total.tolist()
     assert flags_of(analysis).sum() == total[:, 1].sum()
     one = np.array(matrix_of(frame.filter(part="test"), analysis.best.threshold))
     more = total - one
@@ -138,8 +140,8 @@ def test_each_groups_threshold_is_chosen_on_validation_and_counted_on_test(frame
 
 def test_a_group_without_positives_keeps_the_common_threshold():
     analysis = analyse(read("actual,score,region\n1,.3,a\n0,.2,a\n0,.4,b\n0,.6,b\n"), goal="f1", per_group=True)
-    assert policy_of(analysis).by_group == {"a": 0.3}
-    assert (policy_point(analysis).matrix, list(summary(analysis)["per_group"]["unmet"])) == ([[2, 1], [0, 1]], ["b"])
+    assert analysis.policy.by_group == {"a": Cut(0.3)}
+    assert (analysis.point.matrix, list(summary(analysis)["per_group"]["unmet"])) == ([[2, 1], [0, 1]], ["b"])
 
 
 @pytest.mark.parametrize(
@@ -147,8 +149,6 @@ def test_a_group_without_positives_keeps_the_common_threshold():
     [
         ({"per_group": True}, "needs a goal"),
         ({"per_group": True, "goal": "f1", "group": "age"}, "bands"),
-        ({"per_group": True, "goal": "cost", "cost_review": 0.2}, "reviews"),
-        ({"per_group": True, "goal": "f1", "review_from": 0.2}, "reviews"),
         ({"reference": "west"}, "no group"),
         ({"crossed": "region"}, "two different"),
     ],
@@ -158,10 +158,15 @@ def test_an_option_that_cannot_apply_is_refused(predictions, settings, words):
         refuse_unusable_groups(analyse(predictions, **settings))
 
 
-def test_a_review_band_puts_a_notice_in_place_of_the_groups_thresholds(predictions):
-    html = shown(analyse(predictions, goal="f1", per_group=True, review_from=0.2))[0]
-    assert "cannot be combined with reviews" in html
-    assert "Each its own" not in html
+def test_the_page_counts_three_actions_in_each_group_at_its_own_threshold(frame, predictions):
+    analysis = analyse(predictions, goal="f1", per_group=True, review_from=0.2)
+    panel = audit(analysis.steady)
+    found = panel.resting_columns(analysis)
+    for place, name in enumerate(names_on(json.loads(panel.payload)["html"])):
+        own, threshold = frame.filter(region=name), analysis.policy.by_group[name].flag_from
+        assert found[f"g{place}.reviewed"] == own["score"].is_between(0.2, threshold, closed="left").sum() > 0
+        assert found[f"g{place}.caught"] == len(own.filter(pl.col("score") >= 0.2, actual=1))
+        assert found[f"g{place}.fp"] == len(own.filter(pl.col("score") >= threshold, actual=0))
 
 
 def test_with_reviews_the_costs_of_groups_periods_and_models_agree_with_the_whole(frame):
@@ -226,5 +231,12 @@ def test_a_threshold_for_each_group_leaves_the_goal_s_best_for_any_other(frame):
     assert (
         json.loads(re.search(r"data-set='(.*?)'>A threshold for each", html)[1])["threshold"] == analysis.best.threshold
     )
-    each = analyse(analysis.predictions, goal="recall>=0.8", per_group=True)
-    assert ['data-rows="fp"' in matrix_card(view).html for view in (analysis, each)] == [True, False]
+
+
+def test_no_filter_moves_a_group_s_threshold_or_takes_a_group_from_the_rule(predictions):
+    start = analyse(predictions, goal="recall>=0.8", per_group=True)
+    typed = analyse(predictions, goal="recall>=0.8", per_group=True, where=("region=east",))
+    clicked = replace(start, settings=switched(start, {"where": ["age>=50"]}))
+    assert len(start.policy.group_cuts) > 1
+    assert start.policy == typed.policy == clicked.policy
+    assert replace(clicked, settings=switched(clicked, {"held": None})).policy != start.policy

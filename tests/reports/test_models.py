@@ -72,7 +72,7 @@ def test_the_table_and_the_verdict_use_the_same_rows():
     lead, shown = report["comparison"]["lead"], panel.cursor(analysis)["columns"]
     assert [report["comparison"]["rows"], *(model["rows"] for model in report["models"].values())] == [200] * 4
     assert lead["false_alarms"] == shown["m0.fp"][0] - shown["m1.fp"][0]
-    assert shown["m0.tp"][0] == (rows.actual & (rows.score_a >= 0.5))[100:].sum()
+    assert shown["m0.caught"][0] == (rows.actual & (rows.score_a >= 0.5))[100:].sum()
     assert "200 rows that all of them scored" in json.loads(panel.payload)["html"]
 
 

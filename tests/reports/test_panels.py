@@ -56,7 +56,7 @@ def assert_complete_and_small(view, analysis):
     assert len(panel.payload) + len(cursor) < 1_000_000
     html, at_rest = json.loads(panel.payload)["html"], json.loads(cursor)
     named = set(re.findall(r'data-(?:col|fill|when[a-z-]*|unless|if|plural|at|from|to|on)="([^"]+)"', html))
-    assert named <= {*at_rest["columns"], *json.loads(panel.payload)["band"], "band"}
+    assert named <= {*at_rest["columns"], *at_rest["band"], "band", "per_group", "own_bands"}
     assert set(re.findall(r'data-slot="([^"]+)"', html)) <= set(at_rest["slots"])
     assert not re.search(r"\b(nan|inf|None)\b(?! was)", html + "".join(at_rest["slots"].values()))
 

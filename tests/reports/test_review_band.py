@@ -1,14 +1,17 @@
-"""With a review band, the pages agree with each other, or say what they count."""
+"""With a review band, the pages agree with each other."""
 
 import pytest
 
+from cutline import evaluate
 from cutline.analysis.saved_decision import decision_file
 from cutline.components.formatting import scores
 from cutline.topics.check.changes import then_now
 from cutline.topics.check.view import again_words
+from cutline.topics.decide.answer import answer
 from cutline.topics.decide.view import decision
 from cutline.topics.rows.listing import Listing
 from cutline.topics.rows.words import headline
+from cutline.topics.threshold.view import dashboard
 from tests.reports.test_decision import PAYMENTS, PRICED
 from tests.support import analyse, read
 
@@ -16,18 +19,40 @@ from tests.support import analyse, read
 @pytest.mark.parametrize("key", ["amount_recall", "amount_precision"])
 def test_the_page_and_the_record_give_one_interval(key):
     analysis = analyse(read(PAYMENTS.read_text()), goal="f1", threshold=0.3, review_from=0.1)
-    cursor = decision(analysis.steady).cursor(analysis)
-    shown = {name: values[0] for name, values in cursor["columns"].items()} | cursor["paired"]
-    assert [shown[f"{key}.low"], shown[f"{key}.high"]] == scores(analysis.intervals[key]).tolist()
+    shown = decision(analysis.steady).resting_columns(analysis)
+    assert [shown[f"{key}.low"], shown[f"{key}.high"]] == scores(analysis.outcomes.intervals([key])[key]).tolist()
+
+
+def test_what_reviewers_find_is_caught_on_every_page():
+    analysis = analyse(read(PAYMENTS.read_text()), goal="f1", threshold=0.6, review_from=0.1)
+    cases = analysis.two_class
+    wanted = scores((cases.values[cases.truth] >= 0.1).mean())
+    assert wanted > analysis.point.recall + 0.1
+    for build in (dashboard, decision):
+        shown = build(analysis.steady).resting_columns(analysis)
+        assert shown["recall.low"] < shown["recall"] == wanted < shown["recall.high"]
+        assert shown["share.recall"] == pytest.approx(100 * wanted)
+
+
+def test_a_best_with_no_reviews_leaves_no_band():
+    result = evaluate(PAYMENTS, goal="cost", cost_review=50)
+    assert (result.review_from, result.analysis.settings.review_from) == (None, None)
+    assert result.to_dict()["review"]["positives"] == 0
+    assert 'data-review-from="null"' in answer(result.analysis).html
+
+
+def test_decide_says_where_the_handles_break_the_limit_on_reviews():
+    analysis = analyse(read(PRICED), goal="cost", cost_review=0.1, review_limit=1, threshold=0.8, review_from=0.2)
+    assert "above the limit of 1" in decision(analysis.steady).cursor(analysis)["slots"]["breaches"]
 
 
 @pytest.mark.parametrize(
     ("cell", "ending"),
     [
-        ("fn", "at threshold 0.8. Review takes 1 case of these."),
-        ("tn", "at threshold 0.8. Review takes 2 cases of these."),
-        ("tp", "at threshold 0.8."),
-        ("review", "up to the threshold."),
+        ("fn", "at threshold 0.8, review from 0.4."),
+        ("tn", "review from 0.4. Review settles 2 cases of these."),
+        ("tp", "review from 0.4. Review settles 1 case of these."),
+        ("review", "3 rows: sent to review at threshold 0.8, review from 0.4."),
     ],
 )
 def test_rows_say_how_many_of_them_are_reviewed(cell, ending):

@@ -14,12 +14,11 @@ from hypothesis import strategies as st
 from sqlglot import exp
 
 import cutline
-from cutline.analysis.grouping import flags_of, policy_of
 from cutline.analysis.rules.python import READ_AS_MISSING
 from cutline.predictions.sql import DIALECTS
 from cutline.topics.decide.rule import rule
-from cutline.topics.threshold.slider import all_stops
-from tests.support import analyse, read
+from cutline.topics.threshold.slider import threshold_track
+from tests.support import analyse, flags_of, read
 
 RNG = np.random.default_rng(0)
 TRUTH = RNG.permutation(["late", "ok"] * 20)
@@ -88,7 +87,13 @@ def test_the_rules_flag_exactly_the_rows_counted(case, tmp_path):
     path = saved(tmp_path, form, {"actual": TRUTH, **columns})
     predictions, options = read(path.read_bytes(), positive="late"), {"positive": "late", **options}
     start = analyse(predictions, **options)
-    for threshold in [*all_stops(start)[::23].tolist(), *start.two_class.values[::5].tolist(), 0.1, 0.3, 0.7]:
+    for threshold in [
+        *threshold_track(start).stops()[::23].tolist(),
+        *start.two_class.values[::5].tolist(),
+        0.1,
+        0.3,
+        0.7,
+    ]:
         assert_reproduces(analyse(predictions, threshold=threshold, **options), path)
 
 
@@ -129,7 +134,7 @@ def test_each_kind_of_policy_has_a_rule(options, tmp_path):
     columns["split"] = ["validation", "test", "validation"] * 13 + ["test"] if "recalibrate" in options else "all"
     path = saved(tmp_path, "csv", columns)
     analysis = cutline.evaluate(path, positive="late", group="region", **options).analysis
-    assert bool(policy_of(analysis).by_group) == ("per_group" in options)
+    assert bool(analysis.policy.by_group) == ("per_group" in options)
     assert_reproduces(analysis.across_parts, path)
 
 

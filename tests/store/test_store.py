@@ -9,12 +9,13 @@ from pathlib import Path
 
 import pytest
 
+from cutline.analysis.policy import Pin
 from cutline.analysis.settings import DEFAULTS
 from cutline.components.reports.summary import json_report, summary
 from cutline.store import datasets, housekeeping, links, owners, working_copies
 from cutline.store.errors import StoreError
 from cutline.store.files import home, rows_folder
-from cutline.topics.rows.calls import Outcomes
+from cutline.topics.rows.calls import Calls
 from tests.support import analyse, read
 
 SNAPSHOT = links.Snapshot("Title", "Note", {"threshold": "0.3"})
@@ -42,7 +43,7 @@ def test_every_shape_comes_back_whole(text, choices):
     before = read(text, **choices)
     after = datasets.load(working_copies.keep(before).dataset)
     assert json_report(analyse(after)) == json_report(analyse(before))
-    assert Outcomes(analyse(after)).table().equals(Outcomes(analyse(before)).table())
+    assert Calls(analyse(after)).table().equals(Calls(analyse(before)).table())
     assert (after.choices, after.roles, after.left_out) == (before.choices, before.roles, before.left_out)
 
 
@@ -138,8 +139,8 @@ def test_format_1_opens():
         "Counted labels": [[9, 2], [0, 5]],
     }
     models = opened["Two models"]
-    assert (models.settings.pins, models.settings.goal, models.dropped) == ((("Strict", 0.8),), "recall>=0.9", 1)
-    assert Outcomes(models).table().select("id", "region", "comment").row(0) == ("007", "north", "first")
+    assert (models.settings.pins, models.settings.goal, models.dropped) == ((Pin("Strict", 0.8),), "recall>=0.9", 1)
+    assert Calls(models).table().select("id", "region", "comment").row(0) == ("007", "north", "first")
     assert owners.claim("0" * 32, "me")
     assert [link.snapshot.note for link in links.owned_by("me")] == ["A note"]
 
@@ -157,7 +158,7 @@ def test_the_lists_in_format_1_s_settings_open():
         "model": "old",
         "reverse": True,
         "threshold": -640,
-        "pins": (("Today", -620),),
+        "pins": (Pin("Today", -620),),
         "review_from": None,
     }
     assert (settings.called, settings.other_prevalences) == ((("1", "fraud"),), (("lost", 0.002),))

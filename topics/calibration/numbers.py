@@ -1,28 +1,41 @@
-"""Whether the scores in view can be read as probabilities. Never restated, as that would change the answer."""
+"""Whether the scores in view can be read as probabilities, in the population that results are stated for."""
 
 from dataclasses import replace
 
 from cutline.analysis.analysis import Analysis
+from cutline.analysis.memo import kept
 from cutline.analysis.two_class import TwoClass
+from cutline.metrics import Sweep
 from cutline.metrics.calibration import Calibration, calibration
 from cutline.metrics.reliability import Reliability, reliability, score_bands
+from cutline.metrics.restating import as_weighted
 
 
-def calibration_of(judged: TwoClass) -> Calibration | None:
+def calibration_of(analysis: Analysis) -> Calibration | None:
     """None unless the scores are probabilities."""
-    if not (judged.score and judged.curve.is_probability):
+    if not (analysis.has_threshold and analysis.curve.is_probability):
         return None
-    return judged.memo("calibration", lambda: calibration(judged.curve))
+    return _calibration(analysis.two_class, analysis.curve)
 
 
-def observed_rates(judged: TwoClass) -> Reliability:
+@kept
+def _calibration(_: TwoClass, curve: Sweep) -> Calibration:
+    return calibration(as_weighted(curve))
+
+
+def observed_rates(analysis: Analysis) -> Reliability:
     """For scores on any scale."""
-    return judged.memo("rates", lambda: reliability(judged.curve, score_bands(judged.curve)))
+    return _rates(analysis.two_class, analysis.curve)
 
 
-def before_recalibration(analysis: Analysis) -> TwoClass | None:
+@kept
+def _rates(cases: TwoClass, curve: Sweep) -> Reliability:
+    return reliability(as_weighted(curve), score_bands(cases.curve))
+
+
+def before_recalibration(analysis: Analysis) -> Analysis | None:
     """The same rows with the model's own scores; None where those are the scores in view."""
     score = analysis.two_class.score
     if not (score and score.calibrator):
         return None
-    return replace(analysis, settings=replace(analysis.settings, recalibrate=""), scale_of=None).two_class
+    return replace(analysis, settings=replace(analysis.settings, recalibrate=""), scale_of=None)

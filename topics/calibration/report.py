@@ -21,9 +21,9 @@ def numbers(analysis: Analysis) -> Summary:
     if not analysis.has_threshold:
         return found
     found["deciles"] = gains_table(analysis)
-    calibration = calibration_of(analysis.two_class)
+    calibration = calibration_of(analysis)
     if calibration is None:
-        return found | {"observed_rates": asdict(observed_rates(analysis.two_class))}
+        return found | {"observed_rates": asdict(observed_rates(analysis))}
     verdict = asdict(calibration)
     bands = verdict.pop("bands") | {"mean_gap": calibration.bands.mean_gap}
     found["calibration"] = bands | verdict | {"words": " ".join(calibration_words(analysis))}
@@ -36,12 +36,12 @@ def recalibration(analysis: Analysis) -> Summary:
     assert score.calibrator is not None
     assert before is not None
     return {
-        "score": before.score and before.score.label,
+        "score": before.two_class.score and before.two_class.score.label,
         "positive": analysis.positive_name,
         "mapping": asdict(score.calibrator),
         "out_of_fold": score.is_out_of_fold,
         "before": standing(before),
-        "after": standing(analysis.two_class),
+        "after": standing(analysis),
     }
 
 

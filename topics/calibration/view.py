@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.two_class import TwoClass
+from cutline.analysis.outcomes import At, thresholds_of
 from cutline.components.formatting import (
     amount_text,
     coordinates,
@@ -30,8 +30,7 @@ from cutline.components.live.figures import (
 )
 from cutline.components.live.panel import Columns, Figure, Panel, Section
 from cutline.components.markup import render
-from cutline.metrics.arrays import Floats
-from cutline.metrics.benefit import net_benefit, net_benefit_of_all
+from cutline.metrics.benefit import net_benefit_of_all
 from cutline.metrics.calibration import Calibration, ScoreRange
 from cutline.metrics.intervals import withheld
 from cutline.metrics.recalibration import FOLDS
@@ -59,7 +58,7 @@ def calibration_sentence(analysis: Analysis) -> str:
 
 def calibration_words(analysis: Analysis) -> Verdict:
     judged, positive = analysis.two_class, f"“{analysis.names[1]}”"
-    found = calibration_of(judged)
+    found = calibration_of(analysis)
     if found is None:
         if judged.score is None:
             return Verdict("There are labels only, so calibration does not apply.", "")
@@ -68,7 +67,7 @@ def calibration_words(analysis: Analysis) -> Verdict:
     if found.worst:
         evidence = f"That is more than chance would explain ({p_text(found.p_value)})."
         return Verdict(_which_way(found.worst, positive), evidence + weighting)
-    positives, margin = amount_text(judged.curve.positives.total), counted(math.ceil(found.margin), "case")
+    positives, margin = amount_text(analysis.curve.positives.total), counted(math.ceil(found.margin), "case")
     if found.verdict == "calibrated":
         return Verdict(
             "The scores are calibrated: they can be read as chances.",
@@ -97,7 +96,7 @@ def _which_way(worst: ScoreRange, positive: str) -> str:
 
 def fitting_words(analysis: Analysis) -> str:
     """How the scores in view were recalibrated, if they were."""
-    score, wanted = analysis.two_class.score, analysis.selection(analysis.model).recalibration
+    score, wanted = analysis.two_class.score, analysis.scale_for(analysis.model).recalibration
     if wanted is None:
         return ""
     if score is None:
@@ -113,37 +112,36 @@ def fitting_words(analysis: Analysis) -> str:
     return f"The scores are recalibrated ({wanted.method}) by a fit on the {analysis.part_words(wanted.parts)} rows."
 
 
-def standing(judged: TwoClass) -> dict[str, float]:
+def standing(analysis: Analysis) -> dict[str, float]:
     """What recalibration changes."""
-    found = calibration_of(judged)
+    found = calibration_of(analysis)
     gap, slope = (found.bands.mean_gap, found.slope) if found else (math.nan, math.nan)
-    return {"mean_gap": gap, "slope": slope} | judged.curve.curve_scores
+    return {"mean_gap": gap, "slope": slope} | analysis.curve.curve_scores
 
 
 def calibration_section(analysis: Analysis) -> Section:
-    found = calibration_of(analysis.two_class)
+    found = calibration_of(analysis)
     before = before_recalibration(analysis)
-    bands = found.bands if found else observed_rates(analysis.two_class)
+    bands = found.bands if found else observed_rates(analysis)
     html = render(
         "calibration",
         verdict=calibration_words(analysis),
         calibration=found,
         before=before and standing(before),
-        after=before and standing(analysis.two_class),
+        after=before and standing(analysis),
         fitting=fitting_words(analysis),
         bands=bands,
         positive=analysis.names[1],
-        is_restated=analysis.settings.is_restated,
         has_intervals=not withheld(analysis.two_class.curve),
     )
     if found is None:
         return Section(html, figures={"reliability": _rates_figure(bands)})
 
-    def columns(stops: Floats) -> Columns:
-        benefit = net_benefit(analysis.curve, stops)
+    def columns(at: At) -> Columns:
+        benefit = analysis.outcomes_at(at).value("net_benefit")
         return {
             "net_benefit": scores(benefit),
-            "net_benefit_of_all": scores(net_benefit_of_all(analysis.curve, stops)),
+            "net_benefit_of_all": scores(net_benefit_of_all(analysis.curve, thresholds_of(at))),
             "@net_benefit": coordinates(benefit),
         }
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.decision_file import SavedDecision
-from cutline.analysis.grouping import policy_point
 from cutline.analysis.saved_decision import as_decided, at_saved_costs, lasting_filter
 from cutline.analysis.saved_results import as_sample, results_of
 from cutline.metrics import Point
@@ -13,7 +12,7 @@ from cutline.metrics.shift import Sample, Shift, have_comparable_truths, shifts
 
 @dataclass(frozen=True)
 class Again:
-    """The goal's best on this data, and the saved policy, each restated as the settings say."""
+    """The goal's best on this data, and the saved policy, each as observed, like all else that a check shows."""
 
     threshold: float
     review_from: float | None
@@ -56,7 +55,8 @@ def chosen_again(analysis: Analysis) -> dict[str, object]:
     keeps_scale = policy and policy.recalibration and not policy.by_group
     decision = analysis.settings.decision if keeps_scale else ""
     free = replace(analysis, settings=replace(analysis.settings, decision=decision))
-    return {"decision": decision, "threshold": free.best.threshold, "review_from": free.best.review_from}
+    cut = free.best_policy.cut if free.best_policy else (None, None)
+    return {"decision": decision, "held": None, "threshold": cut[0], "review_from": cut[1]}
 
 
 def _again(decided: Analysis) -> Again | None:
@@ -64,4 +64,6 @@ def _again(decided: Analysis) -> Again | None:
     free = replace(decided, settings=decided.settings.updated(changes))
     if free.best.threshold is None or free.best.shortfall:
         return None
-    return Again(free.best.threshold, free.best.review_from, policy_point(free), policy_point(decided))
+    return Again(
+        free.best.threshold, free.cut.review_from, *(each.outcomes.as_observed.point for each in (free, decided))
+    )

@@ -2,13 +2,13 @@
 
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.many_class import ManyClass
+from cutline.analysis.outcomes import At, thresholds_of
 from cutline.analysis.two_class import among
 from cutline.components.formatting import coordinates, percents, shown_counts
 from cutline.components.live.figures import figure, figure_axis, line, marker, unit_axis
 from cutline.components.live.panel import Columns, Panel, Section, Track
 from cutline.components.markup import render
 from cutline.metrics import Sweep
-from cutline.metrics.arrays import Floats
 from cutline.metrics.axis import axis_for
 from cutline.metrics.classes import REPORT_KEYS, counted_as_zero, shares, worst_confusions
 from cutline.metrics.registry import METRICS
@@ -62,8 +62,8 @@ def _summary(analysis: Analysis) -> Section:
 
 
 def _acceptance(accepted: Sweep) -> Section:
-    def columns(stops: Floats) -> Columns:
-        counts = accepted.counts(stops)
+    def columns(at: At) -> Columns:
+        counts = accepted.counts(thresholds_of(at))
         handled, accuracy = METRICS["flagged_share"](counts), METRICS["precision"](counts)
         shown = shown_counts(counts)
         return {

@@ -4,86 +4,74 @@ import numpy as np
 from markupsafe import Markup
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.grouping import policy_point
-from cutline.components.formatting import amounts
+from cutline.analysis.outcomes import At
+from cutline.analysis.policy import Pin
+from cutline.components.formatting import amounts, shown_outcomes
+from cutline.components.live.captions import policy_text
 from cutline.components.live.panel import Columns, Section
 from cutline.components.markup import render
-from cutline.metrics import Point
-from cutline.metrics.arrays import Floats
 from cutline.metrics.goal_forms import RECALLS
 from cutline.metrics.whatif import change
 from cutline.topics.threshold.slider import period
 
-from .record import shown_outcomes
-from .standing import at_best, ignores_band, is_held_out, is_per_group
-from .words import (
-    BAND_IGNORED,
-    RIGHT_REVIEWS,
-    band_words,
-    breach_words,
-    goal_words,
-    part,
-    sizes_differ,
-    thin_evidence,
-)
-
-_FOUND_IS_CAUGHT = f"{RIGHT_REVIEWS} What they find counts as caught here."
+from .standing import at_best, ignores_band, is_held_out
+from .words import BAND_IGNORED, RIGHT_REVIEWS, band_words, breach_words, goal_words, part, sizes_differ, thin_evidence
 
 
 def answer(analysis: Analysis) -> Section:
-    best, curve, by_group = analysis.best, analysis.curve, is_per_group(analysis)
-    point = policy_point(analysis) if by_group else at_best(analysis)
-    is_pair = not by_group and best.review_from is not None and best.review_from != best.threshold
+    best, proposed = analysis.best, at_best(analysis)
+    by_group = bool(proposed and proposed.policy.group_cuts)
+    is_pair = bool(proposed and proposed.policy.has_band)
     cautions = []
-    if best.threshold is not None:
-        cautions = [] if best.shortfall else breach_words(analysis, best.threshold, best.review_from)
-        cautions += [sizes_differ(analysis), thin_evidence(analysis, best.threshold)]
+    if proposed:
+        cautions = [] if best.shortfall and not by_group else breach_words(analysis, proposed)
+        cautions += [sizes_differ(analysis), thin_evidence(analysis, proposed)]
     html = render(
         "answer",
         settings=analysis.settings,
         best=best,
+        pin=proposed and Pin("", *proposed.policy.cut),
         by_group=by_group,
-        is_decided=analysis.decided is not None,
+        is_held=bool(analysis.settings.held),
         is_pair=is_pair,
-        point=point,
-        shown=point and shown_outcomes(point),
-        final=point and Point.of(point.counts.after_review),
+        proposed=proposed,
+        shown=proposed and shown_outcomes(proposed.point),
         is_held_back=_is_held_back(analysis),
         positive=analysis.names[1],
         period=period(analysis),
         chosen_on=part(analysis.chosen_on) if is_held_out(analysis) else "",
         reported_on=part(analysis) if is_held_out(analysis) else "",
-        asides=[f"Goal: {goal_words(analysis)}", band_words(analysis), _FOUND_IS_CAUGHT if is_pair else ""],
+        asides=[f"Goal: {goal_words(analysis)}", band_words(analysis), RIGHT_REVIEWS if is_pair else ""],
         band_ignored=BAND_IGNORED if ignores_band(analysis) else "",
         cautions=list(filter(None, cautions)),
     )
-    if best.threshold is None or by_group:
+    if proposed is None:
         return Section(html)
-    threshold = best.threshold
 
-    def columns(stops: Floats) -> Columns:
-        moved = change(curve.counts(stops), curve.counts(threshold), analysis.settings.stakes)
-        steps = {"flagged": moved.flagged, "caught": moved.caught, "saved": moved.saved}
+    def columns(at: At) -> Columns:
+        moved = change(proposed.under(at).counts, proposed.counts, proposed.stakes)
+        steps = {"flagged": moved.flagged, "catches": moved.caught, "saved": moved.saved}
         sizes = {f"change.{name}": amounts(abs(step)) for name, step in steps.items()}
         falls = {f"change.{name}.falls": step < 0 for name, step in steps.items()}
-        chosen_on = analysis.chosen_on.curve
-        moves = (moved.flagged != 0) | (chosen_on.counts(stops).flagged != chosen_on.counts(threshold).flagged)
-        return sizes | falls | {"moves": np.asarray(moves)}
+        here, there = (analysis.chosen_on.outcomes_at(each).counts.flagged for each in (at, proposed.policy))
+        return sizes | falls | {"moves": np.asarray((moved.flagged != 0) | (here != there))}
 
-    return Section(html, columns, slots=_paired_change)
+    return Section(html, columns, slots=_at_rest)
 
 
 def _is_held_back(analysis: Analysis) -> bool:
     """Whether it is a limit that keeps the best threshold from catching anything."""
-    goal, best = analysis.goal, at_best(analysis, analysis.chosen_on)
-    wants_catches = goal is not None and goal.bound is not None and goal.key not in RECALLS
-    return wants_catches and best is not None and not best.tp and best.fn > 0 and not analysis.best.shortfall
+    goal, best = analysis.goal, analysis.best_policy
+    if goal is None or goal.bound is None or goal.key in RECALLS or best is None or analysis.best.shortfall:
+        return False
+    point = analysis.chosen_on.outcomes_at(best).point
+    return not point.tp and point.fn > 0
 
 
-def _paired_change(resting: Analysis) -> dict[str, Markup]:
+def _at_rest(resting: Analysis) -> dict[str, Markup]:
     """With a review band in play, the change depends on both handles, so it is worked out where they rest."""
-    best, settings = resting.best, resting.settings
-    assert best.threshold is not None
-    review_from = resting.review_from if best.review_from is None else best.review_from
-    moved = change(resting.point.counts, resting.curve.counts(best.threshold, review_from), settings.stakes)
-    return {"change": render("paired_change", moved=moved, resting=resting, settings=settings, period=period(resting))}
+    proposed = at_best(resting)
+    assert proposed is not None
+    moved = change(resting.point.counts, proposed.point.counts, proposed.stakes)
+    start = policy_text(resting.policy).removeprefix("threshold ")
+    return {"change": render("paired_change", moved=moved, start=start, resting=resting, period=period(resting))}

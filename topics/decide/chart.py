@@ -3,6 +3,7 @@
 import numpy as np
 
 from cutline.analysis.analysis import Analysis
+from cutline.analysis.policy import ALL_FLAGGED, NO_FLAGS, Cut, Policy
 from cutline.components.live.figures import figure, figure_axis, guide, line, marker, star, threshold_axis
 from cutline.components.live.panel import Figure
 from cutline.metrics import Counts
@@ -33,23 +34,24 @@ def goal_lines(analysis: Analysis, view: Analysis, stops: Floats) -> dict[str, F
         is_allowed = keeps(goal.limits, counts) & ~has_too_many_reviews(counts, settings.review_limit)
         return np.where(is_allowed | bool(best.shortfall), goal_values(goal, counts, settings.stakes), np.nan)
 
-    counts = view.curve.counts(stops, best.review_from)
+    counts_of = view.outcomes_at(NO_FLAGS).of_pairs
+    counts = counts_of(stops, best.review_from)
     lines = {"@goal": goal_values(goal, counts, settings.stakes), "@goal.allowed": allowed(counts)}
     if best.threshold is not None and best.review_from is not None:
-        costs = allowed(view.curve.counts(best.threshold, stops))
+        costs = allowed(counts_of(best.threshold, stops))
         lines["@goal.review"] = np.where(stops <= best.threshold, costs, np.nan)
     return lines
 
 
 def goal_figure(analysis: Analysis, view: Analysis) -> Figure:
-    goal, axis, best, stakes = analysis.goal, analysis.two_class.axis, analysis.best, analysis.settings.stakes
+    goal, axis, best = analysis.goal, analysis.two_class.axis, analysis.best
     assert goal is not None
     name, is_pair = goal_title(goal), best.review_from is not None
 
-    def value_at(threshold: float, review_from: float | None = None) -> float:
-        return float(goal_values(goal, view.curve.counts(threshold, review_from), stakes))
+    def value_at(policy: Policy) -> float:
+        return view.outcomes_at(policy).number(goal.key)
 
-    levels = [("Flag nothing", value_at(np.inf), "dot"), ("Flag everything", value_at(-np.inf), "dash")]
+    levels = [("Flag nothing", value_at(NO_FLAGS), "dot"), ("Flag everything", value_at(ALL_FLAGGED), "dash")]
     levels += [] if goal.bound is None else [("Limit", goal.bound, "solid")]
     traces = [guide(label, [0, 1], [level] * 2, dash) for label, level, dash in levels if not np.isnan(level)]
     hover = f"{name} %{{y:,.4~r}}"
@@ -58,15 +60,19 @@ def goal_figure(analysis: Analysis, view: Analysis) -> Figure:
         traces.append(line("Breaks a limit", 0, hover, columns=("position", "@goal")) | faint)
     label = "Flag from" if is_pair else name
     traces.append(line(label, 0, hover, columns=("position", "@goal.allowed"), showlegend=is_pair))
-    traces += [line("Review from", 1, hover, columns=("position", "@goal.review"))] if is_pair else []
+    if is_pair:
+        traces.append(
+            line("Review from", 1, hover, columns=("position", "@goal.review"), meta={"flag_from": best.threshold})
+        )
     y_axis = figure_axis(name)
     if best.threshold is not None:
-        reached = value_at(best.threshold, best.review_from)
-        for at in {best.threshold, best.threshold if best.review_from is None else best.review_from}:
-            traces.append(star(float(axis.position(at)), reached, at) | {"showlegend": False})
+        policy = Policy(Cut.of(best.threshold, best.review_from))
+        reached = value_at(policy)
+        for at in {policy.cut.flag_from, policy.cut.caught_from}:
+            traces.append(star(float(axis.position(at)), reached, policy) | {"showlegend": False})
         # Flagging everything can cost a thousand times the best, which would flatten all that matters.
         near = reached if goal.bound is None else goal.bound
-        if near > 0 and max(value_at(-np.inf), value_at(np.inf)) > 30 * near:
+        if near > 0 and max(value_at(ALL_FLAGGED), value_at(NO_FLAGS)) > 30 * near:
             y_axis = figure_axis(f"{name} (log scale)", type="log", dtick=1)
     markers = [marker("position"), *([] if is_pair else [marker("position", "@goal")])]
     return figure(traces, threshold_axis(axis), y_axis, markers)

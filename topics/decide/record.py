@@ -3,11 +3,9 @@
 from markupsafe import Markup
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.grouping import policy_intervals, policy_of, policy_point
-from cutline.components.formatting import shown_counts
+from cutline.analysis.results import defined
+from cutline.components.formatting import shown_outcomes
 from cutline.components.markup import render
-from cutline.metrics import Point
-from cutline.metrics.intervals import threshold_intervals
 from cutline.metrics.registry import ALL_METRICS
 from cutline.topics.calibration.view import calibration_sentence
 from cutline.topics.groups.gaps import gap_sentence
@@ -32,16 +30,9 @@ def key_results(analysis: Analysis) -> list[str]:
     return [key for key in dict.fromkeys(keys) if analysis.curve.has_amounts or ALL_METRICS[key].needs != "amounts"]
 
 
-def shown_outcomes(point: Point) -> dict[str, float]:
-    """Each action's cases, rounded so that they add up as shown. `tn` and `fn` are those passed without a review."""
-    upper, lower = (shown_counts(at.counts) for at in (point, point.at_review or point))
-    reviewed = {f"reviewed_{cell}": lower[cell] - upper[cell] for cell in ("fp", "tp", "flagged")}
-    cells = upper | {"tn": lower["tn"], "fn": lower["fn"], "reviewed": reviewed.pop("reviewed_flagged")} | reviewed
-    return {name: float(f"{cases:.12g}") for name, cases in cells.items()}
-
-
 def record(analysis: Analysis) -> Markup:
-    policy, point, at_best = policy_of(analysis), policy_point(analysis), is_at_best(analysis)
+    policy, point, at_best = analysis.policy, analysis.point, is_at_best(analysis)
+    outcomes, keys = analysis.outcomes, key_results(analysis)
     counted = ["flagged", *(["reviewed"] if point.at_review else [])]
     return render(
         "record",
@@ -53,18 +44,20 @@ def record(analysis: Analysis) -> Markup:
         chosen_on=analysis.chosen_on if is_held_out(analysis) else None,
         part=part,
         point=point,
+        counted_by=outcomes,
+        cut=policy.cut,
         by_group=list(policy.by_group.items())[:_MOST_GROUPS],
         caution=CAUTION,
         groups=len(policy.by_group),
         shown=shown_outcomes(point),
         worth=point.in_amounts and shown_outcomes(point.in_amounts),
         counted=counted,
-        keys=key_results(analysis),
-        intervals=policy_intervals(analysis) | ({} if policy.by_group else _count_intervals(analysis, counted)),
+        keys=keys,
+        intervals=defined(outcomes.intervals([*counted, *keys])) | outcomes.curve_intervals,
         is_at_best=at_best,
         band=band_words(analysis),
         band_ignored=ignored_band_words(analysis),
-        breaches=breach_words(analysis, analysis.threshold, analysis.review_from),
+        breaches=breach_words(analysis, outcomes),
         expected=expected_of(analysis) if at_best and _has_same_actions(analysis) else None,
         calibration=calibration_sentence(analysis),
         gaps=gap_sentence(analysis),
@@ -75,9 +68,4 @@ def record(analysis: Analysis) -> Markup:
 
 def _has_same_actions(analysis: Analysis) -> bool:
     """Expected results know nothing of a review band that was set by hand."""
-    return analysis.review_from is None or analysis.best.review_from is not None
-
-
-def _count_intervals(analysis: Analysis, keys: list[str]) -> dict[str, tuple[float, float]]:
-    found = threshold_intervals(analysis.curve, analysis.threshold, keys=keys, review_from=analysis.review_from)
-    return {key: (float(low), float(high)) for key, (low, high) in found.items()}
+    return not analysis.policy.has_band or analysis.best.review_from is not None

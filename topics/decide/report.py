@@ -3,23 +3,22 @@
 from cutline.analysis.analysis import Analysis
 from cutline.components.live.panel import Section
 from cutline.components.render.blocks import Summary
-from cutline.metrics.cautions import has_thin_evidence, has_too_many_reviews
 from cutline.topics.threshold.slider import heading
 
 from .answer import answer
 from .rule import rule
 from .standing import (
     band_of,
-    breaches_at,
+    breaches_of,
     cost_sensitivity,
     expected_of,
     is_at_best,
     is_held_out,
-    is_per_group,
+    reviews_too_many,
     stability_of,
 )
 from .view import evidence, pictures, signed_record
-from .words import assumptions, band_words, breach_words, goal_words, ignored_band_words, part
+from .words import assumptions, band_words, breach_words, goal_words, has_thin_false_alarms, ignored_band_words, part
 
 
 def numbers(analysis: Analysis) -> Summary:
@@ -38,9 +37,9 @@ def sections(analysis: Analysis) -> list[Section]:
 def _decision(analysis: Analysis) -> Summary:
     goal, best, stability, settings = analysis.goal, analysis.best, stability_of(analysis), analysis.settings
     assert goal is not None
-    by_group, sensitivity = is_per_group(analysis), cost_sensitivity(analysis)
+    by_group, sensitivity = bool(analysis.policy.group_cuts), cost_sensitivity(analysis)
     verdicts = [ignored_band_words(analysis), band_words(analysis)]
-    verdicts += breach_words(analysis, analysis.threshold, analysis.review_from)
+    verdicts += breach_words(analysis, analysis.outcomes)
     safe = sensitivity.safe if sensitivity else None
     return {
         "goal": str(goal),
@@ -57,10 +56,10 @@ def _decision(analysis: Analysis) -> Summary:
         "conflict": best.conflict,
         "breaches": [
             {"limit": str(limit), "value": value, "beyond_chance": is_beyond_chance}
-            for limit, value, is_beyond_chance in breaches_at(analysis, analysis.threshold)
+            for limit, value, is_beyond_chance in breaches_of(goal, analysis.outcomes)
         ],
-        "too_many_reviews": bool(has_too_many_reviews(analysis.point.counts, settings.review_limit)),
-        "thin_evidence": not by_group and has_thin_evidence(analysis.curve, analysis.threshold),
+        "too_many_reviews": reviews_too_many(analysis, analysis.outcomes),
+        "thin_evidence": has_thin_false_alarms(analysis.outcomes),
         "verdicts": list(filter(None, verdicts)),
         "band": band_of(analysis),
         "expected": expected_of(analysis),

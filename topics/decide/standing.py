@@ -1,14 +1,17 @@
 """How far the best threshold can be trusted, and how the one in force stands to the goal."""
 
-import math
 from typing import NamedTuple
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.grouping import policy_of
-from cutline.analysis.optimum import chooses_review
-from cutline.metrics import InputError, Point
-from cutline.metrics.cautions import Breach, breaches
+from cutline.analysis.memo import kept
+from cutline.analysis.optimum import Aim
+from cutline.analysis.outcomes import Outcomes
+from cutline.analysis.two_class import TwoClass
+from cutline.metrics import InputError, Stakes, Sweep
+from cutline.metrics.cautions import Breach, breaches, has_too_many_reviews
 from cutline.metrics.counts import EVEN_STAKES
+from cutline.metrics.goal_forms import LIMITS, Goal
+from cutline.metrics.restating import multiplied
 from cutline.metrics.stability import Stability, stability
 from cutline.metrics.whatif import cost_ratio, cost_ratio_range
 
@@ -27,36 +30,29 @@ def is_held_out(analysis: Analysis) -> bool:
     return analysis.chosen_on is not analysis
 
 
-def is_per_group(analysis: Analysis) -> bool:
-    return bool(policy_of(analysis).by_group)
-
-
 def ignores_band(analysis: Analysis) -> bool:
     """Whether a review band that is set by hand would change the goal's quantity, unknown to the search."""
-    return analysis.goal is not None and analysis.goal.key == "cost" and not chooses_review(analysis.settings)
+    return analysis.goal is not None and analysis.goal.key == "cost" and analysis.settings.most_reviews is None
 
 
 def stability_of(analysis: Analysis) -> Stability | str:
     """The band of plausible thresholds and the results to expect on new data, or why there are none."""
-    goal, best, settings = analysis.goal, analysis.best, analysis.settings
-    if goal is None or best.shortfall:
-        return best.shortfall
-    view = analysis.chosen_on
-    limit = math.inf if settings.review_limit is None else settings.review_limit
-    most_reviews = limit if chooses_review(settings) else None
+    if analysis.goal is None or analysis.best.shortfall:
+        return analysis.best.shortfall
+    return _resampled(analysis.chosen_on.two_class, analysis.aim)
 
-    def resample() -> Stability | str:
-        try:
-            return stability(view.curve, goal, settings.stakes, most_reviews)
-        except InputError as error:
-            return str(error)
 
-    return view.two_class.memo(("stability", view.curve, goal, settings.stakes, most_reviews), resample)
+@kept
+def _resampled(cases: TwoClass, aim: Aim) -> Stability | str:
+    try:
+        return stability(multiplied(cases.curve, aim.multipliers), aim.goal, aim.stakes, aim.most_reviews)
+    except InputError as error:
+        return str(error)
 
 
 def expected_of(analysis: Analysis) -> dict[str, float] | None:
     """Cross-validated results of the best threshold. Rows that were held out show them directly."""
-    if is_held_out(analysis) or is_per_group(analysis):
+    if is_held_out(analysis) or analysis.policy.group_cuts:
         return None
     found = stability_of(analysis)
     return None if isinstance(found, str) else found.expected
@@ -64,43 +60,49 @@ def expected_of(analysis: Analysis) -> dict[str, float] | None:
 
 def band_of(analysis: Analysis) -> tuple[float, float] | None:
     found = stability_of(analysis)
-    return None if isinstance(found, str) or is_per_group(analysis) else found.band
+    return None if isinstance(found, str) or analysis.policy.group_cuts else found.band
 
 
 def cost_sensitivity(analysis: Analysis) -> CostSensitivity | None:
     """On the rows chosen on. None where it is not one threshold, free of limits, that sets the cost."""
-    view, stakes, goal = analysis.chosen_on, analysis.settings.stakes, analysis.goal
-    is_confined = bool(goal and goal.limits) or analysis.review_from is not None or chooses_review(analysis.settings)
-    if is_confined or not view.rows or is_per_group(analysis):
+    view, stakes, goal, policy = analysis.chosen_on, analysis.settings.stakes, analysis.goal, analysis.policy
+    if (goal and goal.limits) or analysis.has_reviews or policy.group_cuts or not view.rows:
         return None
-    curve, threshold, priced = view.curve, analysis.threshold, stakes if stakes.has_shares else EVEN_STAKES
-    key = ("cost ratios", curve, threshold, priced)
-    safe = view.two_class.memo(key, lambda: cost_ratio_range(curve, threshold, COST_TOLERANCE, priced))
+    safe = _safe_ratios(view.two_class, view.curve, policy.cut.flag_from, stakes if stakes.has_shares else EVEN_STAKES)
     return CostSensitivity(1 if stakes.has_shares else cost_ratio(stakes), safe)
 
 
-def at_best(analysis: Analysis, view: Analysis | None = None) -> Point | None:
-    """What the goal's choice does to the rows of `view`, which are those reported on unless it is given."""
-    best = analysis.best
-    if best.threshold is None:
-        return None
-    return (view or analysis).curve.at(best.threshold, analysis.settings.stakes, best.review_from)
+@kept
+def _safe_ratios(_: TwoClass, curve: Sweep, threshold: float, stakes: Stakes) -> tuple[float, float] | None:
+    return cost_ratio_range(curve, threshold, COST_TOLERANCE, stakes)
+
+
+def at_best(analysis: Analysis) -> Outcomes | None:
+    """What the goal's choice does to the rows reported on."""
+    best = analysis.best_policy
+    return analysis.outcomes_at(best) if best else None
 
 
 def is_at_best(analysis: Analysis) -> bool:
-    """Whether the thresholds in force treat each case as those that meet the goal do, on both sets of rows."""
-    if analysis.best.shortfall:
+    """Whether the policy in force has the outcomes of the one that meets the goal, on both sets of rows."""
+    best = analysis.best_policy
+    if best is None or (analysis.best.shortfall and not best.group_cuts):
         return False
-
-    def is_same(view: Analysis) -> bool:
-        review_from = None if analysis.best.review_from is None else analysis.review_from
-        best = at_best(analysis, view)
-        return best is not None and best.outcomes == view.curve.at(analysis.threshold, review_from=review_from).outcomes
-
-    return is_same(analysis) and is_same(analysis.chosen_on)
+    return all(
+        view.outcomes_at(best).point.outcomes == view.outcomes_at(analysis.policy).point.outcomes
+        for view in (analysis, analysis.chosen_on)
+    )
 
 
-def breaches_at(analysis: Analysis, threshold: float) -> list[Breach]:
-    """The limits that this threshold breaks on the rows reported on; none where each group has its own."""
-    goal = analysis.goal
-    return [] if goal is None or is_per_group(analysis) else breaches(analysis.curve, goal, threshold)
+def breaches_of(goal: Goal | None, outcomes: Outcomes) -> list[Breach]:
+    """The limits that are broken. One in cases holds within each group that has its own cut, and not of their sum."""
+    if goal is None:
+        return []
+    curve, thresholds, review_from = outcomes.swept
+    found = breaches(curve, goal, thresholds.item(), review_from)
+    return [each for each in found if LIMITS[each.limit.key].is_share or not outcomes.policy.group_cuts]
+
+
+def reviews_too_many(analysis: Analysis, outcomes: Outcomes) -> bool:
+    each = outcomes.by(analysis.grouping.categories) if outcomes.policy.group_cuts else outcomes
+    return bool(has_too_many_reviews(each.counts, analysis.settings.review_limit).any())

@@ -3,27 +3,29 @@
 import math
 
 from cutline.analysis.analysis import Analysis
+from cutline.analysis.outcomes import Outcomes
 from cutline.components.formatting import amount_text, apart_from, counted, exact_text, interval_text, percent_text
-from cutline.metrics.cautions import Breach, has_thin_evidence, has_too_many_reviews
+from cutline.components.live.captions import policy_text
+from cutline.metrics.cautions import Breach, has_thin_evidence
 from cutline.metrics.counts import Cell
 from cutline.metrics.goal_forms import LIMITS, quantity_name
-from cutline.metrics.intervals import threshold_intervals, withheld
+from cutline.metrics.intervals import withheld
 from cutline.topics.calibration.view import fitting_words
 from cutline.topics.threshold.slider import period, restatement
 
 from .standing import (
     COST_TOLERANCE,
     band_of,
-    breaches_at,
+    breaches_of,
     cost_sensitivity,
     ignores_band,
     is_held_out,
-    is_per_group,
+    reviews_too_many,
     stability_of,
 )
 
 RIGHT_REVIEWS = "Reviewers are assumed to decide rightly."
-FLAGS_ALONE = "The cost counts reviews; the other metrics are those of the flags alone."
+FLAGS_ALONE = "Recall and the cost count reviews; the other metrics judge the flags."
 BAND_IGNORED = "That best takes no account of the review band. Give a review a cost, and both thresholds are chosen."
 _PRICED: dict[Cell, str] = {
     "fp": "a false alarm costs",
@@ -41,7 +43,7 @@ def goal_words(analysis: Analysis) -> str:
         words += f", reviewing at most {counted(settings.review_limit, 'case')}"
     if _has_limit_in_cases(analysis) and settings.volume:
         words += f" (of {amount_text(settings.volume)} a month)"
-    return f"{words}{', within each group' if is_per_group(analysis) else ''}."
+    return f"{words}{', within each group' if analysis.policy.group_cuts else ''}."
 
 
 def _has_limit_in_cases(analysis: Analysis) -> bool:
@@ -66,24 +68,24 @@ def band_words(analysis: Analysis) -> str:
 
 
 def ignored_band_words(analysis: Analysis) -> str:
-    return BAND_IGNORED if ignores_band(analysis) and analysis.review_from is not None else ""
+    return BAND_IGNORED if ignores_band(analysis) and analysis.policy.has_band else ""
 
 
-def breach_words(analysis: Analysis, threshold: float, review_from: float | None) -> list[str]:
-    """A sentence for each limit that these thresholds break on the rows reported on."""
+def breach_words(analysis: Analysis, outcomes: Outcomes) -> list[str]:
+    """A sentence for each limit that is broken on the rows reported on."""
     where = f" on the {part(analysis)}" if analysis.report_on else ""
-    found = [_breach(breach, f"{exact_text(threshold)}{where}") for breach in breaches_at(analysis, threshold)]
-    counts, most = analysis.curve.counts(threshold, review_from), analysis.settings.review_limit
-    if most is not None and has_too_many_reviews(counts, most):
-        reviewed = _beside(float(counts.reviewed), most, is_share=False)
-        found.append(f"The number reviewed{where} is {reviewed}, above the limit of {amount_text(most)}.")
+    found = [_breach(each, policy_text(outcomes.policy) + where) for each in breaches_of(analysis.goal, outcomes)]
+    if (most := analysis.settings.review_limit) is not None and reviews_too_many(analysis, outcomes):
+        reviewed = _beside(outcomes.number("reviewed"), most, is_share=False) + ", "
+        size = "in some group " if outcomes.policy.group_cuts else reviewed
+        found.append(f"The number reviewed{where} is {size}above the limit of {amount_text(most)}.")
     return found
 
 
 def _breach(breach: Breach, at: str) -> str:
     limit, form = breach.limit, LIMITS[breach.limit.key]
     assert limit.bound is not None
-    opening = f"At threshold {at}, the {quantity_name(limit.key)} is"
+    opening = f"At {at}, the {quantity_name(limit.key)} is"
     if math.isnan(breach.value):
         return f"{opening} undefined, so its limit of {limit.bound_words} is not kept."
     value = _beside(breach.value, limit.bound, is_share=form.is_share)
@@ -100,15 +102,19 @@ def _beside(value: float, bound: float, *, is_share: bool) -> str:
     return f"{apart_from(100 * value, 100 * bound)}%" if is_share else apart_from(value, bound)
 
 
-def thin_evidence(analysis: Analysis, threshold: float) -> str:
-    curve = analysis.curve
-    if is_per_group(analysis) or not has_thin_evidence(curve, threshold):
+def has_thin_false_alarms(outcomes: Outcomes) -> bool:
+    curve, thresholds, _ = outcomes.swept
+    return has_thin_evidence(curve, thresholds.item())
+
+
+def thin_evidence(analysis: Analysis, outcomes: Outcomes) -> str:
+    if not has_thin_false_alarms(outcomes):
         return ""
-    low, high = threshold_intervals(curve, threshold, keys=["flagged"])["flagged"]
-    could_be = interval_text((float(low), float(high)), "flagged")
+    low, high = outcomes.intervals(["flagged"])["flagged"]
+    could_be = interval_text((low.item(), high.item()), "flagged")
     return (
-        f"The false alarms are estimated from just {amount_text(analysis.two_class.curve.at(threshold).fp)} in the "
-        f"data, where each “{analysis.names[0]}” case stands for {amount_text(curve.negatives.scale)}."
+        f"The false alarms are estimated from just {amount_text(outcomes.as_observed.number('fp'))} in the "
+        f"data, where each “{analysis.names[0]}” case stands for {amount_text(outcomes.multipliers.negatives)}."
         + (f" The number flagged{period(analysis)} could be {could_be}." if could_be else "")
     )
 
@@ -118,7 +124,7 @@ def sensitivity_words(analysis: Analysis) -> str:
     if found is None:
         return ""
     where = f" on the {part(analysis.chosen_on)}" if is_held_out(analysis) else ""
-    subject = f"The mistakes of threshold {exact_text(analysis.threshold)}{where} cost"
+    subject = f"The mistakes of threshold {exact_text(analysis.policy.cut.flag_from)}{where} cost"
     margin = f"{percent_text(COST_TOLERANCE)} more than those of the cheapest threshold"
     if found.safe is None:
         return f"{subject} over {margin}, however a miss is priced against a false alarm."
@@ -145,7 +151,7 @@ def cost_words(analysis: Analysis) -> str:
     ]
     if settings.cost_review is not None:
         terms.append(f"a review costs {exact_text(settings.cost_review)} {settings.unit}".strip())
-    elif analysis.review_from is not None:
+    elif analysis.policy.has_band:
         terms.append("a review is free, as no cost was given")
     return f"Each time, {'; '.join(terms)}."
 
@@ -160,11 +166,11 @@ def assumptions(analysis: Analysis) -> list[str]:
         found.append(f"{percent_text(seen.prevalence)} of cases are “{analysis.names[1]}”, as in the data.")
     if settings.has_costs:
         found.append(cost_words(analysis))
-    if analysis.review_from is not None:
+    if analysis.policy.has_band:
         found.append(f"{RIGHT_REVIEWS} {FLAGS_ALONE}")
     if settings.goal == "fbeta":
         found.append(f"Recall counts {exact_text(settings.beta)} times as much as precision.")
-    found += [sizes_differ(analysis), fitting_words(analysis), thin_evidence(analysis, analysis.threshold)]
+    found += [sizes_differ(analysis), fitting_words(analysis), thin_evidence(analysis, analysis.outcomes)]
     found += [withheld(seen) or "", sensitivity_words(analysis) if settings.has_costs else ""]
     return [sentence for sentence in found if sentence]
 

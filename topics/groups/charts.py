@@ -19,7 +19,7 @@ from cutline.components.live.panel import Figure
 from cutline.metrics.arrays import Floats, floats
 from cutline.metrics.registry import METRICS
 
-from .rates import Audit, Tallies
+from .rates import Audit
 
 _RARE = 0.1
 _STRETCHED_TICKS = (0, 0.001, 0.01, 0.05, 0.2, 0.5, 1)
@@ -37,8 +37,7 @@ def stretched(shares: Floats) -> Floats:
     return floats(np.round(np.cbrt(shares), 3))
 
 
-def rate_chart(key: str, groups: Audit, shown: list[int], own: Tallies | None) -> Figure:
-    """`own` is at the groups' own thresholds, which the slider does not move."""
+def rate_chart(key: str, groups: Audit, shown: list[int]) -> Figure:
     places, name = list(range(len(shown))), METRICS[key].name
     x, end = unit_axis(name), ""
     if is_stretched(key, groups):
@@ -50,9 +49,6 @@ def rate_chart(key: str, groups: Audit, shown: list[int], own: Tallies | None) -
     ends = [(f"g{place}.{key}.low{end}", f"g{place}.{key}.high{end}") for place in places]
     live = [] if groups.withheld else [live_intervals(places, ends, upright=False)]
     live.append(live_dots([f"g{place}.{key}{end}" for place in places], places))
-    if own:
-        values = own.values(key)[shown, 0]
-        live.append(live_dots((stretched(values) if end else values).tolist(), places, 1, hollow=True))
     return figure([], x, y, [marker(f"{key}.standard")], live)
 
 

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.group_columns import group_columns, grouping_of, is_by_part
+from cutline.analysis.group_columns import is_by_part
 from cutline.components.formatting import p_text, score_text
 from cutline.metrics.registry import METRICS
 
@@ -52,7 +52,7 @@ def gap_words(key: str, gap: GapSummary) -> str:
 
 def gap_sentence(analysis: Analysis) -> str:
     """On the two kinds of mistake, or on accuracy among many classes; empty without groups."""
-    if not group_columns(analysis) or (is_by_part(analysis) and not analysis.settings.group):
+    if not analysis.group_columns or (is_by_part(analysis) and not analysis.settings.group):
         return ""
     gaps = list(gaps_in_force(analysis).items())[:2]
-    return f"By {grouping_of(analysis).title}: " + " ".join(gap_words(key, gap) for key, gap in gaps)
+    return f"By {analysis.grouping.title}: " + " ".join(gap_words(key, gap) for key, gap in gaps)

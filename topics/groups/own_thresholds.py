@@ -6,14 +6,14 @@ from typing import Any
 from markupsafe import Markup
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.grouping import best_by_group, per_group_obstacle, policy_of, policy_point
 from cutline.components.formatting import amount_text
 from cutline.components.live.panel import Section
 from cutline.components.markup import render
+from cutline.metrics.point import whole_if_possible
 
 from .gaps import gaps_in_force
 from .order import page_of
-from .rates import audit_of, tallies_in_force
+from .rates import audit_of
 
 CAUTION = "Treating groups differently may be unlawful, as in credit, hiring and housing. Take legal advice first."
 _MOST_NAMED = 20
@@ -21,27 +21,28 @@ _MOST_NAMED = 20
 
 def with_one_threshold(analysis: Analysis) -> Analysis:
     """The same goal, met on all groups together. A decision from other data has that threshold already."""
-    best = analysis.decided.policy.threshold if analysis.decided else analysis.best.threshold
-    threshold = analysis.threshold if best is None else best
-    return replace(analysis, settings=replace(analysis.settings, per_group=False, threshold=threshold))
+    one = replace(analysis, settings=replace(analysis.settings, per_group=False))
+    cut = one.cut if analysis.decided or one.best_policy is None else one.best_policy.cut
+    return replace(one, settings=replace(one.settings, threshold=cut.flag_from, review_from=cut.review_from))
 
 
 def trade(analysis: Analysis) -> dict[str, Any]:
     """As the JSON report has it."""
-    one, bests = with_one_threshold(analysis), best_by_group(analysis)
-    own, common = policy_point(analysis), one.point
-    lack = "The decision does not name it." if analysis.decided else f"It has no {analysis.chosen_on.scope}."
+    one, bests = with_one_threshold(analysis), analysis.set_by_group
+    own, common = analysis.outcomes, one.outcomes
+    is_given = analysis.decided or analysis.settings.held
+    lack = "No threshold was set for it." if is_given else f"It has no {analysis.chosen_on.scope}."
     return {
-        "thresholds": policy_of(analysis).by_group,
+        "thresholds": {name: cut.flag_from for name, cut in analysis.policy.group_cuts},
         "unmet": {name: lack for name in audit_of(analysis).names if name not in bests}
         | {name: best.shortfall for name, best in bests.items() if best.shortfall},
-        "more_misses": own.fn - common.fn,
-        "more_false_alarms": own.fp - common.fp,
+        "more_misses": whole_if_possible(own.number("missed") - common.number("missed")),
+        "more_false_alarms": own.point.fp - common.point.fp,
         "is_held_out": bool(analysis.decided) or analysis.chosen_on is not analysis,
         "one_threshold": {
-            "threshold": one.threshold,
-            "matrix": common.matrix,
-            "scores": common.scores,
+            "threshold": one.cut.flag_from,
+            "matrix": common.point.matrix,
+            "scores": common.point.scores,
             "gaps": gaps_in_force(one),
         },
     }
@@ -60,29 +61,22 @@ def _change(more: float, one: str, many: str) -> str:
 
 
 def own_thresholds(analysis: Analysis) -> Section:
-    if not best_by_group(analysis):
+    if analysis.positive is None or not analysis.set_by_group:
         return Section(Markup())
+    return Section(Markup('<div data-slot="per-group"></div>'), slots=lambda resting: {"per-group": _card(resting)})
 
-    def slots(resting: Analysis) -> dict[str, Markup]:
-        if obstacle := per_group_obstacle(resting):  # a review band, which the panel is not rebuilt for
-            return {"per-group": Markup('<p class="cl-notice">{}</p>').format(obstacle)}
-        found, groups, tallies = trade(resting), audit_of(resting), tallies_in_force(resting)
-        html = render(
-            "per_group",
-            trade=found,
-            words=trade_words(found),
-            own=policy_point(resting),
-            gaps=gaps_in_force(resting),
-            keys=[*groups.keys, *(["cost"] if resting.settings.has_costs else [])],
-            names=groups.names,
-            shown=page_of(resting).shown,
-            thresholds=policy_of(resting).thresholds(groups.names),
-            values={key: tallies.values(key)[:, 0] for key in groups.keys},
-            unmet=list(found["unmet"].items())[:_MOST_NAMED],
-            chosen_on="data of the decision" if resting.decided else resting.chosen_on.scope,
-            is_restated=resting.settings.is_restated,
-            caution=CAUTION,
-        )
-        return {"per-group": html}
 
-    return Section(Markup('<div data-slot="per-group"></div>'), slots=slots)
+def _card(analysis: Analysis) -> Markup:
+    found, one, groups = trade(analysis), with_one_threshold(analysis), audit_of(analysis)
+    return render(
+        "per_group",
+        trade=found,
+        words=trade_words(found),
+        sides=[(one.outcomes, found["one_threshold"]["gaps"]), (analysis.outcomes, gaps_in_force(analysis))],
+        keys=[*groups.keys, *(["cost"] if analysis.settings.has_costs else [])],
+        cuts={groups.names[index]: analysis.policy.cut_for(groups.names[index]) for index in page_of(analysis).shown},
+        has_band=analysis.policy.has_band,
+        unmet=list(found["unmet"].items())[:_MOST_NAMED],
+        chosen_on="data of the decision" if analysis.decided else analysis.chosen_on.scope,
+        caution=CAUTION,
+    )

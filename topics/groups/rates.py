@@ -1,24 +1,28 @@
 """What an audit compares among groups, for two classes or many."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.breakdown import Breakdown, partition
-from cutline.analysis.group_columns import group_columns, grouping_of
-from cutline.analysis.grouping import grouped_view, groups_of, policy_of
+from cutline.analysis.dataset import Dataset
+from cutline.analysis.group_columns import grouped_view
 from cutline.analysis.many_class import ManyClass
-from cutline.analysis.two_class import among
-from cutline.metrics import Counts
+from cutline.analysis.memo import kept
+from cutline.analysis.outcomes import At, Breakdown, Outcomes
+from cutline.analysis.policy import NO_FLAGS
+from cutline.analysis.two_class import TwoClass, among, partition
+from cutline.metrics import Counts, Stakes
 from cutline.metrics.arrays import Array, Floats, floats
 from cutline.metrics.classes import overall_scores
+from cutline.metrics.goal_forms import as_read
 from cutline.metrics.groups import Gap, classes_that_occur, tested_gap, untested_gap
 from cutline.metrics.intervals import withheld
-from cutline.metrics.registry import METRICS
+from cutline.metrics.restating import Multipliers
 from cutline.metrics.sweeps import sweep
+from cutline.predictions.model import Categories
 
 GROUP_METRICS = ("recall", "fpr", "precision", "flagged_share")
 
@@ -28,43 +32,47 @@ class Tallies:
     """Groups along the first axis, thresholds along the second."""
 
     counts: Counts
-    observed: Counts  # without sampling weights: how much evidence each group has
+    evidence: Callable[[str], tuple[Floats, Floats]]  # for a proportion: the hits and trials that it rests on
     is_tested: bool
 
     def values(self, key: str) -> Floats:
-        return METRICS[key](self.counts)
-
-    def evidence(self, key: str) -> Floats:
-        return self.observed.sum_of(METRICS[key].below)
+        return as_read(key, self.counts)
 
     def gap(self, key: str) -> Gap:
-        if self.is_tested:
-            return tested_gap(self.observed.sum_of(METRICS[key].above), self.evidence(key))
-        return untested_gap(self.values(key), self.evidence(key))
+        hits, trials = self.evidence(key)
+        return tested_gap(hits, trials) if self.is_tested else untested_gap(self.values(key), trials)
 
 
 @dataclass(frozen=True, eq=False)
 class TwoClassAudit:
-    groups: Breakdown
-    has_scores: bool
-    withheld: str | None  # why there are no intervals or tests
+    whole: Outcomes
+    categories: Categories
     keys: tuple[str, ...] = GROUP_METRICS
 
     @property
+    def withheld(self) -> str | None:
+        """Why there are no intervals or tests."""
+        return withheld(self.whole.cases.curve)
+
+    def each(self, at: At) -> Breakdown:
+        return self.whole.under(at).by(self.categories)
+
+    @cached_property
     def names(self) -> list[str]:
-        return self.groups.names
+        return self.each(NO_FLAGS).names
 
     @cached_property
     def fixed(self) -> dict[str, Floats]:
         """What no threshold changes."""
-        keys = {"cases": "total", "prevalence": "prevalence"} | ({"roc_auc": "roc_auc"} if self.has_scores else {})
-        return {key: floats([getattr(curve, name) for curve in self.groups.curves]) for key, name in keys.items()}
+        keys = {"cases": "total", "prevalence": "prevalence"} | (
+            {"roc_auc": "roc_auc"} if self.whole.cases.score else {}
+        )
+        curves = [member.curve for member in self.each(NO_FLAGS).members.values()]
+        return {key: floats([getattr(curve, name) for curve in curves]) for key, name in keys.items()}
 
-    def at(self, thresholds: Floats) -> Tallies:
-        counts = self.groups.counts(thresholds)
-        is_weighted = self.groups.curves[0].weighted
-        observed = self.groups.counts(thresholds, self.groups.observed) if is_weighted else counts
-        return Tallies(counts, observed, not self.withheld)
+    def at(self, at: At) -> Tallies:
+        each = self.each(at)
+        return Tallies(each.counts, cache(each.evidence), not self.withheld)
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,10 +114,10 @@ class ManyClassAudit:
             none = np.zeros((len(each), 1))
             return Counts.of(tn=none, fp=none, fn=each[:, :1], tp=each[:, 1:])
 
-        seen = among(self.judged.predictions.counts, self.judged.rows)
-        return Tallies(counted(self.judged.weights), counted(seen), not self.withheld)
+        seen = counted(among(self.judged.predictions.counts, self.judged.rows))
+        return Tallies(counted(self.judged.weights), lambda _: (seen.tp, seen.total), not self.withheld)
 
-    def at(self, _: Floats) -> Tallies:
+    def at(self, _: At) -> Tallies:
         """Right answers stand as catches, and errors as misses."""
         return self._tallies
 
@@ -118,19 +126,24 @@ Audit = TwoClassAudit | ManyClassAudit
 
 
 def audit_of(analysis: Analysis) -> Audit:
-    view, key = grouped_view(analysis), ("audit", group_columns(analysis))
+    view, categories = grouped_view(analysis), analysis.grouping.categories
     if analysis.positive is None:
-        many, categories = view.many_class, grouping_of(analysis).categories
-        return many.memo(key, lambda: ManyClassAudit(many, partition(many.predictions, categories, many.rows)))
-    judged = view.two_class
-    return judged.memo(key, lambda: TwoClassAudit(groups_of(analysis), analysis.has_threshold, withheld(judged.curve)))
+        return _of_many_classes(view.many_class, categories)
+    outcomes = view.outcomes_at(NO_FLAGS)
+    return _of_two_classes(outcomes.cases, outcomes.data, outcomes.multipliers, outcomes.stakes, categories)
 
 
-def thresholds_in_force(analysis: Analysis) -> Floats:
-    """One for each group."""
-    names = audit_of(analysis).names
-    return np.zeros(len(names)) if analysis.positive is None else policy_of(analysis).thresholds(names)
+@kept
+def _of_many_classes(judged: ManyClass, categories: Categories) -> ManyClassAudit:
+    return ManyClassAudit(judged, partition(judged.predictions, categories, judged.rows))
+
+
+@kept
+def _of_two_classes(
+    cases: TwoClass, data: Dataset, multipliers: Multipliers, stakes: Stakes, categories: Categories
+) -> TwoClassAudit:
+    return TwoClassAudit(Outcomes(data, cases, multipliers, stakes, NO_FLAGS), categories)
 
 
 def tallies_in_force(analysis: Analysis) -> Tallies:
-    return audit_of(analysis).at(thresholds_in_force(analysis)[:, None])
+    return audit_of(analysis).at(NO_FLAGS if analysis.positive is None else analysis.policy)

@@ -1,8 +1,8 @@
 """The result for each group, and the gaps among them."""
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.group_columns import group_columns, grouping_of, is_by_part
-from cutline.analysis.grouping import best_by_group, reference_among
+from cutline.analysis.group_columns import is_by_part, reference_among
+from cutline.analysis.results import results_by_name
 from cutline.components.live.panel import Section
 from cutline.components.render.blocks import Summary
 from cutline.metrics.arrays import ratio
@@ -13,23 +13,21 @@ from cutline.topics.threshold.slider import heading
 
 from .gaps import gaps_in_force
 from .own_thresholds import CAUTION, own_thresholds, trade
-from .rates import ManyClassAudit, audit_of, tallies_in_force, thresholds_in_force
+from .rates import ManyClassAudit, audit_of, tallies_in_force
 from .view import by_group, other_groups
 
 MOST_MATRIX_CELLS = 250_000  # in all the groups' matrices together
 
 
 def numbers(analysis: Analysis) -> Summary:
-    if not group_columns(analysis):
+    if not analysis.group_columns:
         return {"groups": {}, "group_column": None, "gaps": {}}
     audit = audit_of(analysis)
     if isinstance(audit, ManyClassAudit):
         groups = _many_classes(audit)
     else:
-        groups = audit.groups.results(
-            thresholds_in_force(analysis), analysis.settings.stakes, audit.keys, analysis.review_from
-        )
-    found: Summary = {"groups": groups, "group_column": grouping_of(analysis).title, "gaps": gaps_in_force(analysis)}
+        groups = results_by_name(audit.each(analysis.policy), audit.keys, with_review=analysis.has_reviews)
+    found: Summary = {"groups": groups, "group_column": analysis.grouping.title, "gaps": gaps_in_force(analysis)}
     notes = ["The groups cover every part of the split, not only the one reported on."] if is_by_part(analysis) else []
 
     if (reference := reference_among(analysis, audit.names)) is not None:
@@ -42,7 +40,7 @@ def numbers(analysis: Analysis) -> Summary:
 
 
 def _per_group(analysis: Analysis, notes: list[str]) -> Summary:
-    if not best_by_group(analysis):
+    if analysis.positive is None or not analysis.set_by_group:
         return {"notes": notes}
     found = trade(analysis)
     if unmet := len(found["unmet"]):
@@ -64,6 +62,6 @@ def _many_classes(audit: ManyClassAudit) -> Summary:
 
 
 def sections(analysis: Analysis) -> list[Section]:
-    if not group_columns(analysis):
+    if not analysis.group_columns:
         return []
     return [heading("Groups"), own_thresholds(analysis), by_group(analysis), other_groups(analysis)]

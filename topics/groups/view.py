@@ -6,16 +6,18 @@ import numpy as np
 from markupsafe import Markup
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.group_columns import group_columns, grouping_of, is_by_part, narrowed, suitable_columns
-from cutline.analysis.grouping import best_by_group, per_group_obstacle, reference_among
+from cutline.analysis.group_columns import is_by_part, narrowed, reference_among, suitable_columns
+from cutline.analysis.outcomes import At
+from cutline.analysis.policy import Policy
 from cutline.components.formatting import amounts, exact_text, percents, scores
-from cutline.components.live.panel import Columns, Panel, Section
+from cutline.components.live.captions import policy_text
+from cutline.components.live.panel import BothHandles, Columns, Panel, Section
 from cutline.components.markup import render
 from cutline.metrics import InputError
-from cutline.metrics.arrays import Floats, floats, ratio
-from cutline.metrics.counts import CELLS
+from cutline.metrics.arrays import floats, ratio
+from cutline.metrics.goal_forms import as_read
 from cutline.metrics.groups import FEWEST_TO_JUDGE
-from cutline.metrics.intervals import proportion_interval
+from cutline.metrics.intervals import wilson
 from cutline.metrics.registry import METRICS
 from cutline.topics.threshold.slider import steering, threshold_track
 from cutline.topics.weak_spots.view import searched_spots, shared_spots
@@ -29,6 +31,7 @@ MOST_IN_A_REPORT = 500
 _MOST_TO_PICK_FROM = 200
 _CELLS_AT_ONCE = 2_000_000  # groups times thresholds
 _LONGEST_NAME = 80
+_FINAL_CALLS = {"tn": "tn", "fp": "fp", "missed": "fn", "caught": "tp"}  # each with the cell whose rows it opens
 
 
 def audit(analysis: Analysis) -> Panel:
@@ -48,7 +51,7 @@ def _panel(analysis: Analysis, spots: Section) -> Panel:
     columns = suitable_columns(analysis)
     sections = [*top, spots]
     if columns:
-        shown = analysis if group_columns(analysis) else _by(analysis, columns[0])
+        shown = analysis if analysis.group_columns else _by(analysis, columns[0])
         try:
             sections += [_picker(shown, columns), own_thresholds(shown), by_group(shown)]
         except InputError as error:
@@ -64,7 +67,7 @@ def _by(analysis: Analysis, column: str) -> Analysis:
 
 
 def _choices(analysis: Analysis, columns: list[str]) -> dict[str, object]:
-    return {"columns": columns, "chosen": group_columns(analysis)}
+    return {"columns": columns, "chosen": analysis.group_columns}
 
 
 def _picker(analysis: Analysis, columns: list[str]) -> Section:
@@ -81,11 +84,11 @@ def _picker(analysis: Analysis, columns: list[str]) -> Section:
         per_group=analysis.settings.per_group,
         best=analysis.best.threshold,  # for any group that gets none of its own
         offers_per_group=analysis.has_threshold and not is_by_part(analysis),
-        obstacle=per_group_obstacle(analysis),
+        obstacle=analysis.per_group_obstacle,
     )
 
     def slots(resting: Analysis) -> dict[str, Markup]:
-        at = exact_text(resting.threshold) if analysis.positive is not None else ""
+        at = exact_text(resting.cut.flag_from) if analysis.positive is not None else ""
         return {"group-order": render("group_order", orders=orders(groups, at), order=page.order)}
 
     return Section(html, slots=slots) if page.count > 1 else Section(html)
@@ -93,42 +96,43 @@ def _picker(analysis: Analysis, columns: list[str]) -> Section:
 
 def by_group(analysis: Analysis) -> Section:
     groups, page = audit_of(analysis), page_of(analysis)
-    grouping, reference = grouping_of(analysis), reference_among(analysis, groups.names)
-    own = tallies_in_force(analysis) if best_by_group(analysis) else None
+    grouping, reference = analysis.grouping, reference_among(analysis, groups.names)
     html = render(
         "groups",
         title=grouping.title,
         groups=groups,
         page=page,
         filters=[narrowed(analysis, grouping.conditions(groups.names[i], analysis.predictions)) for i in page.shown],
-        cells=() if analysis.positive is None else CELLS,
+        cells={} if analysis.positive is None else _FINAL_CALLS,
         reference=None if reference is None else groups.names[reference],
-        has_own=own is not None,
         fewest=FEWEST_TO_JUDGE,
-        is_restated=analysis.settings.is_restated and analysis.positive is not None,
         is_by_part=is_by_part(analysis),
     )
-    figures = {f"groups_{key}": rate_chart(key, groups, page.shown, own) for key in groups.keys}
+    figures = {f"groups_{key}": rate_chart(key, groups, page.shown) for key in groups.keys}
 
-    def columns(stops: Floats) -> Columns:
-        pieces = np.array_split(stops, min(len(stops), len(stops) * len(groups.names) // _CELLS_AT_ONCE + 1))
+    def columns(at: At) -> Columns:
+        if isinstance(at, Policy):
+            return _columns(groups, groups.at(at), page, reference)
+        pieces = np.array_split(at, min(len(at), len(at) * len(groups.names) // _CELLS_AT_ONCE + 1))
         each = [_columns(groups, groups.at(piece), page, reference) for piece in pieces]
         return {name: np.concatenate([found[name] for found in each]) for name in each[0]}
 
-    return Section(html, columns, figures)
+    rows = [f"g{place}." for place in range(len(page.shown))]
+    reviewed = {f"{row}reviewed": BothHandles(f"{row}flagged", -1, f"{row}flagged") for row in rows}
+    return Section(html, columns, figures, band=reviewed)
 
 
 def _columns(groups: Audit, tallies: Tallies, page: GroupPage, reference: int | None) -> Columns:
     counts = tallies.counts.mapped(lambda cell: cell[page.shown])
-    each: Columns = {cell: amounts(getattr(counts, cell)) for cell in CELLS}
+    each: Columns = {key: amounts(as_read(key, counts)) for key in (*_FINAL_CALLS, "flagged")}
     found: Columns = {}
     for key in groups.keys:
         values = METRICS[key](counts)
-        drawn = {key: values}
+        drawn, (hits, trials) = {key: values}, (part[page.shown] for part in tallies.evidence(key))
         if not groups.withheld:
-            drawn[f"{key}.low"], drawn[f"{key}.high"] = proportion_interval(METRICS[key], counts)
+            drawn[f"{key}.low"], drawn[f"{key}.high"] = wilson(hits, trials)
         each |= {name: scores(column) for name, column in drawn.items()}
-        each[f"{key}.judged"] = tallies.evidence(key)[page.shown] >= FEWEST_TO_JUDGE
+        each[f"{key}.judged"] = trials >= FEWEST_TO_JUDGE
         standard = METRICS[key](tallies.counts.mapped(lambda c: c.sum(axis=0) if reference is None else c[reference]))
         if reference is not None:
             each[f"{key}.ratio"] = scores(ratio(values, standard))
@@ -165,19 +169,19 @@ def _short(name: str) -> str:
 
 
 def other_groups(analysis: Analysis) -> Section:
-    """For a report, which cannot turn the page: the largest of the remaining groups, at its own threshold."""
+    """For a report, which cannot turn the page: the largest of the remaining groups, under the policy in force."""
     groups, shown = audit_of(analysis), set(page_of(analysis).shown)
     rest = [index for index in np.argsort(-groups.fixed["cases"], kind="stable").tolist() if index not in shown]
-    tallies = groups.at(floats([0 if analysis.positive is None else analysis.threshold]))
+    tallies = tallies_in_force(analysis)
     html = render(
         "other_groups",
         groups=groups,
         listed=rest[: MOST_IN_A_REPORT - GROUPS_PER_PAGE],
         unlisted=len(rest[MOST_IN_A_REPORT - GROUPS_PER_PAGE :]),
-        cells={} if analysis.positive is None else {cell: getattr(tallies.counts, cell)[:, 0] for cell in CELLS},
+        cells={} if analysis.positive is None else {key: tallies.values(key)[:, 0] for key in _FINAL_CALLS},
         values={key: tallies.values(key)[:, 0] for key in groups.keys},
-        is_few={key: tallies.evidence(key)[:, 0] < FEWEST_TO_JUDGE for key in groups.keys},
-        threshold=analysis.threshold if analysis.has_threshold else None,
+        is_few={key: tallies.evidence(key)[1][:, 0] < FEWEST_TO_JUDGE for key in groups.keys},
+        policy=policy_text(analysis.policy) if analysis.has_threshold else "",
         short=_short,
     )
     return Section(html)

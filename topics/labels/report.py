@@ -6,6 +6,7 @@ import polars as pl
 
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.labels import AllLabels, best_by_label, label_thresholds, label_views
+from cutline.analysis.results import results_by_name
 from cutline.analysis.rules.criteria import criteria_of
 from cutline.analysis.rules.python import python_rule
 from cutline.components.formatting import counted
@@ -20,9 +21,9 @@ def numbers(analysis: Analysis) -> Summary:
     if not analysis.predictions.labels or analysis.positive is not None:
         return {}
     labels = AllLabels(analysis)
-    each = labels.each.results(labels.thresholds, analysis.settings.stakes, REPORT_KEYS)
+    each = results_by_name(labels.each, REPORT_KEYS)
     for (name, result), support in zip(each.items(), labels.counts.positives.tolist(), strict=True):
-        score = labels.each.members[name].score
+        score = labels.each.members[name].cases.score
         result |= {"support": whole_if_possible(support), "score": score and score.label}
     rule = "is flagged when its score >= its threshold" if labels.has_scores.any() else "is as the file predicts it"
     return {
@@ -66,7 +67,7 @@ def sections(_: Analysis) -> list[Section]:
 def thresholds_table(analysis: Analysis) -> pl.DataFrame:
     """To export: flag each label when its score >= its threshold. The rule says the same of the file's own column."""
     rows = [
-        (name, view.two_class.score.label, view.threshold, python_rule(criteria_of(view)))
+        (name, view.two_class.score.label, view.cut.flag_from, python_rule(criteria_of(view)))
         for name, view in label_views(analysis).items()
         if view.two_class.score
     ]

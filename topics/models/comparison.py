@@ -6,11 +6,12 @@ from functools import reduce
 import numpy as np
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.breakdown import Breakdown
 from cutline.analysis.memo import Memo
+from cutline.analysis.outcomes import At, Outcomes
+from cutline.analysis.policy import FLAG, Cut, Policy
+from cutline.analysis.switching import for_model
 from cutline.analysis.two_class import TwoClass, rows_where
 from cutline.metrics import InputError
-from cutline.metrics.arrays import Floats
 from cutline.metrics.head_to_head import Lead, Standing, lead_as_they_stand, lead_when_matched
 from cutline.metrics.intervals import withheld
 from cutline.metrics.matching import matching_thresholds
@@ -24,13 +25,13 @@ NO_RIVAL = "No other model scored any of the rows in view."
 class Comparison:
     """Models on the rows that all of them scored. With no such rows each is on its own, and they are not paired."""
 
-    models: Breakdown  # the one on the slider comes first
+    models: dict[str, TwoClass]  # the one on the slider comes first
     is_paired: bool
     memo: Memo
 
     @property
     def leader(self) -> TwoClass:
-        return self.models.members[self.models.names[0]]
+        return next(iter(self.models.values()))
 
     @property
     def withheld(self) -> str:
@@ -45,23 +46,22 @@ class Comparison:
 
 
 def comparison_of(analysis: Analysis) -> Comparison:
-    leader = analysis.two_class
-    others = [model for model in analysis.predictions.models if model is not leader.model]
+    others = (analysis.two_class_of(model) for model in analysis.predictions.models if model is not analysis.model)
+    scales = tuple(analysis.scale_for(model) for model in analysis.predictions.models)
+    return analysis.two_class.memo(("comparison", scales), lambda: _lined_up([analysis.two_class, *others]))
 
-    def line_up() -> Comparison:
-        models = [leader, *(each for each in map(analysis.two_class_of, others) if each.row_count)]
-        is_paired = True
-        if not all(isinstance(each.rows, slice) for each in models):
-            common = reduce(np.logical_and, (each.is_in_view for each in models))
-            is_paired, shared, rows = bool(common.any()), np.count_nonzero(common), rows_where(common)
-            models = [each.on(rows) if 0 < shared < each.row_count else each for each in models]
-        return Comparison(Breakdown({each.model.name: each for each in models}), is_paired, Memo(8))
 
-    return leader.memo(("comparison", *map(analysis.reverses, others)), line_up)
+def _lined_up(every: list[TwoClass]) -> Comparison:
+    models, is_paired = [each for each in every if each.row_count], True
+    if not all(isinstance(each.rows, slice) for each in models):
+        common = reduce(np.logical_and, (each.is_in_view for each in models))
+        is_paired, shared, rows = bool(common.any()), np.count_nonzero(common), rows_where(common)
+        models = [each.on(rows) if 0 < shared < each.row_count else each for each in models]
+    return Comparison({each.model.name: each for each in models}, is_paired, Memo(8))
 
 
 def has_rival(analysis: Analysis) -> bool:
-    return len(comparison_of(analysis).models.names) > 1
+    return len(comparison_of(analysis).models) > 1
 
 
 def rival_of(analysis: Analysis) -> TwoClass:
@@ -69,8 +69,8 @@ def rival_of(analysis: Analysis) -> TwoClass:
     if not has_rival(analysis):
         raise InputError(NO_RIVAL)
     models = comparison_of(analysis).models
-    others = models.names[1:]
-    return models.members[analysis.settings.rival if analysis.settings.rival in others else others[0]]
+    others = list(models)[1:]
+    return models[analysis.settings.rival if analysis.settings.rival in others else others[0]]
 
 
 def follows(analysis: Analysis, judged: TwoClass) -> bool:
@@ -78,20 +78,25 @@ def follows(analysis: Analysis, judged: TwoClass) -> bool:
     return judged.score is not None and analysis.settings.match != "own" and judged.model is not analysis.model
 
 
-def thresholds_for(analysis: Analysis, judged: TwoClass, leading: Floats) -> Floats:
-    """Where this model stands when the one on the slider stands at each of `leading`."""
-    leader, match = comparison_of(analysis).leader, analysis.settings.match
-    if judged is leader:
-        return leading
-    if follows(analysis, judged):
-        return matching_thresholds(judged.curve, match, METRICS[match](leader.curve.counts(leading)))
-    own = analysis.shelved(judged.model).threshold if judged.score else None
-    return np.full(len(leading), judged.start if own is None else own)
+def outcomes_of(analysis: Analysis, judged: TwoClass, leading: At) -> Outcomes:
+    """Of this model, when the one on the slider is at `leading`. One that follows matches both ends of a band."""
+    leader = analysis.outcomes_at(leading, comparison_of(analysis).leader)
+    if judged is leader.cases:
+        return leader
+    if not follows(analysis, judged):
+        return analysis.outcomes_at(for_model(analysis, judged.model.name).policy, judged)
+    own, metric = analysis.outcomes_at(leading, judged), METRICS[analysis.settings.match]
+    upper = matching_thresholds(own.curve, metric.key, metric(leader.counts))
+    if not isinstance(leading, Policy):
+        return own.under(upper)
+    lower = matching_thresholds(own.curve, metric.key, metric(leader.counts.at_review or leader.counts))
+    return own.under(Policy(Cut.of(upper.item(), lower.item())))
 
 
 def standing(analysis: Analysis, judged: TwoClass) -> Standing:
-    """While the slider is at rest."""
-    return Standing(judged.curve, float(thresholds_for(analysis, judged, np.array([analysis.threshold]))[0]))
+    """Of its flags, while the slider is at rest."""
+    curve, thresholds, _ = outcomes_of(analysis, judged, analysis.policy).swept
+    return Standing(curve, thresholds.item())
 
 
 def differences(analysis: Analysis) -> dict[str, Difference]:
@@ -113,11 +118,10 @@ def disagreement_at_rest(analysis: Analysis) -> Disagreement | None:
     comparison, second = comparison_of(analysis), rival_of(analysis)
     if comparison.withheld:
         return None
-    first, at_first, at_second = comparison.leader, analysis.threshold, standing(analysis, second).threshold
-    return comparison.memo(
-        (second.model.name, at_first, at_second),
-        lambda: disagreement(first.truth, first.flags(at_first), second.flags(at_second), first.counts),
-    )
+    both = [outcomes_of(analysis, judged, analysis.policy) for judged in (comparison.leader, second)]
+    first, flags = comparison.leader, (outcomes.actions == FLAG for outcomes in both)
+    key = (second.model.name, *(outcomes.policy for outcomes in both))
+    return comparison.memo(key, lambda: disagreement(first.truth, next(flags), next(flags), first.counts))
 
 
 def lead_of(analysis: Analysis) -> Lead | None:

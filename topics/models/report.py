@@ -1,10 +1,8 @@
 """Several models side by side."""
 
-import math
-
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.breakdown import defined
-from cutline.analysis.two_class import TwoClass
+from cutline.analysis.outcomes import Breakdown
+from cutline.analysis.results import defined, results_by_name
 from cutline.components.live.panel import Section
 from cutline.components.render.blocks import Summary
 from cutline.topics.threshold.slider import heading
@@ -17,8 +15,8 @@ from .comparison import (
     follows,
     has_rival,
     lead_of,
+    outcomes_of,
     rival_of,
-    standing,
 )
 from .view import side_by_side
 from .words import area_verdicts, lead_sentence, threshold_test
@@ -35,17 +33,9 @@ def numbers(analysis: Analysis) -> Summary:
         }
     if not has_rival(analysis):
         return {"comparison": None, "notes": [NO_RIVAL]}
-    each = comparison_of(analysis).models
-    thresholds = [standing(analysis, judged).threshold for judged in each.members.values()]
-    bands = [_review_from(analysis, judged) for judged in each.members.values()]
-    results = each.results(thresholds, analysis.settings.stakes, review_from=bands)
-    return {"models": results, "comparison": _comparison(analysis)}
-
-
-def _review_from(analysis: Analysis, judged: TwoClass) -> float:
-    """NaN for none. A model that is matched to another has no band of its own."""
-    lower = analysis.review_from if judged.model is analysis.model else analysis.shelved(judged.model).review_from
-    return math.nan if lower is None or follows(analysis, judged) else lower
+    models_in_view = comparison_of(analysis).models.items()
+    each = Breakdown({name: outcomes_of(analysis, judged, analysis.policy) for name, judged in models_in_view})
+    return {"models": results_by_name(each, with_review=analysis.has_reviews), "comparison": _comparison(analysis)}
 
 
 def sections(analysis: Analysis) -> list[Section]:

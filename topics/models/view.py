@@ -2,27 +2,28 @@
 
 import math
 
+import numpy as np
 from markupsafe import Markup
 
 from cutline.analysis.analysis import Analysis
+from cutline.analysis.outcomes import At, thresholds_of
+from cutline.analysis.policy import NO_FLAGS, Policy
 from cutline.components.formatting import by_key
 from cutline.components.live.figures import series_line
 from cutline.components.live.panel import Columns, Figure, Panel, Section
 from cutline.components.markup import render
 from cutline.metrics import Sweep
-from cutline.metrics.arrays import Floats
 from cutline.metrics.axis import slider_stops
 from cutline.metrics.curve_intervals import curve_intervals
 from cutline.metrics.direction import direction
-from cutline.metrics.goal_forms import quantity
 from cutline.topics.threshold.curves import PLOTS, curve_figure, curve_lines, curve_points, curve_trace, line_columns
 from cutline.topics.threshold.slider import steering, threshold_track
 
-from .comparison import Comparison, comparison_of, rival_of, thresholds_for
+from .comparison import Comparison, comparison_of, outcomes_of, rival_of
 from .words import area_verdicts, lead_sentence, threshold_test
 
 MATCHES = {"recall": "Equal recall", "flagged_share": "Equal number flagged", "own": "Each at its own threshold"}
-_SHOWN = ("flagged", "tp", "fp", "precision", "recall", "f1")
+_SHOWN = ("flagged", "caught", "fp", "precision", "recall", "f1")
 _POINTS_IN_ALL_CURVES = 4000
 
 
@@ -32,7 +33,7 @@ def comparison(analysis: Analysis) -> Panel:
 
 def side_by_side(analysis: Analysis) -> Section:
     compared = comparison_of(analysis)
-    models = list(compared.models.members.values())
+    models = list(compared.models.values())
     html = render(
         "models",
         models=models,
@@ -42,34 +43,36 @@ def side_by_side(analysis: Analysis) -> Section:
         match=analysis.settings.match,
         lines=[series_line(index) for index in range(len(models))],
         has_scores=any(judged.score for judged in models),
-        is_restated=analysis.settings.is_restated,
+        areas=[analysis.outcomes_at(NO_FLAGS, judged).curve_scores for judged in models],
+        total=analysis.outcomes_at(NO_FLAGS, models[0]).curve.total,
         verdicts=area_verdicts(analysis),
         reversed={judged.model.name for judged in models if analysis.reverses(judged.model)},
         backwards=backwards_rivals(analysis),
     )
 
-    def columns(stops: Floats) -> Columns:
+    def columns(at: At) -> Columns:
         found: Columns = {}
         for index, judged in enumerate(models):
-            thresholds = thresholds_for(analysis, judged, stops)
-            counts = judged.curve.counts(thresholds)
-            found |= {f"m{index}.{key}": by_key(key, quantity(key, counts)) for key in _SHOWN}
-            found |= curve_points(counts, f"m{index}") | {f"m{index}.threshold": thresholds}
-        return found
+            outcomes = outcomes_of(analysis, judged, at)
+            is_by_group = isinstance(outcomes.at, Policy) and outcomes.at.group_cuts
+            found |= {f"m{index}.{key}": by_key(key, outcomes.value(key)) for key in _SHOWN}
+            found |= curve_points(outcomes.counts, f"m{index}")
+            found[f"m{index}.threshold"] = np.array(["by group"]) if is_by_group else thresholds_of(outcomes.at)
+        return {name: np.broadcast_to(column, thresholds_of(at).shape) for name, column in found.items()}
 
     def slots(resting: Analysis) -> dict[str, Markup]:
         return {"lead": Markup.escape(lead_sentence(resting)), "lead-test": Markup.escape(threshold_test(resting))}
 
-    return Section(html, columns, _overlaid(compared), slots=slots)
+    return Section(html, columns, _overlaid(analysis, compared), slots=slots)
 
 
-def _overlaid(compared: Comparison) -> dict[str, Figure]:
+def _overlaid(analysis: Analysis, compared: Comparison) -> dict[str, Figure]:
     """A model with labels only is a point, with no curve."""
-    models = list(compared.models.members.values())
+    models = list(compared.models.values())
     scored = {index: judged for index, judged in enumerate(models) if judged.score}
     limit = min(800, max(60, _POINTS_IN_ALL_CURVES // max(len(scored), 1)))
     stops = {index: slider_stops(judged.curve, judged.axis, limit) for index, judged in scored.items()}
-    lines = {index: curve_lines(judged.curve.counts(stops[index])) for index, judged in scored.items()}
+    lines = {index: curve_lines(analysis.outcomes_at(stops[index], judged).counts) for index, judged in scored.items()}
     figures = {}
     for plot in PLOTS:
         x, y = line_columns(plot)
@@ -79,7 +82,9 @@ def _overlaid(compared: Comparison) -> dict[str, Figure]:
             for index, judged in scored.items()
         ]
         prefixes = [f"m{index}" for index in range(len(models))]
-        figures[f"models_{plot}"] = curve_figure(plot, traces, prefixes, compared.leader.curve.prevalence)
+        figures[f"models_{plot}"] = curve_figure(
+            plot, traces, prefixes, analysis.outcomes_at(NO_FLAGS, compared.leader).curve.prevalence
+        )
     return figures
 
 
@@ -87,7 +92,7 @@ def backwards_rivals(analysis: Analysis) -> dict[str, str]:
     """A warning for each, by its name. Any model would seem far ahead of these."""
     return {
         name: f"The ROC AUC of {name} is under 0.5, so its score may point the other way."
-        for name, rival in list(comparison_of(analysis).models.members.items())[1:]
+        for name, rival in list(comparison_of(analysis).models.items())[1:]
         if rival.score and rival.score.form != "confidence" and _points_backwards(rival.curve)
     }
 

@@ -4,6 +4,7 @@ import math
 
 from cutline.analysis.analysis import Analysis
 from cutline.components.formatting import amount_text, exact_text, interval_text, p_text, score_text
+from cutline.components.live.captions import policy_text
 from cutline.metrics.head_to_head import LEVEL, Lead
 from cutline.metrics.registry import CURVE_METRICS, METRICS
 
@@ -22,13 +23,20 @@ def _names(analysis: Analysis) -> tuple[str, str]:
     return analysis.model.name, rival_of(analysis).model.name
 
 
+def _where(analysis: Analysis) -> str:
+    """A lead is that of the flags."""
+    return (
+        f" at {policy_text(analysis.policy.flags_alone).removeprefix('threshold ')}" if analysis.has_threshold else ""
+    )
+
+
 def lead_sentence(analysis: Analysis) -> str:
     lead, names = lead_of(analysis), _names(analysis)
     if lead is None:
         return f"{names[0]} and {names[1]} cannot be compared case by case, as no row has a score from every model."
     if lead.verdict == "unmatched":
         return _unmatched(analysis)
-    where = f" at {exact_text(analysis.threshold)}" if analysis.has_threshold else ""
+    where = _where(analysis)
     if lead.ahead is None:
         return f"{names[0]}{where} and {names[1]} are level: {_margin(analysis, lead, 1)}."
     placed = (names[0] + where, names[1])
@@ -60,7 +68,7 @@ def _unmatched(analysis: Analysis) -> str:
         for judged in (comparison_of(analysis).leader, rival_of(analysis))
     )
     cause = "Ties or heavy rows" if analysis.two_class.curve.weighted else "Tied scores"
-    where = f" at {exact_text(analysis.threshold)}" if analysis.has_threshold else ""
+    where = _where(analysis)
     return (
         f"{cause} keep {second} from matching the {metric.name.lower()} of {first}{where} "
         f"({reached} against {wanted}), so neither is called better there."

@@ -7,20 +7,28 @@ import numpy as np
 import polars as pl
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.grouping import flags_of, groups_in_view, policy_of
+from cutline.analysis.policy import ACTIONS, FLAG, REVIEW, final_calls
 from cutline.analysis.switching import for_label
 from cutline.analysis.two_class import EVERY_ROW, Rows, rows_where
 from cutline.metrics.arrays import Array, Mask
-from cutline.metrics.counts import CELLS, Cell
+from cutline.metrics.counts import Cell
 from cutline.predictions.model import Predictions
 
 OUTCOMES: dict[Cell, str] = {"tn": "correct pass", "fp": "false alarm", "fn": "miss", "tp": "catch"}
+_BY_TRUTH_AND_ACTION = (
+    OUTCOMES["tn"],
+    "cleared in review",
+    OUTCOMES["fp"],
+    OUTCOMES["fn"],
+    "found in review",
+    OUTCOMES["tp"],
+)
 LazyColumn = Callable[[Rows], pl.Series]  # its cells at these places, worked out only when they are asked for
 _ID_SAMPLE = 10_000
 
 
-class Outcomes:
-    """The rows in view: at the threshold, or with more than two classes, by their predicted class."""
+class Calls:
+    """The rows in view: by their final call under the policy, or among many classes, by their predicted class."""
 
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.predictions = analysis, analysis.predictions
@@ -30,12 +38,14 @@ class Outcomes:
         if self.is_two_class:
             judged = analysis.two_class
             self.rows, self.names = judged.rows, list(analysis.names)
-            self.truth, self.predicted = judged.truth.view(np.int8), flags_of(analysis).view(np.int8)
+            self.truth, self.actions = judged.truth.view(np.int8), analysis.outcomes.actions
+            self.predicted = final_calls(self.truth, self.actions)
             self.scores = judged.values if judged.score else None
         else:
             many = analysis.many_class
             self.rows, self.names = many.rows, list(self.predictions.classes)
             self.truth, self.predicted, self.scores = many.truth, many.predicted, many.confidence
+            self.actions = self.predicted
 
     def in_cell(self, truth: int, predicted: int) -> Mask:
         return np.asarray((self.truth == truth) & (self.predicted == predicted))
@@ -43,18 +53,19 @@ class Outcomes:
     @cached_property
     def reviewed(self) -> Mask | None:
         """None without a review band."""
-        if not self.analysis.has_threshold or self.analysis.review_from is None:
-            return None
-        return policy_of(self.analysis).reviews(self.analysis.two_class.values, groups_in_view(self.analysis))
+        return self.actions == REVIEW if self.is_two_class and self.analysis.policy.has_band else None
 
     def rows_at(self, places: Rows) -> Rows:
         return places if isinstance(self.rows, slice) else self.rows[places]
 
-    def named(self, predicted: Array, places: Rows) -> pl.Series:
-        """What these predictions amount to: "miss" or "catch", or among many classes, the class."""
+    def named(self, actions: Array, places: Rows) -> pl.Series:
+        """What these actions amount to: "miss" or "catch", or among many classes, the class."""
         if not self.is_two_class:
-            return _named(self.names, predicted[places])
-        return _named([OUTCOMES[cell] for cell in CELLS], 2 * self.truth[places] + predicted[places])
+            return _named(self.names, actions[places])
+        return _named(_BY_TRUTH_AND_ACTION, len(ACTIONS) * self.truth[places] + actions[places])
+
+    def is_right(self, actions: Array) -> Mask:
+        return np.asarray((final_calls(self.truth, actions) if self.is_two_class else actions) == self.truth)
 
     @cached_property
     def results(self) -> dict[str, LazyColumn]:
@@ -67,16 +78,20 @@ class Outcomes:
         found: dict[str, LazyColumn] = {
             "line": lambda places: pl.Series(predictions.lines[self.rows_at(places)]),
             "actual": lambda places: _named(classes, predictions.truth[self.rows_at(places)]),
-            "predicted": lambda places: _named(self.names, self.predicted[places]),
+            "predicted": self._as_predicted,
         }
         if scores is not None:
             found["score" if self.is_two_class else "confidence"] = lambda places: pl.Series(scores[places])
         if self.is_two_class:
-            found["outcome"] = lambda places: self.named(self.predicted, places)
+            found["outcome"] = lambda places: self.named(self.actions, places)
         if reviewed is not None:
-            actions = ("pass", "review", "flag")
-            found["action"] = lambda places: _named(actions, reviewed[places] + 2 * self.predicted[places])
+            found["action"] = lambda places: _named(ACTIONS, self.actions[places])
         return found
+
+    def _as_predicted(self, places: Rows) -> pl.Series:
+        """By the model, before any review."""
+        actions = self.actions[places]
+        return _named(self.names, (actions == FLAG).view(np.int8) if self.is_two_class else actions)
 
     @cached_property
     def own(self) -> dict[str, str]:
@@ -109,16 +124,16 @@ def rows_table(analysis: Analysis) -> pl.DataFrame:
     """Every row in view with its outcome, or among many labels, with one for each."""
     predictions = analysis.predictions
     if analysis.positive is not None or not predictions.labels:
-        return Outcomes(analysis).table()
+        return Calls(analysis).table()
     chosen = analysis.dataset.in_view(analysis.settings.where, analysis.report_on)
     rows = EVERY_ROW if chosen is None else rows_where(chosen)
     results = {"line": pl.Series(predictions.lines[rows])}
     for label in predictions.labels:
-        outcomes = Outcomes(for_label(analysis, label))
+        calls = Calls(for_label(analysis, label))
         places = np.full(predictions.rows, np.nan)  # a row that this label has no score for stays empty
-        places[outcomes.rows] = np.arange(len(outcomes.truth))
+        places[calls.rows] = np.arange(len(calls.truth))
         among = pl.Series(places[rows], nan_to_null=True).cast(pl.UInt32)
-        results[f"outcome for {label}"] = outcomes.results["outcome"](EVERY_ROW).gather(among)
+        results[f"outcome for {label}"] = calls.results["outcome"](EVERY_ROW).gather(among)
     names = list(own_columns(predictions))
     own = dict(zip(_headings(names, results), own_cells(predictions, names, rows), strict=True))
     first = {name: cells for name, cells in own.items() if name == id_column(predictions)}

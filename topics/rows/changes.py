@@ -1,4 +1,4 @@
-"""The rows that two thresholds, or two models, treat differently."""
+"""The rows that two policies, or two models, treat differently."""
 
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -6,11 +6,11 @@ from itertools import combinations
 import numpy as np
 
 from cutline.analysis.analysis import Analysis
+from cutline.analysis.policy import Policy
 from cutline.metrics.arrays import Array, Mask
-from cutline.metrics.ranked import is_flagged
-from cutline.topics.models.comparison import comparison_of, standing
+from cutline.topics.models.comparison import comparison_of, outcomes_of
 
-from .calls import Outcomes
+from .calls import Calls
 
 _IN_FORCE = "the threshold in force"
 
@@ -20,9 +20,9 @@ class RowChange:
     """Each array has an entry for each row in view."""
 
     sides: tuple[str, str]
-    predicted: tuple[Array, Array]
+    actions: tuple[Array, Array]  # among many classes, the classes
     differs: Mask
-    thresholds: tuple[float, float] | None = None
+    policies: tuple[Policy, Policy] | None = None
 
 
 def changes_on_offer(analysis: Analysis) -> dict[str, tuple[str, str]]:
@@ -30,44 +30,45 @@ def changes_on_offer(analysis: Analysis) -> dict[str, tuple[str, str]]:
     names = [name for name, _ in _pins(analysis)]
     offered = {f"pins:{one},{other}": (names[one], names[other]) for one, other in combinations(range(len(names)), 2)}
     rivals = [model.name for model in analysis.predictions.models if model is not analysis.model]
-    return offered | {f"model:{name}": (analysis.model.name, name) for name in rivals}
+    in_view = [name for name in rivals if _with_model(analysis, name).rows]
+    return offered | {f"model:{name}": (analysis.model.name, name) for name in in_view}
 
 
-def change_in(outcomes: Outcomes) -> RowChange | None:
+def _with_model(analysis: Analysis, name: str) -> Analysis:
+    return replace(analysis, settings=replace(analysis.settings, model=name))
+
+
+def change_in(calls: Calls) -> RowChange | None:
     """The one that the settings ask for, if it still exists."""
-    analysis = outcomes.analysis
-    sides = changes_on_offer(analysis).get(analysis.settings.changed)
-    if sides is None:
+    analysis = calls.analysis
+    sides = analysis.settings.changed and changes_on_offer(analysis).get(analysis.settings.changed)
+    if not sides:
         return None
     kind, _, detail = analysis.settings.changed.partition(":")
     if kind == "model":
-        return _between_models(outcomes, sides)
-    assert outcomes.scores is not None
-    one, other = (int(place) for place in detail.split(","))
-    thresholds = _pins(analysis)[one][1], _pins(analysis)[other][1]
-    first = is_flagged(outcomes.scores, thresholds[0]).view(np.int8) if one else outcomes.predicted
-    second = is_flagged(outcomes.scores, thresholds[1]).view(np.int8)
-    return RowChange(sides, (first, second), first != second, None if analysis.settings.per_group else thresholds)
+        return _between_models(calls, sides)
+    one, other = (_pins(analysis)[int(place)][1] for place in detail.split(","))
+    first, second = (analysis.outcomes_at(policy).actions for policy in (one, other))
+    return RowChange(sides, (first, second), first != second, (one, other))
 
 
-def _pins(analysis: Analysis) -> list[tuple[str, float]]:
+def _pins(analysis: Analysis) -> list[tuple[str, Policy]]:
     if not analysis.has_threshold:
         return []
-    pins = [(name or f"pin {place}", at) for place, (name, at) in enumerate(analysis.settings.pins, start=1)]
-    return [(_IN_FORCE, analysis.threshold), *pins]
+    pins = [(pin.name or f"pin {place}", policy) for place, (pin, policy) in enumerate(analysis.pins, start=1)]
+    return [(_IN_FORCE, analysis.policy), *pins]
 
 
-def _between_models(outcomes: Outcomes, sides: tuple[str, str]) -> RowChange:
+def _between_models(calls: Calls, sides: tuple[str, str]) -> RowChange:
     """On the rows that both scored, with the rival where the Models page puts it."""
-    analysis, thresholds = outcomes.analysis, None
+    analysis, policies = calls.analysis, None
     rivals = np.full(analysis.predictions.rows, -1, dtype=analysis.predictions.truth.dtype)
-    if outcomes.is_two_class:
-        rival = comparison_of(analysis).models.members[sides[1]]
-        own_at, rival_at = analysis.threshold, standing(analysis, rival).threshold
-        own, rivals[rival.rows] = analysis.two_class.flags(own_at).view(np.int8), rival.flags(rival_at)
-        thresholds = (own_at, rival_at) if rival.score and analysis.has_threshold else None
+    if calls.is_two_class:
+        rival = outcomes_of(analysis, comparison_of(analysis).models[sides[1]], analysis.policy)
+        rivals[rival.cases.rows] = rival.actions
+        policies = (analysis.policy, rival.policy) if rival.cases.score and analysis.has_threshold else None
     else:
-        other = replace(analysis, settings=replace(analysis.settings, model=sides[1])).many_class
-        own, rivals[other.rows] = outcomes.predicted, other.predicted
-    rivals = rivals[outcomes.rows]
-    return RowChange(sides, (own, rivals), (rivals >= 0) & (rivals != own), thresholds)
+        other = _with_model(analysis, sides[1]).many_class
+        rivals[other.rows] = other.predicted
+    rivals = rivals[calls.rows]
+    return RowChange(sides, (calls.actions, rivals), (rivals >= 0) & (rivals != calls.actions), policies)

@@ -14,7 +14,7 @@ from cutline.metrics.classes import worst_confusions
 from cutline.metrics.counts import CELLS
 from cutline.metrics.sweeps import case_weights
 
-from .calls import Outcomes
+from .calls import Calls
 from .changes import change_in
 
 ALL, MISTAKES, REVIEW = "all", "mistakes", "review"  # beside the cells, the other values of Settings.cell
@@ -26,44 +26,44 @@ _SAMPLE_ROWS = 50_000
 class Listing:
     def __init__(self, analysis: Analysis, further: tuple[str, ...] = ()) -> None:
         """`further` are columns to show although the table is full."""
-        self.settings, self.outcomes = analysis.settings, Outcomes(analysis)
-        self.change = change_in(self.outcomes)
-        own = [heading for heading in self.outcomes.own if heading != self.outcomes.id_heading]
+        self.settings, self.calls = analysis.settings, Calls(analysis)
+        self.change = change_in(self.calls)
+        own = [heading for heading in self.calls.own if heading != self.calls.id_heading]
         room = min(_MOST_COLUMNS, max(10, _MOST_CELLS // analysis.predictions.rows))
         self.beyond = own[room:]  # the columns that there is no room for
         hidden = set(self.beyond) - set(further)
         hidden |= {"predicted", "outcome", "action"} if self.change else set()
-        self._headings = [heading for heading in self.outcomes.headings if heading not in hidden]
+        self._headings = [heading for heading in self.calls.headings if heading not in hidden]
 
     @cached_property
     def cell(self) -> tuple[int, int] | None:
         """The matrix's row and column, unless something else is listed. It starts on a mistake."""
-        chosen, outcomes = self.settings.cell, self.outcomes
+        chosen, calls = self.settings.cell, self.calls
         if self.change or chosen in (ALL, MISTAKES) or self.is_review:
             return None
-        if outcomes.is_two_class:
+        if calls.is_two_class:
             cells = {str(cell): divmod(place, 2) for place, cell in enumerate(CELLS)}
-            filled = (cells[mistake] for mistake in ("fp", "fn") if outcomes.in_cell(*cells[mistake]).any())
+            filled = (cells[mistake] for mistake in ("fp", "fn") if calls.in_cell(*cells[mistake]).any())
             return cells.get(chosen) or next(filled, None)
         named = re.fullmatch(r"([0-9]{1,5}),([0-9]{1,5})", chosen)
-        if named and max(int(named[1]), int(named[2])) < len(outcomes.names):
+        if named and max(int(named[1]), int(named[2])) < len(calls.names):
             return int(named[1]), int(named[2])
-        return next(iter(worst_confusions(outcomes.analysis.many_class.matrix, 1)), (0, 0))
+        return next(iter(worst_confusions(calls.analysis.many_class.matrix, 1)), (0, 0))
 
     @property
     def is_review(self) -> bool:
-        return not self.change and self.settings.cell == REVIEW and self.outcomes.reviewed is not None
+        return not self.change and self.settings.cell == REVIEW and self.calls.reviewed is not None
 
     @cached_property
     def before_search(self) -> Mask:
         if self.change:
             return self.change.differs
         if self.cell:
-            return self.outcomes.in_cell(*self.cell)
+            return self.calls.in_cell(*self.cell)
         if self.settings.cell == MISTAKES:
-            return np.asarray(self.outcomes.truth != self.outcomes.predicted)
-        reviewed = self.outcomes.reviewed
-        return reviewed if self.is_review and reviewed is not None else np.ones(len(self.outcomes.truth), dtype=bool)
+            return np.asarray(self.calls.truth != self.calls.predicted)
+        reviewed = self.calls.reviewed
+        return reviewed if self.is_review and reviewed is not None else np.ones(len(self.calls.truth), dtype=bool)
 
     @cached_property
     def chosen(self) -> Mask:
@@ -72,11 +72,11 @@ class Listing:
         if not wanted:
             return self.before_search
         headings = [heading for heading in self._headings if heading != "line"]
-        own = [self.outcomes.own[heading] for heading in headings if self._is_in_the_file(heading)]
-        found = np.zeros(self.outcomes.predictions.rows, dtype=bool)
-        for cells in self.outcomes.predictions.table.as_written.frame(own):
+        own = [self.calls.own[heading] for heading in headings if self._is_in_the_file(heading)]
+        found = np.zeros(self.calls.predictions.rows, dtype=bool)
+        for cells in self.calls.predictions.table.as_written.frame(own):
             found |= _contains(cells, wanted)
-        found = found[self.outcomes.rows]
+        found = found[self.calls.rows]
         for heading in headings:
             # A few rows tell the type, and with it whether all of them need to be worked out.
             if not self._is_in_the_file(heading) and _may_contain(self.table(np.arange(0), [heading])[heading], wanted):
@@ -84,7 +84,7 @@ class Listing:
         return found & self.before_search
 
     def _is_in_the_file(self, heading: str) -> bool:
-        return self.outcomes.own.get(heading) in self.outcomes.predictions.table.columns
+        return self.calls.own.get(heading) in self.calls.predictions.table.columns
 
     @cached_property
     def count(self) -> int:
@@ -92,17 +92,17 @@ class Listing:
 
     def cases(self, chosen: Mask) -> float:
         """More than the rows, where a row stands for several."""
-        counts = self.outcomes.predictions.counts
-        return float(np.count_nonzero(chosen) if counts is None else counts[self.outcomes.rows][chosen].sum())
+        counts = self.calls.predictions.counts
+        return float(np.count_nonzero(chosen) if counts is None else counts[self.calls.rows][chosen].sum())
 
     @property
     def weight(self) -> float | None:
         """What the listed rows count for in the matrix, where they have weights."""
-        predictions = self.outcomes.predictions
+        predictions = self.calls.predictions
         weights = case_weights(predictions.weights, predictions.counts)
         if predictions.weights is None or weights is None:
             return None
-        return float(weights[self.outcomes.rows][self.chosen].sum())
+        return float(weights[self.calls.rows][self.chosen].sum())
 
     @cached_property
     def _sides(self) -> dict[str, Array]:
@@ -110,17 +110,17 @@ class Listing:
         if not self.change:
             return {}
         first, second = (f"with {side}" for side in self.change.sides)
-        return dict(zip((first, second + " (second)" * (first == second)), self.change.predicted, strict=True))
+        return dict(zip((first, second + " (second)" * (first == second)), self.change.actions, strict=True))
 
     def table(self, places: Rows, headings: list[str] | None = None, *, as_written: bool = False) -> pl.DataFrame:
         """Without headings, every column, as for a download."""
         if headings is None:
-            headings = self._with_sides(self.outcomes.headings)
-        written = {name: self.outcomes.own[name] for name in headings if as_written and self._is_in_the_file(name)}
-        cells = self.outcomes.predictions.table.as_written.frame(written.values())
-        columns = {heading: cells[name][self.outcomes.rows_at(places)] for heading, name in written.items()}
-        columns |= {name: self.outcomes.named(each, places) for name, each in self._sides.items() if name in headings}
-        columns |= self.outcomes.table(places, [name for name in headings if name not in columns]).to_dict()
+            headings = self._with_sides(self.calls.headings)
+        written = {name: self.calls.own[name] for name in headings if as_written and self._is_in_the_file(name)}
+        cells = self.calls.predictions.table.as_written.frame(written.values())
+        columns = {heading: cells[name][self.calls.rows_at(places)] for heading, name in written.items()}
+        columns |= {name: self.calls.named(each, places) for name, each in self._sides.items() if name in headings}
+        columns |= self.calls.table(places, [name for name in headings if name not in columns]).to_dict()
         return pl.DataFrame({name: columns[name] for name in headings})
 
     def _with_sides(self, headings: list[str]) -> list[str]:
@@ -132,7 +132,7 @@ class Listing:
         """The columns that are the same in every listed row, with that value."""
         if self.count < 2:
             return {}
-        candidates = [name for name in self._headings if name not in ("score", "confidence", self.outcomes.id_heading)]
+        candidates = [name for name in self._headings if name not in ("score", "confidence", self.calls.id_heading)]
         for end in (_SAMPLE_ROWS // 10, None):  # the first rows rule most columns out
             if not candidates or len(among := np.flatnonzero(self.chosen[:end])) < 2:
                 continue
@@ -144,7 +144,7 @@ class Listing:
     def headings(self) -> list[str]:
         """Those on screen. The line in the file comes last, unless nothing else names a row."""
         shown = [heading for heading in self._with_sides(self._headings) if heading not in self.constants]
-        return sorted(shown, key=lambda heading: heading == "line") if self.outcomes.id_heading else shown
+        return sorted(shown, key=lambda heading: heading == "line") if self.calls.id_heading else shown
 
     @cached_property
     def sort(self) -> tuple[str, bool] | None:
@@ -154,9 +154,9 @@ class Listing:
             return asked, False
         if asked.startswith("-") and asked[1:] in headings:
             return asked[1:], True
-        if self.outcomes.scores is None:
+        if self.calls.scores is None:
             return None
-        if not self.outcomes.is_two_class:
+        if not self.calls.is_two_class:
             return "confidence", True
         return "score", self.cell is None or self.cell[1] == 1  # those that the model was surest of first
 

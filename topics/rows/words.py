@@ -1,6 +1,7 @@
 """What a list of rows is, in a sentence."""
 
-from cutline.components.formatting import amount_text, counted, exact_text
+from cutline.components.formatting import amount_text, counted
+from cutline.components.live.captions import policy_text
 
 from .listing import MISTAKES, Listing
 
@@ -8,7 +9,7 @@ from .listing import MISTAKES, Listing
 def headline(listing: Listing) -> str:
     """As in "13 rows: actually “on time”, predicted “late” at threshold 0.5."."""
     size = counted(listing.count, "row")
-    if listing.outcomes.predictions.counts is not None:
+    if listing.calls.predictions.counts is not None:
         size = f"{counted(listing.cases(listing.chosen), 'case')} in {size}"
     if search := listing.settings.search.strip():
         size += f" with “{search}”, out of {int(listing.before_search.sum()):,}"
@@ -18,43 +19,39 @@ def headline(listing: Listing) -> str:
 
 
 def _in_review(listing: Listing) -> str:
-    """The matrix counts these apart from the misses and the correct passes."""
-    reviewed = listing.outcomes.reviewed
+    reviewed = listing.calls.reviewed
     if reviewed is None or listing.is_review or listing.change:
         return ""
     cases = listing.cases(listing.chosen & reviewed)
-    return f" Review takes {counted(cases, 'case')} of these." if cases else ""
+    return f" Review settles {counted(cases, 'case')} of these." if cases else ""
 
 
 def _which(listing: Listing) -> str:
-    outcomes, analysis = listing.outcomes, listing.outcomes.analysis
+    calls = listing.calls
     if listing.change:
         return _change(listing)
     if listing.is_review:
-        assert analysis.review_from is not None
-        return f"sent to review, with a score from {exact_text(analysis.review_from)} up to the threshold"
+        return f"sent to review{_rule(listing)}"
     if listing.cell is None:
         return ("every mistake" if listing.settings.cell == MISTAKES else "every outcome") + _rule(listing)
-    truth, predicted = (outcomes.names[place] for place in listing.cell)
+    truth, predicted = (calls.names[place] for place in listing.cell)
     return f"actually “{truth}”, predicted “{predicted}”{_rule(listing)}"
 
 
 def _rule(listing: Listing) -> str:
-    analysis = listing.outcomes.analysis
+    analysis = listing.calls.analysis
     score = analysis.two_class.score if analysis.has_threshold else None
     if score is None:
         return ""
-    rule = f" at threshold {exact_text(analysis.threshold)}"
-    if analysis.settings.per_group:
-        rule = " at each group's threshold"
+    rule = f" at {policy_text(analysis.policy)}"
     return rule + ("" if score.label == score.source.column else f", where the score is {score.label}")
 
 
 def _change(listing: Listing) -> str:
     change = listing.change
     assert change
-    places = [f" ({exact_text(at)})" for at in change.thresholds] if change.thresholds else ["", ""]
-    right = [listing.cases(listing.chosen & (predicted == listing.outcomes.truth)) for predicted in change.predicted]
+    places = [f" ({policy_text(each).removeprefix('threshold ')})" for each in change.policies or ()] or ["", ""]
+    right = [listing.cases(listing.chosen & listing.calls.is_right(actions)) for actions in change.actions]
     first, second = change.sides
     said = f"treated differently by {first}{places[0]} and {second}{places[1]}"
     return (
@@ -66,6 +63,6 @@ def _change(listing: Listing) -> str:
 
 def sameness(listing: Listing) -> str:
     """The file's own columns that are left out of the table, and their one value."""
-    own = {name: value for name, value in listing.constants.items() if name in listing.outcomes.own}
+    own = {name: value for name, value in listing.constants.items() if name in listing.calls.own}
     told = [f"{name} is {value[:500] or 'empty'}{'…' * (len(value) > 500)}" for name, value in own.items()]
     return f"In every one of these rows, {'; '.join(told)}." if told else ""

@@ -55,11 +55,11 @@ def curve_figure(plot: str, traces: list[Trace], prefixes: list[str], prevalence
 
 def curve_figures(analysis: Analysis) -> dict[str, Figure]:
     """Drawn through the slider's own stops, so that the marker is always on the line."""
-    best, figures = analysis.best.threshold, {}
+    best, figures = analysis.best_policy, {}
     for plot, (x, y, _) in PLOTS.items():
         traces = [curve_trace(plot, analysis.model.name, 0, columns=line_columns(plot))]
         if best is not None:
-            point = analysis.curve.at(best)
+            point = analysis.outcomes_at(best).point
             traces.append(star(getattr(point, x), getattr(point, y), best))
         figures[plot] = curve_figure(plot, traces, [""], analysis.curve.prevalence)
     return figures

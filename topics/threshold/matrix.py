@@ -3,11 +3,10 @@
 import numpy as np
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.grouping import policy_of
+from cutline.analysis.outcomes import At
 from cutline.components.formatting import percents
 from cutline.components.live.panel import Columns, Section
 from cutline.components.markup import render
-from cutline.metrics.arrays import Floats
 from cutline.metrics.classes import shares
 from cutline.metrics.counts import CELLS
 from cutline.topics.rows.calls import OUTCOMES
@@ -25,13 +24,12 @@ def matrix_card(analysis: Analysis) -> Section:
         total=curve.total,
         has_money=curve.has_amounts,
         has_scores=analysis.has_threshold,
-        opens_rows=not policy_of(analysis).by_group,  # which are listed at the groups' own thresholds
         unit=analysis.settings.unit,
         is_restated=analysis.settings.is_restated,
     )
 
-    def columns(stops: Floats) -> Columns:
-        counts = curve.counts(stops)
+    def columns(at: At) -> Columns:
+        counts = analysis.outcomes_at(at).counts
         matrix = np.array([[counts.tn, counts.fp], [counts.fn, counts.tp]])
         return {
             f"{cell}.{base}": percents(share)

@@ -3,7 +3,6 @@
 import numpy as np
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.grouping import policy_point
 from cutline.components.formatting import count_text, percents, shown_counts
 from cutline.components.live.panel import Figure
 from cutline.metrics import Counts
@@ -18,8 +17,7 @@ _KINDS = np.array([["right", "review", "mistake"], ["mistake", "review", "right"
 
 
 def matrix_figure(analysis: Analysis) -> Figure:
-    """Of the decision, so with each group's own threshold where they have one."""
-    base, point = analysis.settings.cells, policy_point(analysis)
+    base, point = analysis.settings.cells, analysis.point
     upper, has_band = point.counts, point.at_review is not None
     lower = upper.at_review or upper
     values = _as_shown(lower, upper) if base == "count" else percents(shares(floats(point.outcomes), base))

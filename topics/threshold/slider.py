@@ -6,8 +6,9 @@ import numpy as np
 from markupsafe import Markup
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.grouping import policy_of
 from cutline.analysis.optimum import Best
+from cutline.analysis.outcomes import At
+from cutline.analysis.policy import NO_FLAGS
 from cutline.components.formatting import amount_text, percent_text, percents, shown_counts, tick_text
 from cutline.components.live.panel import BothHandles, Columns, Section, Track
 from cutline.components.markup import render
@@ -15,14 +16,11 @@ from cutline.metrics.arrays import Floats
 from cutline.metrics.axis import Bars, distribution
 from cutline.metrics.counts import CELLS, Counts
 from cutline.metrics.direction import Direction, direction
-from cutline.metrics.registry import ALL_METRICS
+from cutline.metrics.goal_forms import CAUGHT
 from cutline.topics.decide.standing import band_of
 
 _NO_BEST = Best(None)
-_PER_GROUP = Markup(
-    '<p class="cl-notice">The decision has a threshold for each group, shown under Groups. '
-    "The slider and its counts are for one threshold for all.</p>"
-)
+_MOST_GROUP_MARKS = 60
 
 
 @dataclass(frozen=True)
@@ -39,13 +37,7 @@ def threshold_track(analysis: Analysis) -> Track | None:
         return None
     best = analysis.best
     marks = tuple(mark for mark in (analysis.two_class.start, best.threshold, best.review_from) if mark is not None)
-    return Track(analysis.two_class.curve, analysis.two_class.axis, lambda resting: resting.threshold, marks)
-
-
-def all_stops(analysis: Analysis) -> Floats:
-    """The slider's stops and the threshold in force."""
-    track = threshold_track(analysis)
-    return np.union1d(track.stops() if track else [], [analysis.threshold])
+    return Track(analysis.two_class.curve, analysis.two_class.axis, lambda resting: resting.cut.flag_from, marks)
 
 
 def heading(text: str) -> Section:
@@ -68,12 +60,18 @@ def slider(track: Track, words: SliderWords, best: Best = _NO_BEST, band: tuple[
     )
 
     def slots(resting: Analysis) -> dict[str, Markup]:
-        pins = resting.settings.pins if track.setting == "threshold" else ()
+        pins, groups, at_rest = resting.settings.pins, {}, Best(track.resting_at(resting))
+        if track.setting == "threshold":
+            groups = dict(resting.policy.group_cuts[:_MOST_GROUP_MARKS])
+            at_rest = Best(resting.cut.flag_from, review_from=resting.cut.caught_from)
+        else:
+            pins = ()
         values = {
             "pins": pins,
-            "positions": axis.position([at for _, at in pins]),
+            "pin_marks": [(n, axis.position(pin.threshold)) for n, pin in enumerate(pins, 1) if not pin.group_cuts],
+            "group_marks": [(name, axis.position(cut.flag_from)) for name, cut in groups.items()],
             "best": best,
-            "resting": Best(track.resting_at(resting), review_from=resting.review_from),
+            "back": at_rest,
         }
         return {part: render("slider_rest", part=part, **values) for part in ("pin-marks", "shortcuts")}
 
@@ -109,12 +107,13 @@ def _sentence(analysis: Analysis) -> Section:
     judged, curve, settings = analysis.two_class, analysis.curve, analysis.settings
     score = judged.score
     is_reversed = bool(score and settings.reverse and score.form != "confidence")
-    totals = shown_counts(curve.counts(np.inf))
+    unflagged = analysis.outcomes_at(NO_FLAGS).counts
+    totals = shown_counts(unflagged)
     html = render(
         "notices",
         positive=analysis.names[1],
-        total=totals["total"],
-        positives=totals["positives"],
+        total=totals["total"].item(),
+        positives=totals["positives"].item(),
         has_money=curve.has_amounts,
         period=period(analysis),
         restated=restatement(analysis),
@@ -125,35 +124,31 @@ def _sentence(analysis: Analysis) -> Section:
         is_negated=score and score.form == "negated",
     )
 
-    def columns(stops: Floats) -> Columns:
-        counts = curve.counts(stops)
-        keys = ("recall", "amount_recall") if counts.amounts else ()
-        return _count_columns(counts) | {f"share.{key}": percents(ALL_METRICS[key](counts)) for key in keys}
+    def columns(at: At) -> Columns:
+        outcomes = analysis.outcomes_at(at)
+        keys = ("recall", "amount_recall") if curve.has_amounts else ("recall",)
+        return _count_columns(outcomes.counts) | {f"share.{key}": percents(outcomes.value(key)) for key in keys}
 
-    names = _count_columns(curve.counts(np.inf))
+    names = [name for name in _count_columns(unflagged) if name.partition(".")[0] not in CAUGHT]
     passed = {f"lower.{name}": BothHandles(name) for name in names}
     between = {f"band.{name}": BothHandles(name, -1, name) for name in names}
-    return Section(html, columns, slots=_per_group_notice, band=passed | between)
-
-
-def _per_group_notice(resting: Analysis) -> dict[str, Markup]:
-    """A slot, since a review band sets the groups' thresholds aside."""
-    is_per_group = resting.has_threshold and policy_of(resting).by_group
-    return {"per-group-notice": _PER_GROUP if is_per_group else Markup()}
+    return Section(html, columns, band=passed | between)
 
 
 def _count_columns(counts: Counts) -> Columns:
     cases = shown_counts(counts)
-    columns = {name: cases[name] for name in (*CELLS, "flagged")}
+    columns = {name: cases[name] for name in (*CELLS, "flagged")} | {"caught": cases["tp"], "missed": cases["fn"]}
     if counts.amounts:
         money = shown_counts(counts.amounts)
         columns |= {f"amount_{cell}": money[cell] for cell in CELLS}
+        columns |= {"caught.amount": money["tp"], "missed.amount": money["fn"]}
     return columns
 
 
 def score_direction(analysis: Analysis) -> Direction:
-    roc_auc = analysis.curve_scores["roc_auc"]
-    return direction(roc_auc, analysis.curve_intervals.get("roc_auc") if roc_auc < 0.5 else None)
+    outcomes = analysis.outcomes_at(NO_FLAGS)
+    roc_auc = outcomes.curve_scores["roc_auc"]
+    return direction(roc_auc, outcomes.curve_intervals.get("roc_auc") if roc_auc < 0.5 else None)
 
 
 def backwards_warning(analysis: Analysis) -> str:

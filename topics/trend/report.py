@@ -6,9 +6,10 @@ from dataclasses import asdict
 from markupsafe import Markup
 
 from cutline.analysis.analysis import Analysis
+from cutline.analysis.results import results_by_name
 from cutline.components.live.panel import Section
 from cutline.components.render.blocks import Summary
-from cutline.metrics.intervals import wilson, withheld
+from cutline.metrics.intervals import withheld
 from cutline.metrics.point import whole_if_possible
 from cutline.metrics.trend import WATCHED
 from cutline.topics.threshold.slider import heading
@@ -29,7 +30,7 @@ def numbers(analysis: Analysis) -> Summary:
         if analysis.settings.period:
             raise
         return {"notes": [str(error)]}
-    found = timeline.trend(analysis.threshold)
+    found = timeline.trend(analysis.outcomes)
     changes = [
         asdict(change) | {"first": timeline.names[change.first], "last": timeline.names[change.last]}
         for change in found.changes
@@ -49,9 +50,10 @@ def numbers(analysis: Analysis) -> Summary:
 
 
 def _periods(analysis: Analysis, timeline: Timeline, changed: list[bool]) -> Summary:
-    labelled = timeline.labelled.results(analysis.threshold, analysis.settings.stakes, WATCHED, analysis.review_from)
-    history, psi, found = timeline.history(analysis.threshold), timeline.psi, {}
-    low, high = wilson(history.flagged, history.cases)
+    labelled = results_by_name(analysis.outcomes.across(timeline.labelled), WATCHED, with_review=analysis.has_reviews)
+    history, psi, found = timeline.history(analysis.outcomes), timeline.psi, {}
+    flagged, cases = history.flagged[:, 0], history.cases[:, 0]
+    low, high = (end[:, 0] for end in timeline.interval(analysis.outcomes, "flagged_share"))
     no_truth: Summary = {
         "rows": 0,
         "matrix": [[0, 0], [0, 0]],
@@ -59,11 +61,11 @@ def _periods(analysis: Analysis, timeline: Timeline, changed: list[bool]) -> Sum
         "intervals": {},
     }
     for index, name in enumerate(timeline.names):
-        waiting = timeline.unlabelled.members.get(name)
+        waiting = timeline.unlabelled.get(name)
         found[name] = labelled.get(name, no_truth) | {
             "unlabelled": waiting.row_count if waiting else 0,
-            "flagged": whole_if_possible(float(history.flagged[index])),
-            "flagged_share": float(history.flagged[index] / history.cases[index]),
+            "flagged": whole_if_possible(float(flagged[index])),
+            "flagged_share": float(flagged[index] / cases[index]),
             "flagged_share_interval": None if withheld(analysis.curve) else (float(low[index]), float(high[index])),
             "psi": float(psi[index]),
             "changed": changed[index],

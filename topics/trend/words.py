@@ -2,6 +2,7 @@
 
 from cutline.analysis.analysis import Analysis
 from cutline.components.formatting import counted, exact_text, p_text, percent_text
+from cutline.components.live.captions import policy_text
 from cutline.metrics.registry import METRICS
 from cutline.metrics.trend import TrendChange
 
@@ -11,13 +12,13 @@ from .timeline import Timeline, timeline_of
 def trend_sentences(analysis: Analysis) -> list[str]:
     """The verdict, and then any further changes."""
     timeline = timeline_of(analysis)
-    found = timeline.trend(analysis.threshold)
-    where = f" at {exact_text(analysis.threshold)}" if analysis.has_threshold else ""
+    found = timeline.trend(analysis.outcomes)
+    where = f" at {policy_text(analysis.policy).removeprefix('threshold ')}" if analysis.has_threshold else ""
     periods = counted(len(timeline.names), timeline.period)
     if found.changes:
         first, *others = (_change_words(change, timeline) for change in found.changes)
         return [f"Changed{where}: {first}", *(words[0].upper() + words[1:] for words in others)]
-    untested = [name for name in timeline.awaiting if name not in timeline.settled.members]
+    untested = [name for name in timeline.awaiting if name not in timeline.settled]
     pending = (
         f" Recall, precision and prevalence in {_some(untested, timeline.period)} await truths." if untested else ""
     )
@@ -53,7 +54,7 @@ def _some(names: list[str], period: str) -> str:
 def trend_notes(analysis: Analysis) -> list[str]:
     """What the periods leave out."""
     timeline, notes = timeline_of(analysis), []
-    if waiting := sum(part.row_count for part in timeline.unlabelled.members.values()):
+    if waiting := sum(part.row_count for part in timeline.unlabelled.values()):
         notes.append(f"Share flagged by period and PSI include {counted(waiting, 'row')} with no truth yet.")
     if (timeline.unlabelled_weights < 1).any():
         notes.append("Those that are in no part of the split count in proportion to the part in view.")
@@ -64,8 +65,4 @@ def trend_notes(analysis: Analysis) -> list[str]:
         )
     if timeline.undated:
         notes.append(f"The periods leave out {counted(timeline.undated, 'row')} with no date.")
-    if analysis.settings.is_restated:
-        notes.append("Results by period are not restated.")
-    if analysis.settings.per_group:
-        notes.append("Results by period use the one common threshold, not each group’s own.")
     return notes

@@ -9,11 +9,12 @@ import numpy as np
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.conditions import in_words, matching
 from cutline.analysis.group_columns import narrowed
-from cutline.analysis.grouping import flags_of, groups_in_view, policy_of
+from cutline.analysis.policy import FLAG, final_calls
 from cutline.analysis.spare_columns import SpareColumn, spare_columns
 from cutline.analysis.two_class import Rows, among
 from cutline.metrics.arrays import Array, Floats, Mask, ratio
 from cutline.metrics.classes import confusion
+from cutline.metrics.restating import AS_OBSERVED
 from cutline.metrics.segments import RISK, find_segments, holds_when_weighted, thinned
 from cutline.metrics.sweeps import case_weights
 
@@ -76,9 +77,9 @@ def weak_spots(analysis: Analysis) -> list[Spot]:
     """The worst first."""
     if analysis.positive is None:
         return analysis.many_class.memo("weak spots", lambda: _search(analysis))
-    policy = policy_of(analysis)
-    key = ("weak spots", policy.threshold, policy.review_from, policy.group_columns, *policy.by_group.items())
-    return analysis.two_class.memo(key, lambda: _search(analysis))
+    return analysis.two_class.memo(
+        ("weak spots", analysis.policy, analysis.outcomes.multipliers), lambda: _search(analysis)
+    )
 
 
 def _calls(analysis: Analysis) -> _Calls:
@@ -86,9 +87,9 @@ def _calls(analysis: Analysis) -> _Calls:
         many, classes = analysis.many_class, len(analysis.predictions.classes)
         is_wrong, everyone = many.truth != many.predicted, np.ones(len(many.truth), dtype=bool)
         return _Calls(many.rows, many.truth, many.predicted, is_wrong, classes, {"errors": everyone})
-    judged, flags = analysis.two_class, flags_of(analysis)
-    truth, reviewed = judged.truth, policy_of(analysis).reviews(judged.values, groups_in_view(analysis))
-    is_mistake = (truth != flags) & ~reviewed  # as reviewers are taken to decide rightly
+    judged, actions = analysis.two_class, analysis.outcomes.actions
+    truth, flags = judged.truth, actions == FLAG
+    is_mistake = final_calls(truth, actions) != truth
     return _Calls(judged.rows, truth, flags, is_mistake, 2, {"misses": truth, "false_alarms": ~truth})
 
 
@@ -107,7 +108,9 @@ def _of_kind(kind: Kind, analysis: Analysis, calls: _Calls, columns: list[SpareC
     cases = case_weights(weights, counts)
     if counts is not None and ((counts % 1).any() or counts.sum() > 2**53):  # not numbers of cases seen
         weights, counts = cases, None
-    is_mistake = calls.is_mistake
+    is_mistake, stated = calls.is_mistake, cases
+    if analysis.positive is not None and (by := analysis.outcomes.multipliers) != AS_OBSERVED:
+        stated = np.where(calls.truth, by.positives, by.negatives) * (1 if cases is None else cases)
     places, searched = thinned(is_mistake, at_risk if cases is None else at_risk & (cases > 0), counts)
     rows = places if isinstance(calls.rows, slice) else calls.rows[places]
     features = [column.feature.take(rows) for column in columns]
@@ -117,13 +120,13 @@ def _of_kind(kind: Kind, analysis: Analysis, calls: _Calls, columns: list[SpareC
         conditions = [columns[term.feature].condition(term) for term in segment]
         inside = matching(conditions, predictions)[calls.rows]  # as the filter reads them, so that it agrees
         own = inside[at_risk], is_mistake[at_risk]
-        elsewhere, here = confusion(*own, 2, among(cases, at_risk)).tolist()
+        elsewhere, here = confusion(*own, 2, among(stated, at_risk)).tolist()
         finding = Finding(kind, in_words(conditions), here[1], sum(here), elsewhere[1], sum(elsewhere))
         holds = weights is None or holds_when_weighted(*own, weights[at_risk], among(counts, at_risk))
         if holds and finding.rate > finding.rate_elsewhere:
             matrix = None
             if calls.classes <= _MOST_CLASSES:
-                matrix = confusion(calls.truth[inside], calls.predicted[inside], calls.classes, among(cases, inside))
+                matrix = confusion(calls.truth[inside], calls.predicted[inside], calls.classes, among(stated, inside))
             spots.append(Spot(finding, narrowed(analysis, conditions), int(inside.sum()), matrix))
     return spots
 
@@ -141,7 +144,7 @@ class SharedSpots(msgspec.Struct, frozen=True):
 def found_in(analysis: Analysis) -> SharedSpots:
     rule: float | Literal["each group", "labels"] = "labels"
     if analysis.has_threshold:
-        rule = "each group" if policy_of(analysis).by_group else analysis.threshold
+        rule = "each group" if analysis.policy.group_cuts else analysis.policy.cut.flag_from
     findings = [spot.finding for spot in weak_spots(analysis)]
     names = None if analysis.positive is None else analysis.names
     return SharedSpots(findings, names, analysis.model.name, rule, analysis.scope)

@@ -3,7 +3,6 @@
 from markupsafe import Markup
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.grouping import best_by_group
 from cutline.analysis.spare_columns import PAST_LIMIT, spare_columns
 from cutline.components.formatting import percent_text
 from cutline.components.live.panel import Section
@@ -42,12 +41,10 @@ def searched_card(analysis: Analysis, *, has_buttons: bool) -> Markup:
     reasons: dict[str, list[str]] = {}
     for name, reason in columns.left_out.items():
         reasons.setdefault(reason, []).append(name)
-    # A filter would have the goal choose each group's threshold anew, and so show other mistakes.
-    can_filter = has_buttons and not best_by_group(analysis)
     return _card(
         shared=found_in(analysis),
         is_from_link=False,
-        filters=[spot.where for spot in weak_spots(analysis)] if can_filter else [],
+        filters=[spot.where for spot in weak_spots(analysis)] if has_buttons else [],
         searched=[column.name for column in columns.usable],
         left_out=reasons if has_buttons else {},
         unsearched=len(reasons.get(PAST_LIMIT, ())),

@@ -70,13 +70,13 @@ export class Chart {
   }
 
   async save() {
-    const { row, review, caption, setting } = this.panel;
+    const { shown: row, review, caption, setting } = this.panel;
     const { data, layout, markers, live = [] } = this.figure;
     const dots = markers.filter(({ y }) => y).map(({ x, y, colour }) => dotTrace(x, y, colour));
     const moving = [...live, ...dots].map((trace) => {
       return { ...trace, x: lookedUp(trace.x, row), y: lookedUp(trace.y, row), showlegend: false, cliponaxis: false };
     });
-    const uprights = markers.filter(({ y }) => !y).map(({ x }) => uprightShape(row[x]));
+    const uprights = markers.filter(({ x, y }) => !y && row[x] !== null).map(({ x }) => uprightShape(row[x]));
     const still = {
       data: [...this.filled(data), ...moving],
       // Several models are named beside the chart on the page, and need a legend away from it.
@@ -91,16 +91,18 @@ export class Chart {
 
   clicked({ customdata, data, pointIndex }) {
     if (data.type === "heatmap") this.panel.listRows(pointIndex.join(","));
+    else if (data.meta?.cut) this.panel.goTo(...data.meta.cut);
+    else if (data.meta?.flag_from !== undefined) this.panel.goTo(data.meta.flag_from, customdata);
     else if (customdata !== undefined && !data.meta?.inert) this.panel.goTo(customdata);
   }
 
   show() {
     const { xaxis, yaxis } = this.plot._fullLayout ?? {};
-    if (!xaxis || !this.panel.row) return;
-    this.overlay?.show(this.panel.row, xaxis, yaxis);
+    if (!xaxis || !this.panel.shown) return;
+    this.overlay?.show(this.panel.shown, xaxis, yaxis);
     for (const { x, y, dot } of this.markers) {
-      const left = pixels(xaxis, this.panel.row[x]);
-      const top = y ? pixels(yaxis, this.panel.row[y]) : yaxis._offset;
+      const left = pixels(xaxis, this.panel.shown[x]);
+      const top = y ? pixels(yaxis, this.panel.shown[y]) : yaxis._offset;
       dot.hidden = left === null || top === null;
       dot.style.transform = `translate(${left}px, ${top}px)`;
       if (!y) dot.style.height = `${yaxis._length}px`;

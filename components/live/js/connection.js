@@ -23,7 +23,7 @@ export class Connection {
     this.sent = Math.max(Date.now(), this.sent + 1);
     // A threshold that is still on its way belongs to the old scale.
     const isNewScale = SCALE.some((name) => name in changes);
-    const stale = isNewScale ? { threshold: undefined, review_from: undefined, pins: undefined } : {};
+    const stale = isNewScale ? { threshold: undefined, review_from: undefined, pins: undefined, held: undefined } : {};
     this.unconfirmed = { ...this.unconfirmed, ...stale, ...changes, sent: this.sent };
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.transmit(), soon ? KEY_PAUSE_MS : 0);

@@ -3,13 +3,11 @@ import { copyText } from "./copying.js";
 import { typedNumber } from "./slider.js";
 import { sortBy } from "./sorting.js";
 
-// By its threshold, as its place in the table may be out of date.
-const pinOf = (control) => Number(control.closest("[data-pinned]").dataset.pinned);
-
 const CLICKS = {
   copy: (_, text, button) => copyText(text, button),
   sort: (_, __, button) => sortBy(button.closest("th")),
-  goto: (panel, threshold, { dataset }) => panel.goTo(Number(threshold), dataset.reviewFrom && Number(dataset.reviewFrom)),
+  goto: (panel, threshold, { dataset }) => panel.goTo(Number(threshold), dataset.reviewFrom && JSON.parse(dataset.reviewFrom)),
+  "to-pin": (panel, _, button) => panel.goToPin(panel.settings.pins.find(panel.isPinOf(button))),
   set: (panel, changes) => panel.change(JSON.parse(changes)),
   open: (panel, positive) => {
     panel.change({ positive });
@@ -20,17 +18,17 @@ const CLICKS = {
     const below = panel.stops.nearest("position", Math.max(panel.row.position - 0.15, panel.row.position / 2));
     panel.place({ review: action === "add" ? below : null });
     panel.report();
-    (panel.review ? panel.slider.review : panel.slider.main).element.focus({ preventScroll: true });
+    (panel.review && !panel.isByGroup ? panel.slider.review : panel.slider.main).element.focus({ preventScroll: true });
   },
   pin: (panel) => {
     const { pins } = panel.settings;
-    if (pins.some(([, threshold]) => threshold === panel.row.threshold)) return;
-    if (pins.length < panel.mostPins) panel.change({ pins: [...pins, ["", panel.row.threshold]] });
+    if (pins.some((pin) => JSON.stringify(pin.slice(1)) === JSON.stringify(panel.policy))) return;
+    if (pins.length < panel.mostPins) panel.change({ pins: [...pins, ["", ...panel.policy]] });
     else panel.refuse(`There is room for ${panel.mostPins} pins. Remove one first.`);
   },
   unpin: (panel, _, button, event) => {
     if (event.detail > 1) return; // the second click of a pair lands on the row that moved up
-    panel.change({ pins: panel.settings.pins.filter(([, threshold]) => threshold !== pinOf(button)) });
+    panel.change({ pins: panel.settings.pins.filter((pin) => !panel.isPinOf(button)(pin)) });
   },
 };
 
@@ -45,7 +43,7 @@ const EDITS = {
     if (isUsable) panel.change({ [name]: value });
   },
   rename: (panel, _, field) =>
-    panel.change({ pins: panel.settings.pins.map((pin) => (pin[1] === pinOf(field) ? [field.value, pin[1]] : pin)) }),
+    panel.change({ pins: panel.settings.pins.map((pin) => (panel.isPinOf(field)(pin) ? pin.with(0, field.value) : pin)) }),
   presents: (panel) => {
     const ticked = panel.root.querySelectorAll("[data-presents]:checked");
     panel.change({ presented: [...ticked].map((box) => box.dataset.presents) });
@@ -56,7 +54,7 @@ export function wireControls(panel) {
   const dispatch = (handlers) => (event) => {
     for (const [name, handle] of Object.entries(handlers)) {
       const element = event.target.closest(`[data-${name}]`);
-      if (element && panel.root.contains(element)) handle(panel, element.dataset[name], element, event);
+      if (element && panel.root.contains(element)) handle(panel, element.getAttribute(`data-${name}`), element, event);
     }
   };
   const { root } = panel;

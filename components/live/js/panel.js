@@ -14,7 +14,7 @@ const REFUSAL_MS = 6000;
 export class Panel {
   /** `host.plotly()` resolves to Plotly. `host.send(changes, soon)` reaches Python, and is absent in a report. */
   constructor(parent, payload, host) {
-    Object.assign(this, { host, setting: payload.setting, band: payload.band, mostPins: payload.most_pins });
+    Object.assign(this, { host, setting: payload.setting, mostPins: payload.most_pins });
     this.stops = new Stops(payload.columns);
     this.root = document.createElement("div");
     this.root.className = `cl cl-panel ${payload.style} ${host.send ? "" : "is-offline"}`;
@@ -46,11 +46,14 @@ export class Panel {
       this.slots.set(slot, html);
     }
     for (const slot of this.slots.keys()) this.disableUnusable(slot);
-    Object.assign(this, { settings: cursor.settings, caption: cursor.caption, paired: cursor.paired });
+    const { settings, caption, band, groups } = cursor;
+    const paired = Object.fromEntries(Object.entries(cursor.paired).map(([name, [value]]) => [name, value]));
+    Object.assign(this, { settings, caption, band, paired, groups, leftGroups: false });
     this.pinned = this.root.querySelectorAll("[data-pinned]");
     showSettings(this);
     this.resting = { row: rows[0], review: rows.find((row) => row.threshold === cursor.review_from) ?? null };
-    this.place(this.resting);
+    Object.assign(this, this.resting);
+    this.place({});
     keepSorted(this.root);
     if (hasNewStop) this.redraw();
   }
@@ -61,44 +64,68 @@ export class Panel {
   }
 
   /** Move either handle or both. The threshold pushes the review handle along, which cannot pass it. */
-  place({ row = this.row, review = this.review }, { blankSoon = false } = {}) {
-    this.row = row;
-    this.review = review && review.threshold > row.threshold ? row : review;
+  place({ row, review = this.review }, { blankSoon = false } = {}) {
+    if (row) Object.assign(this, { row, leftGroups: Boolean(this.groups) });
+    this.review = review && review.threshold > this.row.threshold && !this.isByGroup ? this.row : review;
     clearTimeout(this.blanking);
     if (blankSoon) this.blanking = setTimeout(() => this.show(), BLANK_AFTER_MS);
     else this.show();
   }
 
+  /** Groups keep their own thresholds until the slider is moved, which sets one for all. */
+  get isByGroup() {
+    return Boolean(this.groups) && !this.leftGroups;
+  }
+
+  /** The policy on screen, as a pin spells it after its name. */
+  get policy() {
+    if (this.isByGroup) return this.groups.pin.slice(1);
+    return [this.row.threshold, this.review?.threshold < this.row.threshold ? this.review.threshold : null, [], []];
+  }
+
   show() {
     const { row, review, resting } = this;
-    const isAtRest = row.threshold === resting.row.threshold && review?.threshold === resting.review?.threshold;
-    const shown = review ? { ...row, ...bandColumns(this.band, review, row) } : row;
-    for (const name of review ? Object.keys(this.paired) : []) {
-      if (isAtRest) shown[name] = this.paired[name];
-      else if (!(name in this.band)) shown[name] = undefined;
-    }
-    this.showColumns(shown);
+    const isThere = row.threshold === resting.row.threshold && review?.threshold === resting.review?.threshold;
+    const isAtRest = isThere && !this.leftGroups;
+    this.shown = this.isByGroup ? toRows(this.groups.columns)[0] : this.atHandles(isAtRest);
+    this.showColumns(this.shown);
     this.root.classList.toggle("is-ahead", !isAtRest);
     this.slider?.show(this);
-    for (const part of this.pinned) {
-      const { pinned, reviewFrom } = part.dataset;
-      const isHere = Number(pinned) === row.threshold && (!reviewFrom || Number(reviewFrom) === review?.threshold);
-      part.classList.toggle("is-here", isHere);
-    }
+    const policy = this.pinned.length && JSON.stringify(this.policy);
+    for (const part of this.pinned) part.classList.toggle("is-here", policyOf(part) === policy);
     for (const chart of this.charts) chart.show();
   }
 
-  /** Tell Python where the handles are. */
-  report({ soon = false } = {}) {
-    keepSorted(this.root);
-    const review = this.slider.review ? { review_from: this.review?.threshold ?? null } : {};
-    this.host.send?.({ [this.setting]: this.row.threshold, ...review }, soon);
+  atHandles(isAtRest) {
+    const { row, review } = this;
+    if (!review) return row;
+    const shown = { ...row, ...bandColumns(this.band, review, row) };
+    for (const [name, value] of Object.entries(this.paired)) {
+      if (isAtRest) shown[name] = value;
+      else if (!(name in this.band)) shown[name] = undefined;
+    }
+    return shown;
   }
 
-  goTo(threshold, reviewFrom) {
-    const review = reviewFrom === undefined ? this.review : this.stopAt(reviewFrom);
-    this.place({ row: this.stopAt(threshold), review });
+  /** Tell Python where the handles are. A band that holds no score is no band. */
+  report({ soon = false } = {}) {
+    keepSorted(this.root);
+    const changes = { [this.setting]: this.row.threshold };
+    if (this.slider.review) changes.review_from = this.isByGroup ? (this.review?.threshold ?? null) : this.policy[1];
+    if (this.leftGroups) changes.per_group = false;
+    this.host.send?.(changes, soon);
+  }
+
+  /** Without `reviewFrom`, the review handle stays; null takes it away. */
+  goTo(threshold, reviewFrom = this.review?.threshold ?? null) {
+    this.place({ row: this.stopAt(threshold), review: reviewFrom === null ? null : this.stopAt(reviewFrom) });
     this.report();
+  }
+
+  goToPin(pin) {
+    const [, threshold, review_from, [group, crossed = ""]] = pin;
+    if (group === undefined) this.goTo(threshold, review_from);
+    else this.host.send?.({ threshold, review_from, group, crossed, per_group: true, held: pin });
   }
 
   /** Between the stops, a stop with no numbers until Python sends them; in a report, the nearest. */
@@ -129,6 +156,12 @@ export class Panel {
     this.refusing = setTimeout(() => this.refusal.replaceChildren(), REFUSAL_MS);
   }
 
+  /** Of the pin in this part of the table, whose place may be out of date. */
+  isPinOf(control) {
+    const policy = policyOf(control.closest("[data-pinned]"));
+    return (pin) => JSON.stringify(pin.slice(1)) === policy;
+  }
+
   listRows(cell) {
     if (this.host.hasRows) this.host.send({ cell, changed: "", search: "", page: "rows" });
   }
@@ -145,6 +178,9 @@ export class Panel {
     this.root.remove();
   }
 }
+
+/** In the form of `JSON.stringify`, so that it can be compared. */
+const policyOf = (element) => JSON.stringify(JSON.parse(element.dataset.pinned));
 
 /** What the reader had unfolded stays so. */
 function refill(slot, html) {

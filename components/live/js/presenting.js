@@ -1,7 +1,7 @@
 // Full screen, and keys that work wherever the focus is.
 
-function goToPin(panel, threshold) {
-  panel.goTo(threshold);
+function goToPin(panel, pin) {
+  panel.goToPin(pin);
   panel.root.querySelector("tr.is-here")?.scrollIntoView({ block: "nearest" });
 }
 
@@ -19,7 +19,7 @@ export function present(panel) {
     if (event.target.matches("input[type=text], select")) return;
     const key = event.key.toLowerCase();
     const pin = panel.settings.pins[Number(key) - 1];
-    if (pin && panel.setting === "threshold") goToPin(panel, pin[1]);
+    if (pin && panel.setting === "threshold") goToPin(panel, pin);
     else if (key === "p") panel.root.querySelector("[data-pin]")?.click();
     else if (key === "f") document.fullscreenElement ? document.exitFullscreen() : fillScreen();
     else panel.slider?.main.press(event);

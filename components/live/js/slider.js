@@ -38,7 +38,8 @@ export class Slider {
     this.track.setPointerCapture(event.pointerId);
     this.bounds = this.track.getBoundingClientRect();
     const { row, review } = this.panel;
-    const isNearerReview = review && this.positionOf(event) < (row.position + review.position) / 2;
+    const isNearerReview =
+      review && !this.panel.isByGroup && this.positionOf(event) < (row.position + review.position) / 2;
     const handle = isNearerReview ? this.review : this.main;
     handle.isTyping = false;
     handle.element.focus({ preventScroll: true });
@@ -116,7 +117,8 @@ class Handle {
 
   objection(value) {
     if (Number.isNaN(value)) return "Type a plain number, such as 0.35.";
-    return this.name === "review" && value > this.panel.row.threshold ? "Review must start below the threshold." : "";
+    const isAbove = this.name === "review" && !this.panel.isByGroup && value > this.panel.row.threshold;
+    return isAbove ? "Review must start below the threshold." : "";
   }
 }
 

@@ -1,9 +1,10 @@
-"""Which rows, which model, which class and which scale. A Selection is the key under which results are cached."""
+"""Which rows are counted, and what population they are to stand for."""
 
 from dataclasses import dataclass
 
-from cutline.metrics import InputError
-from cutline.metrics.recalibration import Calibrator
+from cutline.metrics import InputError, Sweep
+from cutline.metrics.restating import AS_OBSERVED, Multipliers
+from cutline.metrics.sweeps import restating_scales
 from cutline.predictions.errors import listed, quoted
 from cutline.predictions.labels import key
 from cutline.predictions.model import Split
@@ -18,21 +19,16 @@ class EmptySelectionError(InputError):
 
 
 @dataclass(frozen=True)
-class Recalibration:
-    method: str
-    parts: Parts  # the rows that it is fitted on, whatever the filter
-    is_out_of_fold: bool  # as those are the rows reported on
-    saved: Calibrator | None = None  # from a decision, in place of any fit
-
-
-@dataclass(frozen=True)
-class Selection:
-    model: str
-    positive: int | None  # None: all of more than two classes
-    reverse: bool = False
-    recalibration: Recalibration | None = None
+class Population:
     where: tuple[str, ...] = ()
     parts: Parts = ()
+    prevalence: float | None = None
+    volume: float | None = None
+
+    def multipliers(self, seen: Sweep) -> Multipliers:
+        if self.prevalence is None and self.volume is None:
+            return AS_OBSERVED
+        return Multipliers(*restating_scales(seen.positives.total, seen.negatives.total, self.prevalence, self.volume))
 
 
 def parts_reported(split: Split | None, settings: Settings, filtered: Parts = ()) -> Parts:

@@ -121,6 +121,23 @@ def comments() -> pd.DataFrame:
     return table
 
 
+def patients() -> pd.DataFrame:
+    """A patient's scans share their truth and much of their score. No clinic, and no age, is served worse."""
+    rng, count = np.random.default_rng(7), 300
+    is_ill, looks = rng.random(count) < 0.25, rng.normal(0, 0.85, count)
+    each = pd.DataFrame(
+        {
+            "patient_id": np.arange(1001, 1001 + count),
+            "clinic": rng.choice(["north", "south", "east"], count),
+            "age": rng.integers(25, 90, count),
+            "actual": np.where(is_ill, "ill", "well"),
+        }
+    )
+    owner = np.repeat(np.arange(count), rng.geometric(1 / 6, count))
+    evidence = 1.8 * is_ill[owner] + looks[owner] + rng.normal(0, 0.5, len(owner))
+    return each.iloc[owner].assign(p_ill=_logistic(1.8 * (evidence - 0.9) - 1.1).round(3))
+
+
 def tumours() -> pd.DataFrame:
     features, is_benign = load_breast_cancer(return_X_y=True)
     models = {
@@ -144,5 +161,5 @@ def digits() -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    for make in (deliveries, spam, fraud, loans, payments, comments, tumours, digits):
+    for make in (deliveries, spam, fraud, loans, payments, comments, patients, tumours, digits):
         make().to_csv(Path(__file__).with_name(f"{make.__name__}.csv"), index=False, lineterminator="\n")

@@ -10,13 +10,13 @@ import polars as pl
 
 from cutline.metrics import InputError
 
-from .conventions import COUNT_NAME
+from .conventions import CLUSTER_WORDS, COUNT_NAME
 from .engine_table import EngineTable, dialect_of, engine_table
 from .errors import listed, quoted
 from .formats.numbers import says_no_value
 from .formats.typed_columns import typed_table
 from .model import Predictions, ScoreColumn
-from .names import find_column, is_conventional
+from .names import find_column, is_conventional, mentions, says_id
 from .read import read_predictions
 from .schema import ROLES, Choices
 from .sources import Source
@@ -25,7 +25,9 @@ from .sql import (
     MEAN_AMOUNTS,
     amount_band,
     as_number,
+    cluster_bucket,
     counting_query,
+    hashed_into,
     or_as_written,
     period_start,
     rounded_down,
@@ -39,6 +41,7 @@ SAMPLE_ROWS = 10_000
 WANTED_ROWS = 1_000_000  # of counts; scores are rounded to stay near this
 MAX_ROWS = 5_000_000
 _FEWEST_STEPS = 100
+_MOSTLY_DISTINCT = 0.98  # of the rows; fewer repeats are slips
 _NAME = "the table"
 
 
@@ -60,7 +63,10 @@ def count_in_engine(
     with engine_table(data, in_use, seeks_scores=choices.scores is None) as engine:
         height = engine.select("COUNT(*)").item()
         sample, found = _recognised(engine, height, choices)
-        chosen = replace(found.choices, cluster=choices.cluster or "")  # a count for each id would be too many rows
+        cluster = found.choices.cluster
+        if not cluster and choices.cluster is None and height > SAMPLE_ROWS:
+            cluster = _repeating_owner(engine, height, found, sample)
+        chosen = replace(found.choices, cluster=cluster or "")
         exact = [find_column(name, sample.columns, "keep") for name in where_columns]
         exact += [*(chosen.groups or ()), *chosen.keep]
         roles = [role.column for role in found.roles if role.role == "truth"]  # many labels have one each
@@ -68,6 +74,8 @@ def count_in_engine(
         columns = {name: engine.column(name) for name in [*roles, *exact]}
         if chosen.time and chosen.time not in exact:
             columns[chosen.time] = _dates(columns[chosen.time], sample[chosen.time], period or "day", engine.dialect)
+        if chosen.cluster and chosen.cluster not in exact and height > WANTED_ROWS:
+            columns[chosen.cluster] = cluster_bucket(columns[chosen.cluster], engine.dialect)
         amount = chosen.amount if chosen.amount not in exact else None
         amount = amount if amount and _is_number(sample[amount]) else None
 
@@ -130,6 +138,26 @@ def _recognised(engine: EngineTable, height: int, choices: Choices) -> tuple[pl.
     source = Source(_NAME, rows)
     flat = typed_table(source, rows.lazy(), rows.height).head
     return flat, read_predictions([source], choices)
+
+
+def _repeating_owner(engine: EngineTable, height: int, found: Predictions, sample: pl.DataFrame) -> str | None:
+    """A random sample of a large table seldom holds one customer twice, so count all the rows of some customers."""
+    from sqlglot import exp
+
+    if any(role.role in ("model", "count") for role in found.roles):  # there an id repeats for another reason
+        return None
+    owners = [name for name in sample.columns if says_id(name) and mentions(name, CLUSTER_WORDS)]
+    for name in (name for name in owners if not sample[name].dtype.is_nested()):
+        ids, parts = engine.column(name), 1 << (height // SAMPLE_ROWS).bit_length()
+        counted = (
+            exp.Count(this=ids.copy()).as_("seen"),
+            exp.Count(this=exp.Distinct(expressions=[ids.copy()])).as_("own"),
+        )
+        some = hashed_into(parts, ids, engine.dialect).eq(0)
+        rows, distinct = engine.run(exp.select(*counted).from_(engine.table).where(some)).row(0)
+        if 1 < distinct <= _MOSTLY_DISTINCT * rows:
+            return name
+    return None
 
 
 def _is_number(cells: pl.Series) -> bool:

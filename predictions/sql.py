@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from cutline.metrics import InputError
+from cutline.metrics.inference.sample import BUCKETS
 
 from .conventions import COUNT_NAME
 from .errors import listed, quoted
@@ -26,15 +27,16 @@ _CONTROL = r"[\x00-\x1f]"
 @dataclass(frozen=True)
 class _Dialect:
     has_float32: bool  # and writes a float as the shortest text that reads back the same
+    hash_function: str  # from text to a whole number
     unquotable: str = _CONTROL
 
 
 _DIALECTS = {
-    "duckdb": _Dialect(has_float32=True),
-    "postgres": _Dialect(has_float32=True),
-    "spark": _Dialect(has_float32=True, unquotable=_CONTROL + r"|\$\{"),
-    "bigquery": _Dialect(has_float32=False, unquotable=_CONTROL + r"|[`\\]"),
-    "snowflake": _Dialect(has_float32=False),
+    "duckdb": _Dialect(has_float32=True, hash_function="HASH"),
+    "postgres": _Dialect(has_float32=True, hash_function="HASHTEXT"),
+    "spark": _Dialect(has_float32=True, hash_function="XXHASH64", unquotable=_CONTROL + r"|\$\{"),
+    "bigquery": _Dialect(has_float32=False, hash_function="FARM_FINGERPRINT", unquotable=_CONTROL + r"|[`\\]"),
+    "snowflake": _Dialect(has_float32=False, hash_function="HASH"),
 }
 DIALECTS = tuple(_DIALECTS)
 
@@ -133,6 +135,22 @@ def amount_band(amount: "exp.Expr") -> "exp.Expr":
     doublings = exp.Floor(this=exp.Ln(this=value.copy()) / math.log(2)) + 2000
     # A missing, negative or endless amount stays itself, for the reader to deal with.
     return exp.case().when((value > 0).and_(value < 1e300), doublings).else_(value)
+
+
+def cluster_bucket(ids: "exp.Expr", dialect: str) -> "exp.Expr":
+    """All that intervals need of a cluster's id, in 64 values. It is text, so that nobody takes it for the id."""
+    from sqlglot import exp
+
+    number = exp.cast(hashed_into(BUCKETS, ids, dialect), "text")
+    return exp.case().when(ids.is_(exp.null()).not_(), exp.DPipe(this=exp.Literal.string("bucket "), expression=number))
+
+
+def hashed_into(parts: int, ids: "exp.Expr", dialect: str) -> "exp.Expr":
+    """From 0 to under `parts`, which is a power of two."""
+    from sqlglot import exp
+
+    hashed = exp.Anonymous(this=_DIALECTS[dialect].hash_function, expressions=[exp.cast(ids, "text")])
+    return exp.paren(exp.BitwiseAnd(this=hashed, expression=exp.Literal.number(parts - 1)))
 
 
 def check_names(names: Sequence[str], dialect: str) -> None:

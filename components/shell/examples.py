@@ -32,6 +32,7 @@ EXAMPLES = {
     "payments": Example(
         "Payments: amounts, dates and a test set", "synthetic", _scored_by("p_fraud", amount="amount", time="date")
     ),
+    "patients": Example("Scans: several for each patient", "synthetic", _scored_by("p_ill", positive="ill")),
     "tumours": Example(
         "Tumours: three models",
         "real models",

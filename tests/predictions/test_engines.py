@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 
 from cutline.metrics import InputError, sweep
+from cutline.metrics.inference.effective import effective
 from cutline.predictions import engines
 from cutline.predictions.engine_table import EngineTable
 from cutline.predictions.engines import count_in_engine, is_engine_frame
@@ -205,3 +206,19 @@ def test_text_outside_the_sample_is_read_as_in_a_file(in_engine, sampled, revers
     assert not sampled[0].select(pl.any_horizontal(pl.col(pl.String).str.contains("[Nn,]")).any()).item()
     assert (matrices(ours), ours.rows < 3000) == (matrices(theirs), True)
     assert np.nansum(ours.amounts * ours.counts) == pytest.approx(np.nansum(theirs.amounts))
+
+
+@pytest.mark.parametrize("rows_each", [1, 2, 30])
+def test_a_large_tables_customers_are_found_and_come_back_in_buckets(in_engine, monkeypatch, rows_each):
+    monkeypatch.setattr(engines, "WANTED_ROWS", 5000)
+    monkeypatch.setattr(engines, "SAMPLE_ROWS", 100)  # too few to hold many of the pairs
+    owners = np.arange(ROWS) // rows_each
+    frame = payments().select("actual", "score")[owners].with_columns(customer_id=owners)
+    found, _ = counted(in_engine(frame), decimals=2)
+    if rows_each == 1:
+        assert found.clusters is None
+        return
+    assert found.clusters.column == "customer_id"
+    assert 50 < found.clusters.count <= 64
+    curve = sweep(found.truth, found.models[0].score.values, counts=found.counts, clusters=found.clusters.codes)
+    assert effective(curve, 0.5, None, "accuracy").trials == pytest.approx(ROWS / rows_each, rel=0.45)

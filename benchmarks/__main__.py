@@ -22,6 +22,7 @@ _PARTS = {
     "panel": "panel",
     "first-visit": "first_visit",
     "load": "load",
+    "work": "work",
 }
 
 

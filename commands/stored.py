@@ -6,18 +6,20 @@ import click
 
 from cutline.components.render.terminal import printable, table
 from cutline.metrics import InputError
-from cutline.store import links, working_copies
+from cutline.store import histories, links, working_copies
 
 
 @click.command()
 def list_stored() -> None:
-    """List the shared links and working copies under CUTLINE_HOME."""
+    """List the shared links, working copies and histories of checks under CUTLINE_HOME."""
     rows = [
         [link.id, "link", date.fromtimestamp(link.created).isoformat(), link.snapshot.title] for link in links.listing()
     ]
     for copy in working_copies.listing():
         visited = date.fromtimestamp(copy.visited).isoformat()
-        rows.append([copy.id, "working copy", visited, f"{copy.name} ({copy.size / 1e6:.1f} MB)"])
+        rows.append([copy.id, "working copy", visited, f"{copy.title or copy.name} ({copy.size / 1e6:.1f} MB)"])
+    for history in histories.listing():
+        rows.append([history.id, "history", date.fromtimestamp(history.changed).isoformat(), history.title])
     for line in (
         table([["Id", "Kind", "Made or visited", "Title"], *rows], range(4)) if rows else ["Nothing is stored."]
     ):
@@ -27,7 +29,7 @@ def list_stored() -> None:
 @click.command()
 @click.argument("identifier", metavar="ID")
 def delete(identifier: str) -> None:
-    """Delete a shared link, with the variations made from it, or a working copy."""
-    if not (links.delete(identifier) or working_copies.delete(identifier)):
+    """Delete a shared link, with the variations made from it, a working copy or a history."""
+    if not (links.delete(identifier) or working_copies.delete(identifier) or histories.delete(identifier)):
         raise InputError(f"Nothing is stored under the id {identifier}. See: cutline list")
     click.echo("Deleted.")

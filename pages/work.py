@@ -9,6 +9,7 @@ from cutline.components.shell.navigation import PAGES
 from cutline.components.shell.visitor import ONLY_THIS_TAB, current_visitor
 from cutline.store import links, working_copies
 
+work.open_chosen()
 visitor = current_visitor()
 copies, shared = working_copies.owned_by(visitor.id), links.owned_by(visitor.id)
 came_from = st.session_state.get("address")
@@ -28,19 +29,14 @@ with st.container(width=1000):
             notice("That address added nothing. It has expired, it was cut short, or what it led to was deleted.")
         say(ONLY_THIS_TAB if visitor.is_tab else f"These belong to {visitor.name or 'this browser'}.")
 
-    with st.container(key="my_files", gap="xsmall"):
-        st.subheader("Files", anchor=False)
-        for copy in copies:
-            work.show_copy(copy)
-        if not copies:
-            st.caption("Files that you load appear here.")
+    with st.container():
+        is_long = len(copies) + len(shared) > work.AT_ONCE
+        search = st.text_input("Find", placeholder="A title, a file or a goal", width=400).strip() if is_long else ""
 
+    with st.container(key="my_files", gap="xsmall"):
+        work.show("Files", [work.of_copy(copy) for copy in copies], search, "Files that you load appear here.")
     with st.container(key="my_links", gap="xsmall"):
-        st.subheader("Links", anchor=False)
-        for link in shared:
-            work.show_link(link)
-        if not shared:
-            st.caption("Links that you make with Share appear here.")
+        work.show("Links", [work.of_link(link) for link in shared], search, "Links made with Share appear here.")
 
     if (copies or shared) and not visitor.name:
         work.carrying(visitor.id)

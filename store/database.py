@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from .errors import StoreError, storage_errors
-from .files import home, rows_folder
+from .files import home, rows_folder, sync_folder
 from .migration import FORMAT_VERSION, STEPS
 
 
@@ -36,9 +36,11 @@ def _connect() -> sqlite3.Connection:
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
         rows_folder().mkdir(mode=0o700, exist_ok=True)
         os.close(os.open(path, os.O_CREAT, 0o600))
+        sync_folder(home().parent)
     database = sqlite3.connect(path, timeout=30, isolation_level=None)
     try:
         database.execute("PRAGMA secure_delete = ON")
+        database.execute("PRAGMA synchronous = EXTRA")  # or a power cut could undo the last commit
         _bring_up_to_date(database)
         database.execute("PRAGMA foreign_keys = ON")  # only now, or replacing a table would delete what refers to it
     except BaseException:

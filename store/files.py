@@ -4,6 +4,8 @@ import hashlib
 import os
 import secrets
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -24,6 +26,16 @@ def home() -> Path:
 
 def rows_folder() -> Path:
     return home() / "rows"
+
+
+def sync_folder(path: Path) -> None:
+    """So that the names in it survive a power cut. Windows cannot open a folder, nor can anyone an unreadable one."""
+    with suppress(PermissionError):
+        folder = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 @dataclass(frozen=True)
@@ -69,12 +81,9 @@ class Drafts:
                 frame.write_parquet(file, compression="lz4", statistics=False)
             except pl.exceptions.PolarsError as error:  # how Polars reports a full disk
                 raise OSError(str(error).rpartition(": ")[2]) from error
-            file.flush()
-            os.fsync(file.fileno())
         return self._finish(".parquet", checksum_of_file(self._paths[-1]))
 
     def add_source(self, data: bytes | Path) -> str:
-        """Without waiting for the disk: no link rests on a source, and its owner has the original."""
         with self._open() as file:
             if isinstance(data, bytes):
                 file.write(data)
@@ -85,20 +94,20 @@ class Drafts:
     def publish(self) -> None:
         for path, file in zip(self._paths, self.files, strict=True):
             path.rename(path.with_name(file.name))
-        if os.name == "posix":
-            folder = os.open(rows_folder(), os.O_RDONLY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
+        sync_folder(rows_folder())
 
     def discard(self) -> None:
         for path in self._paths:
             path.unlink(missing_ok=True)
 
-    def _open(self) -> BinaryIO:
+    @contextmanager
+    def _open(self) -> Iterator[BinaryIO]:
+        """What is written is on the disk once this ends."""
         self._paths.append(rows_folder() / f"{secrets.token_hex(16)}.draft")
-        return open(self._paths[-1], "xb", opener=lambda name, flags: os.open(name, flags, 0o600))
+        with open(self._paths[-1], "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
 
     def _finish(self, suffix: str, checksum: str) -> str:
         path = self._paths[-1]

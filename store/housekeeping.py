@@ -12,7 +12,9 @@ from .files import NAME_PATTERN, rows_folder
 DEFAULT_CAP_GB = 20
 EXPIRY_DAYS = 7
 _ABANDONED_SECONDS = 3600
-_ITEMS = "SELECT id FROM working_copies UNION ALL SELECT id FROM links"
+_ITEMS = "SELECT id FROM working_copies UNION ALL SELECT id FROM links UNION ALL SELECT id FROM histories"
+# Of a working copy: whether it never expires.
+LASTS = "(title != '' OR has_goal OR working_copies.id IN (SELECT source FROM links))"
 
 
 def oldest_live_visit() -> float:
@@ -31,12 +33,15 @@ def check_room(database: sqlite3.Connection, size: int) -> None:
     (used,) = database.execute(
         """SELECT (SELECT total(bytes) FROM (SELECT DISTINCT name, bytes FROM files))
                 + (SELECT total(length(description)) FROM datasets)
-                + (SELECT total(length(title) + length(note) + length(settings)) FROM links)"""
+                + (SELECT total(length(title) + length(note) + length(settings) + length(history)) FROM links)
+                + (SELECT total(length(settings)) FROM working_copies)
+                + (SELECT total(length(decision)) FROM histories)
+                + (SELECT total(length(counts)) FROM checks)"""
     ).fetchone()
     if used + size > cap_bytes():
         raise StoreError(
-            f"Cutline's storage is full (its cap is {cap_bytes() / 1e9:g} GB), so this was not saved. Existing links "
-            "are unharmed. Delete what you no longer need under My work, or ask whoever runs Cutline to raise "
+            f"Cutline's storage is full (its cap is {cap_bytes() / 1e9:g} GB), so this was not saved. Nothing was "
+            "removed. Delete what you no longer need under My work, or ask whoever runs Cutline to raise "
             "CUTLINE_MAX_GB."
         )
 
@@ -44,7 +49,7 @@ def check_room(database: sqlite3.Connection, size: int) -> None:
 def tidy() -> None:
     """Remove expired working copies and keys, rows that nothing refers to, and files that a crash left behind."""
     with writing() as database:
-        database.execute("DELETE FROM working_copies WHERE visited < ?", (oldest_live_visit(),))
+        database.execute(f"DELETE FROM working_copies WHERE visited < ? AND NOT {LASTS}", (oldest_live_visit(),))
         database.execute(f"DELETE FROM keys WHERE expires < ? OR item NOT IN ({_ITEMS})", (time.time(),))
         database.execute(f"DELETE FROM owners WHERE item NOT IN ({_ITEMS})")
         database.execute(

@@ -4,7 +4,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
 from cutline.predictions.model import Predictions
@@ -16,10 +16,12 @@ from .datasets import adding
 from .errors import DamageError, StoreError
 from .files import checksum_of
 from .housekeeping import check_room, tidy
+from .working_copies import Headline
 
 # A viewer needs no upload to share a variation, so these bound what viewers can store.
 MOST_VARIATIONS = 200
 LONGEST_VARIATION = 10_000  # characters of settings, beyond those of the original
+_NO_HEADLINE = Headline()
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Snapshot:
     shows_rows: bool = False
     columns: tuple[str, ...] = ()  # of the table: all that a recipient can see or filter on
     author: str = ""  # known only behind a sign-in proxy
+    history: str = ""  # the checks of its decision, where its author chose to show them
+    headline: Headline = _NO_HEADLINE
 
 
 @dataclass(frozen=True)
@@ -47,13 +51,14 @@ class Link:
         return self.snapshot.author
 
 
-def share(predictions: Predictions, snapshot: Snapshot, owner: str = "", *, origin: str = "") -> str:
+def share(predictions: Predictions, snapshot: Snapshot, owner: str = "", *, origin: str = "", source: str = "") -> str:
     """Store these predictions with the snapshot's columns and no others, and return the link's id.
 
     `origin` names what they were cut from. Links of one origin with the same columns share their stored rows.
+    `source` is the working copy that the link keeps from expiring.
     """
     with _storing(predictions, snapshot.columns, origin) as (database, dataset):
-        return _insert(database, dataset, None, snapshot, owner)
+        return _insert(database, dataset, None, snapshot, owner, source)
 
 
 def share_variation(
@@ -94,8 +99,17 @@ def listing() -> list[Link]:
     return _select("ORDER BY created")
 
 
+def give_headline(link: Link, headline: Headline) -> None:
+    """For a link from before format 3."""
+    with suppress(StoreError), writing() as database:
+        database.execute("UPDATE links SET headline = ? WHERE id = ?", (json.dumps(headline), link.id))
+
+
 def delete(link_id: str) -> bool:
+    """Its source's time starts again, or that could expire on the spot."""
     with writing() as database:
+        query = "UPDATE working_copies SET visited = ? WHERE id IN (SELECT source FROM links WHERE id = ?)"
+        database.execute(query, (time.time(), link_id))
         deleted = database.execute("DELETE FROM links WHERE id = ?", (link_id,)).rowcount
     tidy()
     return bool(deleted)
@@ -133,18 +147,20 @@ def _check_variation(database: sqlite3.Connection, parent: Link, snapshot: Snaps
         raise StoreError("These settings are too long to share. Go back to the shared view, and change less.")
 
 
-def _insert(database: sqlite3.Connection, dataset: str, parent: Link | None, snapshot: Snapshot, owner: str) -> str:
+def _insert(
+    database: sqlite3.Connection, dataset: str, parent: Link | None, snapshot: Snapshot, owner: str, source: str = ""
+) -> str:
     if parent:
         _check_variation(database, parent, snapshot)
     link_id, settings, columns = new_id(), json.dumps(dict(snapshot.settings)), json.dumps(snapshot.columns)
     texts = (snapshot.title, snapshot.note, settings, snapshot.page)
-    checksum = _checksum(dataset, settings, columns, int(snapshot.shows_rows))
-    rest = (snapshot.shows_rows, time.time(), snapshot.author, columns, checksum)
-    check_room(database, sum(map(len, texts)))
+    checksum = _checksum(dataset, settings, columns, int(snapshot.shows_rows), snapshot.history)
+    rest = (snapshot.shows_rows, time.time(), snapshot.author, columns, checksum, source)
+    check_room(database, sum(map(len, texts)) + len(snapshot.history))
     try:
         database.execute(
-            "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (link_id, dataset, parent and parent.id, *texts, *rest),
+            "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (link_id, dataset, parent and parent.id, *texts, *rest, json.dumps(snapshot.headline), snapshot.history),
         )
     except sqlite3.IntegrityError as error:
         raise StoreError("This data has just been deleted, so it cannot be shared.") from error
@@ -159,15 +175,22 @@ def _select(condition: str, *values: str) -> list[Link]:
 
 
 def _link(row: sqlite3.Row) -> Link:
-    is_damaged = row["checksum"] != _checksum(row["dataset"], row["settings"], row["columns"], row["shows_rows"])
-    settings = {} if is_damaged else json.loads(row["settings"])
-    columns = () if is_damaged else tuple(json.loads(row["columns"]))
+    checked = (row[name] for name in ("dataset", "settings", "columns", "shows_rows", "history"))
+    is_damaged = row["checksum"] != _checksum(*checked)
     snapshot = Snapshot(
-        row["title"], row["note"], settings, row["page"], bool(row["shows_rows"]), columns, row["author"]
+        title=row["title"],
+        note=row["note"],
+        settings={} if is_damaged else json.loads(row["settings"]),
+        page=row["page"],
+        shows_rows=bool(row["shows_rows"]),
+        columns=() if is_damaged else tuple(json.loads(row["columns"])),
+        author=row["author"],
+        history=row["history"],
+        headline=Headline(*json.loads(row["headline"])),
     )
     return Link(row["id"], row["dataset"], snapshot, row["created"], row["parent"] is not None, is_damaged)
 
 
-def _checksum(dataset: str, settings: str, columns: str, shows_rows: int) -> str:
+def _checksum(dataset: str, settings: str, columns: str, shows_rows: int, history: str) -> str:
     """Of all that decides a link's numbers, and what else it shows."""
-    return checksum_of(f"{dataset}{settings}{columns}{shows_rows}")
+    return checksum_of(f"{dataset}{settings}{columns}{shows_rows}{history}")

@@ -1,5 +1,6 @@
 """From each format to the next. A new store takes every step, so there is one way to reach the current format."""
 
+import hashlib
 import json
 import sqlite3
 from typing import Any
@@ -43,6 +44,26 @@ _FORMAT_2 = (
     "DROP TABLE links",
     "ALTER TABLE new_links RENAME TO links",
     "CREATE INDEX variations ON links (parent)",
+)
+
+_FORMAT_3 = (
+    "ALTER TABLE working_copies ADD COLUMN title TEXT NOT NULL DEFAULT ''",
+    # How it was left. A headline is the two lines that My work shows.
+    "ALTER TABLE working_copies ADD COLUMN page TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE working_copies ADD COLUMN settings TEXT NOT NULL DEFAULT '{}'",
+    "ALTER TABLE working_copies ADD COLUMN headline TEXT NOT NULL DEFAULT '[]'",
+    "ALTER TABLE working_copies ADD COLUMN has_goal INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE links ADD COLUMN source TEXT NOT NULL DEFAULT ''",  # the working copy that it was made from
+    "ALTER TABLE links ADD COLUMN headline TEXT NOT NULL DEFAULT '[]'",
+    "ALTER TABLE links ADD COLUMN history TEXT NOT NULL DEFAULT ''",
+    "CREATE INDEX sources ON links (source)",
+    # A history is an item too, with owners and keys.
+    """CREATE TABLE histories (
+        id TEXT PRIMARY KEY, key TEXT NOT NULL, title TEXT NOT NULL,
+        decision TEXT NOT NULL, checksum TEXT NOT NULL, changed REAL NOT NULL)""",
+    """CREATE TABLE checks (
+        history TEXT NOT NULL REFERENCES histories ON DELETE CASCADE,
+        cases TEXT NOT NULL, counts TEXT NOT NULL, checksum TEXT NOT NULL, PRIMARY KEY (history, cases))""",
 )
 
 # Format 1 stored each reason as its sentence.
@@ -103,5 +124,21 @@ def _description_2(fields: dict[str, Any], file: str) -> dict[str, Any]:
     }
 
 
-STEPS = (_to_format_1, _to_format_2)
+def _to_format_3(database: sqlite3.Connection) -> None:
+    """Only records change. A link's source can be told from its dataset: the copy's own, or a digest of that."""
+    for statement in _FORMAT_3:
+        database.execute(statement)
+    database.create_function("cut_from", 2, _dataset_cut_from)
+    database.execute(
+        """UPDATE links SET source = copy.id FROM working_copies copy
+        WHERE parent IS NULL AND links.dataset IN (copy.dataset, cut_from(copy.dataset, links.columns))"""
+    )
+
+
+def _dataset_cut_from(dataset: str, columns: str) -> str:
+    """As format 2 named a link's rows."""
+    return hashlib.sha256(f'["{dataset}", {columns}]'.encode()).hexdigest()[:32]
+
+
+STEPS = (_to_format_1, _to_format_2, _to_format_3)
 FORMAT_VERSION = len(STEPS)

@@ -1,4 +1,4 @@
-"""Who owns each working copy and link, and the secret keys that make their holder an owner too.
+"""Who owns each working copy, link and history, and the secret keys that make their holder an owner too.
 
 Only digests are stored, so the database gives away nobody's cookie and no key.
 """
@@ -24,6 +24,11 @@ def add(database: sqlite3.Connection, owner: str, item: str) -> None:
 def owns(owner: str, item: str) -> bool:
     with reading() as database:
         return bool(database.execute("SELECT 1 FROM owners WHERE owner = ? AND item = ?", (owner, item)).fetchone())
+
+
+def has_work(owner: str) -> bool:
+    with reading() as database:
+        return bool(database.execute("SELECT 1 FROM owners WHERE owner = ?", (owner,)).fetchone())
 
 
 def key_for(item: str) -> str:

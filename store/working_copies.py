@@ -1,10 +1,12 @@
-"""An analyst's own copy of an upload, which expires when nobody visits it."""
+"""An analyst's own copy of an upload, as it was left. Without a title, a goal or a link, it expires when unvisited."""
 
 import json
+import sqlite3
 import time
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from cutline.predictions.model import Predictions
 from cutline.predictions.schema import Choices
@@ -14,9 +16,25 @@ from . import owners
 from .database import new_id, reading, writing
 from .datasets import NO_CHOICES, adding
 from .errors import StoreError
-from .housekeeping import oldest_live_visit, tidy
+from .housekeeping import EXPIRY_DAYS, LASTS, oldest_live_visit, tidy
 
 _VISIT_RESOLUTION_SECONDS = 600
+
+
+class Headline(NamedTuple):
+    """What My work says of a view, so that it need open no data."""
+
+    decision: str = ""
+    numbers: str = ""
+
+
+@dataclass(frozen=True)
+class Left:
+    """Where its owner left off."""
+
+    page: str
+    settings: Mapping[str, str]  # as an address spells them
+    headline: Headline
 
 
 @dataclass(frozen=True)
@@ -24,8 +42,11 @@ class WorkingCopy:
     id: str
     dataset: str
     name: str
+    title: str  # empty until its owner gives one
+    left: Left
     size: int  # in bytes
     visited: float
+    expires: float | None
     columns_used: frozenset[str]  # in an owner's filters and groupings: those that the address may name for anyone
     is_unclaimed: bool  # it was stored in format 1, which had no owners
 
@@ -67,7 +88,7 @@ def hand_over(
 
 def find(copy_id: str) -> WorkingCopy | None:
     """None if it is unknown, deleted or expired."""
-    return next(iter(_select("AND copy.id = ?", copy_id)), None)
+    return next(iter(_select("AND working_copies.id = ?", copy_id)), None)
 
 
 def visit(copy_id: str, visitor: str = "") -> WorkingCopy | None:
@@ -91,6 +112,20 @@ def note_columns_used(copy: WorkingCopy, columns: Set[str]) -> None:
             database.execute("UPDATE working_copies SET columns_used = ? WHERE id = ?", (used, copy.id))
 
 
+def leave(copy: WorkingCopy, left: Left) -> None:
+    if left != copy.left:
+        query = "UPDATE working_copies SET (page, settings, headline, has_goal, visited) = (?, ?, ?, ?, ?) WHERE id = ?"
+        view = (left.page, json.dumps(dict(left.settings)), json.dumps(left.headline))
+        with suppress(StoreError), writing() as database:
+            database.execute(query, (*view, bool(left.settings.get("goal")), time.time(), copy.id))
+
+
+def rename(copy_id: str, title: str) -> None:
+    """It counts as a visit, or a copy that loses its title could expire on the spot."""
+    with writing() as database:
+        database.execute("UPDATE working_copies SET title = ?, visited = ? WHERE id = ?", (title, time.time(), copy_id))
+
+
 def delete(copy_id: str) -> bool:
     with writing() as database:
         deleted = database.execute("DELETE FROM working_copies WHERE id = ?", (copy_id,)).rowcount
@@ -103,7 +138,7 @@ def listing() -> list[WorkingCopy]:
 
 
 def owned_by(owner: str) -> list[WorkingCopy]:
-    return _select("AND copy.id IN (SELECT item FROM owners WHERE owner = ?) ORDER BY visited DESC", owner)
+    return _select("AND working_copies.id IN (SELECT item FROM owners WHERE owner = ?) ORDER BY visited DESC", owner)
 
 
 def _just_stored(copy_id: str) -> WorkingCopy:
@@ -115,12 +150,24 @@ def _just_stored(copy_id: str) -> WorkingCopy:
 
 def _select(condition: str, *values: str) -> list[WorkingCopy]:
     query = f"""
-        SELECT copy.id, dataset, name, (SELECT total(bytes) FROM files WHERE files.dataset = copy.dataset),
-               visited, columns_used, is_unclaimed
-        FROM working_copies copy JOIN datasets ON datasets.id = dataset WHERE visited >= ? {condition}"""
+        SELECT working_copies.*, name, {LASTS} AS lasts,
+               (SELECT total(bytes) FROM files WHERE files.dataset = datasets.id) AS size
+        FROM working_copies JOIN datasets ON datasets.id = dataset WHERE (visited >= ? OR lasts) {condition}"""
     with reading() as database:
-        found = database.execute(query, (oldest_live_visit(), *values)).fetchall()
-    return [
-        WorkingCopy(copy_id, dataset, name, int(size), visited, frozenset(json.loads(used)), bool(is_unclaimed))
-        for copy_id, dataset, name, size, visited, used, is_unclaimed in found
-    ]
+        database.row_factory = sqlite3.Row
+        return [_copy(row) for row in database.execute(query, (oldest_live_visit(), *values))]
+
+
+def _copy(row: sqlite3.Row) -> WorkingCopy:
+    return WorkingCopy(
+        id=row["id"],
+        dataset=row["dataset"],
+        name=row["name"],
+        title=row["title"],
+        left=Left(row["page"], json.loads(row["settings"]), Headline(*json.loads(row["headline"]))),
+        size=int(row["size"]),
+        visited=row["visited"],
+        expires=None if row["lasts"] else row["visited"] + EXPIRY_DAYS * 86400,
+        columns_used=frozenset(json.loads(row["columns_used"])),
+        is_unclaimed=bool(row["is_unclaimed"]),
+    )

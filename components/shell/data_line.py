@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -11,16 +12,15 @@ from cutline.analysis.analysis import Analysis
 from cutline.analysis.conditions import in_words
 from cutline.metrics import InputError
 from cutline.predictions.model import Reason
-from cutline.store.housekeeping import EXPIRY_DAYS
 
 from ..markup import render
 from ..reports.summary import left_out
-from . import address, filters, load_menu, loading, parts
+from . import address, filters, keeping, load_menu, loading, parts
 from .examples import EXAMPLES
 from .messages import literal, say
 from .navigation import PAGES
 from .visit import Visit
-from .widgets import controlled
+from .widgets import checked_field, controlled
 
 _ALL = ""
 
@@ -74,12 +74,14 @@ def _menu(name: str, label: str, *, is_guess: bool = False) -> DeltaGenerator:
 
 def _file(visit: Visit) -> None:
     predictions, is_example = visit.analysis.predictions, visit.address.kind == "example"
-    with _menu("file", "Example " * is_example + literal(predictions.name)):
+    copy = visit.access.copy if visit.is_owner else None
+    with _menu("file", "Example " * is_example + literal((copy and copy.title) or predictions.name)):
         if is_example:
             say(f"{EXAMPLES[visit.address.id].title} ({EXAMPLES[visit.address.id].origin}).")
-        elif visit.is_owner:
-            say(f"{predictions.name} is kept until {EXPIRY_DAYS} days pass without a visit.")
-        st.page_link(PAGES["work"].script, label="My work: files and links", icon=":material/folder:")
+        elif copy:
+            rename = partial(keeping.rename, copy.id)
+            checked_field("Title of this work", copy.title, rename, max_chars=keeping.LONGEST_TITLE)
+            say(f"{predictions.name}: {keeping.lifetime(copy)}.")
         st.caption("Examples")
         for name, example in EXAMPLES.items():
             st.page_link(PAGES[""].script, label=example.title, query_params={"example": name})

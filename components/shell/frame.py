@@ -5,9 +5,10 @@ from pathlib import Path
 import streamlit as st
 
 from cutline.metrics import InputError
+from cutline.store import owners
 
 from ..markup import stylesheet
-from . import address, data_line, load_menu, loading
+from . import address, data_line, keeping, load_menu, loading
 from .access import GoneError
 from .dead_ends import DeadEndError, check_view, show_ways_out
 from .exporting import export_dialog
@@ -32,8 +33,11 @@ def run_page() -> None:
     st.session_state["page"] = page.url_path
     st.set_page_config(f"{page.title} · Cutline", _ICON.read_text(), layout="wide")
     st.html(f"<style>{stylesheet()}</style>")
+    st.session_state.pop("drawn", None)
     try:
         page.run()
+        if visit := st.session_state.pop("drawn", None):  # only now, so that nobody waits for the disk
+            keeping.note_where_left(visit, page.url_path)
     except GoneError as error:
         brand()
         notice(str(error))
@@ -94,6 +98,7 @@ def begin(*, bare: bool = False) -> Visit:
         raise InputError(page.otherwise)
     if dead_end and not is_asking():
         raise dead_end
+    st.session_state["drawn"] = None if dead_end else visit
     return visit
 
 
@@ -106,6 +111,9 @@ def _header(visit: Visit, *, has_numbers: bool) -> None:
             if visit.link and visit.address.settings != visit.address.base:
                 script, query = PAGES[visit.link.snapshot.page].script, {"link": visit.link.id}
                 st.page_link(script, label="Back to the shared view", icon=":material/undo:", query_params=query)
+        with st.container(key="my_work", width="content"):
+            if owners.has_work(current_visitor().id):
+                st.page_link(PAGES["work"].script, label="My work", icon=":material/folder:")
         if st.button("Present", icon=":material/slideshow:", disabled=not has_numbers):
             switch("present", visit.address.changed({"staged": st.session_state["page"]}).query)
         if st.button("Export", icon=":material/download:", disabled=not has_numbers):

@@ -19,6 +19,8 @@ from .access import access_to
 from .copying import copyable
 from .extract import Extract, Extractor
 from .gate import is_loopback
+from .headline import headline_of
+from .keeping import LONGEST_TITLE
 from .messages import notice, say
 from .visit import Visit
 from .visitor import ONLY_THIS_TAB, current_visitor
@@ -41,7 +43,7 @@ def _dialog(visit: Visit) -> None:
         st.write("Only the owner of this data can make a link to it. This page's address shows the same numbers.")
         return
     analysis, predictions = visit.analysis, visit.analysis.predictions
-    title = st.text_input("Title", analysis.title or predictions.name, max_chars=120)
+    title = st.text_input("Title", analysis.title or predictions.name, max_chars=LONGEST_TITLE)
     note = st.text_area("Note", max_chars=2000, placeholder="What should people look at?")
     settings = replace(_as_shown(analysis), called=_class_names(analysis))
     with st.container():
@@ -104,14 +106,22 @@ def _share(visit: Visit, extract: Extract, title: str, note: str, shows_rows: bo
     access_to(visit.address.kind, visit.address.id, visitor)  # the dialog may have been open since before a deletion
     page = "" if page == "data" or (page == "rows" and not shows_rows) else page
     snapshot = links.Snapshot(
-        title or whole.name, note, extract.settings.spelled(), page, shows_rows, extract.columns, visitor.name
+        title=title or whole.name,
+        note=note,
+        settings=extract.settings.spelled(),
+        page=page,
+        shows_rows=shows_rows,
+        columns=extract.columns,
+        author=visitor.name,
+        headline=headline_of(replace(visit.analysis, settings=extract.settings)),
     )
     origin = f"{visit.stored} {extract.key}" if visit.stored else ""
     if visit.link:
         fewer = None if extract.predictions is whole else extract.predictions
         link_id = links.share_variation(visit.link, snapshot, visitor.id, fewer, origin=origin)
     else:
-        link_id = links.share(extract.predictions, snapshot, visitor.id, origin=origin)
+        source = visit.address.id if visit.stored else ""
+        link_id = links.share(extract.predictions, snapshot, visitor.id, origin=origin, source=source)
     return f"{page}?link={link_id}"
 
 

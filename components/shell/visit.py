@@ -91,22 +91,32 @@ def open_visit() -> Visit:
         dataset = example_dataset(identifier)
 
     base = DEFAULTS.updated(link.snapshot.settings) if link else DEFAULTS
+    is_reopened = copy and access.is_owner and len(query) == 1 and not _is_open(identifier)
+    if copy and is_reopened:
+        query |= copy.left.settings
     settings, problems = settings_from(query, base, dataset.predictions)
     if problems:
         tell_next_run(" ".join(problems))
     here = Address(kind, identifier, settings, base)
-    address.remember(here)
+    (address.go if is_reopened else address.remember)(here)
 
     if copy and access.is_owner:
         working_copies.note_columns_used(copy, columns_named(settings, dataset.predictions.table.columns))
     elif copy:
         dataset = _guest_view(copy, dataset.predictions, settings)
     analysis = Analysis(dataset, settings)
-    if link and settings == base:
+    if copy and access.is_owner:
+        analysis = replace(analysis, title=copy.title)
+    elif link and settings == base:
         analysis = replace(analysis, title=link.snapshot.title, dated=date.fromtimestamp(link.created))
     elif link:  # an export must not pass a recipient's changes off as the author's
         analysis = replace(analysis, title=f"{link.snapshot.title} (changed)")
     return Visit(here, analysis, access)
+
+
+def _is_open(identifier: str) -> bool:
+    """In this tab, where an address without settings then means that the user went back to the defaults."""
+    return "address" in st.session_state and address.current().id == identifier
 
 
 def example_dataset(name: str) -> Dataset:

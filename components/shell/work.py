@@ -1,45 +1,120 @@
-"""The parts of My work: a visitor's files and links, and the way to take them to another browser."""
+"""The lists of My work. Each is one piece of HTML, as a widget for each entry would take seconds to draw."""
 
-from datetime import date, timedelta
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
 from urllib.parse import urlencode
 
 import streamlit as st
 
 from cutline.metrics import InputError
 from cutline.store import owners
-from cutline.store.housekeeping import EXPIRY_DAYS
 from cutline.store.links import Link
-from cutline.store.working_copies import WorkingCopy
+from cutline.store.working_copies import Headline, WorkingCopy
 
 from ..markup import render
 from . import address, keeping
-from .copying import copy_button, copyable
-from .messages import say, tell_next_run
-from .navigation import PAGES
+from .copying import copyable
+from .messages import tell_next_run
+from .navigation import PAGES, switch
 from .sharing import public_site
+from .tables import show_actions
+
+AT_ONCE = 20
 
 
-def show_copy(copy: WorkingCopy) -> None:
-    visited = date.fromtimestamp(copy.visited)
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    title: str
+    name: str  # what stands in for the title; empty where the title cannot be changed
+    headline: Headline
+    facts: list[str]
+    page: str
+    query: dict[str, str]
+    copy_label: str
+    warning: str
+
+    @property
+    def label(self) -> str:
+        return self.title or self.name
+
+    @property
+    def path(self) -> str:
+        return f"{self.page}?{urlencode(self.query)}"
+
+    def mentions(self, text: str) -> bool:
+        return text.casefold() in " ".join([self.label, *self.headline, *self.facts]).casefold()
+
+
+def of_copy(copy: WorkingCopy) -> Entry:
     facts = [
-        f"{max(copy.size / 1e6, 0.1):,.1f} MB",
-        f"opened on {visited}",
-        f"expires on {visited + timedelta(EXPIRY_DAYS)} unless opened again",
-        "rows for you alone",
+        *([copy.name] if copy.title else []),
+        f"opened on {date.fromtimestamp(copy.visited)}",
+        keeping.lifetime(copy),
     ]
-    warning = "Its address will stop working. Links that you shared from it stay."
-    _item(copy.name, facts, "", ("data", copy.id), "Copy address", warning)
+    query = {"data": copy.id, **copy.left.settings}
+    warning = "Its address will stop working. Links that you shared from it stay, and so do its checks."
+    return Entry(
+        copy.id, copy.title, copy.name, copy.left.headline, facts, copy.left.page, query, "Copy address", warning
+    )
 
 
-def show_link(link: Link) -> None:
+def of_link(link: Link) -> Entry:
     snapshot = link.snapshot
     facts = [
-        f"shared on {date.fromtimestamp(link.created)}",
-        "lasts as long as the link that it was made from" if link.is_variation else "never expires",
+        f"{PAGES[snapshot.page].title} page",
         "rows are shared" if snapshot.shows_rows else "no rows",
+        f"shared on {datetime.fromtimestamp(link.created):%Y-%m-%d at %H:%M}",
+        *(["lasts as long as the link that it was made from"] if link.is_variation else []),
+        *([f"“{snapshot.note[:80]}{'…' * (len(snapshot.note) > 80)}”"] if snapshot.note else []),
     ]
     warning = "It will stop working for everyone, and so will the variations that they shared from it."
-    _item(snapshot.title, facts, snapshot.page, ("link", link.id), "Copy link", warning)
+    return Entry(
+        link.id, snapshot.title, "", snapshot.headline, facts, snapshot.page, {"link": link.id}, "Copy link", warning
+    )
+
+
+def show(heading: str, entries: Sequence[Entry], search: str, when_empty: str) -> None:
+    found = [entry for entry in entries if entry.mentions(search)]
+    room = st.session_state.get(f"room for {heading}", AT_ONCE)
+    shown = {entry.id: entry for entry in found[:room]}
+
+    def act(action: str, value: str) -> None:
+        verb, _, identifier = action.partition(" ")
+        if verb == "more":
+            st.session_state[f"room for {heading}"] = room + 5 * AT_ONCE
+        elif verb in _ACTIONS and identifier in shown:
+            try:
+                _ACTIONS[verb](shown[identifier], value)
+            except InputError as error:
+                tell_next_run(str(error))
+
+    st.subheader(heading, anchor=False)
+    empty = "None has those words." if entries else when_empty
+    html = render("work_list", entries=shown.values(), more=len(found) - len(shown), empty=empty, site=_site())
+    show_actions(html, f"list of {heading}", act)
+
+
+def _open(entry: Entry, _: str) -> None:
+    st.session_state["opening"] = entry.page, entry.query  # a callback cannot change the page
+
+
+def open_chosen() -> None:
+    if chosen := st.session_state.pop("opening", None):
+        switch(*chosen)
+
+
+def _delete(entry: Entry, _: str) -> None:
+    keeping.delete(entry.id)
+    tell_next_run(f"“{entry.label}” was deleted.")
+
+
+_ACTIONS: dict[str, Callable[[Entry, str], None]] = {
+    "open": _open,
+    "delete": _delete,
+    "rename": lambda entry, title: keeping.rename(entry.id, title),
+}
 
 
 def carrying(owner: str) -> None:
@@ -49,25 +124,6 @@ def carrying(owner: str) -> None:
             "whoever opens it can read and delete everything listed above."
         )
         copyable(f"{_site()}/work?owner={owners.key_for_work_of(owner)}")
-
-
-def _item(title: str, facts: list[str], page: str, named: tuple[str, str], copy_label: str, warning: str) -> None:
-    identifier = named[1]
-    with st.container(key=f"item_{identifier}", border=True, horizontal=True, vertical_alignment="center"):
-        st.html(render("work_item", title=title, facts=facts))
-        st.page_link(PAGES[page].script, label="Open", icon=":material/arrow_forward:", query_params=[named])
-        copy_button(f"{_site()}/{page}?{urlencode([named])}", copy_label)
-        with st.popover("Delete", icon=":material/delete:", key=f"ask {identifier}"):
-            say(f"Delete “{title}”? {warning} This cannot be undone.")
-            st.button("Delete it", key=f"delete {identifier}", type="primary", on_click=_delete, args=(named, title))
-
-
-def _delete(named: tuple[str, str], title: str) -> None:
-    try:
-        keeping.delete(named[1])
-        tell_next_run(f"“{title}” was deleted.")
-    except InputError as error:
-        tell_next_run(str(error))
 
 
 def _site() -> str:

@@ -129,7 +129,7 @@ def open_example(page, title):
 
 
 def open_my_work(page):
-    open_menu(page, "file").get_by_role("link", name="My work").click()
+    click(page, "link", "My work")
 
 
 def choose(page, label, option):

@@ -40,11 +40,11 @@ def my_work(page, site):
 
 
 def item(page, title):
-    return page.locator("[class*=st-key-item_]").filter(has_text=title)
+    return page.locator(".cl-item").filter(has_text=f"Delete “{title}”")
 
 
 def delete(page, title):
-    item(page, title).get_by_role("button", name="Delete").click()
+    item(page, title).get_by_text("Delete", exact=True).click()
     expect(page.get_by_text(f"Delete “{title}”?")).to_be_visible()
     do.click(page, "button", "Delete it")
     expect(page.get_by_role("alert")).to_have_text(f"“{title}” was deleted.")
@@ -126,6 +126,33 @@ def test_deleted_means_deleted(new_page, site):
     delete(work, "Launch review")
     do.click(recipient, "button", "Rows as CSV")
     expect(recipient.get_by_role("alert")).to_contain_text("This link does not open anything")
+
+
+def test_work_reopens_as_it_was_left_under_its_title(new_page, site):
+    page = new_page(site)
+    do.settle(page)
+    expect(page.get_by_role("link", name="My work")).to_have_count(0)
+    bare = uploaded(page, PEOPLE).url
+    do.open_my_work(page)
+    expect(item(page, "predictions.csv")).to_contain_text("expires on")
+    do.fill(page, "Title of predictions.csv", "<b>Desk</b> A")
+    expect(item(page, "<b>Desk</b> A")).to_contain_text("kept until you delete it")
+
+    page.goto(bare.replace("/?", "/decide?") + '&threshold=0.15&goal=f1&where=["desk=a"]&pins=[["Strict",0.8]]')
+    expect(do.line(page)).to_contain_text("<b>Desk</b> A")
+    do.open_my_work(page)
+    entry = item(page, "<b>Desk</b> A")
+    for words in ("Threshold 0.15", "highest F1", "1 pin", "Catches 100%", "desk is a"):
+        expect(entry).to_contain_text(words)
+    entry.get_by_role("button", name="Copy address").click()
+    assert "threshold=0.15" in clipboard(page)
+    entry.get_by_role("link", name="Open").click()
+    expect(page).to_have_url(re.compile(r"/decide\?.*desk.*threshold=0.15.*Strict.*goal=f1"))
+
+    page.goto(bare)
+    do.expect_counts(page, [0, 2, 0, 2])
+    do.expect_address(page, "goal=f1")
+    do.expect_counts(new_page(bare), [4, 0, 2, 2])
 
 
 def test_an_old_owner_link_adds_its_link_and_work_is_carried_to_another_browser(new_page, site):

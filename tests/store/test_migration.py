@@ -1,5 +1,6 @@
-"""From format 1 to format 2. `test_store.py` has the numbers that each fixture must give."""
+"""From each earlier format to the current one. `test_store.py` has the numbers that each fixture must give."""
 
+import json
 import shutil
 import signal
 import sqlite3
@@ -34,8 +35,8 @@ links.listing()
 
 
 @pytest.fixture(autouse=True)
-def format_1(private_home):
-    shutil.copytree(Path(__file__).with_name("format_1"), home())
+def stored(request, private_home):
+    shutil.copytree(Path(__file__).with_name(f"format_{getattr(request, 'param', 1)}"), home())
 
 
 def query(text, *values):
@@ -50,6 +51,31 @@ def test_a_kill_halfway_leaves_format_1_whole(name):
     assert query("PRAGMA user_version") == [(1,)]
     assert (query("SELECT * FROM links"), query("SELECT * FROM datasets")) == before
     assert sorted(datasets.load(link.dataset).rows for link in links.listing()) == [3, 3, 4, 4]
+
+
+@pytest.mark.parametrize(("stored", "version"), [(1, 1), (2, 2)], indirect=["stored"])
+def test_a_kill_in_the_last_step_leaves_the_earlier_format_whole(version):
+    def dump():
+        with closing(sqlite3.connect(home() / "cutline.sqlite")) as database:
+            return list(database.iterdump())
+
+    copies = "INSERT INTO working_copies (id, dataset, visited) SELECT 'copy ' || id, dataset, ? FROM links"
+    query(copies, time.time())
+    before, made = dump(), query("SELECT id, title, settings FROM links ORDER BY created")
+    script = KILLED.format(name="_dataset_cut_from")
+    assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == -signal.SIGKILL
+    assert (query("PRAGMA user_version"), dump()) == ([(version,)], before)
+    opened = [links.find(link.id) for link in links.listing()]
+    assert [(link.id, link.snapshot.title, link.snapshot.settings) for link in opened] == [
+        (link, title, json.loads(settings)) for link, title, settings in made
+    ]
+    assert all(datasets.load(each.dataset).rows for each in (*opened, *working_copies.listing()))
+
+
+@pytest.mark.parametrize("stored", [2], indirect=True)
+def test_a_copy_that_was_shared_in_format_2_lasts():
+    ((copy,),) = query("SELECT id FROM working_copies")
+    assert working_copies.find(copy).expires is None
 
 
 def test_a_copy_goes_to_the_first_browser_that_opens_it():

@@ -1,0 +1,36 @@
+"""A view in two lines, by which My work tells one entry from another."""
+
+from cutline.analysis.analysis import Analysis
+from cutline.analysis.grouping import policy_point
+from cutline.store.working_copies import Headline
+
+from ..formatting import counted, exact_text, percent_text
+
+
+def headline_of(analysis: Analysis) -> Headline:
+    return Headline(" · ".join(_decision(analysis)), " · ".join([*_numbers(analysis), analysis.rows_label]))
+
+
+def _decision(analysis: Analysis) -> list[str]:
+    settings = analysis.settings
+    if not analysis.has_threshold:
+        return []
+    rule = "A threshold for each group" if settings.per_group else f"Threshold {exact_text(analysis.threshold)}"
+    if analysis.review_from is not None:
+        rule += f", review from {exact_text(analysis.review_from)}"
+    if len(analysis.predictions.models) > 1:
+        rule += f" on {analysis.model.name}"
+    goal = [f"Goal: {analysis.goal.words}"] if analysis.goal else []
+    return [rule, *goal, *([counted(len(settings.pins), "pin")] if settings.pins else [])]
+
+
+def _numbers(analysis: Analysis) -> list[str]:
+    if analysis.positive is None:
+        if labels := analysis.predictions.labels:
+            return [counted(len(labels), "label")]
+        return [f"Accuracy {percent_text(analysis.many_class.scores['accuracy'])}"]
+    scores = policy_point(analysis).scores
+    return [
+        f"Catches {percent_text(scores['recall'])} of “{analysis.names[1]}”",
+        f"{percent_text(scores['precision'])} of flags are right" + " (restated)" * analysis.settings.is_restated,
+    ]

@@ -50,7 +50,7 @@ def test_an_upload_belongs_to_its_tab_and_to_no_other(new_page, server, tmp_path
         expect(other.get_by_text("Files that you load appear here.")).to_be_visible()
 
         do.open_my_work(page)
-        do.click(page, "button", "Delete")
+        page.get_by_text("Delete", exact=True).click()
         do.click(page, "button", "Delete it")
         expect(page.get_by_text("was deleted")).to_be_visible()
 

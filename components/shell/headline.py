@@ -1,7 +1,6 @@
 """A view in two lines, by which My work tells one entry from another."""
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.grouping import policy_point
 from cutline.store.working_copies import Headline
 
 from ..formatting import counted, exact_text, percent_text
@@ -15,7 +14,7 @@ def _decision(analysis: Analysis) -> list[str]:
     settings = analysis.settings
     if not analysis.has_threshold:
         return []
-    rule = "A threshold for each group" if settings.per_group else f"Threshold {exact_text(analysis.threshold)}"
+    rule = "A threshold for each group" if analysis.policy.by_group else f"Threshold {exact_text(analysis.threshold)}"
     if analysis.review_from is not None:
         rule += f", review from {exact_text(analysis.review_from)}"
     if len(analysis.predictions.models) > 1:
@@ -29,8 +28,8 @@ def _numbers(analysis: Analysis) -> list[str]:
         if labels := analysis.predictions.labels:
             return [counted(len(labels), "label")]
         return [f"Accuracy {percent_text(analysis.many_class.scores['accuracy'])}"]
-    scores = policy_point(analysis).scores
+    recall, precision = map(analysis.outcomes.number, ("recall", "precision"))
     return [
-        f"Catches {percent_text(scores['recall'])} of “{analysis.names[1]}”",
-        f"{percent_text(scores['precision'])} of flags are right" + " (restated)" * analysis.settings.is_restated,
+        f"Catches {percent_text(recall)} of “{analysis.names[1]}”",
+        f"{percent_text(precision)} of flags are right" + " (restated)" * analysis.settings.is_restated,
     ]

@@ -89,7 +89,7 @@ def parse_decision(text: str) -> SavedDecision:
     try:
         heading = msgspec.json.decode(text, type=_Heading)
         if heading.format != FORMAT:
-            raise InputError("This is not a Cutline decision. Write one with --format decision, or from Export.")
+            raise InputError("This is not a Cutline decision. Save one from Export (or with --format decision).")
         if heading.version > VERSION:
             raise InputError("This decision was written by a newer Cutline. Upgrade Cutline to apply it.")
         return msgspec.json.decode(text, type=SavedDecision)

@@ -76,6 +76,8 @@ def analyse(origin: Origin, options: Options) -> Analysis:
     settings = DEFAULTS.updated({"match": "own", **changes})
     if "decision" in given:
         return _by_decision(origin, given, choices, changes)
+    if any(abs(cut or 0) > 1 for cut in (settings.threshold, settings.review_from)):
+        choices = replace(choices, keeps_percent=True)
     predictions = origin.read(choices, settings)
     analysis = Analysis(Dataset(predictions), settings.with_positive_of(predictions))
     if analysis.positive is not None and ("reverse_model" in given or settings.reverse):

@@ -103,10 +103,11 @@ def choices_for(saved: SavedDecision, columns: Sequence[str], given: Choices) ->
             roles[name] = named if role.is_repeated else named[0]
         elif getattr(given, name) is None and (name not in _OPTIONAL_ROLES or (name == "amount" and has_shares)):
             raise _lacking(
-                missing, f"its {role.title.lower()}. If it has another name here, give that with --{role.option}"
+                missing, f"its {role.title.lower()}. If it has another name here, rename it (or use --{role.option})"
             )
     if missing := [column for column in saved.policy.group_columns if column.casefold() not in present]:
         raise _lacking(missing, "the groups that have their own thresholds")
+    given = replace(given, keeps_percent=not saved.policy.is_probability)
     return replace(given, **{name: value for name, value in roles.items() if getattr(given, name) is None})
 
 

@@ -106,7 +106,7 @@ def _search_by_hand(frame: pd.DataFrame, text: str) -> Any:
 
 def _export(dataset: Dataset, kind: str) -> None:
     with tempfile.TemporaryFile() as file:
-        ROW_FORMATS[kind].write(rows_table(Analysis(dataset, Settings())), file)
+        ROW_FORMATS[kind].write(rows_table(Analysis(dataset, Settings()), not ROW_FORMATS[kind].has_types), file)
 
 
 def _by_hand(frame: pd.DataFrame, method: str) -> None:

@@ -16,7 +16,7 @@ from .sweeps import Sweep
 
 _KNOTS = np.linspace(0, 1, 401)
 _NARROWEST_CLASS = 0.12  # of the track, for the middle 80% of a class's distinct scores
-_PAST_PROBABILITIES = 2  # a regression's "probability" can overshoot 1
+PAST_PROBABILITIES = 2  # a regression's "probability" can overshoot 1
 _FEW_SCORES = 30
 _BELOW_THE_POSITIVES = 0.1  # the most of a stretched track that lies under 99% of the positives
 
@@ -186,7 +186,7 @@ def starting_threshold(curve: Sweep, *, may_be_percent: bool = False) -> float:
         return 0.5
     if lowest < 0 < highest:
         return 0.0
-    if may_be_percent and _PAST_PROBABILITIES < max(-lowest, highest) <= 100:
+    if may_be_percent and PAST_PROBABILITIES < max(-lowest, highest) <= 100:
         return 50.0 if highest > 0 else -50.0
     stops = slider_stops(curve, axis_for(curve), 200)
     counts = curve.counts(stops)

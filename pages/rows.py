@@ -23,7 +23,7 @@ with controls:
     row_controls.show(listing)
     with st.popover("Download these rows", icon=":material/download:", disabled=not count):
         with st.container(horizontal=True):
-            row_downloads(lambda: listing.table(listing.first(count)), count)
+            row_downloads(lambda as_written: listing.table(listing.first(count), as_written=as_written), count)
         st.caption(" ".join(row_format.note for row_format in ROW_FORMATS.values()), width=400)
 st.html(render("rows", headline=headline(listing), sameness=same))
 

@@ -60,6 +60,7 @@ class Choices:
     scores: tuple[str, ...] | None = None  # one a model, or the columns of one model's classes
     predicted: tuple[str, ...] | None = None
     is_confidence: bool | None = None  # the score is confidence in the predicted label
+    keeps_percent: bool = False  # scores from 0 to 100 stay so, as a threshold was given on that scale
     positive: str | None = None
     weight: str | None = None
     count: str | None = None

@@ -97,7 +97,7 @@ def test_a_filter_travels_but_dates_do_not(decide):
     [
         (JUNE.drop(columns="amount"), {}, 'no column "amount"'),
         (JUNE.rename(columns={"p_fraud": "p"}), {}, 'no column "p_fraud".*score='),
-        (JUNE.assign(p_fraud=JUNE["p_fraud"] * 100), {}, "were probabilities"),
+        (JUNE.assign(p_fraud=JUNE["p_fraud"] * 1000), {}, "were probabilities"),
         (JUNE, {"positive": "genuine"}, 'flags "fraud"'),
         (JUNE, {"threshold": 0}, "cannot go with threshold="),
     ],
@@ -105,6 +105,12 @@ def test_a_filter_travels_but_dates_do_not(decide):
 def test_what_cannot_be_applied_is_named(decide, data, options, cause):
     with pytest.raises(cutline.InputError, match=cause):
         cutline.evaluate(data, decision=decide(**COSTS)[1], **options)
+
+
+def test_a_decision_means_the_same_on_percentages(decide):
+    _, path = decide(goal="f1")
+    in_percent = JUNE.assign(p_fraud=(JUNE["p_fraud"] * 100).round(10))
+    assert cutline.evaluate(in_percent, decision=path).matrix == cutline.evaluate(JUNE, decision=path).matrix
 
 
 def test_a_renamed_column_can_be_named(decide):

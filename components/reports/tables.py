@@ -18,7 +18,7 @@ from cutline.topics.threshold.slider import threshold_track
 from .spreadsheets import EXCEL_ROWS, write_excel
 
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
-_NEGATIVE_NUMBER = r"^-\d+(\.\d+)?$"
+_NEGATIVE_NUMBER = r"^-\p{Sc}?[\d.,]+([eE][+-]?\d+)? ?[%\p{Sc}]?$"
 _ROWS_AT_ONCE = 250_000  # so that a file of any length takes the same working memory
 
 
@@ -53,6 +53,7 @@ class RowFormat:
     note: str  # what it does to the user's values
     write: Callable[[pl.DataFrame, IO[bytes]], None]
     most_rows: int | None = None
+    has_types: bool = True
 
     def holds(self, rows: int) -> bool:
         return self.most_rows is None or rows <= self.most_rows
@@ -65,6 +66,7 @@ ROW_FORMATS = {
         "text/csv",
         "CSV puts an apostrophe before text that starts with =, +, - or @, so that a spreadsheet cannot run it.",
         write_csv,
+        has_types=False,
     ),
     "xlsx": RowFormat(
         "Excel",
@@ -74,7 +76,7 @@ ROW_FORMATS = {
         EXCEL_ROWS,
     ),
     "parquet": RowFormat(
-        "Parquet", "application/vnd.apache.parquet", "Parquet leaves every value unchanged.", write_parquet
+        "Parquet", "application/vnd.apache.parquet", "Parquet keeps each column's type.", write_parquet
     ),
 }
 

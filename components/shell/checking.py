@@ -15,7 +15,7 @@ from cutline.topics.check.changes import chosen_again
 from ..formatting import exact_text
 from . import address, keeping, loading
 from .address import Address
-from .messages import notice, say
+from .messages import in_page_words, notice, say
 from .navigation import switch
 from .role_changes import opening_only
 from .visit import Visit
@@ -51,7 +51,8 @@ def show(visit: Visit) -> None:
                     there = _checked(visit, sources)
             except InputError as error:
                 there = None
-                notice(f"{' + '.join(source.short_name for source in sources)} was not loaded. {error}")
+                names = " + ".join(source.short_name for source in sources)
+                notice(f"{names} was not loaded. {in_page_words(error)}")
             del st.session_state["to check"]
         if there:
             switch("check", there.query)

@@ -32,12 +32,12 @@ def download(
     button(label, url=url, file_name=file_name, is_primary=is_primary, width=width)
 
 
-def row_downloads(make: Callable[[], pl.DataFrame], rows: int) -> None:
-    """A button for each format that can hold so many rows."""
+def row_downloads(make: Callable[[bool], pl.DataFrame], rows: int) -> None:
+    """A button for each format that can hold so many rows. `make` is told whether to keep the cells as written."""
     for ending, row_format in ROW_FORMATS.items():
 
         def write(file: IO[bytes], ending: str = ending) -> None:
-            ROW_FORMATS[ending].write(make(), file)
+            ROW_FORMATS[ending].write(make(not ROW_FORMATS[ending].has_types), file)
 
         if row_format.holds(rows):
             url = _offer(f"rows.{ending}", write, needs_rows=True)

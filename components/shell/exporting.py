@@ -41,7 +41,7 @@ def export_dialog(visit: Visit) -> None:
         )
     if visit.shows_rows:
         with st.container(horizontal=True, gap="xsmall"):
-            row_downloads(lambda: rows_table(analysis), analysis.rows)
+            row_downloads(lambda as_written: rows_table(analysis, as_written), analysis.rows)
         st.caption(" ".join(row_format.note for row_format in ROW_FORMATS.values()))
     if figures := pictures(analysis):
         st.caption("Pictures for slides")

@@ -10,6 +10,11 @@ def notice(message: str) -> None:
     st.html(Markup('<div class="cl"><p class="cl-notice" role="alert">{}</p></div>').format(message))
 
 
+def in_page_words(error: Exception) -> str:
+    """Without what a refusal adds in brackets for the command, as in "Choose another column (--truth)"."""
+    return re.sub(r" \((?:or [a-z ]+)?--[a-z -]+\)", "", str(error))
+
+
 def say(text: str) -> None:
     st.html(Markup('<div class="cl"><p>{}</p></div>').format(text))
 

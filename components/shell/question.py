@@ -1,6 +1,5 @@
 """Why a file was not loaded, and the question or the join that would settle it."""
 
-import re
 from dataclasses import replace
 
 import streamlit as st
@@ -12,7 +11,7 @@ from cutline.predictions.schema import ROLES
 from ..markup import render
 from . import address, loading, submissions
 from .load_menu import join_dialog
-from .messages import literal, notice
+from .messages import in_page_words, literal, notice
 from .navigation import switch
 from .offers import answer_as_choice, answer_in_words
 from .submissions import Failure, failure
@@ -24,7 +23,6 @@ _QUESTIONS = {field: f"{role.title} column" for field, role in ROLES.items()} | 
 }
 _ORDINALS = ("first", "second", "third")
 _SEVERAL = ("scores", "no_truth")
-_OPTION = re.compile(r" \(--[a-z-]+\)")  # as in "Choose another column (--truth)", which is for the command
 
 
 def is_asking() -> bool:
@@ -38,7 +36,7 @@ def show_question() -> None:
     if failed is None:
         return
     is_change = failed.files.origin is not None and failed.files.before_join is None
-    cause = _OPTION.sub("", str(failed.error))
+    cause = in_page_words(failed.error)
     if failed.question:
         state = "The change is not applied yet." if is_change else f"{failed.files.name} is not loaded yet."
         st.html(

@@ -7,6 +7,7 @@ import polars as pl
 
 from cutline.metrics import InputError
 from cutline.metrics.arrays import Array, Mask
+from cutline.metrics.axis import PAST_PROBABILITIES
 
 from .. import conventions as known
 from ..errors import listed, quoted
@@ -15,6 +16,7 @@ from ..infer.plan import Output, Shape
 from ..labels import key, natural_order, recode, spellings
 from ..limits import MAX_CLASSES
 from ..model import ScoreColumn
+from .confidence import from_percent
 from .rows import Rows
 
 _FEW_SCORES = 10
@@ -77,7 +79,24 @@ def read_scores(output: Output, rows: Rows) -> Scores:
         return Scores([described(requests[0], values, place) for place, values in enumerate(matrix)], classes)
     columns = [described(wanted, rows.cells(wanted).to_numpy()) for wanted in requests]
     columns = [_without_placeholder(column, loaded.notes) for column in columns]
-    return Scores(columns, output.classes)
+    return Scores(columns if rows.plan.choices.keeps_percent else _as_fractions(columns, loaded.notes), output.classes)
+
+
+def _as_fractions(columns: list[ScoreColumn], notes: list[str]) -> list[ScoreColumn]:
+    """Bare percentages are read as 91% is, so that they are probabilities everywhere."""
+    if not all(column.is_named_as_percentage and not (column.is_percent or column.is_logit) for column in columns):
+        return columns
+    lowest = min(np.fmin.reduce(column.values, initial=0) for column in columns)
+    highest = max(np.fmax.reduce(column.values, initial=0) for column in columns)
+    if lowest < 0 or not PAST_PROBABILITIES < highest <= 100:
+        return columns
+    notes.append(
+        f"The percentages in {listed((each.column for each in columns), 3)} were read as fractions: 50 is 0.5."
+    )
+    return [
+        replace(column, values=from_percent(column.values), derivation="as a fraction", is_percent=True)
+        for column in columns
+    ]
 
 
 def _without_placeholder(column: ScoreColumn, notes: list[str]) -> ScoreColumn:

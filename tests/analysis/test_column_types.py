@@ -4,11 +4,19 @@ import numpy as np
 import polars as pl
 import pytest
 
+from cutline.analysis import options
 from cutline.analysis.filter_options import Span, Values, options_for
 from cutline.analysis.group_columns import suitable_columns
+from cutline.analysis.saved_decision import decision_of
 from cutline.analysis.spare_columns import ID, OTHER_OUTPUT, spare_columns
 from cutline.components.reports.summary import summary
+from cutline.components.reports.tables import csv_of
+from cutline.components.shell.messages import in_page_words
+from cutline.metrics import InputError
 from cutline.predictions.errors import AmbiguousError
+from cutline.predictions.sources import Source
+from cutline.store import datasets, working_copies
+from cutline.topics.rows.calls import rows_table
 from cutline.topics.rows.listing import Listing
 from tests.support import analyse, read
 
@@ -116,3 +124,28 @@ def test_an_index_other_scores_and_their_errors_are_no_weak_spots_and_names_are_
     others = dict.fromkeys(["v_decile_score", "score_text", "xgb", "AbsError"], OTHER_OUTPUT)
     assert spare_columns(analysis).left_out == {"column 1": ID, **others}
     assert suitable_columns(analysis)[:5] == ["sex", "plan", "credit_score", "error_count", "first"]
+
+
+@pytest.mark.parametrize("keeps_the_file", [True, False])
+def test_a_csv_of_stored_rows_has_the_cells_of_the_file(keeps_the_file):
+    text = 'actual,score,price,version,rate\n1,.9,"$1,005.80",1.10,-0.50\n0,.2,-$5.00,1.1,1e-3\n'
+    copy = working_copies.keep(read(text), [Source("a.csv", text.encode())] * keeps_the_file)
+    analysis = analyse(datasets.load(copy.dataset))
+    _, first, second = csv_of(rows_table(analysis, as_written=True)).decode().splitlines()
+    assert (first.partition("catch,")[2], second.partition("pass,")[2]) == ('"$1,005.80",1.10,-0.50', "-$5.00,1.1,1e-3")
+    assert rows_table(analysis)["price"].to_list() == [1005.8, -5]
+
+
+def test_a_threshold_in_percent_keeps_its_meaning_and_so_does_its_decision(tmp_path):
+    def report(header="actual,probability_percent", **given):
+        text = f"{header}\n1,90\n1,55\n0,58\n0,0.7\n"
+        return options.analyse(options.Origin([Source("a.csv", text.encode())]), given)
+
+    for threshold in (0.6, 60):
+        analysis = report(threshold=threshold)
+        (tmp_path / "decision.json").write_text(decision_of(analysis).text)
+        for found in map(summary, (analysis, report(decision=tmp_path / "decision.json"))):
+            assert (found["threshold"], np.ravel(found["matrix"]).tolist()) == (threshold, [2, 0, 1, 1])
+    with pytest.raises(InputError, match="--score") as refusal:
+        report("actual,risk", decision=tmp_path / "decision.json")
+    assert in_page_words(refusal.value).endswith("rename it.")

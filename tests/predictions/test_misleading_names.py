@@ -211,12 +211,13 @@ def test_a_constant_model_of_a_long_file_does_not_lead(read):
     assert matrix(read(csv(columns, score=np.r_[np.full(ROWS, 0.3), P]))) == MATRIX
 
 
-@pytest.mark.parametrize(("name", "starts_at_50"), [("probability", True), ("risk_pct", True), ("score", False)])
-def test_bare_percentages_keep_their_units_and_start_at_50(name, starts_at_50, read):
-    predictions = read(csv({"actual": Y, name: (100 * P).round(2)}))
-    assert predictions.models[0].score.values.tolist() == (100 * P).round(2).tolist()
-    assert predictions.models[0].score.is_named_as_percentage == starts_at_50
-    assert not starts_at_50 or (analyse(predictions).threshold, analyse(predictions).point.matrix) == (50, MATRIX)
+@pytest.mark.parametrize(("name", "is_percent"), [("probability", True), ("risk_pct", True), ("score", False)])
+def test_bare_percentages_are_fractions_unless_their_units_are_kept(name, is_percent, read):
+    text = csv({"actual": Y, name: (percent := (100 * P).round(2))})
+    assert read(text).models[0].score.values == pytest.approx(percent / 100 if is_percent else percent)
+    kept = read(text, keeps_percent=True)
+    assert kept.models[0].score.values.tolist() == percent.tolist()
+    assert not is_percent or (analyse(kept).threshold, matrix(read(text))) == (50, MATRIX)
 
 
 def test_parts_that_only_the_name_explains(read):

@@ -38,6 +38,8 @@ CASES = {
     "spaced header": ("csv", {" score ": SHORT}, {}),
     "long digits": ("parquet", {"score": LONG}, {}),
     "percent": ("csv", {"score": [f"{100 * p:.1f}%" for p in SHORT]}, {}),
+    "bare percent": ("csv", {"risk_pct": (100 * SHORT).round(1)}, {}),
+    "bare percent, other class": ("parquet", {"p_ok": 100 * LONG}, {}),
     "decimal comma": ("csv", {"score": [str(p).replace(".", ",") for p in SHORT]}, {}),
     "placeholder": ("csv", {"score": with_gaps(SHORT, 999)}, {}),
     "placeholder, other class": ("csv", {"p_ok": with_gaps(SHORT, -1)}, {}),

@@ -112,19 +112,21 @@ class Calls:
     def headings(self) -> list[str]:
         return list(dict.fromkeys([*filter(None, [self.id_heading]), *self.results, *self.own]))
 
-    def table(self, places: Rows = EVERY_ROW, headings: Sequence[str] | None = None) -> pl.DataFrame:
+    def table(
+        self, places: Rows = EVERY_ROW, headings: Sequence[str] | None = None, as_written: bool = False
+    ) -> pl.DataFrame:
         headings = self.headings if headings is None else headings
         own = [heading for heading in headings if heading in self.own]
-        cells = own_cells(self.predictions, [self.own[heading] for heading in own], self.rows_at(places))
+        cells = own_cells(self.predictions, [self.own[heading] for heading in own], self.rows_at(places), as_written)
         found = dict(zip(own, cells, strict=True))
         return pl.DataFrame({name: found[name] if name in found else self.results[name](places) for name in headings})
 
 
-def rows_table(analysis: Analysis) -> pl.DataFrame:
+def rows_table(analysis: Analysis, as_written: bool = False) -> pl.DataFrame:
     """Every row in view with its outcome, or among many labels, with one for each."""
     predictions = analysis.predictions
     if analysis.positive is not None or not predictions.labels:
-        return Calls(analysis).table()
+        return Calls(analysis).table(as_written=as_written)
     chosen = analysis.dataset.in_view(analysis.settings.where, analysis.report_on)
     rows = EVERY_ROW if chosen is None else rows_where(chosen)
     results = {"line": pl.Series(predictions.lines[rows])}
@@ -135,7 +137,7 @@ def rows_table(analysis: Analysis) -> pl.DataFrame:
         among = pl.Series(places[rows], nan_to_null=True).cast(pl.UInt32)
         results[f"outcome for {label}"] = calls.results["outcome"](EVERY_ROW).gather(among)
     names = list(own_columns(predictions))
-    own = dict(zip(_headings(names, results), own_cells(predictions, names, rows), strict=True))
+    own = dict(zip(_headings(names, results), own_cells(predictions, names, rows, as_written), strict=True))
     first = {name: cells for name, cells in own.items() if name == id_column(predictions)}
     return pl.DataFrame(first | results | own)
 
@@ -158,9 +160,10 @@ def own_columns(predictions: Predictions) -> dict[str, LazyColumn | None]:
     return found
 
 
-def own_cells(predictions: Predictions, names: Sequence[str], rows: Rows) -> list[pl.Series]:
+def own_cells(predictions: Predictions, names: Sequence[str], rows: Rows, as_written: bool) -> list[pl.Series]:
     columns = own_columns(predictions)
-    table = predictions.table.frame(name for name in names if columns[name] is None)  # one pass over the file
+    source = predictions.table.as_written if as_written else predictions.table
+    table = source.frame(name for name in names if columns[name] is None)  # one pass over the file
     return [column(rows) if (column := columns[name]) else table[name][rows] for name in names]
 
 

@@ -116,11 +116,8 @@ class Listing:
         """Without headings, every column, as for a download."""
         if headings is None:
             headings = self._with_sides(self.calls.headings)
-        written = {name: self.calls.own[name] for name in headings if as_written and self._is_in_the_file(name)}
-        cells = self.calls.predictions.table.as_written.frame(written.values())
-        columns = {heading: cells[name][self.calls.rows_at(places)] for heading, name in written.items()}
+        columns = self.calls.table(places, [name for name in headings if name not in self._sides], as_written).to_dict()
         columns |= {name: self.calls.named(each, places) for name, each in self._sides.items() if name in headings}
-        columns |= self.calls.table(places, [name for name in headings if name not in columns]).to_dict()
         return pl.DataFrame({name: columns[name] for name in headings})
 
     def _with_sides(self, headings: list[str]) -> list[str]:

@@ -11,12 +11,12 @@ from cutline.metrics.arrays import Array, Mask
 from cutline.metrics.bounds import is_short, reproducing_bound
 from cutline.metrics.ranked import is_flagged
 from cutline.metrics.reversal import mirrored
-from cutline.predictions.model import Model, ScoreColumn
+from cutline.predictions.model import Categories, Model, ScoreColumn
 
 from ..analysis import Analysis
 from ..grouping import CROSS
+from ..memo import kept
 from ..policy import Policy
-from ..spare_columns import lasting_memo
 from ..two_class import TwoClass
 from .spellings import Spellings
 
@@ -53,22 +53,30 @@ def criteria_of(analysis: Analysis) -> Criteria:
     assert plain.score is not None
     flag = _inequalities(analysis, policy)
     review = _inequalities(analysis, policy.reviews_as_flags) if policy.has_band else []
-    groups = [
-        _group_spellings(analysis, column).including(group[place] for group in flag[0].by_group)
-        for place, column in enumerate(policy.group_columns)
-    ]
-    return Criteria(plain.score.source, plain.model, groups, _predicted_spellings(plain), flag, review)
+    return Criteria(
+        plain.score.source, plain.model, group_spellings(analysis), _predicted_spellings(plain), flag, review
+    )
 
 
-def _labels(analysis: Analysis, name: str) -> Group:
+def labels_of(analysis: Analysis, name: str) -> Group:
     """A saved decision may have groups that this file lacks."""
     grouping = analysis.grouping
-    return grouping.labels.get(name) or tuple(name.split(CROSS, len(grouping.columns) - 1))
+    first, _, second = name.partition(CROSS)
+    return grouping.labels.get(name) or ((name,) if len(grouping.columns) == 1 else (first, second))
 
 
-def _group_spellings(analysis: Analysis, column: str) -> Spellings:
-    table, groups = analysis.predictions.table, analysis.grouping.columns[column]
-    return lasting_memo(analysis)(("spellings", column), lambda: Spellings.of(table, column, groups))
+def group_spellings(analysis: Analysis) -> list[Spellings]:
+    """For each column by which the policy's groups have their own cuts."""
+    groups = [labels_of(analysis, name) for name in analysis.policy.by_group]
+    return [
+        _spellings(analysis.on_every_row, column, analysis.grouping.columns[column]).including(labels)
+        for column, labels in zip(analysis.policy.group_columns, zip(*groups, strict=True), strict=True)
+    ]
+
+
+@kept
+def _spellings(plain: TwoClass, column: str, groups: Categories) -> Spellings:
+    return Spellings.of(plain.predictions.table, column, groups)
 
 
 def _predicted_spellings(plain: TwoClass) -> Spellings | None:
@@ -81,7 +89,7 @@ def _predicted_spellings(plain: TwoClass) -> Spellings | None:
 
 def _inequalities(analysis: Analysis, policy: Policy) -> list[Inequality]:
     threshold, found = policy.cut.flag_from, []
-    by_group = {_labels(analysis, name): cut.flag_from for name, cut in policy.group_cuts}
+    by_group = {labels_of(analysis, name): cut.flag_from for name, cut in policy.group_cuts}
     for sign, predicted in _sides(analysis.on_every_row):
         bounds = {group: _bound(analysis, own, sign, predicted) for group, own in by_group.items()}
         label = None if predicted is None else analysis.predictions.classes[predicted]

@@ -7,14 +7,9 @@ from itertools import product
 from cutline.predictions.model import ScoreColumn
 
 from .criteria import Criteria, Inequality
-from .spellings import Spellings, Texts
+from .spellings import Spellings, Texts, missing_advice, number_advice
 
 _NUMBER = r"[-+]?[\d.]*\d(?:[eE][-+]?\d+)?"
-# The default `na_values` of `pd.read_csv`.
-READ_AS_MISSING = {
-    *("#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN"),
-    *("<NA>", "N/A", "NA", "NULL", "NaN", "None", "n/a", "nan", "null"),
-}
 _SEPARATORS = "|;~\x1f"
 
 
@@ -102,19 +97,18 @@ def _tidied(spellings: Spellings) -> str:
 
 def _texts(spellings: Spellings) -> Texts:
     """As `_tidied` gives them."""
-    return spellings.texts(lambda cell: cell.strip().casefold(), lambda cell: [""] if cell in READ_AS_MISSING else [])
+    return spellings.in_pandas(lambda cell: cell.strip().casefold())
 
 
 def _guards(spellings: Spellings) -> list[str]:
     """Where pandas would by default make two labels one, the rule stops unless they were kept apart."""
-    name, lost = _text(spellings.column), _texts(spellings).lost
+    cells, texts = f"df[{_text(spellings.column)}]", _texts(spellings)
     guards = []
-    if words := [cell for cell in lost if cell in READ_AS_MISSING]:
-        advice = f'pandas took {words[0]} for an empty cell. Read the file with keep_default_na=False, na_values=[""].'
-        guards.append(f"assert df[{name}].notna().all() or df[{name}].isin({json.dumps(words)}).any(), {_text(advice)}")
-    if numbers := [cell for cell in lost if cell not in READ_AS_MISSING]:
-        advice = f"As a number, {numbers[0]} is another label too. Read the file with dtype={{{name}: str}}."
-        guards.append(f"assert df[{name}].dropna().map(type).eq(str).all(), {_text(advice)}")
+    if words := texts.lost_as_missing:
+        test = f"{cells}.notna().all() or {cells}.isin({json.dumps(words)}).any()"
+        guards.append(f"assert {test}, {_text(missing_advice(words))}")
+    if numbers := texts.lost_as_numbers:
+        guards.append(f"assert {cells}.dropna().map(type).eq(str).all(), {_text(number_advice(numbers))}")
     return guards
 
 

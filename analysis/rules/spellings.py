@@ -15,11 +15,32 @@ from cutline.predictions.table import Table
 from ..cell_text import as_text
 
 _NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?\s*", re.ASCII)
+# The default `na_values` of `pd.read_csv`.
+READ_AS_MISSING = {
+    *("#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN"),
+    *("<NA>", "N/A", "NA", "NULL", "NaN", "None", "n/a", "nan", "null"),
+}
 
 
 class Texts(NamedTuple):
     by_label: dict[str, list[str]]
     lost: list[str]  # cells that, once given a type, cannot be told from another label's
+
+    @property
+    def lost_as_missing(self) -> list[str]:
+        return [cell for cell in self.lost if cell in READ_AS_MISSING]
+
+    @property
+    def lost_as_numbers(self) -> list[str]:
+        return [cell for cell in self.lost if _NUMBER.fullmatch(cell)]
+
+
+def missing_advice(lost: list[str]) -> str:
+    return f'pandas takes {lost[0]} for an empty cell. Read the file with keep_default_na=False, na_values=[""].'
+
+
+def number_advice(lost: list[str]) -> str:
+    return f"As a number, {lost[0].strip()} is another label too. Read the file with that column's dtype as str."
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +60,8 @@ class Spellings:
         cells: dict[str, tuple[str, ...]] = {}
         for code, cell in sorted(zip(distinct["code"].to_list(), written, strict=True)):
             cells[groups.names[code]] = (*cells.get(groups.names[code], ()), cell)
+        if "" not in (missing := cells.get(MISSING_GROUP, ("",))):  # as where the file has only #N/A
+            cells[MISSING_GROUP] = ("", *missing)
         typed = as_text(distinct["typed"]).to_list() if distinct["typed"].dtype.is_temporal() else []
         return cls(column, cells, {cell: date for cell, date in zip(written, typed, strict=False) if date})
 
@@ -69,6 +92,9 @@ class Spellings:
                 if not own[label].keys() >= set(made[cell]):
                     lost.append(cell)
         return Texts({label: list(texts) for label, texts in own.items()}, lost)
+
+    def in_pandas(self, tidy: Callable[[str], str]) -> Texts:
+        return self.texts(tidy, lambda cell: [""] if cell in READ_AS_MISSING else [])
 
     def _typed(self, cell: str) -> list[str]:
         if date := self.dates.get(cell):

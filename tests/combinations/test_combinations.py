@@ -221,8 +221,7 @@ def table_of_rows(run):
 
 @check()
 def predict(run):
-    new = pd.read_csv(run.path, keep_default_na=False, na_values=[""], dtype={"region": str})
-    said = run.result.predict(new.drop(columns="actual", errors="ignore"))
+    said = run.result.predict(run.frame.drop(columns="actual", errors="ignore"))
     positive = True if run.mix.has("many labels") else run.options["positive"]
     run.assert_acts_so(said == positive, said == "review")
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from sqlglot import exp
 
 import cutline
-from cutline.analysis.rules.python import READ_AS_MISSING
+from cutline.analysis.rules.spellings import READ_AS_MISSING
 from cutline.predictions.sql import DIALECTS
 from cutline.topics.decide.rule import rule
 from cutline.topics.threshold.slider import threshold_track
@@ -167,23 +167,28 @@ SPELLED = [
     ["13/02/2026", "14/02/2026"],
     ["2026-01-01 10:00", "2026-01-02 00:00"],
     ["09:00", "17:30"],
+    ["2026-01", "2026-02"],
 ]
 
 
 @pytest.mark.parametrize("names", SPELLED, ids=str)
-def test_the_rules_know_a_group_however_its_reader_spells_it(names, tmp_path):
+def test_the_rules_and_predict_know_a_group_however_its_reader_spells_it(names, tmp_path):
     for options in ({}, {"crossed": "shop"}):
         result, path = by_group(tmp_path, names, **options)
         assert result.matrix == [[120, 0], [0, 120]]
-        assert_reproduces(result.analysis, path)
-        assert_reproduces(result.analysis, path, **AS_TEXT)
+        for reading in ({}, AS_TEXT):
+            assert_reproduces(result.analysis, path, **reading)
+            frame = pd.read_csv(path, **reading)
+            assert result.predict(frame.drop(columns="actual")).tolist() == frame["actual"].tolist()
 
 
 @pytest.mark.parametrize("names", [["NA", "None", "EU"], ["NA", "", "EU"], ["01", "1", "2"]], ids=str)
-def test_the_python_rule_stops_where_pandas_has_made_two_groups_one(names, tmp_path):
+def test_the_python_rule_and_predict_stop_where_pandas_has_made_two_groups_one(names, tmp_path):
     result, path = by_group(tmp_path, names)
     with pytest.raises(AssertionError, match="Read the file with"):
         exec(rule(result.analysis).python, {"df": pd.read_csv(path)})
+    with pytest.raises(cutline.InputError, match="Read the file with"):
+        result.predict(pd.read_csv(path))
     assert_reproduces(result.analysis, path, **AS_TEXT)
     result, path = by_group(tmp_path, [name or None for name in names], "parquet")
     assert_reproduces(result.analysis, path)

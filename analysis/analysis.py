@@ -9,7 +9,9 @@ from cutline.metrics.axis import starting_threshold
 from cutline.metrics.goals import Goal, parse_goal
 from cutline.predictions.errors import quoted
 from cutline.predictions.labels import key
+from cutline.predictions.model import Model
 
+from .model_names import short_names
 from .optimum import Aim, Best, best_for, best_for_each
 from .outcomes import At, Outcomes
 from .policy import NO_FLAGS, Cut, Pin, Policy
@@ -35,6 +37,22 @@ class Analysis(View):
     def curve(self) -> Sweep:
         """Restated, for what no policy changes."""
         return self.outcomes_at(NO_FLAGS).curve
+
+    @property
+    def models_compared(self) -> list[Model]:
+        """The one on the slider comes first. A rival remains, however many were set aside."""
+        others = [model for model in self.predictions.models if model is not self.model]
+        return [self.model, *([model for model in others if model.name not in self.settings.set_aside] or others)]
+
+    def without_model(self, name: str) -> dict[str, object]:
+        """The changes of settings that leave it out of the comparison."""
+        first = next(model.name for model in self.models_compared if model.name != name)
+        return {"set_aside": [*self.settings.set_aside, name], "model": first}
+
+    def name_of(self, model: str) -> str:
+        """As people are to read it."""
+        usual = short_names(tuple(each.name for each in self.predictions.models))
+        return dict(self.settings.model_names).get(model) or usual.get(model, model)
 
     @property
     def least_confidence(self) -> float:

@@ -95,6 +95,8 @@ def _changes(given: Options) -> dict[str, Any]:
         changes |= {"goal": goals[0], "limits": goals[1:]}
     for name in given.keys() & FIXED_FIELDS.values():
         changes |= price_fields(name, given[name])
+    if "in_use" in changes:
+        changes["rival"] = changes.pop("in_use")
     if "least_confidence" in changes:
         changes["confidence"] = changes.pop("least_confidence")
     if given.get("split") == "":
@@ -144,6 +146,11 @@ def _refuse_what_cannot_apply(analysis: Analysis, given: Options) -> None:
     if needs_scores and not analysis.has_threshold:
         raise InputError(f"{_flag(needs_scores[0])} needs scores, and this file has labels only.")
     refuse_unusable_groups(analysis)
+    names = [model.name for model in analysis.predictions.models]
+    if settings.rival and settings.rival not in names:
+        raise InputError(f"There is no model {quoted(settings.rival)} to be in use. The models are {listed(names)}.")
+    if settings.rank_by and len(names) < 2:
+        raise InputError("--rank-by needs two or more models.")
     if settings.per_group and "threshold" in given:
         raise InputError("--per-group has the goal set each group's threshold, so it cannot go with --threshold.")
     if settings.period and analysis.predictions.times is None:

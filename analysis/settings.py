@@ -85,7 +85,10 @@ class Settings:
     other_prevalences: tuple[tuple[str, float], ...] = ()  # by class
     volume: float | None = None
 
-    rival: str = ""
+    rank_by: str = ""
+    rival: str = ""  # the model in use, which the best is tested against
+    set_aside: tuple[str, ...] = ()  # models left out of the comparison
+    model_names: tuple[tuple[str, str], ...] = ()  # a model as the data has it, and as people are to read it
     match: Literal["recall", "flagged_share", "own"] = "recall"
     group: str = ""
     crossed: str = ""  # a second column to group by
@@ -132,7 +135,7 @@ class Settings:
             self.search,
             *self.where,
             *(pin.name for pin in self.pins),
-            *dict(self.called).values(),
+            *dict(self.called + self.model_names).values(),
         )
         if max(map(len, texts)) > LONGEST_TEXT:
             raise InputError(f"A reason, unit, name, search or condition can have up to {LONGEST_TEXT} characters.")
@@ -164,7 +167,9 @@ class Settings:
     def steady(self) -> Self:
         """Without what changes from moment to moment: the key under which slow work is cached."""
         passing = ("threshold", "confidence", "pins", "cells", "positives_first", "presented", "reason")
-        return self.without((*passing, "review_from", "dialect", "staged", "cell", "search", "sort", "changed"))
+        return self.without(
+            (*passing, "review_from", "dialect", "staged", "rank_by", "rival", "cell", "search", "sort", "changed")
+        )
 
     def without(self, names: Iterable[str]) -> Self:
         """With these fields back at their defaults."""

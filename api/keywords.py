@@ -59,6 +59,8 @@ class Keywords(TypedDict, total=False):
     prevalence: float | None
     volume: float | None
     match: Literal["own", "recall", "flagged_share"] | None
+    rank_by: str | None
+    in_use: str | None
     least_confidence: float | None
     crossed: str | None
     reference: Any

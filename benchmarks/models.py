@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 from sklearn import metrics as sk
 from sklearn.calibration import calibration_curve
 from sklearn.isotonic import IsotonicRegression
 
 from benchmarks.inputs import table
 from benchmarks.measuring import heading, row, timed
+from cutline import evaluate
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.dataset import Dataset
 from cutline.analysis.settings import Settings
@@ -18,6 +20,7 @@ from cutline.metrics.calibration import calibration
 from cutline.metrics.recalibration import fit_calibrator
 from cutline.predictions.read import read_predictions
 from cutline.predictions.sources import Source
+from cutline.topics.models.ranking import ranking_of
 from cutline.topics.models.view import comparison
 
 _MODELS = ("score_a", "score_b")
@@ -31,6 +34,7 @@ def run(sizes: Sequence[int], folder: Path) -> None:
         truth, *scores = (column.to_numpy() for column in columns)
         _comparing(path, truth, scores)
         _calibrating(truth, scores[0])
+    _ranking(min(max(sizes), 1_000_000))
 
 
 def _comparing(path: Path, truth: Array, scores: list[Array]) -> None:
@@ -49,6 +53,18 @@ def _comparing(path: Path, truth: Array, scores: list[Array]) -> None:
     panel = comparison(Analysis(dataset, Settings()))
     release = timed(lambda: panel.cursor(Analysis(dataset, Settings(threshold=next(thresholds) / 20))))
     row("the verdict on models after a drag", rows, release)
+
+
+def _ranking(rows: int) -> None:
+    random = np.random.default_rng(0)
+    truth = random.random(rows) < 0.1
+    signal = random.normal(1.5 * truth)
+    scores = {f"score_v{number}": random.normal(signal, 0.5 + number / 100) for number in range(20)}
+    predictions = evaluate(truth=truth, score=scores).analysis.predictions
+    ours = timed(lambda: ranking_of(Analysis(Dataset(predictions), Settings())))
+    areas = (sk.roc_auc_score, sk.average_precision_score)
+    baseline = timed(lambda: [area(truth, each) for each in scores.values() for area in areas])
+    row("ranking 20 models with its tests, against their areas alone", rows, ours, baseline)
 
 
 def _calibrating(truth: Array, scores: Array) -> None:

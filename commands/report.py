@@ -60,6 +60,8 @@ _PRICE = "a sum, a share of the amount (100%), or both (15+100%)"
 @click.option(
     "--match", type=click.Choice(["own", "recall", "flagged_share"]), help="Where other models stand.  [default: own]"
 )
+@click.option("--rank-by", metavar="METRIC", help="What models are ranked by.  [default: the goal's, or roc_auc]")
+@click.option("--in-use", metavar="MODEL", help="The model that the best is tested against.  [default: the runner-up]")
 @click.option("--least-confidence", type=float, metavar="C", help="With many classes, accept answers from C.")
 @click.option("--crossed", metavar="COL", help="A second column to group by, as in race and sex.")
 @click.option("--reference", metavar="GROUP", help="The group that others are compared with.")

@@ -95,6 +95,12 @@ class Disagreement:
         fewer, more = sorted((self.only_first_right, self.only_second_right))
         return min(1.0, 2 * float(betainc(more, fewer + 1, 0.5))) if more else 1.0
 
+    @property
+    def spreads(self) -> Floats:
+        """The standard errors of the differences in catches and in false alarms."""
+        among_negatives = self.only_first_right + self.only_second_right - self.among_positives
+        return floats(np.sqrt([self.among_positives + 1, among_negatives + 1]))
+
 
 def disagreement(truth: Mask, first_flags: Mask, second_flags: Mask, counts: Floats | None = None) -> Disagreement:
     def cases(rows: Mask) -> float:

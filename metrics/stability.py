@@ -35,7 +35,7 @@ def stability(curve: Sweep, goal: Goal, stakes: Stakes = EVEN_STAKES, most_revie
     seen = observed(curve)
     if min(side.total for side in _counted(seen)) < 2:
         raise InputError("How stable the threshold is cannot be told from fewer than two cases of each class.")
-    table = _table_around(seen, best)
+    table = table_around(seen, best)
     expected = expected_counts(curve, table, goal, stakes, most_reviews)
     keys = (*metrics_for(expected), *COUNT_KEYS, *(["reviewed"] if is_pair else []))
     return Stability(
@@ -51,7 +51,7 @@ def _counted(seen: Sweep) -> tuple[Ranked, Ranked]:
     return Ranked(seen.positives.scores), Ranked(seen.negatives.scores)
 
 
-def _table_around(seen: Sweep, best: tuple[float, ...]) -> Histogram:
+def table_around(seen: Sweep, best: tuple[float, ...]) -> Histogram:
     """Finest near the best thresholds, where their rivals are. Optima lie at positives' scores, so they get most."""
     positives, negatives = _counted(seen)
     cuts = [quantile_scores(positives, _SPREAD), quantile_scores(negatives, _SPREAD // 4)]

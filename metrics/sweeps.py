@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Floats, floats
+from .arrays import Array, Floats, Mask, floats
 from .counts import EVEN_STAKES, Counts, Stakes
 from .errors import InputError
 from .inference.sample import Rows, Sample, Side
@@ -221,6 +221,13 @@ def sweep(
     rows = Rows(truth, scores, repeats if is_counted else None, cases, checked_clusters(clusters, len(scores)), buckets)
     sample = Sample(Side(rows, True, positives), Side(rows, False, negatives))
     return Sweep(positives, negatives, weighted=weights is not None, sample=sample)
+
+
+def with_buckets(curve: Sweep, truth: Mask, scores: Array, counts: Floats | None, buckets: Array) -> Sweep:
+    """Independent rows need buckets only to be set beside another model's. The columns are those that were swept."""
+    rows = Rows(truth, scores, counts, counts, None, buckets)
+    positives, negatives = (side.at_scale(1.0) for side in (curve.positives, curve.negatives))
+    return replace(curve, sample=Sample(Side(rows, True, positives), Side(rows, False, negatives)))
 
 
 def are_counts(counts: Floats) -> bool:

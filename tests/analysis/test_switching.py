@@ -6,7 +6,7 @@ from cutline.analysis.carry_over import carried_over
 from cutline.analysis.policy import Pin
 from cutline.analysis.settings import DEFAULTS
 from cutline.analysis.switching import switched
-from cutline.topics.models.comparison import differences
+from cutline.topics.models.pair import pair_of
 from cutline.topics.rows.calls import Calls
 from tests.support import analyse, read
 
@@ -35,7 +35,7 @@ def test_a_model_has_its_own_threshold_pins_and_direction():
 def test_a_rival_is_compared_in_its_own_direction():
     plain = analyse(TWO_MODELS)
     turned = after(plain, {"model": "score_b", "reverse": True}, {"model": "score_a"})
-    assert [differences(each)["roc_auc"].value for each in (plain, turned)] == pytest.approx([4 / 6, 0])
+    assert [pair_of(each).differences["roc_auc"].value for each in (plain, turned)] == pytest.approx([4 / 6, 0])
 
 
 @pytest.mark.parametrize(("model", "pin", "turned"), [("score_a", 0.9, 0.1), ("score_b", 620, -620)])

@@ -9,7 +9,7 @@ def test_groups_follow_the_slider_sort_and_open_their_rows(visit):
     for _ in do.drag(page, [0.25, 0.6]):
         flagged = rows.score_new >= do.threshold(page)
         for name, group in rows.groupby("region"):
-            shown = do.numbers(page.locator(f"[data-group={name}] td button"))
+            shown = do.numbers(page.locator(f"[data-group={name}] td:not([hidden]) button"))
             assert shown == do.true_counts(group.actual == "default", flagged[group.index])
         expect(page.locator("[data-group=islands] .cl-few:visible")).to_have_count(4)
         recall = flagged[(rows.actual == "default") & (rows.region != "islands")].groupby(rows.region).mean()

@@ -20,7 +20,7 @@ def pins_at(*thresholds):
 
 def test_what_is_typed_counts_without_enter(visit):
     page = visit(f"?{pins_at(0.1, 0.2)}")
-    box, pinned = do.metric(page, "threshold"), page.locator(".cl-pins [data-goto]")
+    box, pinned = do.metric(page, "threshold"), page.locator(".cl-pins [data-to-pin]")
     box.fill("0.555")
     page.get_by_role("button", name="Pin", exact=True).click()
     expect(pinned).to_have_text(["0.1", "0.2", "0.555"])
@@ -70,7 +70,7 @@ def assert_three_actions(page, rows):
     assert [count for count, _ in shown] == cases.tolist()
     assert [worth for _, worth in shown] == pytest.approx(money, abs=1.5)
     assert int(do.metric(page, "cost").text_content()) == cases @ [0, 2, 5, 50, 2, 0]
-    expect(page.locator(".cl-sentence:visible")).to_contain_text(f"finds {cases[4]} in review, misses {cases[3]},")
+    expect(page.locator(".cl-sentence:visible")).to_contain_text(f"{cases[4]} of them in review, misses {cases[3]},")
     return lower, upper
 
 

@@ -49,8 +49,8 @@ def test_models_follow_to_equal_recall(visit):
     for _ in do.drag(page, [0.2, 0.7]):
         assert 0 <= standing("score_current")[1] - standing("score_new")[1] <= 2
     expect(page.locator(".cl-verdict")).to_contain_text("Equal recall, with score_current at")
-    expect(page.locator(".cl-answer")).to_contain_text("score_new at 0.7")
-    page.get_by_text("Each at its own threshold").click()
+    expect(page.locator("[data-lead]")).to_contain_text("score_new at 0.7")
+    page.get_by_label("The others stand at").select_option("own")
     do.choose(page, "Score column", "score_current")
     expect(page.get_by_text("The slider moves score_current")).to_be_visible()
     assert (standing("score_new")[0], standing("score_current")[0]) == (0.7, 0.5)
@@ -72,7 +72,7 @@ def test_each_model_keeps_its_direction_threshold_and_pins(visit):
     do.expect_address(page, "threshold=-640")
     do.choose(page, "Score column", "score_new")
     do.settle(page)
-    page.get_by_text("Each at its own threshold").click()
+    page.get_by_label("The others stand at").select_option("own")
     gap = roc_auc_score(truth, rows.score_new) - roc_auc_score(truth, -rows.score_current)
     expect(page.locator(".cl-verdict")).to_contain_text(f"score_new is ahead by {gap:.3f}")
     wanted = ["-640", f"{(rows.score_current <= 640).sum():,}"]

@@ -1,7 +1,5 @@
 """What the Models page says."""
 
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -20,10 +18,10 @@ def counted_rows(*rows):
 
 def said(predictions, **settings):
     analysis = analyse(predictions, **settings)
-    sentence = comparison(analysis.steady).cursor(analysis)["slots"]["lead"]
+    sentence = comparison(analysis.steady).cursor(analysis)["slots"]["pair"]
     found = summary(analysis)["comparison"]
-    assert found["verdicts"][0] == sentence
-    return sentence, found["lead"]
+    assert found["verdicts"][0] in sentence
+    return found["verdicts"][0], found["lead"]
 
 
 def test_the_same_catches_with_fewer_false_alarms_from_either_side():
@@ -42,7 +40,7 @@ def test_a_small_lead_could_be_chance():
 
 def test_no_claim_is_made_where_ties_prevent_a_match():
     tumours = read((ROOT / "examples/tumours.csv").read_bytes())
-    sentence, lead = said(tumours, model="score_logistic", rival="score_naive_bayes", threshold=0.95)
+    sentence, lead = said(tumours, model="score_logistic", set_aside=("score_forest",), threshold=0.95)
     assert "(0.627 against 0.434), so neither is called better" in sentence
     assert (lead["verdict"], lead["ahead"]) == ("unmatched", None)
 
@@ -73,7 +71,7 @@ def test_the_table_and_the_verdict_use_the_same_rows():
     assert [report["comparison"]["rows"], *(model["rows"] for model in report["models"].values())] == [200] * 4
     assert lead["false_alarms"] == shown["m0.fp"][0] - shown["m1.fp"][0]
     assert shown["m0.caught"][0] == (rows.actual & (rows.score_a >= 0.5))[100:].sum()
-    assert "200 rows that all of them scored" in json.loads(panel.payload)["html"]
+    assert "200 rows that all of them scored" in panel.cursor(analysis)["slots"]["ranking"]
 
 
 def test_a_filter_can_leave_no_rival():
@@ -99,4 +97,4 @@ def test_the_text_says_which_rows_and_thresholds_its_table_is_for():
     rows.loc[:999, rows.filter(like="score").columns[-1]] = np.nan
     text = cutline.evaluate(rows, threshold=0.3).to_text()
     assert "score_new at 0.3" in text
-    assert f"use the {len(rows.filter(like='score').dropna()):,} rows that all of them scored" in text
+    assert f"compared on the {len(rows.filter(like='score').dropna()):,} rows that all of them scored" in text

@@ -13,6 +13,7 @@ from cutline.metrics.axis import axis_for
 from cutline.metrics.classes import REPORT_KEYS, counted_as_zero, shares, worst_confusions
 from cutline.metrics.registry import METRICS
 from cutline.metrics.weakest import Weakest, weakest, weakest_first
+from cutline.topics.models.view import ranked
 from cutline.topics.threshold.slider import SliderWords, heading, slider
 
 from .heatmap import BASES, MOST_CLASSES, heatmap
@@ -20,13 +21,14 @@ from .heatmap import BASES, MOST_CLASSES, heatmap
 
 def all_classes(analysis: Analysis) -> Panel:
     accepted = analysis.many_class.acceptance
+    sections = [_summary(analysis), *([heading("Models"), ranked()] if len(analysis.models_compared) > 1 else [])]
     if accepted is None:
-        return Panel([_summary(analysis)], None)
+        return Panel(sections, None)
     marks = (analysis.least_confidence,)
     track = Track(accepted, axis_for(accepted), lambda resting: resting.least_confidence, marks, "confidence")
     words = SliderWords("Least confidence", "Accept the answer when", "confidence", "right", "wrong")
     automatic = [heading("How much can be handled automatically?"), slider(track, words), _acceptance(accepted)]
-    return Panel([_summary(analysis), *automatic], track, "has-late-slider")
+    return Panel([*sections, *automatic], track, "has-late-slider")
 
 
 def weakest_class(judged: ManyClass) -> Weakest:
@@ -39,7 +41,7 @@ def _summary(analysis: Analysis) -> Section:
     by_class, order = judged.by_class, weakest_first(judged.by_class)
     each = {key: METRICS[key](by_class) for key in REPORT_KEYS} | (judged.areas if judged.model.class_scores else {})
     row_shares = shares(judged.matrix, "row")
-    is_drawn, models = len(classes) <= MOST_CLASSES, analysis.predictions.models
+    is_drawn = len(classes) <= MOST_CLASSES
     html = render(
         "classes",
         judged=judged,
@@ -55,7 +57,6 @@ def _summary(analysis: Analysis) -> Section:
             for cell in worst_confusions(judged.matrix, 12 if is_drawn else 50)
         ],
         bases=BASES if is_drawn else (),
-        rivals=[analysis.many_class_of(model) for model in models] if len(models) > 1 else [],
     )
     figures = {f"matrix_{base}": heatmap(judged.matrix, classes, base) for base in BASES if is_drawn}
     return Section(html, figures=figures)

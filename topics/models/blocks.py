@@ -1,19 +1,11 @@
 """Several models side by side."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
-from cutline.components.formatting import counted
-from cutline.components.render.blocks import Block, Note, Summary, Verdict
-from cutline.components.render.tables import main_metrics, names, results_table
-
-_HEADLINES = {
-    "better": "{ahead} is better than {behind}",
-    "unsure": "{ahead} is ahead of {behind}, but that could be chance",
-    "untested": "{ahead} is ahead of {behind}, though that is not tested",
-    "trade_off": "Whether {ahead} or {behind} is better depends on what each mistake costs",
-    "same": "{ahead} and {behind} are level",
-    "unmatched": "{ahead} and {behind} cannot be matched at this threshold",
-}
+from cutline.components.render.blocks import Block, Column, Kind, Note, Summary, Table, Verdict
+from cutline.components.render.tables import main_metrics, metric_name, names, results_table
 
 
 def blocks(report: Summary) -> Iterator[Block]:
@@ -23,16 +15,23 @@ def blocks(report: Summary) -> Iterator[Block]:
     shown = ["threshold", "review_from", *main_metrics(report)]
     shown += [] if report["positive"] is None else ["roc_auc", "average_precision"]
     shown += ["cost"] if compared and (report.get("decision") or {}).get("goal") == "cost" else []
-    yield Verdict(compared["verdicts"] if compared else [], _headline(report))
-    yield results_table("models", "Models", names("model", "Model", models), models.values(), shown)
-    if compared and 0 < compared["rows"] < report["rows"]:
-        yield Note([f"The table and the tests use the {counted(compared['rows'], 'row')} that all of them scored."])
+    ranking, by = report["ranking"], report["ranked_by"]
+    called = {place["model"]: place["name"] for place in ranking}
+    yield Verdict([by["words"]], by["words"].removesuffix("."))
+    yield _ranking(ranking, by["metric"])
+    yield Note([*by["notes"], *(compared["verdicts"] if compared else [])])
+    index = replace(names("model", "Model", models), texts=[called.get(model, model) for model in models])
+    yield results_table("models", "Models", index, models.values(), shown)
 
 
-def _headline(report: Summary) -> str:
-    compared = report["comparison"]
-    if not (compared and (lead := compared["lead"])):
-        return f"{counted(len(report['models']), 'model')}, side by side"
-    first, second = compared["models"]
-    ahead, behind = (second, first) if lead["ahead"] == second else (first, second)
-    return _HEADLINES[lead["verdict"]].format(ahead=ahead, behind=behind)
+def _ranking(places: list[Summary], key: str) -> Table:
+    def each(field: str) -> list[Any]:
+        return [place[field] for place in places]
+
+    kind: Kind = "money" if key == "cost" else "score"
+    columns = [
+        Column("value", metric_name(key), kind, each("value")),
+        Column("interval", "95% interval", "interval", each("interval"), kinds=[kind] * len(places)),
+        Column("verdict", "Against the best", "text", each("verdict")),
+    ]
+    return Table("ranking", "Ranking", columns, Column("model", "Model", "text", each("model"), texts=each("name")))

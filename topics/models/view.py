@@ -1,4 +1,4 @@
-"""Several models side by side, and whether the difference between two of them is real."""
+"""The Models page: a ranking, the pair that decides, and every model at the slider."""
 
 import math
 
@@ -12,6 +12,7 @@ from cutline.components.formatting import by_key
 from cutline.components.live.figures import series_line
 from cutline.components.live.panel import Columns, Figure, Panel, Section
 from cutline.components.markup import render
+from cutline.components.render.tables import metric_name
 from cutline.metrics import Sweep
 from cutline.metrics.axis import slider_stops
 from cutline.metrics.curve_intervals import curve_intervals
@@ -19,16 +20,40 @@ from cutline.metrics.direction import direction
 from cutline.topics.threshold.curves import PLOTS, curve_figure, curve_lines, curve_points, curve_trace, line_columns
 from cutline.topics.threshold.slider import steering, threshold_track
 
-from .comparison import Comparison, comparison_of, outcomes_of, rival_of
-from .words import area_verdicts, lead_sentence, threshold_test
+from .comparison import Comparison, comparison_of, outcomes_of
+from .pair import pair_of
+from .ranking import metrics_on_offer, ranking_of
+from .words import area_verdicts, lead_sentence, ranking_notes, ranking_sentence, threshold_test
 
-MATCHES = {"recall": "Equal recall", "flagged_share": "Equal number flagged", "own": "Each at its own threshold"}
+MATCHES = {"recall": "the same recall", "flagged_share": "the same number flagged", "own": "their own thresholds"}
 _SHOWN = ("flagged", "caught", "fp", "precision", "recall", "f1")
 _POINTS_IN_ALL_CURVES = 4000
+_IN_A_CORNER = {"orientation": "v", "y": 0.02, "maxheight": 0.6}
+_LEGEND = {"roc": _IN_A_CORNER | {"x": 1, "xanchor": "right"}, "precision_recall": _IN_A_CORNER | {"visible": False}}
 
 
 def comparison(analysis: Analysis) -> Panel:
-    return Panel([*steering(analysis), side_by_side(analysis)], threshold_track(analysis))
+    return Panel([*steering(analysis), ranked(), side_by_side(analysis)], threshold_track(analysis))
+
+
+def ranked() -> Section:
+    """A slot, since a ranking at the models' own thresholds follows the slider."""
+    return Section(Markup('<div data-slot="ranking"></div>'), slots=lambda resting: {"ranking": _ranking(resting)})
+
+
+def _ranking(analysis: Analysis) -> Markup:
+    ranking = ranking_of(analysis)
+    ends = [end for place in ranking.places for end in (place.value, *place.interval) if not math.isnan(end)]
+    low, span = min(ends, default=0), np.ptp(ends or [0]) or 1
+    return render(
+        "ranking",
+        analysis=analysis,
+        ranking=ranking,
+        sentence=ranking_sentence(analysis, ranking),
+        notes=ranking_notes(analysis, ranking),
+        offered={key: metric_name(key) for key in dict.fromkeys([*metrics_on_offer(analysis), ranking.key])},
+        position=lambda value: round((value - low) / span, 4),
+    )
 
 
 def side_by_side(analysis: Analysis) -> Section:
@@ -37,15 +62,14 @@ def side_by_side(analysis: Analysis) -> Section:
     html = render(
         "models",
         models=models,
-        is_paired=compared.is_paired,
-        rival=rival_of(analysis).model.name,
+        name_of=analysis.name_of,
         keys=_SHOWN,
         match=analysis.settings.match,
+        matches=MATCHES if any(judged.score for judged in models[1:]) else {},
         lines=[series_line(index) for index in range(len(models))],
         has_scores=any(judged.score for judged in models),
         areas=[analysis.outcomes_at(NO_FLAGS, judged).curve_scores for judged in models],
         total=analysis.outcomes_at(NO_FLAGS, models[0]).curve.total,
-        verdicts=area_verdicts(analysis),
         reversed={judged.model.name for judged in models if analysis.reverses(judged.model)},
         backwards=backwards_rivals(analysis),
     )
@@ -60,10 +84,13 @@ def side_by_side(analysis: Analysis) -> Section:
             found[f"m{index}.threshold"] = np.array(["by group"]) if is_by_group else thresholds_of(outcomes.at)
         return {name: np.broadcast_to(column, thresholds_of(at).shape) for name, column in found.items()}
 
-    def slots(resting: Analysis) -> dict[str, Markup]:
-        return {"lead": Markup.escape(lead_sentence(resting)), "lead-test": Markup.escape(threshold_test(resting))}
+    return Section(html, columns, _overlaid(analysis, compared), slots=lambda resting: {"pair": _pair(resting)})
 
-    return Section(html, columns, _overlaid(analysis, compared), slots=slots)
+
+def _pair(analysis: Analysis) -> Markup:
+    pair = pair_of(analysis)
+    tests = [threshold_test(analysis, pair), *area_verdicts(analysis, pair)]
+    return render("pair", analysis=analysis, pair=pair, lead=lead_sentence(analysis, pair), tests=tests)
 
 
 def _overlaid(analysis: Analysis, compared: Comparison) -> dict[str, Figure]:
@@ -77,7 +104,14 @@ def _overlaid(analysis: Analysis, compared: Comparison) -> dict[str, Figure]:
     for plot in PLOTS:
         x, y = line_columns(plot)
         traces = [
-            curve_trace(plot, judged.model.name, index, x=lines[index][x], y=lines[index][y], customdata=stops[index])
+            curve_trace(
+                plot,
+                analysis.name_of(judged.model.name),
+                index,
+                x=lines[index][x],
+                y=lines[index][y],
+                customdata=stops[index],
+            )
             | {"meta": {"inert": index > 0}}  # only the leader's thresholds belong on the slider
             for index, judged in scored.items()
         ]
@@ -85,13 +119,16 @@ def _overlaid(analysis: Analysis, compared: Comparison) -> dict[str, Figure]:
         figures[f"models_{plot}"] = curve_figure(
             plot, traces, prefixes, analysis.outcomes_at(NO_FLAGS, compared.leader).curve.prevalence
         )
+        drawn = figures[f"models_{plot}"]
+        drawn["data"][0]["showlegend"] = False
+        drawn["layout"] |= {"showlegend": True, "legend": drawn["layout"]["legend"] | _LEGEND[plot]}
     return figures
 
 
 def backwards_rivals(analysis: Analysis) -> dict[str, str]:
     """A warning for each, by its name. Any model would seem far ahead of these."""
     return {
-        name: f"The ROC AUC of {name} is under 0.5, so its score may point the other way."
+        name: f"The ROC AUC of {analysis.name_of(name)} is under 0.5, so its score may point the other way."
         for name, rival in list(comparison_of(analysis).models.items())[1:]
         if rival.score and rival.score.form != "confidence" and _points_backwards(rival.curve)
     }
@@ -100,6 +137,5 @@ def backwards_rivals(analysis: Analysis) -> dict[str, str]:
 def _points_backwards(curve: Sweep) -> bool:
     if not curve.roc_auc < 0.5:
         return False
-    # Without an interval, as under weights, the estimate has to do.
     interval = curve_intervals(curve)["roc_auc"]
     return math.isnan(interval[0]) or direction(curve.roc_auc, interval) == "backwards"

@@ -1,46 +1,76 @@
-"""Which of two models is better, in words."""
+"""Which model is best, and which of two is better, in words."""
 
 import math
 
 from cutline.analysis.analysis import Analysis
-from cutline.components.formatting import amount_text, exact_text, interval_text, p_text, score_text
+from cutline.analysis.outcomes import Outcomes
+from cutline.components.formatting import amount_text, counted, interval_text, p_text, score_text, text_by_key
 from cutline.components.live.captions import policy_text
+from cutline.components.render.tables import metric_name
 from cutline.metrics.head_to_head import LEVEL, Lead
 from cutline.metrics.registry import CURVE_METRICS, METRICS
 
-from .comparison import (
-    comparison_of,
-    differences,
-    disagreement_at_rest,
-    follows,
-    lead_of,
-    rival_of,
-    standing,
-)
+from .comparison import comparison_of
+from .pair import Pair
+from .ranking import Ranking
+
+_MOST_NAMED = 4
 
 
-def _names(analysis: Analysis) -> tuple[str, str]:
-    return analysis.model.name, rival_of(analysis).model.name
+def ranking_sentence(analysis: Analysis, ranking: Ranking) -> str:
+    (best, *others), metric = ranking.places, metric_name(ranking.key)
+    if best.verdict is None:
+        return f"No model has a value for {metric}."
+    close = [analysis.name_of(each.model) for each in others if each.verdict == "close"]
+    opening = f"{analysis.name_of(best.model)} is best by {metric} ({text_by_key(best.value, ranking.key)})"
+    if not any(each.verdict for each in others):
+        return f"{opening}, and the only model to have a value."
+    if not close:
+        return f"{opening}, and beats {'every other model' if len(others) > 1 else 'the other'} by more than chance."
+    if len(close) == len(others) > 1:
+        return f"{opening}, but no other model is shown to be worse."
+    named = close if len(close) <= _MOST_NAMED else [*close[: _MOST_NAMED - 1], f"{len(close) - _MOST_NAMED + 1} more"]
+    listed = " and ".join(filter(None, [", ".join(named[:-1]), named[-1]]))
+    return f"{opening}. {listed} {'is' if len(close) == 1 else 'are'} not shown to be worse."
 
 
-def _where(analysis: Analysis) -> str:
+def ranking_notes(analysis: Analysis, ranking: Ranking) -> list[str]:
+    """Where the models stand, and on which rows."""
+    if analysis.positive is None:
+        return ["Each model is judged on the rows that it scored."]
+    compared, notes = comparison_of(analysis), []
+    if ranking.goal and ranking.is_on_these_rows:
+        notes.append(
+            f"Each model is at the one threshold that best meets the goal on these rows: {ranking.goal.words}."
+        )
+    elif ranking.key not in CURVE_METRICS:
+        notes.append(f"Each model is at its own {'best for the goal' if ranking.goal else 'threshold'}.")
+    if not compared.is_paired:
+        notes.append("The models share no rows, so each is judged on its own, by an unpaired test.")
+    elif compared.narrowest or compared.leader.row_count < analysis.rows:
+        notes.append(f"They are compared on the {counted(compared.leader.row_count, 'row')} that all of them scored.")
+    if compared.narrowest:
+        name, rows = compared.narrowest
+        notes.append(f"Without {analysis.name_of(name)} there would be {rows:,} more.")
+    return notes
+
+
+def _at(outcomes: Outcomes) -> str:
     """A lead is that of the flags."""
-    return (
-        f" at {policy_text(analysis.policy.flags_alone).removeprefix('threshold ')}" if analysis.has_threshold else ""
-    )
+    words = policy_text(outcomes.policy.flags_alone).removeprefix("threshold ")
+    return f" at {words}" if outcomes.cases.score else ""
 
 
-def lead_sentence(analysis: Analysis) -> str:
-    lead, names = lead_of(analysis), _names(analysis)
+def lead_sentence(analysis: Analysis, pair: Pair) -> str:
+    lead, names, where = pair.lead, [analysis.name_of(name) for name in pair.names], _at(pair.first)
     if lead is None:
         return f"{names[0]} and {names[1]} cannot be compared case by case, as no row has a score from every model."
     if lead.verdict == "unmatched":
-        return _unmatched(analysis)
-    where = _where(analysis)
+        return _unmatched(pair, *names)
     if lead.ahead is None:
-        return f"{names[0]}{where} and {names[1]} are level: {_margin(analysis, lead, 1)}."
+        return f"{names[0]}{where} and {names[1]} are level: {_margin(lead, 1)}."
     placed = (names[0] + where, names[1])
-    ahead, behind, margin = placed[lead.ahead], placed[1 - lead.ahead], _margin(analysis, lead, 1 - 2 * lead.ahead)
+    ahead, behind, margin = placed[lead.ahead], placed[1 - lead.ahead], _margin(lead, 1 - 2 * lead.ahead)
     return {
         "better": f"{ahead} is better than {behind}: {margin}.",
         "unsure": f"{ahead} is ahead of {behind}, but that could be chance: {margin}.",
@@ -49,7 +79,7 @@ def lead_sentence(analysis: Analysis) -> str:
     }[lead.verdict]
 
 
-def _margin(analysis: Analysis, lead: Lead, sign: int) -> str:
+def _margin(lead: Lead, sign: int) -> str:
     def change(by: float, one: str, several: str) -> str:
         if not by:
             return f"the same {several}"
@@ -61,41 +91,33 @@ def _margin(analysis: Analysis, lead: Lead, sign: int) -> str:
     return f"{catches} with {change(sign * lead.false_alarms, 'false alarm', 'false alarms')}"
 
 
-def _unmatched(analysis: Analysis) -> str:
-    metric, (first, second) = METRICS[analysis.settings.match], _names(analysis)
-    wanted, reached = (
-        score_text(float(metric(standing(analysis, judged).counts)))
-        for judged in (comparison_of(analysis).leader, rival_of(analysis))
-    )
-    cause = "Ties or heavy rows" if analysis.two_class.curve.weighted else "Tied scores"
-    where = _where(analysis)
+def _unmatched(pair: Pair, first: str, second: str) -> str:
+    metric = METRICS[pair.match]
+    wanted, reached = (score_text(float(metric(standing.counts))) for standing in pair.standings)
+    cause = "Ties or heavy rows" if pair.first.curve.weighted else "Tied scores"
     return (
-        f"{cause} keep {second} from matching the {metric.name.lower()} of {first}{where} "
+        f"{cause} keep {second} from matching the {metric.name.lower()} of {first}{_at(pair.first)} "
         f"({reached} against {wanted}), so neither is called better there."
     )
 
 
-def threshold_test(analysis: Analysis) -> str:
+def threshold_test(analysis: Analysis, pair: Pair) -> str:
     """The test behind the leading sentence; empty where that makes no claim to test."""
-    lead, split, (first, second) = lead_of(analysis), disagreement_at_rest(analysis), _names(analysis)
-    if lead is None or split is None:
-        return comparison_of(analysis).withheld
-    rival = rival_of(analysis)
-    if follows(analysis, rival):
-        if math.isnan(lead.p_value):
-            return ""
-        where = f"with {second} at {exact_text(standing(analysis, rival).threshold)}"
-        ahead = f"{(first, second)[lead.ahead or 0]} is ahead"
-        return f"Equal {METRICS[analysis.settings.match].name.lower()}, {where}: {ahead} {_tested(lead.p_value)}"
-    return (
-        f"Only {first} is right on {amount_text(split.only_first_right)} cases, and only {second} on "
-        f"{amount_text(split.only_second_right)} {_tested(split.p_value, 'McNemar, ')}"
-    )
+    lead, split, (first, second) = pair.lead, pair.disagreement, map(analysis.name_of, pair.names)
+    if split and not pair.match:
+        return (
+            f"Only {first} is right on {amount_text(split.only_first_right)} cases, and only {second} on "
+            f"{amount_text(split.only_second_right)} {_tested(split.p_value, 'McNemar, ')}"
+        )
+    if lead is None or math.isnan(lead.p_value):
+        return ""
+    where = f"Equal {METRICS[pair.match].name.lower()}, with {second}{_at(pair.second)}" if pair.match else "Mistakes"
+    return f"{where}: {(first, second)[lead.ahead or 0]} is ahead {_tested(lead.p_value)}"
 
 
-def area_verdicts(analysis: Analysis) -> list[str]:
-    (first, second), verdicts = _names(analysis), []
-    for key, gap in differences(analysis).items():
+def area_verdicts(analysis: Analysis, pair: Pair) -> list[str]:
+    (first, second), verdicts = map(analysis.name_of, pair.names), []
+    for key, gap in pair.differences.items():
         measure = CURVE_METRICS[key].name
         if math.isnan(gap.value):
             verdicts.append(f"{measure} is undefined, because {CURVE_METRICS[key].undefined}.")

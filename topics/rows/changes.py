@@ -29,7 +29,7 @@ def changes_on_offer(analysis: Analysis) -> dict[str, tuple[str, str]]:
     """The two sides of each, by its spelling in Settings.changed: "pins:0,2", 0 being in force, or "model:NAME"."""
     names = [name for name, _ in _pins(analysis)]
     offered = {f"pins:{one},{other}": (names[one], names[other]) for one, other in combinations(range(len(names)), 2)}
-    rivals = [model.name for model in analysis.predictions.models if model is not analysis.model]
+    rivals = [model.name for model in analysis.models_compared[1:]]
     in_view = [name for name in rivals if _with_model(analysis, name).rows]
     return offered | {f"model:{name}": (analysis.model.name, name) for name in in_view}
 

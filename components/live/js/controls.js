@@ -44,6 +44,10 @@ const EDITS = {
   },
   rename: (panel, _, field) =>
     panel.change({ pins: panel.settings.pins.map((pin) => (panel.isPinOf(field)(pin) ? pin.with(0, field.value) : pin)) }),
+  "name-model": (panel, model, field) => {
+    const others = panel.settings.model_names.filter(([name]) => name !== model);
+    panel.change({ model_names: field.value.trim() ? [...others, [model, field.value.trim()]] : others });
+  },
   presents: (panel) => {
     const ticked = panel.root.querySelectorAll("[data-presents]:checked");
     panel.change({ presented: [...ticked].map((box) => box.dataset.presents) });
@@ -70,10 +74,10 @@ export function wireControls(panel) {
 
 /** Enter keeps a pin's name and Escape drops the edit. Either way the next keys move the slider. */
 function leaveName(root, event) {
-  if (!event.target.matches("[data-rename]") || !["Enter", "Escape"].includes(event.key)) return false;
+  if (!event.target.matches("[data-rename], [data-name-model]") || !["Enter", "Escape"].includes(event.key)) return false;
   event.preventDefault();
   if (event.key === "Escape") event.target.value = event.target.defaultValue;
-  root.querySelector("[role=slider]").focus({ preventScroll: true });
+  (root.querySelector("[role=slider]") ?? event.target).focus({ preventScroll: true });
   return true;
 }
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cutline.metrics import Counts, Sweep, sweep
+from cutline.metrics import Counts, Sweep
 from cutline.metrics.arrays import Array, Floats, Mask, floats
 from cutline.metrics.classes import (
     against_the_rest,
@@ -16,11 +16,13 @@ from cutline.metrics.classes import (
     score_of,
     top_k_accuracy,
 )
+from cutline.metrics.inference.effective import effective
 from cutline.metrics.sweeps import case_weights
 from cutline.predictions.model import Model, Predictions
 
 from .memo import Memo
-from .two_class import Rows, among, rows_where
+from .sample import is_independent, swept, swept_share
+from .two_class import EVERY_ROW, Rows, among, rows_where
 
 AREAS = ("roc_auc", "average_precision")
 
@@ -90,7 +92,7 @@ class ManyClass:
         """ROC AUC and average precision of each class against the rest; NaN for a class with no scores."""
         table = np.full((len(self.predictions.classes), len(AREAS)), np.nan)
         for index, score in self.model.class_scores.items():
-            curve = sweep(self.truth == index, score.values[self.rows], weights=self.weights)
+            curve = swept(self.predictions, self.rows, self.truth == index, score.values[self.rows])
             table[index] = [getattr(curve, key) for key in AREAS]
         return {key: floats(column) for key, column in zip(AREAS, table.T, strict=True)}
 
@@ -105,8 +107,26 @@ class ManyClass:
         return scores
 
     @cached_property
+    def is_independent(self) -> bool:
+        return is_independent(self.predictions)
+
+    def evidence(self, places: Rows = EVERY_ROW) -> tuple[float, float]:
+        """The right answers and the trials that accuracy rests on, for these of the rows in view."""
+        is_right = self._is_right[places]
+        if self.is_independent:
+            wrong, right = np.bincount(is_right, among(self.weights, places), 2).tolist()
+            return right, right + wrong
+        rows = places if isinstance(self.rows, slice) else self.rows[places]
+        hits, trials = effective(swept_share(self.predictions, rows, is_right), 1, None, "recall")
+        return float(hits), float(trials)
+
+    @cached_property
+    def _is_right(self) -> Mask:
+        return np.asarray(self.truth == self.predicted)
+
+    @cached_property
     def acceptance(self) -> Sweep | None:
         """Right answers against confidence: what is flagged is accepted, so precision is its accuracy."""
         if self.confidence is None:
             return None
-        return sweep(self.truth == self.predicted, self.confidence, weights=self.weights)
+        return swept(self.predictions, self.rows, self.truth == self.predicted, self.confidence)

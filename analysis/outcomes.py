@@ -15,7 +15,7 @@ from cutline.metrics.goal_forms import CAUGHT, as_read
 from cutline.metrics.inference.effective import effective
 from cutline.metrics.intervals import curve_intervals, threshold_intervals
 from cutline.metrics.registry import CURVE_METRICS, METRICS
-from cutline.metrics.restating import AS_OBSERVED, Multipliers, effective_share, multiplied
+from cutline.metrics.restating import AS_OBSERVED, Multipliers, multiplied, restated_evidence
 from cutline.predictions.model import Categories
 
 from .dataset import Dataset
@@ -170,7 +170,7 @@ class Breakdown:
         counts_reviews = key in CAUGHT and not flags_alone
         if all(member.curve.is_independent for member in self.members.values()):
             counts = self.counts.after_review if counts_reviews else self.counts
-            return effective_share(METRICS[key], counts, self._any.multipliers)
+            return restated_evidence(METRICS[key], counts, self._any.multipliers)
         each = [
             effective(curve, [review_from] if counts_reviews and review_from is not None else thresholds, None, key)
             for curve, thresholds, review_from in (member.swept for member in self.members.values())

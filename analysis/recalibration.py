@@ -23,10 +23,7 @@ def recalibrated(fitted_on: TwoClass, wanted: Recalibration) -> TwoClass:
             "Recalibration needs validation rows here: rows that stand for several cases cannot be dealt into folds."
         )
     curve, method = fitted_on.curve, cast(Method, wanted.method)
-    if (
-        curve.roc_auc < 0.5
-        and direction(curve.roc_auc, curve_intervals(fitted_on.unweighted_curve)["roc_auc"]) == "backwards"
-    ):
+    if curve.roc_auc < 0.5 and direction(curve.roc_auc, curve_intervals(curve)["roc_auc"]) == "backwards":
         raise InputError(
             f"Higher scores of {fitted_on.model.name} go with the other class (ROC AUC {curve.roc_auc:.3f}), and "
             "recalibration would only flatten them. Reverse that score first, or leave the scores as they are."

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cutline.metrics.counts import CELLS
-from cutline.metrics.intervals import wilson, withheld
+from cutline.metrics.intervals import wilson
 from cutline.metrics.point import whole_if_possible
 from cutline.metrics.registry import METRICS, metrics_for
 
@@ -38,8 +38,7 @@ def results_by_name(
         if with_review or counts.at_review:
             result["review"] = review_of(member)
         if ends:
-            known = {} if withheld(member.cases.curve) else ends
-            result["intervals"] = defined({key: values[place] for key, values in known.items()})
+            result["intervals"] = defined({key: values[place] for key, values in ends.items()})
         found[name] = result
     return found
 

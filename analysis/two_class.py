@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from cutline.metrics import Sweep, sweep
+from cutline.metrics import Sweep
 from cutline.metrics.arrays import Array, Floats, Mask
 from cutline.metrics.axis import Axis, axis_for, starting_threshold
 from cutline.metrics.sweeps import case_weights
@@ -15,15 +15,13 @@ from cutline.predictions.engine_counts import EngineCounts
 from cutline.predictions.model import Categories, Model, Predictions
 
 from .memo import Memo, kept
+from .sample import Rows as Rows
+from .sample import among as among
+from .sample import swept
 from .scale import Score, score_for
 
-Rows = Array | slice
 EVERY_ROW = slice(None)
 LABEL_THRESHOLD = 1.0  # labels alone are judged as scores of 0 and 1
-
-
-def among(column: Floats | None, rows: Rows) -> Floats | None:
-    return None if column is None else column[rows]
 
 
 def rows_where(chosen: Mask) -> Rows:
@@ -116,30 +114,21 @@ class TwoClass:
 
     @property
     def curve(self) -> Sweep:
-        return self._swept(is_weighted=self.predictions.weights is not None)
-
-    @property
-    def unweighted_curve(self) -> Sweep:
-        return self._swept(is_weighted=False)
-
-    def _swept(self, *, is_weighted: bool) -> Sweep:
         def sort() -> Sweep:
-            curve = self.sweep_of(self.values, is_weighted=is_weighted)
+            curve = self.sweep_of(self.values)
             is_raw = curve.is_probability and (self.is_logit or (self.whole is not None and not self.is_probability))
             return replace(curve, is_raw=True) if is_raw else curve
 
-        return self._curves(is_weighted, sort)
+        return self._curves(None, sort)
 
-    def sweep_of(self, values: Array, *, is_weighted: bool = True) -> Sweep:
+    def sweep_of(self, values: Array) -> Sweep:
         """`values` has an entry for each row in view."""
-        weights = among(self.predictions.weights, self.rows) if is_weighted else None
-        amounts = among(self.predictions.amounts, self.rows)
-        return sweep(self.truth, values, weights=weights, counts=self.counts, amounts=amounts)
+        return swept(self.predictions, self.rows, self.truth, values, among(self.predictions.amounts, self.rows))
 
     @cached_property
     def _curves(self) -> Memo:
         """Apart from `memo`, so that no number of other results can push the sweep out."""
-        return Memo(2)
+        return Memo(1)
 
     @property
     def is_logit(self) -> bool:

@@ -12,7 +12,7 @@ from .inference.jackknife import left_out, standard_error
 from .intervals import threshold_intervals
 from .prices import Price
 from .ranked import Ranked, in_units_of
-from .resampling import Histogram, Scale
+from .resampling import Histogram, Scale, observed
 from .search import NOISE
 from .sweeps import Sweep
 
@@ -65,7 +65,8 @@ def _units_between(curve: Sweep, thresholds: Array, at_best: int) -> tuple[Float
     if curve.is_independent:
         return floats(1), floats(1)
     low, high = np.minimum(thresholds, thresholds[at_best]), np.maximum(thresholds, thresholds[at_best])
-    return unit_of(curve, Stretch(True, low, high)), unit_of(curve, Stretch(False, low, high))
+    seen = observed(curve)
+    return unit_of(seen, Stretch(True, low, high)), unit_of(seen, Stretch(False, low, high))
 
 
 def _variance_in_money(curve: Sweep, stakes: Stakes, catch_unit: Floats, alarm_unit: Floats) -> Floats:

@@ -48,7 +48,7 @@ class Calibration:
 
 
 def calibration(curve: Sweep) -> Calibration:
-    """`curve` holds probabilities, and is not restated."""
+    """`curve` holds probabilities."""
     slices = Slices.of(curve)
     bands = reliability(curve, probability_bands(slices))
     first, last = np.triu_indices(len(bands.cases))
@@ -107,8 +107,6 @@ def _evidence(bands: Reliability, cases: Floats, within: Floats) -> tuple[Floats
 
 def _design_effects(curve: Sweep, bands: Reliability) -> Floats:
     """How many cases are worth one observation in each band."""
-    if curve.is_independent:
-        return np.ones(len(bands.cases))
     ends = np.append(bands.start[1:], math.inf)
     of_positives, of_negatives = (unit_of(curve, Stretch(side, bands.start, ends)) for side in (True, False))
     if_calibrated = (1 - bands.mean_score) * of_positives + bands.mean_score * of_negatives
@@ -122,6 +120,7 @@ def _linkage(curve: Sweep, bands: Reliability, inflation: Floats, within: Floats
     if not curve.is_clustered:
         return np.ones(len(within))
     positives, negatives = bucket_table(curve, bands.start)
+    positives, negatives = positives * curve.positives.scale, negatives * curve.negatives.scale
     cases = (positives + negatives) @ within.T
     surplus = (positives - (positives + negatives) * bands.mean_score) @ within.T
     total = cases.sum(axis=0)

@@ -22,7 +22,7 @@ class Gap:
     lowest: Array
     difference: Floats  # NaN with fewer than two groups
     ratio: Floats  # the lowest over the highest
-    p_value: Floats  # of any difference among all the groups that have cases; NaN if untested
+    p_value: Floats  # of any difference among all the groups that have cases; NaN with fewer than two
     is_used: Mask  # groups by thresholds: those that could be an end
 
     @property
@@ -39,7 +39,7 @@ class Gap:
 
 
 def tested_gap(hits: Floats, cases: Floats) -> Gap:
-    """From observed cases, groups by thresholds. A small group counts once it plainly differs from the rest."""
+    """From effective cases, groups by thresholds. A small group counts once it plainly differs from the rest."""
     groups = (cases > 0).sum(axis=0)
     tails = np.where(groups > 2, 2 * groups, 2)  # each group, either way; two groups make one comparison
     tests = np.where(groups > 2, 2, 1)  # with more, `_spread_p` is tried too
@@ -59,12 +59,6 @@ def tested_gap(hits: Floats, cases: Floats) -> Gap:
     surplus = np.nan_to_num(ratio(hits - cases * ratio(all_hits, all_cases), np.sqrt(cases)))[:, lacking]
     is_used[surplus.argmax(axis=0), lacking] = is_used[surplus.argmin(axis=0), lacking] = True
     return _between_ends(ratio(hits, cases), is_used, p_value)
-
-
-def untested_gap(rates: Floats, rows: Floats) -> Gap:
-    """For weighted rates, whose sampling error is not known. `rows` is what each rate rests on."""
-    is_used = (rows >= FEWEST_TO_JUDGE) & ~np.isnan(rates)
-    return _between_ends(rates, is_used, np.full(rates.shape[1], np.nan))
 
 
 def _either(one: Floats, other: Floats) -> Floats:

@@ -118,7 +118,7 @@ def _of_sample(curve: Sweep, thresholds: Array, stakes: Stakes, keys: list[str])
     direct = {key: found for key in keys if (found := _by_wilson(key, share, scale))}
     if not (rest := [key for key in keys if key not in direct]):
         return direct
-    seen, units = observed(curve).counts(thresholds), cell_units(curve, thresholds)
+    seen, units = observed(curve).counts(thresholds), cell_units(observed(curve), thresholds)
     drawn = _bootstrapped(seen, scale, stakes, rest, units)
     if curve.is_clustered:
         for key, inflation in _inflations(curve, thresholds, None, stakes, drawn).items():

@@ -36,8 +36,6 @@ def _matrix(negatives: Floats, positives: Floats, first_flagged: int) -> Counts:
 
 def _units(seen: Sweep, is_positive: bool, cuts: list[float]) -> Floats:
     """How many cases count as one, in each stretch of scores between the cuts."""
-    if seen.is_independent:
-        return np.ones((len(cuts) + 1, 1))
     return unit_of(seen, Stretch(is_positive, [-np.inf, *cuts], [*cuts, np.inf]))[:, None]
 
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from .arrays import Floats, floats, ratio
 from .counts import Counts
-from .ranked import Ranked
 from .registry import Metric
 from .sweeps import Sweep
 
@@ -32,19 +31,7 @@ def multiplied(curve: Sweep, by: Multipliers) -> Sweep:
     )
 
 
-def as_weighted(curve: Sweep) -> Sweep:
-    """A restated sweep as a sample with weights, for the methods that know only those."""
-    if curve.positives.scale == curve.negatives.scale == 1:
-        return curve
-
-    def weighted(side: Ranked) -> Ranked:
-        own = np.ones(len(side.scores)) if side.weights is None else side.weights
-        return replace(side, weights=own * side.scale, scale=1.0)
-
-    return replace(curve, positives=weighted(curve.positives), negatives=weighted(curve.negatives), weighted=True)
-
-
-def effective_share(metric: Metric, stated: Counts, by: Multipliers) -> tuple[Floats, Floats]:
+def restated_evidence(metric: Metric, stated: Counts, by: Multipliers) -> tuple[Floats, Floats]:
     """The hits and trials of a plain sample that would give this restated proportion, just as surely."""
     seen = {cell: getattr(stated, cell) / by.of_cell(cell) for cell in metric.below}
     trials = floats(sum(seen.values()))

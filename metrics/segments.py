@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from .arrays import Array, Floats, Mask, floats, ratio
+from .arrays import Array, Floats, Mask, floats
 from .features import MOST_LEVELS, Feature
 from .proportions import excess_z
 from .ranked import in_units_of
@@ -18,6 +18,7 @@ RISK = 0.05  # of any false finding in a file, shared among the kinds of mistake
 MOST_CASES = 150_000  # of mistakes, and of right answers; beyond that the search sees a random sample
 MOST_PAIRED = 24  # columns; of more, those that show most alone
 FEWEST_MISTAKES = 5
+CONFIRMED = NormalDist().inv_cdf(0.999)  # the deviate for a second look at what a sound search has found
 LEAST_ODDS_RATIO = 1.5
 _LARGEST_SHARE = 0.75  # of the right answers; beyond it, the rest is a strong spot rather than this a weak one
 _MOST_ROUNDS = 8
@@ -59,19 +60,26 @@ def thinned(is_mistake: Mask, is_at_risk: Mask, counts: Floats | None) -> tuple[
     return rows[order], None if counts is None else np.concatenate(cases)[order]
 
 
-def find_segments(features: Sequence[Feature], is_mistake: Mask, counts: Floats | None, risk: float) -> list[Segment]:
-    """The surest first. Each must stand out among the rows that earlier ones leave, so none is another in disguise."""
+def find_segments(
+    features: Sequence[Feature], is_mistake: Mask, counts: Floats | None, risk: float
+) -> dict[Segment, float]:
+    """The surest first, each with the deviate that it had to pass.
+
+    Each must stand out among the rows that earlier ones leave, so none is another in disguise.
+    """
     search = _Search(features, is_mistake, counts, risk)
     found: list[tuple[Segment, Mask]] = []
+    needed = {}
     for _ in range(_MOST_ROUNDS):
         if (segment := search.surest()) is None:
             break
-        segment = search.sharpened(segment)
+        bar, segment = search.needed[len(segment)], search.sharpened(segment)
         inside = search.rows_of(segment)
         if not any(_is_fringe(segment, inside, *earlier) for earlier in found):
             found.append((segment, inside))
+            needed[segment] = bar
         search.set_aside(inside)
-    return [segment for segment, _ in found]
+    return needed
 
 
 def _is_fringe(segment: Segment, inside: Mask, earlier: Segment, inside_earlier: Mask) -> bool:
@@ -219,10 +227,7 @@ def _round_values(near: Floats) -> tuple[Floats, Array]:
     return floats(edges), np.array([digits[edge] for edge in edges])
 
 
-def holds_when_weighted(inside: Mask, is_mistake: Mask, weights: Floats, counts: Floats | None) -> bool:
-    """Whether the weighted rates show it too, on their effective numbers of cases. The search sees no weights."""
-    cases = weights if counts is None else weights * counts
-    total, squares, mistakes = (np.bincount(inside, each, 2) for each in (cases, cases * weights, cases * is_mistake))
-    effective = np.nan_to_num(ratio(total**2, squares))
-    hits = np.nan_to_num(effective * ratio(mistakes, total))
-    return bool(excess_z(hits[1:], effective[1:], hits.sum(), effective.sum())[0] > NormalDist().inv_cdf(0.999))
+def stands_out(inside: tuple[Floats, Floats], outside: tuple[Floats, Floats], needed: float) -> bool:
+    """Whether a segment passes on its effective mistakes and cases too. The search sees no weights and no clusters."""
+    (mistakes, cases), (other_mistakes, other_cases) = inside, outside
+    return bool(excess_z([mistakes], [cases], mistakes + other_mistakes, cases + other_cases)[0] > needed)

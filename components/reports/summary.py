@@ -3,7 +3,6 @@
 import math
 
 import msgspec
-import numpy as np
 
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.conditions import is_unknown
@@ -13,7 +12,7 @@ from cutline.metrics.arrays import Floats
 from cutline.metrics.classes import REPORT_KEYS, averages, both_classes
 from cutline.metrics.counts import Counts
 from cutline.metrics.goal_forms import CAUGHT
-from cutline.metrics.intervals import wilson, withheld
+from cutline.metrics.intervals import wilson
 from cutline.metrics.point import whole_if_possible
 from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS, METRICS
 from cutline.predictions.engine_counts import EngineCounts
@@ -103,7 +102,7 @@ def notes(analysis: Analysis) -> list[str]:
         if is_unknown(condition, predictions)
     ]
     if analysis.positive is not None:
-        found += [restatement(analysis), backwards_warning(analysis), withheld(analysis.curve) or ""]
+        found += [restatement(analysis), backwards_warning(analysis)]
         found += backwards_rivals(analysis).values() if len(predictions.models) > 1 else ()
         if analysis.has_threshold and analysis.settings.threshold is None and not analysis.curve.is_probability:
             found.append(
@@ -179,13 +178,13 @@ def _per_class(names: tuple[str, ...], by_class: Counts, areas: dict[str, Floats
 def _many_classes(analysis: Analysis) -> Summary:
     judged, predictions = analysis.many_class, analysis.predictions
     weakest = weakest_class(judged)
-    low, high = wilson(np.trace(judged.matrix), judged.matrix.sum())
+    low, high = wilson(*judged.evidence())
     return {
         "classes": predictions.classes,
         "positive": None,
         "rule": judged.rule,
         **headline(analysis),
-        "intervals": {"accuracy": (float(low), float(high)) if predictions.weights is None else None},
+        "intervals": {"accuracy": (float(low), float(high))},
         "per_class": _per_class(predictions.classes, judged.by_class, judged.areas),
         "weakest": {"class": predictions.classes[weakest.position], "hidden": weakest.is_hidden},
         "acceptance": _acceptance(analysis),

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Array, Floats, floats, ratio
 from ..distributions import Z95
 from ..proportions import wilson
-from ..resampling import JEFFREYS, Scale, from_each_bin, graded_ranks
+from ..resampling import JEFFREYS, Scale, from_each_bin, graded_ranks, observed
 from ..sweeps import Sweep
 from .effective import unseen_unit
 from .jackknife import sample_of, standard_error, without_each
@@ -35,7 +35,7 @@ def area_intervals(curve: Sweep) -> dict[str, tuple[float, float]]:
     table = bucket_table(curve, thresholds)
     replicates = _replicates(curve, thresholds, *table)
     positives, negatives = (cases.sum(axis=0) for cases in table)
-    up, down = unseen_unit(curve, True), unseen_unit(curve, False)
+    up, down = (unseen_unit(observed(curve), is_positive) for is_positive in (True, False))
     like_positives, like_negatives = (np.nan_to_num(ratio(cases, cases.sum())) for cases in (positives, negatives))
     on_top = np.arange(len(thresholds)) == len(thresholds) - 1
     strays = _of_tables(

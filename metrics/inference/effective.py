@@ -14,11 +14,12 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array, Floats, floats, ratio
 from ..counts import CELLS, Cell, Counts
+from ..ranked import Ranked
 from ..registry import METRICS
-from ..resampling import observed
+from ..resampling import unscaled
 from ..sweeps import Sweep
 from .jackknife import even_buckets, sample_of, variance, widening, without_each
-from .sample import Sample, Side
+from .sample import Side
 
 _UNSEEN = 2  # as Wilson's interval adds about two cases to each side
 _ANCHORS = 40  # with more thresholds than this, the effect of clusters is interpolated
@@ -51,8 +52,8 @@ def stretches(cells: Sequence[Cell], thresholds: ArrayLike) -> list[Stretch]:
 def effective(curve: Sweep, thresholds: ArrayLike, review_from: ArrayLike | None, key: str) -> Effective:
     """For a proportion of the registry, or `reviewed` as a share of all cases; in the shape of `thresholds`.
 
-    The trials are at most the cases really seen, and for independent rows these are the plain counts. Only `reviewed`
-    depends on `review_from`.
+    The trials are at most the cases really seen. Independent rows give their plain counts, unless the share spans
+    classes that are restated apart. Only `reviewed` depends on `review_from`.
     """
     if key == "reviewed":
         lower = thresholds if review_from is None else np.minimum(review_from, thresholds)
@@ -64,84 +65,91 @@ def effective(curve: Sweep, thresholds: ArrayLike, review_from: ArrayLike | None
     else:
         raise ValueError(f"{key} is not a proportion.")
     found = effective_share(curve, hits, misses)
-    if curve.sample is None:
-        return found
-    seen = sum(_between(curve.sample, stretch).seen for stretch in (*hits, *misses))
+    seen = sum(_between(curve, stretch).seen for stretch in (*hits, *misses))
     kept = np.fmin(ratio(seen, found.trials), 1)
     return Effective(found.hits * kept, found.trials * kept)
 
 
 def effective_share(curve: Sweep, hits: Sequence[Stretch], misses: Sequence[Stretch]) -> Effective:
-    """For the hits among hits and misses. Light rows among heavy ones can be worth more trials than there are rows."""
-    if curve.sample is None:
-        above, below = (sum(_cases(observed(curve), stretch) for stretch in part) for part in (hits, misses))
-        return Effective(floats(above), floats(above + below))
-    sample = curve.sample
-    parts = [[_between(sample, stretch) for stretch in part] for part in (hits, misses)]
+    """For the hits among hits and misses, as the curve is restated.
+
+    Light rows among heavy ones can be worth more trials than there are rows.
+    """
+    parts = [[_between(curve, stretch) for stretch in part] for part in (hits, misses)]
+    if curve.is_independent and len({_ranked(curve, each).scale for each in (*hits, *misses)}) == 1:
+        above, below = (floats(sum(sums.seen for sums in part)) for part in parts)
+        return Effective(above, above + below)
     above, below = (floats(sum(sums.cases for sums in part)) for part in parts)
     share, total = ratio(above, above + below), above + below
     trials = total / ((1 - share) * _unit(parts[0]) + share * _unit(parts[1]))
-    if sample.is_clustered:
-        trials = trials * _kept_by_clusters(sample, hits, misses, trials)
+    if curve.is_clustered:
+        trials = trials * _kept_by_clusters(curve, hits, misses, trials)
     return Effective(floats(np.nan_to_num(share * trials)), floats(np.nan_to_num(trials)))
 
 
 def unit_of(curve: Sweep, stretch: Stretch) -> Floats:
     """The size of these cases' units, by their weights and by the clusters that may have gone unseen."""
-    sample = sample_of(curve)
-    return _unit([_clumped(sample, stretch)])
+    return _unit([_clumped(curve, stretch)])
 
 
 def unseen_unit(curve: Sweep, is_positive: bool) -> float:
     """What one more independent case of a class would weigh, if it scored like the other class."""
-    return float(_clumped(sample_of(curve), Stretch(is_positive)).unseen)
+    return float(_clumped(curve, Stretch(is_positive)).unseen)
 
 
 def cell_units(curve: Sweep, thresholds: ArrayLike) -> Counts:
     return Counts(*(unit_of(curve, stretch) for stretch in stretches(CELLS, thresholds)))
 
 
-def _cases(seen: Sweep, stretch: Stretch) -> Floats:
-    side = seen.positives if stretch.is_positive else seen.negatives
-    return side.at_least(stretch.low) - side.at_least(stretch.high)
-
-
 class _Sums(NamedTuple):
     cases: Floats
-    squares: Floats
+    squares: Floats  # of the cases' weights
     seen: Floats
     unseen: Floats  # the size of a unit that could have been among them
 
 
-def _ranks(side: Side, stretch: Stretch) -> tuple[Array, Array]:
-    low, high = np.broadcast_arrays(side.ranked.ranks(stretch.low), side.ranked.ranks(stretch.high))
-    return low, high
+def _ranked(curve: Sweep, stretch: Stretch) -> Ranked:
+    return curve.positives if stretch.is_positive else curve.negatives
 
 
-def _between(sample: Sample, stretch: Stretch) -> _Sums:
-    """An unseen case weighs as much as those seen or, if that is more, as the other class's with such scores imply."""
-
-    def summed(side: Side, among: Stretch) -> list[Floats]:
-        low, high = _ranks(side, among)
-        return [each(low) - each(high) for each in (side.ranked.from_rank, side.squares_from, side.seen_from)]
-
-    def typical(among: Stretch) -> Floats:
-        weights = []
-        for is_positive, factor in ((True, 1.0), (False, sample.class_ratio)):
-            cases, squares, _ = summed(sample.side(is_positive), among)
-            weights.append(factor * ratio(squares, cases))
-        return floats(np.fmax(*weights) / (1.0 if among.is_positive else sample.class_ratio))
-
-    cases, squares, seen = summed(sample.side(stretch.is_positive), stretch)
-    if sample.positives.ranked.weights is None:
-        return _Sums(cases, squares, seen, np.ones_like(cases))
-    unseen = typical(stretch)
-    return _Sums(cases, squares, seen, np.where(unseen > 0, unseen, typical(Stretch(stretch.is_positive))))
+def _ranks(curve: Sweep, stretch: Stretch) -> Array:
+    """Where the stretch starts and ends, along a new first axis."""
+    return _ranked(curve, stretch).ranks(np.broadcast_arrays(stretch.low, stretch.high))
 
 
-def _clumped(sample: Sample, stretch: Stretch) -> _Sums:
-    sums = _between(sample, stretch)
-    return sums._replace(unseen=sums.unseen * _clump(sample.side(stretch.is_positive)))
+def _between(curve: Sweep, stretch: Stretch) -> _Sums:
+    side = _ranked(curve, stretch)
+    if curve.sample is None or side.weights is None:
+        cases = squares = seen = np.subtract(*unscaled(side).from_rank(_ranks(curve, stretch)))
+        unseen = np.ones_like(cases)
+    else:
+        cases, squares, seen = _weighted_sums(curve, stretch)
+        unseen = _typical_weight(curve, stretch)
+        if not (unseen > 0).all():
+            unseen = np.where(unseen > 0, unseen, _typical_weight(curve, Stretch(stretch.is_positive)))
+    return _Sums(cases * side.scale, squares * side.scale**2, seen, unseen * side.scale)
+
+
+def _weighted_sums(curve: Sweep, stretch: Stretch) -> list[Floats]:
+    side, ranks = sample_of(curve).side(stretch.is_positive), _ranks(curve, stretch)
+    return [np.subtract(*each(ranks)) for each in (side.ranked.from_rank, side.squares_from, side.seen_from)]
+
+
+def _typical_weight(curve: Sweep, stretch: Stretch) -> Floats:
+    """That of the cases seen here or, if that is more, what the other class's with such scores imply."""
+    class_ratio, weights = sample_of(curve).class_ratio, []
+    for is_positive, factor in ((True, 1.0), (False, class_ratio)):
+        cases, squares, _ = _weighted_sums(curve, stretch._replace(is_positive=is_positive))
+        weights.append(factor * ratio(squares, cases))
+    return floats(np.fmax(*weights) / (1.0 if stretch.is_positive else class_ratio))
+
+
+def _clumped(curve: Sweep, stretch: Stretch) -> _Sums:
+    sums = _between(curve, stretch)
+    if not curve.is_clustered:
+        return sums
+    side = sample_of(curve).side(stretch.is_positive)
+    return sums._replace(unseen=sums.unseen * side.remembered("clump", lambda: _clump(side)))
 
 
 def _unit(part: Sequence[_Sums], design_effect: ArrayLike = 1.0) -> Floats:
@@ -162,12 +170,6 @@ def _design_effect(hits: Floats, misses: Floats, hit_squares: ArrayLike, miss_sq
 
 def _clump(side: Side) -> float:
     """How many of a class's cases cross a threshold together: measured at its middle score, or else a whole cluster."""
-    if side.rows.clusters is None:
-        return 1.0
-    return side.remembered("clump", lambda: _measured_clump(side))
-
-
-def _measured_clump(side: Side) -> float:
     scores = side.ranked.scores
     middle = side.ranked.quantiles(floats([0.5]))
     ends = np.concatenate([scores.searchsorted(middle), scores.searchsorted(middle, side="right")])
@@ -181,10 +183,10 @@ def _measured_clump(side: Side) -> float:
     return side.cluster_size if math.isnan(effect) else max(effect, 1.0)
 
 
-def _kept_by_clusters(sample: Sample, hits: Sequence[Stretch], misses: Sequence[Stretch], trials: Floats) -> Floats:
+def _kept_by_clusters(curve: Sweep, hits: Sequence[Stretch], misses: Sequence[Stretch], trials: Floats) -> Floats:
     """The share of the trials that clusters leave."""
     shape = np.shape(trials)
-    place = sum(sum(_ranks(sample.side(each.is_positive), each)) for each in (*hits, *misses))  # rises with a threshold
+    place = sum(_ranks(curve, each).sum(axis=0) for each in (*hits, *misses))  # rises with a threshold
     order = np.argsort(np.broadcast_to(place, shape), axis=None, kind="stable")
     order = order[np.ravel(trials)[order] > 0]
     if not len(order):
@@ -196,7 +198,7 @@ def _kept_by_clusters(sample: Sample, hits: Sequence[Stretch], misses: Sequence[
 
     parts = ([Stretch(each.is_positive, *map(at_anchors, each[1:])) for each in part] for part in (hits, misses))
     unclustered = at_anchors(trials)
-    clustered, buckets = _clustered_trials(sample, *parts)
+    clustered, buckets = _clustered_trials(curve, *parts)
     # However alike a bucket's rows are, the bucket is still worth one trial.
     at_steps = np.minimum(np.fmax(clustered, buckets) / unclustered, 1)
     kept = np.ones(np.size(trials))
@@ -204,16 +206,16 @@ def _kept_by_clusters(sample: Sample, hits: Sequence[Stretch], misses: Sequence[
     return kept.reshape(shape)
 
 
-def _clustered_trials(sample: Sample, hits: Sequence[Stretch], misses: Sequence[Stretch]) -> tuple[Floats, Floats]:
+def _clustered_trials(curve: Sweep, hits: Sequence[Stretch], misses: Sequence[Stretch]) -> tuple[Floats, Floats]:
     """The effective trials, and the number of even buckets that they lie in."""
 
     def bucketed(stretch: Stretch) -> Floats:
-        side = sample.side(stretch.is_positive)
-        from_low, from_high = side.cases.from_rank(np.array(_ranks(side, stretch))).swapaxes(0, 1)
-        return floats(np.maximum(from_low - from_high, 0))
+        side = sample_of(curve).side(stretch.is_positive)
+        from_low, from_high = side.cases.from_rank(_ranks(curve, stretch)).swapaxes(0, 1)
+        return floats(np.maximum(from_low - from_high, 0) * _ranked(curve, stretch).scale)
 
     above, below = (floats(sum(map(bucketed, part))) for part in (hits, misses))
-    parts = [[_clumped(sample, stretch) for stretch in part] for part in (hits, misses)]
+    parts = [[_clumped(curve, stretch) for stretch in part] for part in (hits, misses)]
     effect = np.fmax(_design_effect(above, below, *(sum(sums.squares for sums in part) for part in parts)), 1)
     total, buckets = (above + below).sum(axis=0), even_buckets(above + below)
     share = above.sum(axis=0) / total

@@ -4,7 +4,7 @@ from scipy import stats
 from sklearn.metrics import confusion_matrix
 
 from cutline.metrics.classes import against_the_rest, confusion, overall_scores
-from cutline.metrics.groups import classes_that_occur, filled_cells, untested_gap
+from cutline.metrics.groups import classes_that_occur, filled_cells
 from cutline.metrics.groups import tested_gap as gap_with_test
 from cutline.metrics.proportions import chi_square_tail, excess_z, normal_tail
 
@@ -57,13 +57,6 @@ def test_a_plain_small_group_is_named_when_all_are_small():
 def test_one_group_has_no_gap():
     gap = gap_of((50, 100), (0, 0))
     assert np.isnan([gap.difference[0], gap.p_value[0]]).all()
-    assert not (gap.is_real[0])
-    assert not (gap.could_be_chance[0])
-
-
-def test_weighted_rates_have_a_gap_and_no_test():
-    gap = untested_gap(np.array([[0.8], [0.0], [0.4]]), np.array([[50], [5], [50]]))
-    assert (gap.highest[0], gap.lowest[0], gap.difference[0], gap.ratio[0]) == (0, 2, 0.4, 0.5)
     assert not (gap.is_real[0])
     assert not (gap.could_be_chance[0])
 

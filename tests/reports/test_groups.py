@@ -105,11 +105,12 @@ def test_a_small_group_is_named_and_the_groups_used_are_counted():
     assert len(names_on(shown(analyse(analysis.predictions, group_sort="recall@x", group_page=9))[0])) == 5
 
 
-def test_counts_are_tested_as_rows_and_weights_are_not_tested(frame, predictions):
+def test_counts_are_tested_as_rows_and_weights_as_what_they_are_worth(frame, predictions):
     counted = frame.group_by("actual", "region", score=pl.col("score").ge(0.5) * 0.9).len("n").write_csv()
     assert summary(analyse(read(counted, count="n")))["gaps"] == summary(analyse(predictions))["gaps"]
     weighted = summary(analyse(read(frame.write_csv(), weight="age", split="")))["gaps"]["recall"]
-    assert (weighted["lowest"], weighted["verdict"]) == ("east", "untested")
+    assert (weighted["lowest"], weighted["verdict"]) == ("east", "real")
+    assert weighted["p_value"] > summary(analyse(read(frame.write_csv(), split="")))["gaps"]["recall"]["p_value"]
 
 
 def test_grouping_by_the_split_shows_every_part(frame):

@@ -2,20 +2,22 @@
 
 import argparse
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
+from scipy.special import ndtr
 
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.conditions import matching, parse_conditions
 from cutline.analysis.dataset import Dataset
 from cutline.analysis.settings import Settings
 from cutline.metrics.arrays import Mask
-from cutline.predictions.model import Model, Predictions, Reason, ScoreColumn
+from cutline.predictions.model import Clusters, Model, Predictions, Reason, ScoreColumn
 from cutline.predictions.schema import Choices
 from cutline.predictions.table import Table
 from cutline.topics.weak_spots.search import weak_spots
+from tests.simulations.designs import FEW_UNEVEN, GIANTS, MANY, Design
 
 MISS_RATE, FALSE_ALARM_RATE = 0.2, 0.1
 
@@ -30,15 +32,22 @@ class Population:
     planted: Callable[[pl.DataFrame], pl.Series] | None = None
     miss_rate_there: float = 0.6
     is_weighted: bool = False
+    design: Design | None = None  # of clusters: their rows share their columns, and much of their luck
 
     def draw(self, rng: np.random.Generator) -> tuple[Analysis, Mask]:
         """A file, and the rows of its planted segment."""
-        frame = _features(rng, self.rows, self.columns)
+        frame, codes = _features(rng, self.rows, self.columns), self.design.codes(rng) if self.design else None
+        if codes is not None:
+            frame = frame[codes].with_columns(amount=frame["amount"])
+
+        def luck():
+            return ndtr(self.design.noise(rng, codes)) if self.design else rng.random(self.rows)
+
         inside = self.planted(frame).to_numpy() if self.planted else np.zeros(self.rows, dtype=bool)
         is_by_phone = (frame["channel"] == "phone").to_numpy()
-        truth = rng.random(self.rows) < np.where(is_by_phone, 0.35, 0.15)
+        truth = luck() < np.where(is_by_phone, 0.35, 0.15)
         recall = 1 - np.where(inside, self.miss_rate_there, MISS_RATE)
-        flagged = rng.random(self.rows) < np.where(truth, recall, FALSE_ALARM_RATE)
+        flagged = luck() < np.where(truth, recall, FALSE_ALARM_RATE)
         # With weights, a third of the phone cases that were not flagged are in the file.
         weights = np.where(is_by_phone & ~flagged, 3.0, 1.0)
         kept = np.flatnonzero(rng.random(self.rows) < (1 / weights if self.is_weighted else 1))
@@ -46,6 +55,7 @@ class Population:
         predictions = Predictions(
             *("made", ("0", "1"), truth[kept].astype(np.int8), (model,), 1, Reason.CHOSEN, kept, Choices()),
             weights=weights[kept] if self.is_weighted else None,
+            clusters=None if codes is None else Clusters("id", codes),
             table=Table.of(frame[kept]),
         )
         return Analysis(Dataset(predictions), Settings(threshold=0.5)), inside[kept]
@@ -74,6 +84,7 @@ NOISE = (
     Population("2,000 rows, 60 columns", 2000, 60),
     Population("20,000 rows, 10 columns", 20_000),
     Population("20,000 rows, sampled with weights", 20_000, is_weighted=True),
+    *(Population(design.name, design.rows, design=design) for design in (MANY, FEW_UNEVEN, GIANTS)),
 )
 PLANTED = (
     Population("a category and a range, 1,000 rows", 1000, planted=_small_by_phone),
@@ -82,6 +93,13 @@ PLANTED = (
     Population("the same, 10,000 rows, 35% missed", 10_000, planted=_small_by_phone, miss_rate_there=0.35),
     Population("a band of one number, 3,000 rows", 3000, planted=lambda frame: frame["amount"].is_between(30, 45)),
     Population("a missing value, 3,000 rows", 3000, planted=lambda frame: frame["x2"].is_nan()),
+    Population("a category, 400 clusters", 3200, planted=lambda frame: frame["channel"] == "phone", design=MANY),
+    Population(
+        "a category and a range, 2,000 clusters",
+        10_000,
+        planted=_small_by_phone,
+        design=replace(MANY, rows=10_000, clusters=2000),
+    ),
 )
 
 

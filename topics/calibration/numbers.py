@@ -8,7 +8,6 @@ from cutline.analysis.two_class import TwoClass
 from cutline.metrics import Sweep
 from cutline.metrics.calibration import Calibration, calibration
 from cutline.metrics.reliability import Reliability, reliability, score_bands
-from cutline.metrics.restating import as_weighted
 
 
 def calibration_of(analysis: Analysis) -> Calibration | None:
@@ -20,7 +19,7 @@ def calibration_of(analysis: Analysis) -> Calibration | None:
 
 @kept
 def _calibration(_: TwoClass, curve: Sweep) -> Calibration:
-    return calibration(as_weighted(curve))
+    return calibration(curve)
 
 
 def observed_rates(analysis: Analysis) -> Reliability:
@@ -30,7 +29,7 @@ def observed_rates(analysis: Analysis) -> Reliability:
 
 @kept
 def _rates(cases: TwoClass, curve: Sweep) -> Reliability:
-    return reliability(as_weighted(curve), score_bands(cases.curve))
+    return reliability(curve, score_bands(cases.curve))
 
 
 def before_recalibration(analysis: Analysis) -> Analysis | None:

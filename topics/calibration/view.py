@@ -32,7 +32,6 @@ from cutline.components.live.panel import Columns, Figure, Panel, Section
 from cutline.components.markup import render
 from cutline.metrics.benefit import net_benefit_of_all
 from cutline.metrics.calibration import Calibration, ScoreRange
-from cutline.metrics.intervals import withheld
 from cutline.metrics.recalibration import FOLDS
 from cutline.metrics.reliability import Reliability
 from cutline.topics.threshold.slider import steering, threshold_track
@@ -63,21 +62,20 @@ def calibration_words(analysis: Analysis) -> Verdict:
         if judged.score is None:
             return Verdict("There are labels only, so calibration does not apply.", "")
         return Verdict("The scores are not probabilities: they only rank the cases.", "")
-    weighting = " The test takes the weighted rows as independent draws." if withheld(judged.curve) else ""
     if found.worst:
         evidence = f"That is more than chance would explain ({p_text(found.p_value)})."
-        return Verdict(_which_way(found.worst, positive), evidence + weighting)
+        return Verdict(_which_way(found.worst, positive), evidence)
     positives, margin = amount_text(analysis.curve.positives.total), counted(math.ceil(found.margin), "case")
     if found.verdict == "calibrated":
         return Verdict(
             "The scores are calibrated: they can be read as chances.",
             f"Over any range of bands, they predict the number of {positive} cases to within {margin} "
-            f"(there are {positives} in all), with 95% confidence.{weighting}",
+            f"(there are {positives} in all), with 95% confidence.",
         )
     return Verdict(
         "There is too little data to say whether the scores can be read as chances.",
         f"No clear gap shows, but the number of {positive} cases that they predict could be out by {margin} "
-        f"(there are {positives} in all).{weighting}",
+        f"(there are {positives} in all).",
     )
 
 
@@ -132,7 +130,6 @@ def calibration_section(analysis: Analysis) -> Section:
         fitting=fitting_words(analysis),
         bands=bands,
         positive=analysis.names[1],
-        has_intervals=not withheld(analysis.two_class.curve),
     )
     if found is None:
         return Section(html, figures={"reliability": _rates_figure(bands)})

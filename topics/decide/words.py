@@ -9,7 +9,6 @@ from cutline.components.live.captions import policy_text
 from cutline.metrics.cautions import Breach, has_thin_evidence
 from cutline.metrics.counts import Cell
 from cutline.metrics.goal_forms import LIMITS, quantity_name
-from cutline.metrics.intervals import withheld
 from cutline.topics.calibration.view import fitting_words
 from cutline.topics.threshold.slider import period, restatement
 
@@ -171,7 +170,7 @@ def assumptions(analysis: Analysis) -> list[str]:
     if settings.goal == "fbeta":
         found.append(f"Recall counts {exact_text(settings.beta)} times as much as precision.")
     found += [sizes_differ(analysis), fitting_words(analysis), thin_evidence(analysis, analysis.outcomes)]
-    found += [withheld(seen) or "", sensitivity_words(analysis) if settings.has_costs else ""]
+    found += [sensitivity_words(analysis) if settings.has_costs else ""]
     return [sentence for sentence in found if sentence]
 
 

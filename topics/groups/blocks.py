@@ -45,7 +45,7 @@ def _headline(report: Summary) -> str:
             return f"{metric_name(key)} differs by {column}: {ends}"
     if any(gap["verdict"] == "could be chance" for gap in gaps.values()):
         return f"No difference by {column} is more than chance could explain"
-    return f"The results by {column}, whose differences are not tested"
+    return f"The results by {column}"
 
 
 def _ratios(report: Summary, index: Column) -> Table:

@@ -47,7 +47,7 @@ def rate_chart(key: str, groups: Audit, shown: list[int]) -> Figure:
     y = figure_axis("", range=(len(shown) - 0.5, -0.5), tickvals=places, ticktext=labels, fixedrange=True)
 
     ends = [(f"g{place}.{key}.low{end}", f"g{place}.{key}.high{end}") for place in places]
-    live = [] if groups.withheld else [live_intervals(places, ends, upright=False)]
+    live = [live_intervals(places, ends, upright=False)]
     live.append(live_dots([f"g{place}.{key}{end}" for place in places], places))
     return figure([], x, y, [marker(f"{key}.standard")], live)
 

@@ -20,7 +20,7 @@ def gaps_in_force(analysis: Analysis) -> dict[str, GapSummary]:
         gap, values = tallies.gap(key), tallies.values(key)[:, 0]
         has_ends = not math.isnan(gap.difference[0])
         ends = [int(gap.lowest[0]), int(gap.highest[0])]
-        verdict = "real" if gap.is_real[0] else "could be chance" if gap.could_be_chance[0] else "untested"
+        verdict = "real" if gap.is_real[0] else "could be chance"
         found[key] = {
             "lowest": audit.names[ends[0]] if has_ends else None,
             "highest": audit.names[ends[1]] if has_ends else None,
@@ -44,8 +44,6 @@ def gap_words(key: str, gap: GapSummary) -> str:
     words = f"{name} {ends if gap['difference'] else f'is {low} in each group'}"
     if gap["groups_used"] < gap["groups"]:
         words += f", among the {gap['groups_used']:,} of {gap['groups']:,} groups with enough evidence"
-    if gap["verdict"] == "untested":
-        return f"{words}."
     verdict = "the groups differ by more than chance" if gap["verdict"] == "real" else "that could be chance"
     return f"{words}; {verdict} ({p_text(gap['p_value'])})."
 

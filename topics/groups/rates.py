@@ -18,10 +18,8 @@ from cutline.metrics import Counts, Stakes
 from cutline.metrics.arrays import Array, Floats, floats
 from cutline.metrics.classes import overall_scores
 from cutline.metrics.goal_forms import as_read
-from cutline.metrics.groups import Gap, classes_that_occur, tested_gap, untested_gap
-from cutline.metrics.intervals import withheld
+from cutline.metrics.groups import Gap, classes_that_occur, tested_gap
 from cutline.metrics.restating import Multipliers
-from cutline.metrics.sweeps import sweep
 from cutline.predictions.model import Categories
 
 GROUP_METRICS = ("recall", "fpr", "precision", "flagged_share")
@@ -33,14 +31,12 @@ class Tallies:
 
     counts: Counts
     evidence: Callable[[str], tuple[Floats, Floats]]  # for a proportion: the hits and trials that it rests on
-    is_tested: bool
 
     def values(self, key: str) -> Floats:
         return as_read(key, self.counts)
 
     def gap(self, key: str) -> Gap:
-        hits, trials = self.evidence(key)
-        return tested_gap(hits, trials) if self.is_tested else untested_gap(self.values(key), trials)
+        return tested_gap(*self.evidence(key))
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,11 +44,6 @@ class TwoClassAudit:
     whole: Outcomes
     categories: Categories
     keys: tuple[str, ...] = GROUP_METRICS
-
-    @property
-    def withheld(self) -> str | None:
-        """Why there are no intervals or tests."""
-        return withheld(self.whole.cases.curve)
 
     def each(self, at: At) -> Breakdown:
         return self.whole.under(at).by(self.categories)
@@ -72,7 +63,7 @@ class TwoClassAudit:
 
     def at(self, at: At) -> Tallies:
         each = self.each(at)
-        return Tallies(each.counts, cache(each.evidence), not self.withheld)
+        return Tallies(each.counts, cache(each.evidence))
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,22 +91,12 @@ class ManyClassAudit:
         return {"cases": self._tallies.counts.total[:, 0]} | each
 
     @cached_property
-    def withheld(self) -> str | None:
-        is_right, predictions = self.judged.truth == self.judged.predicted, self.judged.predictions
-        weights, counts = (among(each, self.judged.rows) for each in (predictions.weights, predictions.counts))
-        return withheld(sweep(is_right, floats(is_right), weights=weights, counts=counts))
-
-    @cached_property
     def _tallies(self) -> Tallies:
-        is_right = self.judged.truth == self.judged.predicted
-
-        def counted(cases: Floats | None) -> Counts:
-            each = floats([np.bincount(is_right[own], among(cases, own), 2) for own in self.places.values()])
-            none = np.zeros((len(each), 1))
-            return Counts.of(tn=none, fp=none, fn=each[:, :1], tp=each[:, 1:])
-
-        seen = counted(among(self.judged.predictions.counts, self.judged.rows))
-        return Tallies(counted(self.judged.weights), lambda _: (seen.tp, seen.total), not self.withheld)
+        is_right, cases = self.judged.truth == self.judged.predicted, self.judged.weights
+        each = floats([np.bincount(is_right[own], among(cases, own), 2) for own in self.places.values()])
+        hits, trials = floats([self.judged.evidence(own) for own in self.places.values()]).T[..., None]
+        none = np.zeros((len(each), 1))
+        return Tallies(Counts.of(tn=none, fp=none, fn=each[:, :1], tp=each[:, 1:]), lambda _: (hits, trials))
 
     def at(self, _: At) -> Tallies:
         """Right answers stand as catches, and errors as misses."""

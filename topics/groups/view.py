@@ -129,8 +129,7 @@ def _columns(groups: Audit, tallies: Tallies, page: GroupPage, reference: int | 
     for key in groups.keys:
         values = METRICS[key](counts)
         drawn, (hits, trials) = {key: values}, (part[page.shown] for part in tallies.evidence(key))
-        if not groups.withheld:
-            drawn[f"{key}.low"], drawn[f"{key}.high"] = wilson(hits, trials)
+        drawn[f"{key}.low"], drawn[f"{key}.high"] = wilson(hits, trials)
         each |= {name: scores(column) for name, column in drawn.items()}
         each[f"{key}.judged"] = trials >= FEWEST_TO_JUDGE
         standard = METRICS[key](tallies.counts.mapped(lambda c: c.sum(axis=0) if reference is None else c[reference]))

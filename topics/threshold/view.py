@@ -13,7 +13,6 @@ from cutline.components.live.panel import BothHandles, Columns, Panel, Section
 from cutline.components.markup import render
 from cutline.metrics.arrays import Floats, floats
 from cutline.metrics.classes import REPORT_KEYS, averages, both_classes, counted_as_zero
-from cutline.metrics.intervals import withheld
 from cutline.metrics.registry import ALL_METRICS, METRICS, metrics_for
 from cutline.metrics.review import cost_parts
 from cutline.topics.decide.rule import rule_to_copy
@@ -115,7 +114,6 @@ def _metric_keys(analysis: Analysis) -> list[str]:
 
 
 def details(analysis: Analysis) -> Section:
-    curve = analysis.curve
     totals = shown_counts(analysis.outcomes_at(NO_FLAGS).point.counts)
     left_out = MAIN_METRICS if analysis.settings.has_costs else (*MAIN_METRICS, "cost")
     html = render(
@@ -124,7 +122,6 @@ def details(analysis: Analysis) -> Section:
         report_keys=REPORT_KEYS,
         classes=zip(analysis.names, (totals["negatives"], totals["positives"]), strict=True),
         total=totals["total"],
-        withheld=withheld(curve),
         **_shared_values(analysis),
     )
 

@@ -10,13 +10,16 @@ from cutline.analysis.analysis import Analysis
 from cutline.analysis.conditions import in_words, matching
 from cutline.analysis.group_columns import narrowed
 from cutline.analysis.policy import FLAG, final_calls
+from cutline.analysis.sample import is_independent, swept_share
 from cutline.analysis.spare_columns import SpareColumn, spare_columns
 from cutline.analysis.two_class import Rows, among
 from cutline.metrics.arrays import Array, Floats, Mask, ratio
 from cutline.metrics.classes import confusion
+from cutline.metrics.inference.effective import Effective, effective
 from cutline.metrics.restating import AS_OBSERVED
-from cutline.metrics.segments import RISK, find_segments, holds_when_weighted, thinned
-from cutline.metrics.sweeps import case_weights
+from cutline.metrics.segments import CONFIRMED, RISK, find_segments, stands_out, thinned
+from cutline.metrics.sweeps import are_counts, case_weights
+from cutline.predictions.model import Predictions
 
 Kind = Literal["misses", "false_alarms", "errors"]
 Cases = Annotated[float, msgspec.Meta(ge=0, le=1e300)]
@@ -106,8 +109,8 @@ def _of_kind(kind: Kind, analysis: Analysis, calls: _Calls, columns: list[SpareC
     predictions, at_risk = analysis.predictions, calls.at_risk[kind]
     weights, counts = among(predictions.weights, calls.rows), among(predictions.counts, calls.rows)
     cases = case_weights(weights, counts)
-    if counts is not None and ((counts % 1).any() or counts.sum() > 2**53):  # not numbers of cases seen
-        weights, counts = cases, None
+    if counts is not None and not are_counts(counts):
+        counts = None
     is_mistake, stated = calls.is_mistake, cases
     if analysis.positive is not None and (by := analysis.outcomes.multipliers) != AS_OBSERVED:
         stated = np.where(calls.truth, by.positives, by.negatives) * (1 if cases is None else cases)
@@ -116,19 +119,31 @@ def _of_kind(kind: Kind, analysis: Analysis, calls: _Calls, columns: list[SpareC
     features = [column.feature.take(rows) for column in columns]
 
     spots = []
-    for segment in find_segments(features, is_mistake[places], searched, RISK / len(calls.at_risk)):
+    for segment, needed in find_segments(features, is_mistake[places], searched, RISK / len(calls.at_risk)).items():
         conditions = [columns[term.feature].condition(term) for term in segment]
         inside = matching(conditions, predictions)[calls.rows]  # as the filter reads them, so that it agrees
         own = inside[at_risk], is_mistake[at_risk]
         elsewhere, here = confusion(*own, 2, among(stated, at_risk)).tolist()
         finding = Finding(kind, in_words(conditions), here[1], sum(here), elsewhere[1], sum(elsewhere))
-        holds = weights is None or holds_when_weighted(*own, weights[at_risk], among(counts, at_risk))
-        if holds and finding.rate > finding.rate_elsewhere:
+        if finding.rate > finding.rate_elsewhere and _holds(predictions, calls, at_risk, inside, needed):
             matrix = None
             if calls.classes <= _MOST_CLASSES:
                 matrix = confusion(calls.truth[inside], calls.predicted[inside], calls.classes, among(stated, inside))
             spots.append(Spot(finding, narrowed(analysis, conditions), int(inside.sum()), matrix))
     return spots
+
+
+def _holds(predictions: Predictions, calls: _Calls, at_risk: Mask, inside: Mask, needed: float) -> bool:
+    """Weights only call for a second look. With clusters the search is too sure, so the whole bar applies again."""
+    if is_independent(predictions):
+        return True
+
+    def evidence(chosen: Mask) -> Effective:
+        places = np.flatnonzero(chosen & at_risk)
+        rows = places if isinstance(calls.rows, slice) else calls.rows[places]
+        return effective(swept_share(predictions, rows, calls.is_mistake[places]), 1, None, "recall")
+
+    return stands_out(evidence(inside), evidence(~inside), needed if predictions.clusters else CONFIRMED)
 
 
 class SharedSpots(msgspec.Struct, frozen=True):

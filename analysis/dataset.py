@@ -60,6 +60,10 @@ class Dataset:
         plain = self.two_class(replace(scale, recalibration=None), parts=wanted.parts)
         if wanted.saved and plain.score:
             return plain.rescored(plain.score.calibrated(wanted.saved))
+        asked = (scale.model, self.predictions.classes[scale.positive], scale.reverse, wanted.method)
+        if plain.score and (fit := next((fit for fit in self.predictions.fits if fit.scale == asked), None)):
+            fitted = replace(plain.score, values=fit.values, calibrator=fit.calibrator)
+            return plain.rescored(replace(fitted, is_out_of_fold=fit.is_out_of_fold))
         return recalibrated(plain, wanted)
 
     def many_class(self, model: str, where: tuple[str, ...], parts: Parts) -> ManyClass:

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from cutline.metrics.arrays import Array, Floats
+from cutline.metrics.recalibration import Calibrator
 
 from .conventions import PERCENT_WORDS, PROBABILITY_WORDS
 from .names import mentions
@@ -147,6 +148,16 @@ class Label:
 
 
 @dataclass(frozen=True, eq=False)
+class Fit:
+    """A recalibration that was fitted on more rows than these, so that it cannot be fitted again."""
+
+    scale: tuple[str, str, bool, str]  # the model, the positive class, whether reversed, and the method
+    calibrator: Calibrator
+    values: Array
+    is_out_of_fold: bool
+
+
+@dataclass(frozen=True, eq=False)
 class Predictions:
     """All arrays have one entry for each row in use."""
 
@@ -172,6 +183,7 @@ class Predictions:
     notes: tuple[str, ...] = ()  # sentences on what was guessed or converted; they quote no spare column's value
     clusters: Clusters | None = None  # None for independent rows
     truth_values: tuple[str, ...] = ()  # the truth's own classes, before any are counted together
+    fits: tuple[Fit, ...] = ()  # only in a link that was cut to its filter
 
     @property
     def rows(self) -> int:

@@ -65,7 +65,9 @@ def only_rows(predictions: Predictions, rows: Array) -> Predictions:
     """These rows by index, without the unlabelled ones. They keep the scale and the parts that the whole has."""
     split = predictions.split
     labels = {name: replace(label, models=_scaled(label.models)) for name, label in predictions.labels.items()}
-    taken = take(replace(predictions, models=_scaled(predictions.models), labels=labels, unlabelled=None), rows)
+    taken = take(
+        replace(predictions, models=_scaled(predictions.models), labels=labels, unlabelled=None, fits=()), rows
+    )
     return replace(taken, split=split and replace(split, parts=replace(split.parts, codes=split.parts.codes[rows])))
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 import polars as pl
 
 from cutline.analysis.conditions import parse_condition
+from cutline.analysis.policy import Pin
 from cutline.analysis.settings import Settings
 from cutline.metrics import InputError
 from cutline.predictions.model import Predictions
@@ -15,12 +16,18 @@ _FEW_ROWS = 100  # in so few, amounts such as incomes are often all different to
 
 
 def columns_named(settings: Settings, columns: Collection[str]) -> frozenset[str]:
-    """Those of `columns` that the filter and the grouping use."""
-    named = {settings.group, settings.crossed}
+    """Those of `columns` that the filter, the grouping and the pins use."""
+    named = {settings.group, settings.crossed, *(name for pin in pins_in(settings) for name in pin.group_columns)}
     for text in settings.where:
         with suppress(InputError):  # the page says what is wrong with it
             named.add(parse_condition(text, columns).column)
     return frozenset(named.intersection(columns))
+
+
+def pins_in(settings: Settings) -> list[Pin]:
+    """On every scale, and the cuts that are held."""
+    shelved = [*settings.shelf, *(entry for _, shelf in settings.other_scales for entry in shelf)]
+    return [*settings.pins, *(pin for entry in shelved for pin in entry.pins), *filter(None, [settings.held])]
 
 
 def category_columns(predictions: Predictions) -> frozenset[str]:

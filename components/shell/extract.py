@@ -4,23 +4,29 @@ Nothing else is stored, so no page, download, filter or variation of the link ca
 """
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.conditions import in_words, matching, parse_conditions
-from cutline.analysis.settings import Settings
+from cutline.analysis.conditions import filter_columns, in_words, matching, parse_conditions
+from cutline.analysis.dataset import Dataset
+from cutline.analysis.grouping import Grouping
+from cutline.analysis.policy import Pin
+from cutline.analysis.settings import Settings, Shelved
 from cutline.analysis.spare_columns import spare_names
 from cutline.metrics import InputError
 from cutline.metrics.arrays import Mask
 from cutline.predictions.errors import counted, listed
-from cutline.predictions.model import Predictions
+from cutline.predictions.labels import key
+from cutline.predictions.model import Categories, Fit, Predictions
 from cutline.store.cutting import context_columns, id_columns, only_rows, without_context
 
 from .exposure import category_columns, columns_named, identifying
 
+_GROUPING = ("group", "crossed", "reference")
 _PAGES_BY_DATE = ("trend", "check")
 
 
@@ -44,7 +50,12 @@ class Extractor:
 
     @cached_property
     def _named(self) -> frozenset[str]:
-        return columns_named(self.analysis.settings, self._names)
+        """By the filter and the pins."""
+        return columns_named(self.analysis.settings.without(_GROUPING), self._names)
+
+    @cached_property
+    def _grouped(self) -> frozenset[str]:
+        return frozenset(self.analysis.group_columns).intersection(self._names)
 
     @cached_property
     def _names(self) -> tuple[str, ...]:
@@ -90,15 +101,24 @@ class Extractor:
 
     @property
     def optional(self) -> list[str]:
-        offered = self._names if self.shows_rows else context_columns(self._whole)
+        offered = self._names if self.shows_rows else {*context_columns(self._whole), *self._safe_grouped}
         return [name for name in self._names if name in offered and name not in self.required]
 
     @property
     def usual(self) -> list[str]:
         """Those of `optional` that are on the list to begin with."""
         whole = self._whole
-        usual = {*context_columns(whole), *whole.choices.keep, *(id_columns(whole) - self._clusters)}
+        usual = {
+            *context_columns(whole),
+            *self._safe_grouped,
+            *whole.choices.keep,
+            *(id_columns(whole) - self._clusters),
+        }
         return [name for name in self.optional if name in usual]
+
+    @cached_property
+    def _safe_grouped(self) -> frozenset[str]:
+        return self._grouped.difference(identifying(self._whole, self._grouped))
 
     @cached_property
     def rows(self) -> Mask:
@@ -117,47 +137,60 @@ class Extractor:
     def extract(self, chosen: Collection[str]) -> Extract:
         """`chosen` are those of `optional` that are on the list."""
         on_list = {*self.required, *set(chosen).intersection(self.optional)}
-        if not self.shows_rows and (revealing := identifying(self._whole, self._named)):
+        grouped = self._grouped & on_list
+        if not self.shows_rows and (revealing := identifying(self._whole, self._named | grouped)):
             raise InputError(
                 f"The filter or grouping on {listed(revealing)} picks out single cases. "
                 "Remove it, or share the rows too."
             )
         withheld = context_columns(self._whole) - on_list
-        filtered = self._filtered()
+        bands = self._bands if grouped == self._grouped else {}
+        filtered = self._filtered(bands)
         predictions = without_context(filtered, withheld)
         # Without rows, an amount or a date goes into totals only: a filter on one would pick out single cases.
-        in_table = on_list if self.shows_rows else on_list & (self._named | category_columns(predictions))
+        in_table = on_list if self.shows_rows else on_list & (self._named | grouped | category_columns(predictions))
         columns = tuple(name for name in predictions.table.columns if name in in_table)
         settings, cut_by = self._settings(on_list), None
         if filtered is not self._whole:
-            cut_by = (settings.where, self.analysis.choose_on, bool(settings.goal), self._banded)
+            fits = [(fit.scale, fit.calibrator, fit.is_out_of_fold) for fit in self._fits]
+            cut_by = (settings.where, self.analysis.choose_on, bool(settings.goal), list(bands), fits)
+            settings = _of_groups_in(filtered, settings)
         if predictions is not self._whole:  # those of the link that this is made from speak of what is left out
             settings = settings.without(("spots",))
         return Extract(predictions, settings, columns, repr((sorted(withheld), cut_by)))
 
-    def _filtered(self) -> Predictions:
+    def _filtered(self, bands: dict[str, Categories]) -> Predictions:
         whole, waiting = self._whole, self._whole.unlabelled
         if not self.analysis.settings.where:
             return whole
         also = np.flatnonzero(self._within_filter(waiting)) if waiting else np.arange(0)
         if self.rows.all() and len(also) == (waiting.rows if waiting else 0):
             return whole
-        if self.analysis.settings.recalibrate:
-            raise InputError("The recalibration rests on rows outside the filter. Remove one of the two to share.")
-        bands = {name: self.analysis.grouping.columns[name] for name in self._banded}
         return replace(
             only_rows(replace(whole, groups={**whole.groups, **bands}), np.flatnonzero(self.rows)),
             # So that it cannot pass for the whole file once a recipient removes the filter.
             name=f"{whole.name} ({in_words(parse_conditions(self.analysis.settings.where, whole))})",
             unlabelled=only_rows(waiting, also) if waiting and len(also) else None,
+            fits=self._fits,
         )
 
     @cached_property
-    def _banded(self) -> list[str]:
-        """Columns grouped into bands, whose edges fewer rows would move."""
-        if not set(self.analysis.group_columns) & self._named:
-            return []
-        return [name for name, own in self.analysis.grouping.columns.items() if own.bounds]
+    def _fits(self) -> tuple[Fit, ...]:
+        """Scores are recalibrated on every row, whatever the filter."""
+        view, method, found = self.analysis, self.analysis.settings.recalibrate, []
+        for model in view.predictions.models if method and view.has_threshold else ():
+            with suppress(InputError):  # the Models page says why another model cannot be recalibrated
+                if (score := view.two_class_of(model).score) and score.calibrator:
+                    scale = (model.name, view.positive_name, view.reverses(model), method)
+                    found.append(Fit(scale, score.calibrator, score.values[self.rows], score.is_out_of_fold))
+        return tuple(found)
+
+    @property
+    def _bands(self) -> dict[str, Categories]:
+        """Of the columns that are grouped into bands, whose edges fewer rows would move."""
+        if not (self._grouped and self.analysis.settings.where):
+            return {}
+        return {name: own for name, own in self.analysis.grouping.columns.items() if own.bounds}
 
     def _settings(self, on_list: set[str]) -> Settings:
         """Without those that can quote a row, or a column that is not on the list."""
@@ -166,4 +199,31 @@ class Extractor:
             settings = settings.without(("search", "sort"))
         if settings.sort.removeprefix("-") in left_off:
             settings = settings.without(("sort",))
-        return settings.without(("reference",)) if left_off & set(self.analysis.group_columns) else settings
+        return settings.without(_GROUPING) if left_off & self._grouped else settings
+
+
+def _of_groups_in(predictions: Predictions, settings: Settings) -> Settings:
+    """Without the names and thresholds of the groups that have no row here."""
+
+    @cache
+    def groups(columns: tuple[str, ...]) -> set[str]:
+        parts = filter(None, (predictions, predictions.unlabelled))
+        return {key(name) for part in parts for name in Grouping.of(part, columns).categories.names}
+
+    def trimmed(pin: Pin) -> Pin:
+        if not (pin.group_cuts and set(pin.group_columns) <= set(filter_columns(predictions))):
+            return pin
+        return pin._replace(group_cuts=tuple(cut for cut in pin.group_cuts if key(cut[0]) in groups(pin.group_columns)))
+
+    def on_shelf(shelf: tuple[Shelved, ...]) -> tuple[Shelved, ...]:
+        return tuple(entry._replace(pins=tuple(map(trimmed, entry.pins))) for entry in shelf)
+
+    columns = Analysis(Dataset(predictions), settings).group_columns if settings.reference else ()
+    return replace(
+        settings,
+        pins=tuple(map(trimmed, settings.pins)),
+        held=settings.held and trimmed(settings.held),
+        shelf=on_shelf(settings.shelf),
+        other_scales=tuple((method, on_shelf(shelf)) for method, shelf in settings.other_scales),
+        reference=settings.reference if columns and key(settings.reference) in groups(columns) else "",
+    )

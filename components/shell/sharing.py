@@ -7,7 +7,6 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.group_columns import suitable_columns
 from cutline.analysis.settings import Settings
 from cutline.analysis.spare_columns import spare_names
 from cutline.metrics import InputError
@@ -70,13 +69,8 @@ def _dialog(visit: Visit) -> None:
 
 
 def _as_shown(analysis: Analysis) -> Settings:
-    """With what the page chose for itself, which it might choose differently from a link's fewer columns."""
-    settings = analysis.settings
-    if analysis.has_threshold:
-        settings = replace(settings, threshold=analysis.threshold)
-    if st.session_state["page"] == "groups" and not analysis.group_columns:
-        settings = replace(settings, group=next(iter(suitable_columns(analysis)), ""))
-    return settings
+    """With the threshold at which the slider starts, which a link's fewer rows could move."""
+    return replace(analysis.settings, threshold=analysis.threshold) if analysis.has_threshold else analysis.settings
 
 
 def _class_names(analysis: Analysis) -> tuple[tuple[str, str], ...]:

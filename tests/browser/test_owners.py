@@ -83,6 +83,14 @@ def test_a_guest_gets_the_numbers_and_no_rows_or_other_columns(new_page, site):
     expect(my_work(guest, site).get_by_text("Files that you load appear here")).to_be_visible()
 
 
+def test_an_address_copied_on_groups_has_the_column_that_the_page_chose(new_page, site):
+    owner = uploaded(new_page(site), PEOPLE)
+    do.open_tab(owner, "Groups")
+    do.expect_address(owner, "group=desk")
+    do.settle(owner)
+    expect(new_page(owner.url).get_by_role("combobox", name="Group by")).to_have_value("desk")
+
+
 def test_a_link_keeps_its_filter_and_class_names_and_no_other_column(new_page, site):
     author = uploaded(new_page(site), PEOPLE)
     author.goto(f'{author.url}&where=["desk=b"]')

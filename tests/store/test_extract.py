@@ -180,14 +180,38 @@ def test_a_link_holds_only_the_rows_within_its_filter(as_variation):
         {"where": ("stage!=train", "age<50")},
         {"where": ("branch=SOUTHERN",), "goal": "recall>=0.8"},
         {"where": ("age>=40",), "group": "age"},
+        {"where": ("branch=SOUTHERN",), "recalibrate": "isotonic", "goal": "f1"},
+        {"where": ("branch=SOUTHERN",), "recalibrate": "sigmoid", "all_parts": True},
+        {"where": ("branch=SOUTHERN",), "per_group": True, "goal": "f1"},
     ],
 )
 def test_fewer_rows_change_no_number(settings):
     own = analyse(with_roles("groups", "split"), **settings)
     _, shared = opened(own, page="groups")
     assert shared.predictions.rows < own.predictions.rows
-    for key in ("matrix", "scores", "goal", "groups"):
+    for key in ("matrix", "scores", "calibration", "groups"):
         assert str(summary(shared).get(key)) == str(summary(own).get(key))
+    assert shared.best == own.best
+
+
+def test_a_grouping_from_another_page_can_be_left_behind():
+    own = analyse(with_roles(), group="branch", reference="NORTHERN")
+    assert opened(own, shows_rows=False)[1].group_columns == ("branch",)
+    assert "NORTHERN" not in all_that_leaves(*opened(own, [], shows_rows=False))
+    by_id = analyse(with_roles(), group="ticket")
+    assert opened(by_id, shows_rows=False)[1].predictions.table.columns == ()
+    with pytest.raises(InputError, match="picks out single cases"):
+        opened(by_id, page="groups", shows_rows=False)
+
+
+def test_a_pin_keeps_its_column_and_names_no_group_outside_the_filter():
+    whole = analyse(with_roles(), group="branch", per_group=True, goal="f1")
+    pin = whole.as_pin._replace(name="Each")
+    own = analyse(whole.predictions, where=("age>=30", "branch!=EASTERN", "branch=SOUTHERN"), pins=(pin,), held=pin)
+    link, shared = opened(own, [])
+    assert summary(shared)["pins"][0]["matrix"] == summary(own)["pins"][0]["matrix"]
+    assert "NORTHERN" not in all_that_leaves(link, shared)
+    assert "branch" in Extractor(analyse(whole.predictions, pins=(pin,)), "", shows_rows=False).required
 
 
 def test_scores_keep_their_scale_where_those_within_the_filter_look_like_probabilities():

@@ -12,6 +12,7 @@ from cutline.metrics.arrays import Mask
 from cutline.predictions.errors import counted
 from cutline.predictions.model import Model, Predictions
 
+from .clusters import cluster_words, count_among
 from .conditions import Condition, filter_columns, in_words, parse_conditions
 from .dataset import Dataset
 from .decision_file import SavedDecision, parse_decision
@@ -186,9 +187,23 @@ class View:
     def rows_label(self) -> str:
         """For a caption: "test rows where region is south: 1,204 of 4,000", or "225 rows"."""
         if self.predictions.counts is None:
-            return f"{self.scope}: {self.rows:,} of {self.all_rows:,}" if self.scope else counted(self.rows)
+            every = f"{self.all_rows:,}" if self.scope else counted(self.rows)
+            return (f"{self.scope}: {self.rows:,} of {every}" if self.scope else every) + self.of_clusters
         every = counted(int(self.predictions.counts[self._scored].sum()), "case")  # the rows of a tally mean little
-        return f"{self.scope}: {self.cases:,} of {every}" if self.scope else every
+        return (f"{self.scope}: {self.cases:,} of {every}" if self.scope else every) + self.of_clusters
+
+    @cached_property
+    def cluster_count(self) -> int | None:
+        """Among the rows in view, if it is known."""
+        clusters = self.predictions.clusters
+        return clusters and count_among(clusters, self._counted)
+
+    @property
+    def of_clusters(self) -> str:
+        """To follow a number of rows: " of 400 patients"; empty for independent rows."""
+        if not (clusters := self.predictions.clusters):
+            return ""
+        return f"{', from' if self.scope else ' of'} {cluster_words(clusters.column, self.cluster_count)}"
 
     def part_words(self, parts: Parts) -> str:
         return " and ".join(part_name(self.predictions.split, part) for part in parts)

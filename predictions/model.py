@@ -86,6 +86,7 @@ class Clusters:
 
     column: str
     codes: Array  # from 0 in the order of the ids, over the labelled and the unlabelled rows together
+    is_bucketed: bool = False  # a warehouse sent 64 buckets of them, so their own number is not known
 
     @cached_property
     def count(self) -> int:

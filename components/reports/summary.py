@@ -5,6 +5,7 @@ import math
 import msgspec
 
 from cutline.analysis.analysis import Analysis
+from cutline.analysis.clusters import flagged_clusters
 from cutline.analysis.conditions import is_unknown
 from cutline.analysis.labels import label_scores
 from cutline.analysis.results import defined, review_of
@@ -22,7 +23,7 @@ from cutline.topics.classes.view import weakest_class
 from cutline.topics.models.view import backwards_rivals
 from cutline.topics.reporting import TOPICS
 from cutline.topics.threshold.pins import pin_results
-from cutline.topics.threshold.slider import backwards_warning, restatement, score_direction
+from cutline.topics.threshold.slider import backwards_warning, leakage, restatement, score_direction
 
 from ..formatting import counted, exact_text
 from ..live.panel import encode
@@ -42,6 +43,7 @@ def summary(analysis: Analysis) -> Summary:
         "dropped": analysis.dropped,
         "truth": predictions.choices.truth,
         "model": analysis.model.name,
+        **_clusters(analysis),
         **_selection(analysis),
         "notes": notes(analysis),
     }
@@ -62,6 +64,14 @@ def summary(analysis: Analysis) -> Summary:
         )
     report["notes"] = report.pop("notes")  # last
     return report
+
+
+def _clusters(analysis: Analysis) -> Summary:
+    if not (clusters := analysis.predictions.clusters):
+        return {}
+    is_known = analysis.positive is not None and not clusters.is_bucketed
+    flagged = int(flagged_clusters(analysis.outcomes).item()) if is_known else None
+    return {"clusters": {"column": clusters.column, "count": analysis.cluster_count, "flagged": flagged}}
 
 
 def _selection(analysis: Analysis) -> Summary:
@@ -93,9 +103,15 @@ def _flattery(analysis: Analysis) -> str:
     return "Training rows are counted, which flatters a model." if counts_training else ""
 
 
+def _on_clusters(analysis: Analysis) -> str:
+    clusters = analysis.predictions.clusters
+    return f"Intervals and tests allow for rows that have the same {quoted(clusters.column)}." if clusters else ""
+
+
 def notes(analysis: Analysis) -> list[str]:
     predictions = analysis.predictions
-    found = [rows_in_view(analysis), _flattery(analysis), *predictions.notes, *left_out(analysis)]
+    found = [rows_in_view(analysis), _flattery(analysis), leakage(analysis), _on_clusters(analysis)]
+    found += [*predictions.notes, *left_out(analysis)]
     found += [
         f"The filter names {quoted(condition.value)}, which no row has in {quoted(condition.column)}."
         for condition in analysis.conditions

@@ -3,6 +3,7 @@
 import math
 
 from cutline.analysis.analysis import Analysis
+from cutline.analysis.clusters import cluster_words
 from cutline.topics.threshold.blocks import CORNER
 
 from ..formatting import counted, exact_text, score_text
@@ -40,7 +41,9 @@ def short_report(analysis: Analysis, head: Summary) -> str:
 def _data(report: Summary) -> str:
     truth = f"; the truth is {report['truth']}" if report["truth"] else ""
     cases = f"{counted(report['cases'], 'case')} in " if report["cases"] != report["rows"] else ""
-    return f"{report['name']}: {cases}{counted(report['rows'], 'row')}, {report['dropped']:,} left out{truth}"
+    clusters = report.get("clusters")
+    of_whom = f" of {cluster_words(clusters['column'], clusters['count'])}" if clusters else ""
+    return f"{report['name']}: {cases}{counted(report['rows'], 'row')}{of_whom}, {report['dropped']:,} left out{truth}"
 
 
 def _rule(report: Summary) -> str:

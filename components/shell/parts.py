@@ -24,6 +24,7 @@ def rows_in_words(analysis: Analysis, written: Callable[[str], str] = str) -> st
         words = f"{amount_text(in_view)} of {counted(total, noun)}"
     else:
         words = "all parts: " * bool(analysis.predictions.split) + counted(total, noun)
+    words += analysis.of_clusters
     if analysis.choose_on == analysis.report_on:
         return words
     return f"{words} · goals chosen on {written(analysis.part_words(analysis.choose_on))}"

@@ -30,7 +30,7 @@ def clusters_of(rows: Rows) -> Clusters | None:
     if ids.dtype.is_nested():
         raise InputError(f"{quoted(ids.name)} holds lists, so it cannot say which rows belong together.")
     if plan.is_chosen("cluster"):
-        clusters = Clusters(ids.name, _codes(ids))
+        clusters = Clusters(ids.name, _codes(ids), is_bucketed=_are_buckets(ids))
         if clusters.count < 2:
             raise InputError(f"{quoted(ids.name)} is the same in every row. It takes several clusters to judge chance.")
         return clusters
@@ -46,6 +46,12 @@ def without_lone_clusters(predictions: Predictions, plan: Plan) -> Predictions:
         return predictions
     plan.roles["cluster"] = ()
     return replace(predictions, clusters=None)
+
+
+def _are_buckets(ids: pl.Series) -> bool:
+    """As the warehouse's query writes them."""
+    first = ids.drop_nulls().head(100)
+    return ids.dtype in (pl.String, pl.Categorical) and first.cast(pl.String).str.contains(r"^bucket \d+$").all()
 
 
 def _may_repeat(ids: pl.Series) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 from markupsafe import Markup
 
 from cutline.analysis.analysis import Analysis
+from cutline.analysis.clusters import cluster_words, flagged_clusters, met_in_training
 from cutline.analysis.optimum import Best
 from cutline.analysis.outcomes import At
 from cutline.analysis.policy import NO_FLAGS
@@ -108,7 +109,7 @@ def _sentence(analysis: Analysis) -> Section:
     score = judged.score
     is_reversed = bool(score and settings.reverse and score.form != "confidence")
     unflagged = analysis.outcomes_at(NO_FLAGS).counts
-    totals = shown_counts(unflagged)
+    totals, clusters = shown_counts(unflagged), _clusters_counted(analysis)
     html = render(
         "notices",
         positive=analysis.names[1],
@@ -117,6 +118,8 @@ def _sentence(analysis: Analysis) -> Section:
         has_money=curve.has_amounts,
         period=period(analysis),
         restated=restatement(analysis),
+        clusters=clusters,
+        leakage=leakage(analysis),
         score_label=score and score.label,
         backwards=backwards_warning(analysis),
         can_reverse=score and score.form != "confidence",
@@ -127,7 +130,8 @@ def _sentence(analysis: Analysis) -> Section:
     def columns(at: At) -> Columns:
         outcomes = analysis.outcomes_at(at)
         keys = ("recall", "amount_recall") if curve.has_amounts else ("recall",)
-        return _count_columns(outcomes.counts) | {f"share.{key}": percents(outcomes.value(key)) for key in keys}
+        found = _count_columns(outcomes.counts) | {f"share.{key}": percents(outcomes.value(key)) for key in keys}
+        return found | ({"flagged_clusters": flagged_clusters(outcomes)} if clusters else {})
 
     names = [name for name in _count_columns(unflagged) if name.partition(".")[0] not in CAUGHT]
     passed = {f"lower.{name}": BothHandles(name) for name in names}
@@ -160,6 +164,25 @@ def backwards_warning(analysis: Analysis) -> str:
     if found == "backwards":
         return f"{seen}. The score points the wrong way."
     return f"{seen}, though that may be chance. The score may point the other way."
+
+
+def leakage(analysis: Analysis) -> str:
+    clusters = analysis.predictions.clusters
+    if not (clusters and (met := met_in_training(analysis.predictions, analysis.report_on))):
+        return ""
+    parts = analysis.part_words(analysis.report_on)
+    return (
+        f"The {parts} rows share {cluster_words(clusters.column, met)} with the training rows, which flatters a model."
+    )
+
+
+def _clusters_counted(analysis: Analysis) -> str:
+    """Whom the sentence counts beside the rows: nobody where those are estimates for another population."""
+    predictions = analysis.predictions
+    if predictions.weights is not None or analysis.settings.is_restated or not analysis.cluster_count:
+        return ""
+    assert predictions.clusters is not None
+    return cluster_words(predictions.clusters.column, analysis.cluster_count)
 
 
 def period(analysis: Analysis) -> str:

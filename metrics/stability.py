@@ -67,5 +67,5 @@ def _lowest_flagged(seen: Sweep, threshold: float) -> float:
 
 
 def _nearby(side: Ranked, threshold: float, size: int) -> Array:
-    steps = np.rint(np.geomspace(1, side.total, size))
+    steps = np.rint(np.geomspace(1, max(side.total, 1), size))
     return scores_at(side, side.total - side.at_least(threshold) + np.concatenate([-steps, steps - 1]))

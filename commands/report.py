@@ -11,9 +11,11 @@ from cutline.analysis.analysis import Analysis
 from cutline.analysis.options import Origin, analyse
 from cutline.analysis.saved_decision import decision_file
 from cutline.components.render.terminal import printable
-from cutline.components.reports.document import html_report
+from cutline.components.reports.document import html_report, record_page
+from cutline.components.reports.slides import slides
 from cutline.components.reports.summary import json_report, summary
 from cutline.components.reports.text import text_report
+from cutline.components.reports.workbook import workbook
 from cutline.metrics import InputError
 from cutline.predictions.sql import DIALECTS
 from cutline.topics.requirements import in_words
@@ -25,7 +27,11 @@ _FORMATS: dict[str, Callable[[Analysis], bytes]] = {
     "json": json_report,
     "html": html_report,
     "decision": decision_file,
+    "record": record_page,
+    "pptx": slides,
+    "xlsx": workbook,
 }
+_NOT_TEXT = ("pptx", "xlsx")
 _PRICE = "a sum, a share of the amount (100%), or both (15+100%)"
 
 
@@ -73,9 +79,11 @@ _PRICE = "a sum, a share of the amount (100%), or both (15+100%)"
 @click.option("--decision", type=FILE, help="Apply a decision that --format decision wrote, unchanged.")
 @click.option("--require", metavar="LIMIT", multiple=True, help="Exit with status 1 unless, say, recall>=0.9.")
 @click.option("--format", "form", type=click.Choice(list(_FORMATS)), default="text", show_default=True)
-@click.option("--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file, in UTF-8.")
+@click.option("--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file; text is in UTF-8.")
 def report(files: tuple[Path, ...], form: str, output: Path | None, **options: Any) -> int:
     """Print the confusion matrix and metrics of FILE. Several files are joined on an id, or stacked as a split."""
+    if form in _NOT_TEXT and output is None:
+        raise InputError(f"--format {form} is not text. Name its file with --output, such as report.{form}.")
     if output and output.exists() and any(output.samefile(file) for file in (*files, options["decision"]) if file):
         raise InputError(f"--output would write over {output.name}, which this report reads.")
     analysis = analyse(Origin(sources_of(files)), options)

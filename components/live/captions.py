@@ -2,6 +2,7 @@
 
 import textwrap
 from html import escape
+from typing import TypedDict
 
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.grouping import CROSS
@@ -12,8 +13,15 @@ from ..formatting import exact_text
 _LINE = 80  # characters that fit across a picture
 
 
-def caption(analysis: Analysis) -> list[str]:
-    """Lines of Plotly's text. A long title is cut short; the model and the rows never are."""
+class Caption(TypedDict):
+    """Lines of Plotly's text."""
+
+    source: list[str]  # the data's name, which a picture for a paper may leave out
+    facts: list[str]
+
+
+def caption(analysis: Analysis) -> Caption:
+    """A long title is cut short; the model and the rows never are."""
     facts = [f"model {analysis.model.name}"] if analysis.model.name else []
     if analysis.positive is not None:
         facts.append(f"positive class “{analysis.names[1]}”")
@@ -21,7 +29,11 @@ def caption(analysis: Analysis) -> list[str]:
     if analysis.settings.is_restated and analysis.positive is not None:
         facts.append("restated")
     title = textwrap.wrap(analysis.title or analysis.predictions.name, _LINE, max_lines=2, placeholder="…")
-    return [escape(line, quote=False) for line in (*title, *textwrap.wrap(" · ".join(facts), _LINE))]
+    return {"source": _escaped(title), "facts": _escaped(textwrap.wrap(" · ".join(facts), _LINE))}
+
+
+def _escaped(lines: list[str]) -> list[str]:
+    return [escape(line, quote=False) for line in lines]
 
 
 def handles(analysis: Analysis) -> list[str]:

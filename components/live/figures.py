@@ -2,11 +2,12 @@
 
 Beyond Plotly's own keys: a colour may be a stylesheet variable such as "--cl-right"; a trace's "columns" name the
 panel columns that are its x and y; and a figure's "markers" and "live" traces are moved by the slider without
-redrawing.
+redrawing. What is "saved" stands in for the markers in a picture, where it has a legend.
 """
 
+import re
 from collections.abc import Sequence
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -27,6 +28,11 @@ _DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 def plain(text: str) -> str:
     """Plotly renders some HTML tags in any text."""
     return escape(text, quote=False)
+
+
+def unmarked(text: str) -> str:
+    """Plotly's text as plain text."""
+    return unescape(re.sub(r"<[^>]*>", "", text.replace("<br>", "\n")))
 
 
 def series_colour(index: int) -> str:
@@ -65,6 +71,7 @@ def line(name: str, index: int, hover: str, *, shape: str = "linear", **data: An
     return {
         "mode": "lines",
         "name": plain(name),
+        "showlegend": bool(name),
         "line": {**series_line(index), "shape": shape, "simplify": False},
         "hovertemplate": f"Threshold %{{customdata}}<br>{hover}<extra></extra>",
         **data,
@@ -135,6 +142,7 @@ def figure(
         "data": traces,
         "markers": markers or [],
         "live": list(live),
+        "saved": _saved(markers or []),
         "layout": {
             "xaxis": x,
             "yaxis": y,
@@ -148,3 +156,17 @@ def figure(
             "plot_bgcolor": "rgba(0,0,0,0)",
         },
     }
+
+
+def _saved(markers: list[dict[str, Any]]) -> dict[str, list[Any]]:
+    """Its "remarks" are lines for the caption, such as a curve's area."""
+    dots = [
+        {"mode": "markers", "x": [dot["x"]], "y": [dot["y"]], "marker": {"size": 16, "color": dot["colour"]}}
+        for dot in markers
+        if dot["y"]
+    ]
+    upright = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": "--cl-muted", "width": 1}}
+    uprights = [upright | {"x0": each["x"], "x1": each["x"]} for each in markers if not each["y"]]
+    if at_threshold := dots or [each for each in uprights if each["x0"] == "position"]:
+        at_threshold[0] |= {"name": "At the threshold", "showlegend": True}
+    return {"data": dots, "shapes": uprights, "remarks": []}

@@ -20,12 +20,12 @@ def stills(panel: Panel, analysis: Analysis) -> dict[str, Figure]:
     payload = json.loads(panel.payload)
     resting = {name: values[0] for name, values in json.loads(encode(panel.resting_columns(analysis))).items()}
     return {
-        name: _still(payload["figures"][name], payload["columns"], resting) | {"heading": {"title": title}}
+        name: _still(payload["figures"][name], title, payload["columns"], resting)
         for name, title in _CHART.findall(payload["html"])
     }
 
 
-def _still(figure: Figure, columns: dict[str, list[Any]], resting: dict[str, Any]) -> Figure:
+def _still(figure: Figure, title: str, columns: dict[str, list[Any]], resting: dict[str, Any]) -> Figure:
     def filled(trace: Trace) -> Trace:
         if "columns" not in trace:
             return trace
@@ -34,24 +34,16 @@ def _still(figure: Figure, columns: dict[str, list[Any]], resting: dict[str, Any
 
     def looked_up(trace: Trace) -> Trace:
         place = {side: [resting[at] if isinstance(at, str) else at for at in trace[side]] for side in "xy"}
-        return trace | place | {"showlegend": False, "cliponaxis": False}
+        return {"showlegend": False, "cliponaxis": False} | trace | place
 
-    markers, layout = figure["markers"], figure["layout"]
-    dots = [
-        {"mode": "markers", "x": [dot["x"]], "y": [dot["y"]], "marker": {"size": 16, "color": dot["colour"]}}
-        for dot in markers
-        if dot["y"]
-    ]
-    upright = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": "--cl-muted", "width": 1}}
-    uprights = [
-        upright | dict.fromkeys(("x0", "x1"), resting[line["x"]]) for line in markers if _is_upright(line, resting)
-    ]
-    layout |= {"shapes": layout.get("shapes", []) + uprights} | ({"showlegend": True} if len(dots) > 1 else {})
-    return {"data": [*map(filled, figure["data"]), *map(looked_up, figure["live"] + dots)], "layout": layout}
-
-
-def _is_upright(marker: dict[str, Any], resting: dict[str, Any]) -> bool:
-    return not marker["y"] and resting[marker["x"]] is not None
+    saved, layout = figure["saved"], figure["layout"]
+    uprights = [shape | dict.fromkeys(("x0", "x1"), resting[shape["x0"]]) for shape in saved["shapes"]]
+    uprights = [shape for shape in uprights if shape["x0"] is not None]
+    return {
+        "data": [*map(filled, figure["data"]), *map(looked_up, figure["live"] + saved["data"])],
+        "layout": layout | {"shapes": layout.get("shapes", []) + uprights, "showlegend": True},
+        "heading": {"title": title, "caption": saved["remarks"]},
+    }
 
 
 def in_light_colours(value: Any, *, is_colour: bool = False) -> Any:
@@ -59,9 +51,9 @@ def in_light_colours(value: Any, *, is_colour: bool = False) -> Any:
         return {key: in_light_colours(item, is_colour="color" in key) for key, item in value.items()}
     if isinstance(value, list):
         return [in_light_colours(item, is_colour=is_colour) for item in value]
-    return _palette().get(value, value) if is_colour else value
+    return palette().get(value, value) if is_colour else value
 
 
 @cache
-def _palette() -> dict[str, str]:
+def palette() -> dict[str, str]:
     return dict(_LIGHT_COLOUR.findall(stylesheet()))

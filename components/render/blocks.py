@@ -89,3 +89,8 @@ class Chapter:
     key: str
     title: str
     blocks: Sequence[Block]
+
+    @property
+    def headline(self) -> str:
+        """Empty where nothing was found that is worth a slide."""
+        return next((block.headline for block in self.blocks if isinstance(block, Verdict)), "")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from cutline.metrics.counts import CELLS, Counts
+from cutline.metrics.goal_forms import CAUGHT
 from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS
 
 from ..formatting import count_text, is_amount, shown_counts
@@ -32,6 +33,8 @@ _FIELDS: dict[str, tuple[str, Kind]] = {
 def metric_name(key: str) -> str:
     if described := ALL_METRICS.get(key) or CURVE_METRICS.get(key):
         return described.name
+    if key == "review_recall":
+        return metric_name("recall")
     average, _, rest = key.partition("_")
     if average in _AVERAGES and rest:
         return f"{average.capitalize()} {in_sentence(metric_name(rest))}"
@@ -57,9 +60,7 @@ def main_metrics(report: Summary) -> list[str]:
 
 def caught(result: Summary) -> float | None:
     """Recall as people read it: a positive that goes to review is caught too."""
-    recall: float | None = result["scores"]["recall"]
-    if recall is not None and (review := result.get("review")):
-        recall = review.get("recall", recall + review["positives"] / sum(result["matrix"][1]))
+    recall: float | None = (result.get("review") or result["scores"])["recall"]
     return recall
 
 
@@ -115,13 +116,16 @@ def _column(key: str, values: list[Any], fields: Mapping[str, tuple[str, Kind]])
 
 
 def _with_reviews(table: Table, results: list[Summary]) -> Table:
-    recall = metric_name("recall")
-    renamed = {
-        "recall": Column("recall", f"{recall}, flags alone", "score", [each["scores"]["recall"] for each in results]),
-        "review_recall": Column("review_recall", recall, "score", [caught(each) for each in results]),
-    }
+    """People read the recall that counts reviews, and are told which numbers do not."""
+    columns = []
+    for column in table.columns:
+        if column.key == "review_recall":
+            column = replace(column, values=[caught(each) for each in results])
+        elif column.key.removesuffix("_interval") in CAUGHT:
+            column = replace(column, heading=f"{column.heading}, flags alone")
+        columns.append(column)
     shown = table.shown and ["review_recall" if key == "recall" else key for key in table.shown]
-    return replace(table, columns=[renamed.get(column.key, column) for column in table.columns], shown=shown)
+    return replace(table, columns=columns, shown=shown)
 
 
 def lists_table(name: str, title: str, lists: Summary, fields: Mapping[str, tuple[str, Kind]]) -> Table:

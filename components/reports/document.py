@@ -5,20 +5,22 @@ from markupsafe import Markup
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.labels import with_all_labels
 from cutline.topics.classes.view import all_classes
-from cutline.topics.decide.record import record
 from cutline.topics.groups import report as groups
 from cutline.topics.labels.view import all_labels
 from cutline.topics.reporting import TOPICS
-from cutline.topics.threshold.slider import threshold_track
+from cutline.topics.threshold.slider import heading, threshold_track
 from cutline.topics.threshold.view import threshold_sections
 from cutline.topics.weak_spots import report as segments
 
 from ..live.panel import Panel, Section, encode
 from ..live.script import bundle, plotly_path
 from ..markup import render, stylesheet
+from .provenance import data_words, title_of
+from .record import record, record_opening
 from .summary import left_out, rows_in_view, size
 
 _MOST_PANEL_BYTES = 2_000_000
+_AS_SAVED = Markup('<div class="cl-card"><p class="cl-muted">This stays as it was saved.</p>{}</div>')
 
 
 def html_report(analysis: Analysis, note: str = "") -> bytes:
@@ -30,10 +32,9 @@ def html_report(analysis: Analysis, note: str = "") -> bytes:
         panels.append(all_classes(analysis))
         by_group = [*segments.sections(analysis), *groups.sections(analysis)] if analysis.positive is None else []
         panels += [Panel(by_group, None)] if by_group else []
-    source = f" from {predictions.name}" if analysis.title else ""
     about = [
-        f"{size(analysis)}{source}, as of {analysis.dated.isoformat()}.",
-        rows_in_view(analysis),
+        *data_words(analysis),
+        rows_in_view(analysis) or f"The results count {size(analysis)}.",
         *left_out(analysis),
     ]
     return _page(
@@ -51,13 +52,14 @@ def record_page(analysis: Analysis) -> bytes:
 
 
 def _page(analysis: Analysis, **values: object) -> bytes:
-    title = analysis.title or analysis.predictions.name
-    return render("document", title=title, css=Markup(stylesheet()), **values).encode()
+    return render("document", title=title_of(analysis), css=Markup(stylesheet()), **values).encode()
 
 
 def _at_the_threshold(analysis: Analysis) -> Panel:
     sections: list[Section] = threshold_sections(analysis)
     sections += [section for topic in TOPICS for section in topic.sections(analysis)]
+    if analysis.has_threshold and analysis.goal:
+        sections += [heading("Decision record"), Section(_AS_SAVED.format(record_opening(analysis)))]
     return Panel(sections, threshold_track(analysis))
 
 

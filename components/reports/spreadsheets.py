@@ -11,6 +11,8 @@ from cutline.analysis.cell_text import as_text
 from cutline.metrics import InputError
 from cutline.predictions.errors import quoted
 
+from ..render.workbook import write_text
+
 EXCEL_ROWS = 1_048_575  # under the header
 _MOST_COLUMNS = 16_384
 _LONGEST_TEXT = 32_767
@@ -29,7 +31,7 @@ def write_excel(table: pl.DataFrame, file: IO[bytes]) -> None:
         sheet.freeze_panes(1, 0)
         for place, name in enumerate(table.columns):
             sheet.set_column(place, place, 20 if table[name].dtype.is_temporal() else 14)
-            _write_text(sheet, 0, place, name)
+            write_text(sheet, 0, place, name)
         writers = [_writer(book, sheet, dtype) for dtype in table.dtypes]
         for row, cells in enumerate(table.iter_rows(), start=1):
             for place, cell in enumerate(cells):
@@ -61,12 +63,5 @@ def _writer(book: Any, sheet: Any, dtype: pl.DataType) -> Callable[[int, int, An
         shown_as = book.add_format({"num_format": "yyyy-mm-dd" if dtype == pl.Date else "yyyy-mm-dd hh:mm:ss"})
         return lambda row, place, cell: sheet.write_datetime(row, place, cell, shown_as)
     if dtype == pl.String:
-        return partial(_write_text, sheet)
+        return partial(write_text, sheet)
     return partial(sheet.write_boolean if dtype == pl.Boolean else sheet.write_number)
-
-
-def _write_text(sheet: Any, row: int, place: int, text: str) -> None:
-    if text.startswith("<r>"):  # in one piece, XlsxWriter would copy it into the file as XML
-        sheet.write_rich_string(row, place, text[0], text[1], text[2:])
-    else:
-        sheet.write_string(row, place, text)

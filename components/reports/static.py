@@ -1,37 +1,34 @@
 """A result as plain HTML, for a notebook that cannot show the live panel."""
 
-import numpy as np
+import math
+
+from markupsafe import Markup
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.labels import label_scores
-from cutline.components.live.captions import policy_text
-from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS
+from cutline.topics.threshold.blocks import CORNER
 from cutline.topics.threshold.view import MAIN_METRICS
 
-from ..formatting import shown_counts
-from ..markup import render
+from ..live.captions import policy_text
+from ..render.blocks import Column, Table
+from ..render.html import table_html
+from ..render.tables import matrix_table, metric_name
+from .summary import headline
 
-_AMONG_MANY = {
-    "accuracy": "Accuracy",
-    "balanced_accuracy": "Balanced accuracy",
-    "exact_match": "Exact match",
-    "macro_f1": "Macro F1",
-    "micro_f1": "Micro F1",
-    "mcc": "MCC",
-}
+_AMONG_MANY = ("accuracy", "balanced_accuracy", "exact_match", "macro_f1", "micro_f1", "mcc")
 
 
 def static_summary(analysis: Analysis) -> str:
     """Bare tables, which the notebook styles as it does a data frame."""
-    if analysis.positive is None:
-        found = label_scores(analysis) if analysis.predictions.labels else analysis.many_class.scores
-        metrics = {name: found[key] for key, name in _AMONG_MANY.items() if key in found}
-        return str(render("static", analysis=analysis, metrics=metrics, counts=None))
-    outcomes = analysis.outcomes
-    metrics = {ALL_METRICS[key].name: outcomes.number(key) for key in MAIN_METRICS}
-    areas = {CURVE_METRICS[key].name: outcomes.curve_scores[key] for key in ("roc_auc", "average_precision")}
-    metrics |= {name: area for name, area in areas.items() if not np.isnan(area)}
-    policy = policy_text(analysis.policy) if analysis.has_threshold else None
-    return str(
-        render("static", analysis=analysis, metrics=metrics, counts=shown_counts(outcomes.point.counts), policy=policy)
-    )
+    head, facts, tables = headline(analysis), [analysis.rows_label], []
+    scores = {key: head["scores"][key] for key in _AMONG_MANY if key in head["scores"]}
+    if analysis.positive is not None:
+        facts += ["restated"] if analysis.settings.is_restated else []
+        facts += [policy_text(analysis.policy)] if analysis.has_threshold else []
+        tables.append(matrix_table("matrix", "Confusion matrix", CORNER, analysis.names, head["matrix"]))
+        areas = {key: head["scores"][key] for key in ("roc_auc", "average_precision")}
+        scores = {key: analysis.outcomes.number(key) for key in MAIN_METRICS}
+        scores |= {key: area for key, area in areas.items() if not math.isnan(area)}
+    columns = [Column(key, metric_name(key), "score", [value]) for key, value in scores.items()]
+    tables.append(Table("metrics", "Metrics", columns))
+    page = Markup("<div><p><b>{}</b> · {}</p>{}</div>")
+    return str(page.format(analysis.predictions.name, " · ".join(facts), Markup().join(map(table_html, tables))))

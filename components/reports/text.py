@@ -4,6 +4,7 @@ import math
 
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.clusters import cluster_words
+from cutline.topics.decide.blocks import cut_words
 from cutline.topics.threshold.blocks import CORNER
 
 from ..formatting import counted, exact_text, score_text
@@ -51,6 +52,4 @@ def _rule(report: Summary) -> str:
         return f"Rule: {report['rule']}"
     if report["threshold"] is None:
         return f"Labels only; the positive class is {report['positive']}"
-    threshold = "each group's own threshold" if report.get("per_group") else exact_text(report["threshold"])
-    review = f"; review from {exact_text(report['review']['from'])}" if report.get("review") else ""
-    return f"Flag as {report['positive']} when {report['score']} >= {threshold}{review}"
+    return f"Flag as {report['positive']} when {report['score']} >= {cut_words(report)}"

@@ -186,6 +186,15 @@ def share(page, title="Launch review", note="", *, with_rows=False):
     return dialog.locator("code", has_text="?link=").text_content()
 
 
+def export(page):
+    """Open the dialog, with its other files unfolded."""
+    expect(page.locator(".cl-panel")).to_be_visible()
+    click(page, "button", "Export")
+    page.get_by_role("dialog").get_by_text("Other files").click()
+    expect(page.get_by_role("button", name="All numbers")).to_be_visible()
+    return page
+
+
 def download(page, button):
     with page.expect_download() as started:
         click(page, "button", button)

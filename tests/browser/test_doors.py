@@ -32,7 +32,7 @@ def test_all_three_give_the_same_numbers(visit, capsys):
     printed = json.loads(capsys.readouterr().out)
     page = visit('?example=payments&where=["channel=web"]&threshold=0.2&review_from=0.1')
     expect(do.metric(page, "tp")).to_have_text(str(result.matrix[1][1]))
-    do.click(page, "button", "Export")
+    do.export(page)
     exported = json.loads(do.download(page, "All numbers"))
     assert exported | {"notes": []} == printed | {"notes": []}
     assert printed == result.to_dict()
@@ -43,7 +43,7 @@ def test_a_decision_is_checked_on_next_month_s_file(visit, new_page, tmp_path):
     do.upload(page, SPRING.to_csv(index=False), "spring.csv")
     do.expect_address(page, "data=")
     page.goto(page.url.replace("/?", "/decide?") + "&goal=recall>=0.7&threshold=0.4")
-    do.click(page, "button", "Export")
+    do.export(page)
     (tmp_path / "decision.json").write_bytes(do.download(page, "Decision, to apply"))
     page.keyboard.press("Escape")
     do.click(page, "link", "Check on new data")

@@ -68,7 +68,7 @@ def test_a_guest_gets_the_numbers_and_no_rows_or_other_columns(new_page, site):
     guest.goto(owner.url)
     do.expect_counts(guest, [2, 0, 1, 1])
     assert guest.get_by_role("button", name="Share").count() == 0
-    do.click(guest, "button", "Export")
+    do.export(guest)
     received.append(do.download(guest, "All numbers") + do.download(guest, "Live report"))
     assert guest.get_by_role("button", name="Rows as").count() == 0
     for page in ("rows", "data"):
@@ -119,7 +119,7 @@ def test_deleted_means_deleted(new_page, site):
     author = uploaded(new_page(site), WITH_IDS)
     address, link = author.url, do.share(author, with_rows=True)
     recipient = new_page(link)
-    do.click(recipient, "button", "Export")
+    do.export(recipient)
     with recipient.expect_request(re.compile("_download")) as asked:
         assert b"secret-c" in do.download(recipient, "Rows as CSV")
     assert author.evaluate("url => fetch(url).then(response => response.status)", asked.value.url) == 404

@@ -49,7 +49,7 @@ def test_under_a_prefix(new_page, tmp_path):
         expect(recipient.locator("[role=figure] .main-svg").first).to_be_visible()
         do.open_tab(recipient, "Threshold")
         do.expect_counts(recipient, [4, 3, 1, 2])
-        do.click(recipient, "button", "Export")
+        do.export(recipient)
         assert b'"rows": 10' in do.download(recipient, "All numbers")
 
 

@@ -66,7 +66,7 @@ def test_a_recipient_explores_but_cannot_alter_or_take_the_rows(visit, new_page,
     do.click(recipient, "link", "Back to the shared view")
     do.expect_counts(recipient, [1, 1, 1, 1])
 
-    do.click(recipient, "button", "Export")
+    do.export(recipient)
     taken = do.download(recipient, "Live report") + do.download(recipient, "All numbers")
     assert recipient.get_by_role("button", name="Rows as CSV").count() == 0
     refusals = {
@@ -101,7 +101,7 @@ def test_a_column_taken_off_the_list_reaches_no_recipient(visit, new_page):
     author.get_by_role("button", name="Remove amount").click()
     do.click(author, "button", "Create link")
     recipient = new_page(author.locator("code", has_text="?link=").text_content())
-    do.click(recipient, "button", "Export")
+    do.export(recipient)
     assert do.download(recipient, "Rows as CSV").decode("utf-8-sig").split()[:2] == [
         "id,line,actual,predicted,score,outcome",
         "a,2,0,0,0.1,correct",

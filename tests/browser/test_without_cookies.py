@@ -62,7 +62,7 @@ def test_a_link_and_an_upload_work_in_another_site_s_frame(new_page, visit, wiki
     do.type_threshold(frame, "0.25")
     frame.wait_for_url(re.compile("threshold=0.25"))
     do.expect_counts(frame, [2, 5, 0, 3])
-    do.click(frame, "button", "Export")
+    do.export(frame)
     with page.expect_download() as started:
         do.click(frame, "button", "All numbers")
     assert b'"rows": 10' in started.value.path().read_bytes()

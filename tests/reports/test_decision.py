@@ -8,13 +8,13 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from cutline.components.reports.record import record
 from cutline.components.reports.summary import summary
 from cutline.components.reports.text import text_report
 from cutline.components.shell.stakes_form import price_text, typed_price
 from cutline.metrics import InputError
 from cutline.metrics.prices import Price
 from cutline.topics.decide.answer import answer
-from cutline.topics.decide.record import record
 from cutline.topics.decide.view import decision
 from cutline.topics.decide.words import sensitivity_words
 from tests.driving import ROOT
@@ -49,11 +49,11 @@ def test_a_goal_is_chosen_on_validation_rows_and_reported_on_test_rows():
     )
     assert broken in words(answer(analysis).html)
     signed = words(record(analysis))
-    assert "Goal chosen on | Validation rows: 300 of 900 cases. 100 of 300 cases are “1”." in signed
-    assert "Reported on | Test rows: 600 of 900 cases. 200 of 600 cases are “1”." in signed
+    assert "Goal chosen on: validation rows: 300 of 900 cases; 100 of 300 cases are “1”." in signed
+    assert "Reported on: test rows: 600 of 900 cases; 200 of 600 cases are “1”." in signed
     assert analysis.fingerprint in signed
     assert analysis.chosen_on.fingerprint in signed
-    assert "Expected on new data" not in signed
+    assert "on new data" not in signed
     found = summary(analysis)["decision"]
     assert (found["chosen_on"], found["is_at_best"]) == ("validation rows", True)
     assert found["breaches"] == [{"limit": "recall>=0.9", "value": 0.7, "beyond_chance": True}]
@@ -72,10 +72,11 @@ def test_three_actions_in_money():
         "cases (96.5% by value), with 0 false alarms, for a cost of 65 EUR."
     )
     signed = words(record(analysis))
-    assert "score ≥ 0.8, and review from 0.4 up to there. This is the best pair of thresholds for the goal." in signed
-    assert "Actual 0 | 2 correct pass, worth 40 | 2 worth 1,100 | 0 false alarm, worth 0 |" in signed
-    assert "Actual 1 | 1 miss, worth 20 | 1 worth 400 | 2 catch, worth 150 |" in signed
-    assert "Cases reviewed | 3 |" in signed
+    assert "score is at least 0.8, and review from 0.4." in signed
+    assert "Best threshold: 0.8, with review from 0.4" in signed
+    assert "Pass | Review | Flag | 0 | 2 | 2 | 0 | 1 | 1 | 1 | 2 |" in signed
+    assert "In amounts | Pass | Review | Flag | 0 | 40 | 1,100 | 0 | 1 | 20 | 400 | 150 |" in signed
+    assert "Reviewers see 3 cases" in signed
     assert "Cost (EUR) | 65 |" in signed
     assert "a false alarm costs 10% of the amount; a miss costs 100% of the amount; a review costs 15 EUR." in signed
     assert "Reviewers are assumed to decide rightly." in signed
@@ -97,8 +98,8 @@ def test_the_record_serves_a_review(payments):
     rows = pd.read_csv(PAYMENTS).dropna(subset="actual").query("split == 'test' and amount >= 20")
     signed = words(record(analyse(payments, goal="f1", where=("amount>=20",))))
     assert f"ROC AUC | {roc_auc_score(rows.actual == 'fraud', rows.p_fraud):.3f} |" in signed
-    assert re.search(rf"Reported on \| Test rows where amount [^:]+ 20: {len(rows):,} of", signed)
-    assert re.search(r"Calibration \| \w.*Groups \| By region: Recall", signed)
+    assert re.search(rf"Reported on: test rows where amount [^:]+ 20: {len(rows):,} of", signed)
+    assert re.search(r"Groups.*Recall runs from.*region.*Calibration.*Scores", signed)
 
 
 @pytest.mark.parametrize(
@@ -153,7 +154,7 @@ def test_an_unclear_cost_is_refused(text):
 
 def test_a_best_that_ignores_the_band_in_force_says_so():
     analysis = analyse(read(PRICED, amount="amount"), goal="cost", cost_fn=9, threshold=0.2, review_from=0.1)
-    assert "This is the best threshold without reviews for the goal." in words(record(analysis))
+    assert "Best threshold without reviews: 0.2" in words(record(analysis))
     assert "a review is free, as no cost was given" in words(record(analysis))
     assert b"Best threshold without reviews: 0.2\nThat best takes no account of the review band." in text_report(
         analysis

@@ -95,10 +95,24 @@ def test_a_percent_matrix_prints_nothing_in_its_gaps():
     assert right["texttemplate"] == wrong["texttemplate"] == "%{text}"
 
 
+def printed(layers):
+    texts = np.char.add(*[layer["text"] for layer in layers[:2]])
+    texts = np.char.add(texts, layers[2]["text"]) if len(layers) > 2 else texts
+    return [[float(re.search(r"[\d,.]+", text)[0].replace(",", "")) for text in row] for row in texts]
+
+
+def test_the_matrix_picture_is_shaded_by_each_class_s_share_as_the_page_is():
+    rare = analyse(read("actual,score,n\n0,.1,900\n0,.9,100\n1,.1,6\n1,.9,4\n", count="n"), volume=5000)
+    picture = pictures(rare)["matrix"]
+    (_, false_alarms), (misses, _) = picture["data"][1]["z"]
+    assert (false_alarms, misses) == pytest.approx((0.16 + 0.84 * 0.1, 0.16 + 0.84 * 0.6))
+    assert picture["heading"]["title"] == "Confusion matrix, cases a month"
+
+
 def test_the_matrix_picture_gains_a_column_with_a_review_band():
     def cells(**settings):
         layers = pictures(analyse(read(), **settings))["matrix"]["data"]
-        return list(layers[0]["x"]), np.nansum([layer["z"] for layer in layers], axis=0).tolist()
+        return list(layers[0]["x"]), printed(layers)
 
     assert cells() == (["0", "1"], [[4, 3], [1, 2]])
     assert cells(positives_first=True, cells="total") == (["1", "0"], [[20, 10], [30, 40]])
@@ -108,7 +122,7 @@ def test_the_matrix_picture_gains_a_column_with_a_review_band():
 def test_the_matrix_picture_is_that_of_each_group_at_its_own_threshold():
     result = evaluate(ROOT / "examples/loans.csv", goal="recall>=0.8", group="region", per_group=True)
     picture = pictures(result.analysis)["matrix"]
-    assert np.nansum([layer["z"] for layer in picture["data"]], axis=0).tolist() == np.asarray(result.matrix).tolist()
+    assert printed(picture["data"]) == np.asarray(result.matrix).tolist()
     assert picture["heading"]["caption"][-1] == "a threshold for each region"
 
 
@@ -117,7 +131,7 @@ def test_a_picture_names_its_classes_model_rows_and_threshold_under_any_title():
     long_titled = type(analysis)(analysis.dataset, analysis.settings, "A very long title " * 30)
     found = pictures(long_titled)
     assert found["matrix"]["data"][0]["x"] == ["stays", "leaves"]
-    assert found["roc"]["heading"]["caption"][2:] == [
+    assert found["roc"]["heading"]["caption"][-2:] == [
         "model score · positive class “leaves” · 10 rows",
         "threshold 0.42",
     ]
@@ -147,7 +161,7 @@ def test_every_chart_is_a_plotly_figure(example, options, some):
 
 def test_the_static_summary():
     words = " ".join(re.sub("<[^>]+>", " ", static_summary(analyse(read(SMALL)))).split())
-    assert "threshold 0.5 Predicted 0 Predicted 1 Actual 0 4 3 Actual 1 1 2" in words
+    assert "threshold 0.5 Actual \\ predicted 0 1 0 4 3 1 1 2" in words
     assert "Average precision 0.400 0.667 0.500" in words
 
 

@@ -4,11 +4,15 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from cutline.components.formatting import exact_text, percent_text
-from cutline.components.render.blocks import Block, Figure, Summary, Verdict
+from cutline.components.render.blocks import Block, Column, Figure, Summary, Table, Verdict
 from cutline.components.render.cells import number_text
 from cutline.components.render.tables import matrix_table, names, results_table
 from cutline.topics.threshold.blocks import CORNER
+
+_MOST_MISTAKES = 8
 
 
 def outcomes(report: Summary) -> Iterator[Block]:
@@ -25,7 +29,22 @@ def outcomes(report: Summary) -> Iterator[Block]:
         )
     yield Verdict(sentences, headline)
     yield Figure("matrix")
+    if (mistakes := _commonest_mistakes(report)).height:
+        yield mistakes
     yield matrix_table("matrix", "Confusion matrix", CORNER, report["classes"], report["matrix"])
+
+
+def _commonest_mistakes(report: Summary) -> Table:
+    classes, cells = report["classes"], np.array(report["matrix"])
+    np.fill_diagonal(cells, 0)
+    actual, predicted = np.nonzero(cells)
+    first = np.argsort(-cells[actual, predicted], kind="stable")[:_MOST_MISTAKES]
+    columns = [
+        names("actual", "Actual", (classes[at] for at in actual[first])),
+        names("predicted", "Mistaken for", (classes[at] for at in predicted[first])),
+        Column("cases", "Cases", "cases", cells[actual[first], predicted[first]].tolist()),
+    ]
+    return Table("mistakes", "The most common mistakes", columns)
 
 
 def blocks(report: Summary) -> Iterator[Block]:
@@ -37,7 +56,7 @@ def blocks(report: Summary) -> Iterator[Block]:
         found, right = (number_text(own[key], "share") for key in ("recall", "precision"))
         sentence = f"Of the “{weakest['class']}” cases, {found} are found."
         if own["precision"] is not None:
-            sentence += f" Of the cases called that, {right} are."
+            sentence += f" Of the cases called that, {right} are right."
         yield Verdict([sentence], f"The weakest class is “{weakest['class']}”")
         table = replace(table, key_rows=weakest_first(by_class.values(), lambda each: each["f1"]))
     yield table

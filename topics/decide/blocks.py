@@ -11,7 +11,7 @@ def blocks(report: Summary) -> Iterator[Block]:
     if report["positive"] is None or report["threshold"] is None:
         return
     if not (decision := report.get("decision")):
-        yield Verdict([], rule_words(report))
+        yield Verdict(["No goal was set, so the threshold was not chosen to meet one."], rule_words(report))
         yield Figure("by_threshold")
         return
     sentences = [f"Goal: {decision['words']}.", decision["shortfall"], *_choice(decision, report)]
@@ -28,10 +28,15 @@ def blocks(report: Summary) -> Iterator[Block]:
 
 
 def rule_words(report: Summary) -> str:
-    own = "its group’s threshold" if report.get("per_group") else exact_text(report["threshold"])
+    return f"Flag a case as “{report['positive']}” when {report['score']} is at least {cut_words(report)}"
+
+
+def cut_words(report: Summary) -> str:
     review = report.get("review")
+    if report.get("per_group"):
+        return f"its group’s threshold{', and review those just under it' if review else ''}"
     band = f", and review from {exact_text(review['from'])}" if review and review["from"] < report["threshold"] else ""
-    return f"Flag a case as “{report['positive']}” when {report['score']} is at least {own}{band}"
+    return exact_text(report["threshold"]) + band
 
 
 def _expected(decision: Summary) -> str:

@@ -69,7 +69,7 @@ def goal_figure(analysis: Analysis, view: Analysis) -> Figure:
         policy = Policy(Cut.of(best.threshold, best.review_from))
         reached = value_at(policy)
         for at in {policy.cut.flag_from, policy.cut.caught_from}:
-            traces.append(star(float(axis.position(at)), reached, policy) | {"showlegend": False})
+            traces.append(star(float(axis.position(at)), reached, policy) | {"showlegend": at == policy.cut.flag_from})
         # Flagging everything can cost a thousand times the best, which would flatten all that matters.
         near = reached if goal.bound is None else goal.bound
         if near > 0 and max(value_at(ALL_FLAGGED), value_at(NO_FLAGS)) > 30 * near:

@@ -17,21 +17,35 @@ from .standing import (
     reviews_too_many,
     stability_of,
 )
-from .view import evidence, pictures, signed_record
+from .view import evidence, pictures
 from .words import assumptions, band_words, breach_words, goal_words, has_thin_false_alarms, ignored_band_words, part
 
 
 def numbers(analysis: Analysis) -> Summary:
     if analysis.positive is None:
         return {}
-    return {"decision": _decision(analysis) if analysis.goal and analysis.has_threshold else None}
+    return _stakes(analysis) | {"decision": _decision(analysis) if analysis.goal and analysis.has_threshold else None}
+
+
+def _stakes(analysis: Analysis) -> Summary:
+    """What the counts and the cost are in."""
+    settings = analysis.settings
+    found: Summary = {}
+    if settings.is_restated:
+        found["restated"] = {"prevalence": settings.prevalence, "volume": settings.volume}
+    if settings.has_costs:
+        found["costs"] = {"unit": settings.unit}
+    if (analysis.has_reviews or analysis.point.at_review) and (worth := analysis.point.in_amounts):
+        (_, negatives, _), (_, positives, _) = worth.outcomes
+        found["review_amounts"] = {"negatives": negatives, "positives": positives}
+    return found
 
 
 def sections(analysis: Analysis) -> list[Section]:
     if not (analysis.has_threshold and analysis.goal):
         return []
     drawn = pictures(analysis, with_matrix=False)
-    return [heading("Decision"), answer(analysis), drawn, evidence(analysis), signed_record()]
+    return [heading("Decision"), answer(analysis), drawn, evidence(analysis)]
 
 
 def _decision(analysis: Analysis) -> Summary:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from cutline.components.formatting import exact_text
 from cutline.components.render.blocks import Block, Column, Kind, Summary, Table, Verdict
 from cutline.components.render.cells import number_text
 from cutline.components.render.tables import main_metrics, metric_name, metric_names, names, results_table
@@ -20,13 +21,16 @@ def blocks(report: Summary) -> Iterator[Block]:
     index = names("group", report["group_column"], groups)
     keys = main_metrics(report) if report["positive"] is None else list(gaps)
     yield Verdict([gap_words(key, gap) for key, gap in gaps.items()], _headline(report))
-    table = results_table("groups", "Groups", index, groups.values(), ["rows", *(["threshold"] if own else []), *keys])
+    table = results_table(
+        "groups", "Groups", index, groups.values(), ["rows", *(["threshold", "review_from"] if own else []), *keys]
+    )
     yield _with_ends_kept(table, gaps)
     yield replace(results_table("gaps", "Gaps", metric_names(gaps), gaps.values(), fields=_OF_A_GAP), is_detail=True)
     if "reference" in report:
         yield _ratios(report, index)
     if own:
-        yield Verdict([trade_words(own), *(f"{name}: {why}" for name, why in own["unmet"].items())])
+        others = f"Any other group has the threshold {exact_text(report['threshold'])}."
+        yield Verdict([trade_words(own), others, *(f"{name}: {why}" for name, why in own["unmet"].items())])
 
 
 def _with_ends_kept(table: Table, gaps: Summary) -> Table:

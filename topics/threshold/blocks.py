@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from cutline.analysis.policy import ACTIONS
 from cutline.components.formatting import amount_text, count_text, counted, percent_text
 from cutline.components.render.blocks import Block, Column, Figure, Kind, Note, Summary, Table, Verdict
 from cutline.components.render.tables import (
@@ -16,6 +17,8 @@ from cutline.components.render.tables import (
     results_table,
     rounded_together,
 )
+from cutline.metrics.goal_forms import CAUGHT
+from cutline.topics.decide.words import RIGHT_REVIEWS
 
 CORNER = "Actual \\ predicted"
 _OF_AN_OPTION = ("threshold", "matrix", "review", "scores")
@@ -39,11 +42,16 @@ def outcomes(report: Summary) -> Iterator[Block]:
     yield Figure("matrix")
     matrix = matrix_table("matrix", f"Confusion matrix{period}", CORNER, classes, report["matrix"])
     yield replace(matrix, is_detail=bool(report.get("review")))
-    if report.get("review"):
-        yield _actions(report, period)
-        yield Note(["Reviewers are assumed to decide rightly."])
+    if review := report.get("review"):
+        yield _actions("actions", f"Outcomes{period}", report["classes"], report)
     if report.get("amounts"):
-        yield matrix_table("amounts", f"In amounts{period}", "In amounts", classes, report["amounts"])
+        amounts = matrix_table("amounts", f"In amounts{period}", "In amounts", classes, report["amounts"])
+        yield replace(amounts, is_detail=bool(review))
+        if review:
+            in_amounts = {"matrix": report["amounts"], "review": report["review_amounts"]}
+            yield _actions("action_amounts", f"In amounts{period}", classes, in_amounts)
+    if review:
+        yield Note([RIGHT_REVIEWS])
 
 
 def _period(report: Summary) -> str:
@@ -74,7 +82,8 @@ def _catches(report: Summary, period: str) -> str:
         return f"There are no “{report['positive']}” cases to catch, and {alarms}{period}"
     found, positives = (count_text(round(count, 12)) for count in (reviewed + flagged, missed + reviewed + flagged))
     cases = f"{found} of {positives} “{report['positive']}” cases{period}"
-    return f"It catches {cases} ({percent_text(recall)}), with {alarms}"
+    subject = "With reviews, the model" if report.get("review") else "The model"
+    return f"{subject} catches {cases} ({percent_text(recall)}), with {alarms}"
 
 
 def _costs(report: Summary, period: str) -> Iterator[str]:
@@ -91,35 +100,31 @@ def _costs(report: Summary, period: str) -> Iterator[str]:
         yield f"In all it {'earns' if scores['cost'] < 0 else 'costs'} {total}{period}."
 
 
-def _actions(report: Summary, period: str) -> Table:
-    exact, shown = _by_action(report), _as_shown(report)
+def _actions(name: str, title: str, classes: list[str], result: Summary) -> Table:
+    kind: Kind = "cases" if name == "actions" else "money"
+    exact, shown = (zip(*rows, strict=True) for rows in (_by_action(result), _as_shown(result)))
     columns = [
-        Column(
-            action,
-            action.capitalize(),
-            "cases",
-            [row[at] for row in exact],
-            texts=[count_text(row[at]) for row in shown],
-        )
-        for at, action in enumerate(("pass", "review", "flag"))
+        Column(action, action.capitalize(), kind, values, texts=list(map(count_text, rounded)))
+        for action, values, rounded in zip(ACTIONS, exact, shown, strict=True)
     ]
-    index = names("actual", "Actual \\ action", report["classes"])
-    return Table("actions", f"Outcomes{period}", columns, index, across="action")
+    index = names("actual", "Actual \\ action" if kind == "cases" else "In amounts", classes)
+    return Table(name, title, columns, index, across="action")
 
 
 def metrics(report: Summary) -> Iterator[Block]:
-    scores, intervals = dict(report["scores"]), dict(report["intervals"])
-    headings = {key: metric_name(key) for key in scores}
-    if "recall" in (review := report.get("review") or {}):
+    scores, review = report["scores"], report.get("review")
+    if review:
         scores = {"review_recall": review["recall"]} | scores
-        headings |= {"review_recall": headings["recall"], "recall": f"{headings['recall']}, flags alone"}
+    headings = {key: metric_name(key) + (", flags alone" if review and key in CAUGHT else "") for key in scores}
+    if "cost" in headings:
+        unit = report.get("costs", {}).get("unit")
+        headings["cost"] += _period(report) + (f" ({unit})" if unit else "")
     kinds = [metric_kind(key) for key in scores]
     columns = [
         Column("value", "Value", "score", list(scores.values()), kinds),
-        Column("interval", "95% interval", "interval", [intervals.get(key) for key in scores], kinds),
+        Column("interval", "95% interval", "interval", [report["intervals"].get(key) for key in scores], kinds),
     ]
-    index = replace(metric_names(scores), texts=[headings[key] for key in scores])
-    yield Table("metrics", "Metrics", columns, index)
+    yield Table("metrics", "Metrics", columns, replace(metric_names(scores), texts=list(headings.values())))
     if reasons := report.get("undefined"):
         yield Note([f"{metric_name(key)} is undefined: {reason}." for key, reason in reasons.items()])
 
@@ -127,13 +132,15 @@ def metrics(report: Summary) -> Iterator[Block]:
 def pins(report: Summary) -> Iterator[Block]:
     if not (pinned := report.get("pins")):
         return
-    options = [report, *pinned]
+    options = [report | ({"threshold": None} if report.get("per_group") else {}), *pinned]
     results = [{key: option[key] for key in _OF_AN_OPTION if option.get(key) is not None} for option in options]
-    index = names("option", "Option", ["In force", *(pin["name"] for pin in pinned)])
+    index = names("option", "Option", ["In force", *(pin["name"] or pin["words"] for pin in pinned)])
     shown = ["threshold", "review_from", "recall", "precision", "fp", "flagged_share"]
     shown += ["cost"] if report.get("costs") else []
     yield Verdict([], _choice_among(options))
     yield results_table("pins", "Options", index, results, shown)
+    if any(option["threshold"] is None for option in options):
+        yield Verdict(["An option with no threshold has one for each group."])
 
 
 def _choice_among(options: list[Summary]) -> str:

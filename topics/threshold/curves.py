@@ -5,15 +5,16 @@ from typing import Any
 import numpy as np
 
 from cutline.analysis.analysis import Analysis
-from cutline.components.formatting import coordinates
+from cutline.components.formatting import coordinates, interval_text, score_text
 from cutline.components.live.figures import Trace, figure, guide, line, marker, star, unit_axis
 from cutline.components.live.panel import Columns, Figure
 from cutline.metrics import Counts
-from cutline.metrics.registry import METRICS
+from cutline.metrics.registry import CURVE_METRICS, METRICS
 
 # The x and y of each figure, and how its points are joined. With thresholds ascending, "hv" draws the steps whose
 # area is the average precision.
 PLOTS = {"roc": ("fpr", "recall", "linear"), "precision_recall": ("recall", "precision", "hv")}
+_AREAS = {"roc": "roc_auc", "precision_recall": "average_precision"}
 _TITLES = {"fpr": "False positive rate", "recall": "Recall (share caught)", "precision": "Precision (flags right)"}
 
 
@@ -62,4 +63,11 @@ def curve_figures(analysis: Analysis) -> dict[str, Figure]:
             point = analysis.outcomes_at(best).point
             traces.append(star(getattr(point, x), getattr(point, y), best))
         figures[plot] = curve_figure(plot, traces, [""], analysis.curve.prevalence)
+        figures[plot]["saved"]["remarks"] = _area_words(analysis, _AREAS[plot])
     return figures
+
+
+def _area_words(analysis: Analysis, key: str) -> list[str]:
+    interval = interval_text(analysis.outcomes.curve_intervals.get(key))
+    area = f"{CURVE_METRICS[key].name} {score_text(analysis.outcomes.curve_scores[key])}"
+    return [f"{area} (95% interval {interval})" if interval else area]

@@ -29,11 +29,19 @@ def matrix_figure(analysis: Analysis) -> Figure:
     step = -1 if analysis.settings.positives_first else 1
     shown = np.s_[::step, :: step if has_band else 2 * step]  # without a band, the middle column is left out
     calls = ("pass", "review", "flag") if has_band else analysis.names
-    grid = np.nan_to_num(values)[shown]
-    drawn = coloured(grid, analysis.names[::step], calls[::step], _KINDS[shown], base, texts[shown].tolist())
+    depths = _depths(floats(point.outcomes), base, has_band=has_band)[shown]
+    drawn = coloured(depths, analysis.names[::step], calls[::step], _KINDS[shown], base, texts[shown].tolist())
     for trace in drawn["data"]:
+        trace |= {"zmax": 1, "hovertemplate": "%{text}<extra></extra>"}
         trace["textfont"]["size"] = 24
     return drawn
+
+
+def _depths(outcomes: Floats, base: str, *, has_band: bool) -> Floats:
+    """How deeply each cell is shaded, from 0 to 1, as styles/matrix.css does it."""
+    if has_band:
+        return np.where(_KINDS == "review", 1.0, 0.6)
+    return 0.16 + 0.84 * np.nan_to_num(shares(outcomes, "row" if base == "count" else base))
 
 
 def _as_shown(lower: Counts, upper: Counts) -> Floats:

@@ -1,6 +1,6 @@
 // Plotly draws a chart once. Its markers are plain elements, moved by a transform on each frame.
 import { lookedUp, Overlay } from "./overlay.js";
-import { savePicture } from "./picture.js";
+import { pictureMenu, savePicture } from "./picture.js";
 import { themed } from "./theme.js";
 
 const PLOTLY_OPTIONS = { displayModeBar: false, showTips: false };
@@ -21,17 +21,12 @@ export class Chart {
       return { ...marker, dot };
     });
     this.overlay = figure.live?.length ? new Overlay(element, figure.live) : null;
-    this.unzoom = this.addButton("cl-unzoom", "Zoom out", () => this.zoomOut());
-    this.unzoom.hidden = true;
-    this.addButton("cl-save", "", () => this.save()).ariaLabel = `Save ${element.ariaLabel} as a picture`;
+    this.unzoom = element.appendChild(document.createElement("button"));
+    Object.assign(this.unzoom, { type: "button", className: "cl-unzoom", textContent: "Zoom out", hidden: true });
+    this.unzoom.onclick = () => this.zoomOut();
+    element.append(pictureMenu(element.ariaLabel, (choices) => this.save(choices)));
     this.resizes = new ResizeObserver(() => this.draw());
     this.resizes.observe(element);
-  }
-
-  addButton(className, textContent, onclick) {
-    const button = Object.assign(document.createElement("button"), { type: "button", className, textContent, onclick });
-    button.title = textContent || "Save as a picture";
-    return this.element.appendChild(button);
   }
 
   /** With each trace's columns replaced by their values at every stop. */
@@ -69,24 +64,24 @@ export class Chart {
     this.draw();
   }
 
-  async save() {
+  async save(choices) {
     const { shown: row, review, caption, setting } = this.panel;
-    const { data, layout, markers, live = [] } = this.figure;
-    const dots = markers.filter(({ y }) => y).map(({ x, y, colour }) => dotTrace(x, y, colour));
-    const moving = [...live, ...dots].map((trace) => {
-      return { ...trace, x: lookedUp(trace.x, row), y: lookedUp(trace.y, row), showlegend: false, cliponaxis: false };
+    const { data, layout, markers, live, saved } = this.figure;
+    const moving = [...live, ...saved.data].map((trace) => {
+      return { showlegend: false, cliponaxis: false, ...trace, x: lookedUp(trace.x, row), y: lookedUp(trace.y, row) };
     });
-    const uprights = markers.filter(({ x, y }) => !y && row[x] !== null).map(({ x }) => uprightShape(row[x]));
+    const uprights = saved.shapes
+      .map((shape) => ({ ...shape, x0: row[shape.x0], x1: row[shape.x1] }))
+      .filter(({ x0 }) => x0 !== null);
     const still = {
       data: [...this.filled(data), ...moving],
-      // Several models are named beside the chart on the page, and need a legend away from it.
-      layout: { ...layout, ...(dots.length > 1 && { showlegend: true }), shapes: [...(layout.shapes ?? []), ...uprights] },
+      layout: { ...layout, showlegend: true, shapes: [...(layout.shapes ?? []), ...uprights] },
     };
     const follows = setting === "threshold" || (setting && markers.length);
     const handles = follows ? [`${setting} ${row.threshold}${review ? `, review from ${review.threshold}` : ""}`] : [];
     const title = this.element.ariaLabel.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-    const heading = { title, caption: [...caption, ...handles], filename: this.element.dataset.figure };
-    await savePicture(await this.panel.host.plotly(), still, heading);
+    const heading = { title, source: caption.source, caption: [...saved.remarks, ...caption.facts, ...handles] };
+    await savePicture(await this.panel.host.plotly(), still, heading, { ...choices, filename: this.element.dataset.figure });
   }
 
   clicked({ customdata, data, pointIndex }) {
@@ -113,14 +108,6 @@ export class Chart {
     this.resizes.disconnect();
     if (this.plot.data) this.Plotly.purge(this.plot);
   }
-}
-
-function dotTrace(x, y, color) {
-  return { mode: "markers", x: [x], y: [y], marker: { size: 16, color } };
-}
-
-function uprightShape(x) {
-  return { type: "line", x0: x, x1: x, yref: "paper", y0: 0, y1: 1, line: { color: "--cl-muted", width: 1 } };
 }
 
 /** Null for a value that is undefined, or outside the zoomed range. */

@@ -7,6 +7,7 @@ import { present } from "./presenting.js";
 import { Slider } from "./slider.js";
 import { keepSorted } from "./sorting.js";
 import { Stops, toRows } from "./stops.js";
+import { addTableButtons } from "./table-export.js";
 
 const BLANK_AFTER_MS = 200;
 const REFUSAL_MS = 6000;
@@ -50,6 +51,7 @@ export class Panel {
     const paired = Object.fromEntries(Object.entries(cursor.paired).map(([name, [value]]) => [name, value]));
     Object.assign(this, { settings, caption, band, paired, groups, leftGroups: false });
     this.pinned = this.root.querySelectorAll("[data-pinned]");
+    addTableButtons(this.root);
     showSettings(this);
     this.resting = { row: rows[0], review: rows.find((row) => row.threshold === cursor.review_from) ?? null };
     Object.assign(this, this.resting);

@@ -11,6 +11,7 @@ export default function mountPictures({ data, parentElement }) {
     const { picture, format } = event.target.dataset;
     if (!picture) return;
     const figure = figures[picture];
-    await savePicture(await loadPlotly(() => plotly), figure, { ...figure.heading, filename: picture, format });
+    const choices = { filename: picture, format, isNamed: root.querySelector("input").checked };
+    await savePicture(await loadPlotly(() => plotly), figure, figure.heading, choices);
   };
 }

@@ -1,0 +1,1 @@
+"""Blocks as a PowerPoint deck. These modules import python-pptx, so they are imported only when a deck is made."""

@@ -91,7 +91,9 @@ def begin(*, bare: bool = False) -> Visit:
                     say(_TO_A_GUEST)
                 elif visit.access.copy and current_visitor().is_tab:
                     say(ONLY_THIS_TAB)
-        component("frame")(data={"edits": st.session_state.get("edits", 0)}, key="frame")
+        component("frame")(
+            data={"edits": st.session_state.get("edits", 0)}, key="frame", on_reconnected_change=lambda: None
+        )
     if is_asking() and st.session_state["page"] != "data":
         raise _AskingError
     if not page.applies(visit):

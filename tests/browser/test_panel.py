@@ -14,6 +14,16 @@ from tests.browser import actions as do
 OUTCOMES = ("tn", "cleared", "fp", "fn", "found", "tp")
 
 
+def keep_the_socket(page):
+    """As `socket`, from its next message on."""
+    page.evaluate(
+        """() => {
+            const { send } = WebSocket.prototype;
+            WebSocket.prototype.send = function (message) { window.socket = this; send.call(this, message); };
+        }"""
+    )
+
+
 def pins_at(*thresholds):
     return "pins=" + quote(json.dumps([["", threshold] for threshold in thresholds]))
 
@@ -42,12 +52,7 @@ def test_what_is_typed_counts_without_enter(visit):
 def test_a_change_made_offline_is_kept(visit):
     page, rows = visit(), do.example("deliveries")
     expect(do.metric(page, "tp")).to_have_text("17")
-    page.evaluate(
-        """() => {
-            const { send } = WebSocket.prototype;
-            WebSocket.prototype.send = function (message) { window.socket = this; send.call(this, message); };
-        }"""
-    )
+    keep_the_socket(page)
     do.type_threshold(page, "0.3")
     do.expect_address(page, "threshold=0.3")
     page.context.set_offline(True)
@@ -59,6 +64,26 @@ def test_a_change_made_offline_is_kept(visit):
     do.expect_address(page, "threshold=0.41234")
     do.expect_counts(page, do.true_counts(rows.actual == "late", rows.p_late >= 0.41234))
     expect(page.get_by_text("Offline.")).to_be_hidden()
+
+
+@pytest.mark.parametrize("is_entered", [True, False])
+def test_a_cost_typed_as_the_line_is_cut_is_applied_when_it_is_back(visit, is_entered):
+    page = visit("decide?goal=cost")
+    do.settle(page)
+    keep_the_socket(page)
+    do.type_threshold(page, "0.3")
+    do.expect_address(page, "threshold=0.3")
+    do.settle(page)
+    field = page.get_by_label("A miss costs")
+    field.fill("17")
+    page.context.set_offline(True)
+    page.evaluate("socket.send = () => {}")
+    if is_entered:
+        field.press("Enter")
+    page.evaluate("socket.close()")
+    expect(page.get_by_text("Offline.")).to_be_visible()
+    page.context.set_offline(False)
+    do.expect_address(page, "cost_fn=17")
 
 
 def assert_three_actions(page, rows):

@@ -14,7 +14,7 @@ class TypedValues {
   note(field) {
     if (!field.matches("[data-testid=stTextInput] input") || field.closest(".stForm, .stDialog")) return;
     clearTimeout(this.timer);
-    Object.assign(this, { isUnconfirmed: true, timer: null });
+    Object.assign(this, { field, isUnconfirmed: true, timer: null });
   }
 
   /** No answer comes if the text ended as it began, or is no setting. */
@@ -42,6 +42,19 @@ class TypedValues {
     Object.assign(this, { isUnconfirmed: false, heldBack: null, timer: null });
     if (control) setTimeout(() => control.click());
   }
+}
+
+/** Streamlit drops what a field reports while the line is down, and asks for no run when it is back. */
+function rerunAfterACut(typed) {
+  const app = document.querySelector("[data-testid=stApp]");
+  new MutationObserver(() => {
+    if (app.dataset.testConnectionState !== "CONNECTED") return;
+    // A field that was disabled in the middle of typing never reported at all.
+    if (typed.field && typed.field !== document.activeElement) {
+      typed.field.dispatchEvent(new FocusEvent("focusout", { bubbles: true }));
+    }
+    setTimeout(typed.rerun);
+  }).observe(app, { attributeFilter: ["data-test-connection-state"] });
 }
 
 /** Streamlit adds an entry to the history for each change of page and of query. Back should undo one gesture. */
@@ -97,14 +110,16 @@ function closeCalendarFirst({ key, target }) {
   setTimeout(() => target.removeAttribute("aria-expanded"));
 }
 
-export default function mountFrame({ data }) {
+export default function mountFrame({ data, setTriggerValue }) {
   giveOverlaysTheTheme();
   if (!window.cutlineTyped) {
     window.cutlineTyped = new TypedValues();
+    rerunAfterACut(window.cutlineTyped);
     keepOneStepForEachGesture();
     takeDropsAnywhere();
     window.addEventListener("click", actOnMenus, true);
     window.addEventListener("keydown", closeCalendarFirst, true);
   }
+  window.cutlineTyped.rerun = () => setTriggerValue("reconnected", Date.now());
   window.cutlineTyped.confirm(data.edits);
 }

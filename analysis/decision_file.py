@@ -7,7 +7,7 @@ import msgspec
 
 from cutline.metrics import InputError
 from cutline.metrics.recalibration import Calibrator
-from cutline.metrics.shift import Estimate
+from cutline.metrics.shift import Estimate, Spread
 
 from .policy import Pin
 
@@ -48,7 +48,7 @@ class SavedPolicy(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class SavedResults(msgspec.Struct, frozen=True, omit_defaults=True):
-    """As observed, however they were restated. The last three fields are those of a Sample."""
+    """As observed, however they were restated. The last four fields are those of a Sample."""
 
     name: str
     date: str
@@ -60,6 +60,11 @@ class SavedResults(msgspec.Struct, frozen=True, omit_defaults=True):
     unlabelled: float = 0
     unlabelled_flagged: float | None = 0
     in_money: dict[str, Estimate] = {}
+    spreads: dict[str, Spread] = {}  # none for independent rows without dates, or in older files
+
+    def __post_init__(self) -> None:
+        if any(spread.worth <= 0 or min(spread) < 0 for spread in self.spreads.values()):
+            raise ValueError("a spread cannot be negative, nor its first number zero")
 
 
 class SavedDecision(msgspec.Struct, frozen=True):

@@ -5,12 +5,14 @@ import math
 import numpy as np
 
 from cutline.metrics import Counts
-from cutline.metrics.shift import COST, Estimate, Sample
+from cutline.metrics.shift import COST, Estimate, Sample, Spread, spreads_of
 from cutline.predictions.convert.rows import NO_TRUTH
 
 from .analysis import Analysis
+from .daily import daily_of
 from .decision_file import SavedResults
 from .outcomes import Outcomes
+from .policy import FLAG
 from .unlabelled import unlabelled_in_view
 
 
@@ -29,13 +31,14 @@ def results_of(analysis: Analysis) -> SavedResults:
         unlabelled=unlabelled,
         unlabelled_flagged=flagged,
         in_money=_in_money(outcomes, has_costs=analysis.settings.has_costs),
+        spreads=_spreads(analysis),
     )
 
 
 def as_sample(results: SavedResults) -> Sample:
     tn, fp, fn, tp = np.ravel(results.matrix)
     counts = Counts.of(tn=tn, fp=fp, fn=fn, tp=tp)
-    return Sample(counts, results.unlabelled, results.unlabelled_flagged, results.in_money)
+    return Sample(counts, results.unlabelled, results.unlabelled_flagged, results.in_money, results.spreads)
 
 
 def _unlabelled(analysis: Analysis) -> tuple[float, float | None]:
@@ -48,6 +51,15 @@ def _unlabelled(analysis: Analysis) -> tuple[float, float | None]:
         return 0, 0
     point = analysis.outcomes.as_observed.on(waiting).point
     return point.tn + point.fp, point.fp
+
+
+def _spreads(analysis: Analysis) -> dict[str, Spread]:
+    seen = analysis.outcomes.as_observed
+    curve, thresholds, _ = seen.swept
+    daily = None if analysis.predictions.times is None else daily_of(seen.cases, unlabelled_in_view(analysis))
+    if daily is None or not len(daily.dates):
+        return spreads_of(curve, thresholds.item(), None, None)
+    return spreads_of(curve, thresholds.item(), daily.dates, daily.tally(seen, FLAG))
 
 
 def _in_money(outcomes: Outcomes, *, has_costs: bool) -> dict[str, Estimate]:

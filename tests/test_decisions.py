@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import duckdb
 import pandas as pd
@@ -15,7 +16,8 @@ from cutline.metrics import Counts
 from cutline.metrics.shift import Sample, shifts
 from cutline.topics.check.view import then_beside_now
 from tests.driving import ROOT
-from tests.simulations.shift import alarm_rate, alarm_rate_in_money
+from tests.simulations.shift import alarm_rate, alarm_rate_in_money, alarms
+from tests.simulations.streams import STREAMS
 
 PAYMENTS = pd.read_csv(ROOT / "examples/payments.csv").dropna().query("split != 'train'")
 SPRING = PAYMENTS[PAYMENTS["date"] < "2026-05"]
@@ -87,6 +89,38 @@ def test_how_often_the_verdict_is_wrong():
     assert alarm_rate_in_money(2000, 1, later_misses=5, files=40) >= 0.8
 
 
+@pytest.mark.parametrize("name", STREAMS)
+def test_how_often_the_verdict_is_wrong_on_rows_as_they_come(name):
+    month = replace(STREAMS[name], days=28)
+    assert alarms(month, 45) <= 0.07
+    assert alarms(replace(month, drop=1.5), 5) >= 0.8
+
+
+@pytest.mark.parametrize("flagged", [None, 0, 14, 28])
+def test_a_change_that_holds_however_the_blanks_turn_out_is_stated(flagged):
+    then, now = Counts.of(tn=1700, fp=100, fn=30, tp=170), Counts.of(tn=1680, fp=92, fn=92, tp=108)
+    assert shifts(Sample(then), Sample(now, 28, flagged))["recall"].is_real
+
+
+def test_blanks_that_could_make_or_hide_a_change_leave_it_open():
+    then = Sample(Counts.of(tn=9700, fp=100, fn=30, tp=170))
+    late_positives = shifts(then, Sample(Counts.of(tn=9700, fp=100, fn=18, tp=102), 80, 68))
+    late_misses = shifts(then, Sample(Counts.of(tn=9700, fp=100, fn=20, tp=110), 70, 0))
+    assert not any(shift.is_real for shift in late_positives.values())
+    assert (late_positives["prevalence"].awaits_truths, late_misses["recall"].awaits_truths) == (True, True)
+
+
+def test_weighted_rows_are_tested_unless_the_decision_is_too_old_to_say_how(decide):
+    spring, may, june = (rows.assign(w=0.01 * (1 + rows.index % 3)) for rows in (SPRING, MAY, JUNE))
+    _, path = decide(spring, weight="w", goal="recall>=0.7")
+    verdicts = [cutline.evaluate(rows, decision=path).to_dict()["check"]["verdict"] for rows in (may, june)]
+    saved = json.loads(path.read_text())
+    del saved["results"]["spreads"]
+    path.write_text(json.dumps(saved))
+    verdicts.append(cutline.evaluate(june, decision=path).to_dict()["check"]["verdict"])
+    assert verdicts == ["steady", "changed", "untested"]
+
+
 def test_a_filter_travels_but_dates_do_not(decide):
     _, path = decide(where=["channel=web", "date<2026-03-01"])
     assert cutline.evaluate(JUNE, decision=path).to_dict()["rows"] == (JUNE["channel"] == "web").sum()
@@ -122,7 +156,7 @@ def test_a_renamed_column_can_be_named(decide):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "newer Cutline"),
+        ({"version": 99}, "newer Cutline"),
         ({"format": "x"}, "not a Cutline decision"),
         ({"policy": {}}, "cannot be read"),
     ],

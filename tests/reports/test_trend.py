@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,8 @@ from cutline.metrics.likelihood import two_rates_deviance
 from cutline.topics.trend.calendar import Calendar
 from cutline.topics.trend.timeline import NoTrendError
 from cutline.topics.trend.view import trend
-from tests.simulations.trend import Stream, alarms
+from tests.simulations.streams import STREAMS, Stream
+from tests.simulations.trend import alarms
 from tests.support import analyse, read
 
 
@@ -60,7 +62,7 @@ def test_each_period_has_the_matrix_of_its_own_rows(period, name):
     ],
 )
 def test_a_sensible_period(days, positives, wanted):
-    assert Calendar.of([np.datetime64("2026-01-01") + np.arange(days)]).sensible_period(positives) == wanted
+    assert Calendar(np.datetime64("2026-01-01") + np.arange(days)).sensible_period(positives) == wanted
 
 
 def test_a_steady_stream_and_the_values_on_the_page():
@@ -135,11 +137,11 @@ def test_unlabelled_rows_follow_the_filter_the_direction_and_recalibration():
     assert summary(analysis)["periods"]["2026-06"]["flagged"] == (chances >= 0.3).sum()
 
 
-def test_weighted_rows_are_shown_untested_and_undated_ones_are_counted():
+def test_weighted_rows_are_tested_and_undated_ones_are_counted():
     rows = stream(rows=500).assign(w=2.5)
     rows.loc[:6, "date"] = pd.NaT
     report = summary(analyse(dated(rows, weight="w")))
-    assert (report["trend"]["verdict"], report["trend"]["undated"]) == ("untested", 7)
+    assert (report["trend"]["verdict"], report["trend"]["undated"]) == ("steady", 7)
     assert sum(np.sum(period["matrix"]) for period in report["periods"].values()) == 493 * 2.5
 
 
@@ -149,13 +151,54 @@ def test_too_many_periods_are_refused_and_the_most_fit_the_page():
     assert len(trend(analyse(dated(stream(days=400)), period="day")).payload) < 900_000
 
 
-@pytest.mark.parametrize("periods", [2, 36])
-def test_a_steady_stream_seldom_raises_an_alarm(periods):
-    assert alarms(Stream(periods, 2000), 150) <= 0.05
+@pytest.mark.parametrize("name", [name for name in STREAMS if re.search("uneven|30|audited|positives", name)])
+def test_how_often_the_verdict_is_wrong(name):
+    weeks = replace(STREAMS[name], days=56)
+    assert alarms(weeks, 45) <= 0.07
+    assert alarms(replace(weeks, drop=1.5), 5) >= 0.8
 
 
-def test_a_fall_in_recall_is_found():
-    assert alarms(Stream(12, 1000, drop=0.5, during=slice(6, None)), 30) == 1
+def test_like_weeks_are_steady_day_by_day():
+    assert alarms(Stream(28, 300, weekends=0.7, noise=0.15), 45, days_in_period=1) <= 0.07
+
+
+def test_a_steady_slide_is_not_taken_for_variation_between_days():
+    rows = stream(days=10, rows=60_000)
+    rows["score"] = rows.score * np.where(rows.actual == 1, 1 - (rows.date.dt.day - 1) / 25, 1)
+    assert summary(analyse(dated(rows), period="day"))["trend"]["changes"][0]["metric"] == "recall"
+
+
+def test_a_few_blanks_do_not_hide_a_fall():
+    rows = stream(rows=6000)
+    is_june = rows.date >= "2026-06-01"
+    rows["score"] = rows.score.mask(is_june & (rows.actual == 1), rows.score * 0.7)
+    rows.loc[rows[is_june].sort_values("date").index[:20], "actual"] = np.nan
+    change = summary(analyse(dated(rows), period="month"))["trend"]["changes"][0]
+    assert (change["metric"], change["first"]) == ("recall", "2026-06")
+
+
+def test_a_shift_is_seen_where_most_scores_are_zero():
+    rows = stream(rows=60_000)
+    rows["score"] = rows.score.where(rows.index % 12 == 0, 0) * np.where(rows.date >= "2026-06-01", 0.3, 1)
+    report = summary(analyse(dated(rows), period="month", threshold=2))
+    assert [(change["metric"], change["first"]) for change in report["trend"]["changes"]] == [("scores", "2026-06")]
+    assert report["periods"]["2026-06"]["psi"] > 0.1 > 10 * report["periods"]["2026-05"]["psi"]
+
+
+def test_a_split_by_time_says_what_it_leaves_out():
+    rows = stream()
+    rows["split"] = np.where(rows.date >= "2026-05-01", "test", "train")
+    words = summary(analyse(dated(rows), period="month"))["trend"]["words"]
+    assert "only the test rows, and leaves out 4 months (from 2026-01 to 2026-04)" in words
+
+
+def test_rows_that_repeat_a_customer_make_no_change_and_widen_the_bars():
+    rows = stream(rows=900).rename_axis("customer").reset_index()
+    rows = rows.assign(date=rows.date.dt.to_period("M").dt.start_time).loc[rows.index.repeat(20)]
+    apart, together = (summary(analyse(dated(rows, cluster=name), period="month")) for name in ("", "customer"))
+    assert (apart["trend"]["verdict"], together["trend"]["verdict"]) == ("changed", "steady")
+    widths = [np.ptp(each["periods"]["2026-03"]["flagged_share_interval"]) for each in (apart, together)]
+    assert widths[1] > 3 * widths[0]
 
 
 def test_two_rates_are_compared_as_scipy_compares_them():
@@ -166,7 +209,7 @@ def test_two_rates_are_compared_as_scipy_compares_them():
 @pytest.mark.parametrize(("step", "unit", "wanted"), [(1, "M", "month"), (3, "M", "quarter"), (7, "D", "week")])
 def test_the_period_is_no_finer_than_the_dates(step, unit, wanted):
     first = np.datetime64("2026-01" if unit == "M" else "2026-01-05")
-    assert Calendar.of([(first + step * np.arange(6)).astype("datetime64[D]")]).sensible_period(9000) == wanted
+    assert Calendar((first + step * np.arange(6)).astype("datetime64[D]")).sensible_period(9000) == wanted
 
 
 @pytest.mark.parametrize("last_month_has_truths", [True, False])

@@ -1,12 +1,16 @@
 """How often "then beside now" reports a change, when there is none and when there is one."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from cutline.metrics import Stakes, Sweep, sweep
 from cutline.metrics.goals import best_threshold, parse_goal
 from cutline.metrics.intervals import threshold_intervals
-from cutline.metrics.shift import COST, Estimate, Sample, shifts, verdict
+from cutline.metrics.shift import COST, Estimate, Sample, shifts, spreads_of, verdict
+from tests.simulations.streams import STREAMS, THRESHOLD, Rows, Stream
 from tests.simulations.tables import print_shares
+from tests.simulations.trend import tally
 
 
 def _sample(random: np.random.Generator, rows: int, prevalence: float, separation: float) -> Sweep:
@@ -22,6 +26,21 @@ def alarm_rate(rows: int, prevalence: float, later_separation: float = 2, goal: 
         threshold = best_threshold(then, parse_goal(goal)) if goal else 1.0
         alarms += verdict(shifts(Sample(then.counts(threshold)), Sample(now.counts(threshold)))) == "changed"
     return alarms / files
+
+
+def as_checked(rows: Rows) -> Sample:
+    known, blank = rows.on(rows.truth < 2), rows.on(rows.truth == 2)
+    curve = sweep(known.truth, known.score, weights=known.weight, clusters=known.cluster)
+    plain = Sample(curve.counts(THRESHOLD), len(blank.score), int((blank.score >= THRESHOLD).sum()))
+    dates, by_day = tally(rows, (rows.score >= THRESHOLD) * 1, 2)
+    return replace(plain, spreads=spreads_of(curve, THRESHOLD, dates, by_day))
+
+
+def alarms(stream: Stream, pairs: int) -> float:
+    """Truths are late, and recall drops, only in the second file."""
+    random = np.random.default_rng(1)
+    streams = replace(stream, late="", drop=0), replace(stream, during=(0, 1))
+    return np.mean([verdict(shifts(*(as_checked(s.draw(random)) for s in streams))) == "changed" for _ in range(pairs)])
 
 
 def alarm_rate_in_money(rows: int, sigma: float, later_misses: float = 1, files: int = 1000) -> float:
@@ -51,6 +70,12 @@ if __name__ == "__main__":
         for rows, prevalence in ((200, 0.2), (2_000, 0.1), (20_000, 0.01), (20_000, 0.3))
     }
     print_shares("Files called changed (%)", found)
+    months = {name: replace(stream, days=28) for name, stream in STREAMS.items()}
+    real = {
+        name: {"No change": alarms(stream, 400), "Recall falls from 84% to 50%": alarms(replace(stream, drop=1), 100)}
+        for name, stream in months.items()
+    }
+    print_shares("2,800 rows over 28 days (%)", real)
     in_money = {
         f"{rows:,} rows, sigma {sigma}": {
             "No change": alarm_rate_in_money(rows, sigma),

@@ -7,7 +7,7 @@ from cutline.analysis.decision_file import SavedDecision
 from cutline.analysis.saved_decision import as_decided, at_saved_costs, lasting_filter
 from cutline.analysis.saved_results import as_sample, results_of
 from cutline.metrics import Point
-from cutline.metrics.shift import Sample, Shift, have_comparable_truths, shifts
+from cutline.metrics.shift import Sample, Shift, shifts
 
 
 @dataclass(frozen=True)
@@ -28,12 +28,12 @@ class ThenNow:
     shifts: dict[str, Shift]
     is_same_data: bool
     is_same_filter: bool
-    is_weighted: bool
+    lacks_spreads: bool  # the decision is an older one, made on weighted rows
     again: Again | None
 
     @property
-    def awaits_truths(self) -> bool:
-        return not self.is_weighted and not have_comparable_truths(self.then, self.now)
+    def awaiting(self) -> list[str]:
+        return [key for key, shift in self.shifts.items() if shift.awaits_truths]
 
 
 def then_now(analysis: Analysis) -> ThenNow:
@@ -43,10 +43,10 @@ def then_now(analysis: Analysis) -> ThenNow:
     before, after = saved.results, results_of(at_saved_costs(decided))
     then, now = as_sample(before), as_sample(after)
     is_same_data = before.fingerprint == after.fingerprint
-    is_weighted = before.is_weighted or after.is_weighted
+    lacks_spreads = before.is_weighted and not before.spreads
     is_same_filter = set(lasting_filter(decided)) == set(saved.rows.get("where", ()))
-    found = shifts(then, now, can_test=is_same_filter and not (is_weighted or is_same_data))
-    return ThenNow(saved, then, now, found, is_same_data, is_same_filter, is_weighted, _again(decided))
+    found = shifts(then, now, can_test=is_same_filter and not (lacks_spreads or is_same_data))
+    return ThenNow(saved, then, now, found, is_same_data, is_same_filter, lacks_spreads, _again(decided))
 
 
 def chosen_again(analysis: Analysis) -> dict[str, object]:

@@ -32,7 +32,7 @@ def then_beside_now(analysis: Analysis) -> Section:
         described=_DESCRIBED,
         value_text=_value_text,
         points=[Point.of(sample.counts) for sample in (found.then, found.now)],
-        intervals=[{} if found.is_weighted else intervals_of(sample) for sample in (found.then, found.now)],
+        intervals=[{} if found.lacks_spreads else intervals_of(found.then), intervals_of(found.now)],
     )
     return Section(html)
 
@@ -46,8 +46,8 @@ def verdict_words(found: ThenNow) -> str:
         return "These are the very cases that the decision was made on, so there is nothing to compare."
     if not found.is_same_filter:
         return "Then and now are filtered differently, so their differences are not tested."
-    if found.is_weighted:
-        return "With sampling weights, the differences cannot be tested against chance."
+    if found.lacks_spreads:
+        return "This decision does not say how sure its weighted results are. Save it again to have differences tested."
     if verdict(found.shifts) == "untested":
         return "It is too early to say."
     moves = [
@@ -58,8 +58,8 @@ def verdict_words(found: ThenNow) -> str:
     ]
     if moves:
         return f"It has changed by more than chance: {'; '.join(moves)}."
-    if found.awaits_truths:
-        return "No sign of change in the share flagged. For the rest, it is too early to say."
+    if found.awaiting:
+        return f"No sign of change so far. For {_named(found.awaiting)}, it is too early to say."
     return "No sign of change: then and now differ by no more than chance would explain."
 
 
@@ -70,9 +70,14 @@ def waiting_words(found: ThenNow) -> str:
     words = f"Cases with no truth: {amount_text(then.unlabelled)} then, {amount_text(now.unlabelled)} now."
     if None not in (then.unlabelled_flagged, now.unlabelled_flagged):
         words += " They count in the share flagged."
-    if found.awaits_truths:
-        words += " The cases that have one may not be a fair sample, so what needs a truth is not tested."
+    if found.awaiting:
+        words += f" Whether {_named(found.awaiting)} changed depends on how they turn out."
     return words
+
+
+def _named(keys: list[str]) -> str:
+    *others, last = (_DESCRIBED[key][0].lower() for key in keys)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def again_words(analysis: Analysis, found: ThenNow) -> str:

@@ -1,8 +1,6 @@
 """Dates to days, weeks, months or quarters."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
@@ -14,7 +12,6 @@ NO_DATE = ""
 _ROOMY = 36  # periods that a chart shows well
 _POSITIVES_IN_EACH = 30
 _CHUNK = 1 << 16
-_MISSING = np.iinfo(np.int64).min
 _THURSDAY = 3  # 1970-01-01 was one, and an ISO week belongs to the year of its own
 
 
@@ -49,17 +46,6 @@ class Calendar:
     """The days on which there are rows."""
 
     days: Array  # ascending
-
-    @classmethod
-    def of(cls, columns: Sequence[Array]) -> Self:
-        found = [np.zeros(0, dtype=np.int64)]
-        for times in columns:
-            for numbers in _chunks(times):
-                known = numbers if numbers.min() != _MISSING else numbers[numbers != _MISSING]
-                if len(known):
-                    first = known.min()
-                    found.append(first + np.flatnonzero(np.bincount(known - first)))
-        return cls(np.unique(np.concatenate(found)).astype("datetime64[D]"))
 
     def count(self, period: str) -> int:
         return len(np.unique(_first_days(self.days, period)))

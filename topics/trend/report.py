@@ -9,7 +9,6 @@ from cutline.analysis.analysis import Analysis
 from cutline.analysis.results import results_by_name
 from cutline.components.live.panel import Section
 from cutline.components.render.blocks import Summary
-from cutline.metrics.intervals import withheld
 from cutline.metrics.point import whole_if_possible
 from cutline.metrics.trend import WATCHED
 from cutline.topics.threshold.slider import heading
@@ -42,6 +41,7 @@ def numbers(analysis: Analysis) -> Summary:
             "verdict": found.verdict,
             "changes": changes,
             "words": " ".join(trend_sentences(analysis)),
+            "awaiting": [timeline.names[period] for period in found.awaiting],
             "psi_reference": timeline.reference,
             "undated": timeline.undated,
         },
@@ -51,8 +51,8 @@ def numbers(analysis: Analysis) -> Summary:
 
 def _periods(analysis: Analysis, timeline: Timeline, changed: list[bool]) -> Summary:
     labelled = results_by_name(analysis.outcomes.across(timeline.labelled), WATCHED, with_review=analysis.has_reviews)
-    history, psi, found = timeline.history(analysis.outcomes), timeline.psi, {}
-    flagged, cases = history.flagged[:, 0], history.cases[:, 0]
+    rates, psi, found = timeline.rates(analysis.outcomes), timeline.psi, {}
+    flagged, cases = rates.flagged[:, 0], rates.cases[:, 0]
     low, high = (end[:, 0] for end in timeline.interval(analysis.outcomes, "flagged_share"))
     no_truth: Summary = {
         "rows": 0,
@@ -66,7 +66,7 @@ def _periods(analysis: Analysis, timeline: Timeline, changed: list[bool]) -> Sum
             "unlabelled": waiting.row_count if waiting else 0,
             "flagged": whole_if_possible(float(flagged[index])),
             "flagged_share": float(flagged[index] / cases[index]),
-            "flagged_share_interval": None if withheld(analysis.curve) else (float(low[index]), float(high[index])),
+            "flagged_share_interval": (float(low[index]), float(high[index])),
             "psi": float(psi[index]),
             "changed": changed[index],
         }

@@ -1,32 +1,36 @@
 """The rows in view, period by period, with those that have no truth yet."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
 from cutline.analysis.analysis import Analysis
+from cutline.analysis.daily import Daily, daily_of
+from cutline.analysis.memo import Memo, kept
 from cutline.analysis.outcomes import Outcomes, thresholds_of
-from cutline.analysis.policy import NO_FLAGS
+from cutline.analysis.policy import FLAG, NO_FLAGS, REVIEW, Policy
 from cutline.analysis.two_class import TwoClass, parts_of
 from cutline.analysis.unlabelled import unlabelled_in_view
 from cutline.metrics import Counts, InputError
 from cutline.metrics.arrays import Array, Floats, Mask, floats, ratio
 from cutline.metrics.counts import CELLS
-from cutline.metrics.intervals import wilson, withheld
-from cutline.metrics.reliability import score_bands
+from cutline.metrics.intervals import wilson
+from cutline.metrics.registry import METRICS
+from cutline.metrics.restating import AS_OBSERVED, Multipliers
 from cutline.metrics.threads import each_at_once
 from cutline.metrics.trend import (
     History,
     Trend,
     TrendChange,
-    awaits_truth,
+    drift_bands,
     population_stability,
     reference_periods,
     score_drift,
     trend,
 )
+from cutline.metrics.truths.blanks import BLANK, NEEDS_NO_TRUTH, Tally
 from cutline.predictions.groups import MISSING_GROUP
 
 from .calendar import NO_DATE, Calendar
@@ -36,6 +40,21 @@ MOST_PERIODS = 400
 
 class NoTrendError(InputError):
     """The dates in view give no periods, or too many."""
+
+
+class PeriodRates(NamedTuple):
+    """Periods along the first axis, thresholds along the second."""
+
+    labelled: Counts
+    flagged: Floats  # with or without a truth
+    cases: Floats  # the same
+
+    def rate(self, key: str) -> tuple[Floats, Floats]:
+        """The hits and the trials."""
+        if key == NEEDS_NO_TRUTH:
+            return self.flagged, self.cases
+        counts = self.labelled.after_review if key == "recall" else self.labelled
+        return counts.sum_of(METRICS[key].above), counts.sum_of(METRICS[key].below)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +69,11 @@ class Timeline:
     # so they count in proportion to the part in view.
     unlabelled_weights: Floats
     plain: Outcomes  # of `judged`, as observed
+    daily: Daily
+    periods_of_days: Array  # for each of its dates, an index into the names, or -1
+    memo: Memo = field(default_factory=lambda: Memo(8))
 
-    def history(self, whole: Outcomes) -> History:
-        """Periods along the first axis, thresholds along the second."""
+    def rates(self, whole: Outcomes) -> PeriodRates:
         seen = whole.as_observed
         known, waiting = self._counts(whole, self.labelled), self._counts(seen, self.unlabelled)
         # A case with no truth has no class to be restated by, so it counts as the others with its action do.
@@ -60,17 +81,24 @@ class Timeline:
             self.unlabelled_weights[:, None] * getattr(waiting, side) * _restating(whole, side)
             for side in ("flagged", "unflagged")
         )
-        return History(known, known.flagged + flagged, known.total + flagged + passed)
+        return PeriodRates(known, known.flagged + flagged, known.total + flagged + passed)
 
     def interval(self, whole: Outcomes, key: str) -> tuple[Floats, Floats]:
         """Of each period's rate, which is as sure as the cases seen make it."""
-        if key == "flagged_share" and self.unlabelled:
-            trials = self.history(whole.as_observed).cases
-            return wilson(ratio(*self.history(whole).rate(key)) * trials, trials)
-        if not self.labelled:
-            return wilson(*self.history(whole).rate(key))
-        hits, trials = map(partial(self._in_place, self.labelled), whole.across(self.labelled).evidence(key))
-        return wilson(hits, trials)
+        if key != NEEDS_NO_TRUTH or not self.unlabelled:
+            return wilson(*self._evidence(whole, self.labelled, key))
+        # The same clusters lie on both sides, so a case is taken to be worth what it is on the side where that is less.
+        seen = whole.as_observed
+        sides = (self.labelled, self.unlabelled)
+        worth = np.fmin(*(ratio(self._evidence(seen, side, key)[1], self._counts(seen, side).total) for side in sides))
+        trials = self.rates(seen).cases * worth
+        return wilson(ratio(*self.rates(whole).rate(key)) * trials, trials)
+
+    def _evidence(self, whole: Outcomes, parts: dict[str, TwoClass], key: str) -> tuple[Floats, Floats]:
+        if not parts:
+            return self._counts(whole, parts).tp, self._counts(whole, parts).tp
+        hits, trials = whole.across(parts).evidence(key)
+        return self._in_place(parts, hits), self._in_place(parts, trials)
 
     def _in_place(self, parts: dict[str, TwoClass], cells: Floats) -> Floats:
         found = np.zeros((len(self.names), cells.shape[1]))
@@ -83,68 +111,50 @@ class Timeline:
         return whole.across(parts).counts.mapped(partial(self._in_place, parts))
 
     def trend(self, whole: Outcomes) -> Trend:
-        """Tested on the cases seen, and told on the basis of `whole`."""
-        if withheld(self.judged.curve):
-            return Trend("untested")
-        found = trend(self._settled_history(whole.as_observed), self._drift)
-        stated = self._settled_history(whole)
-        return replace(found, changes=tuple(self._told(change, whole, stated) for change in found.changes))
+        return _trend(self, whole.policy, whole.multipliers)
 
-    def _settled_history(self, whole: Outcomes) -> History:
-        history = replace(self.history(whole), labelled=self._counts(whole, self.settled))
-        return History(history.labelled.mapped(np.ravel), history.flagged.ravel(), history.cases.ravel())
-
-    def _told(self, change: TrendChange, whole: Outcomes, stated: History) -> TrendChange:
-        key = change.metric
-        if change.score is not None:
-            key, stated = "flagged_share", self._settled_history(whole.under(floats([change.score])))
-        hits, trials = stated.rate(key)
-        inside = np.isin(np.arange(len(hits)), range(change.first, change.last + 1))
-        within, elsewhere = (float(ratio(hits[part].sum(), trials[part].sum())) for part in (inside, ~inside))
-        return replace(change, within=within, elsewhere=elsewhere)
+    def history(self, tally: Tally, restating: Multipliers = AS_OBSERVED) -> History:
+        """`tally` has each day on which there are rows, though they may count for nothing."""
+        is_used = self.periods_of_days >= 0
+        factors = np.ones((len(is_used), 1, BLANK + 1, 1))
+        factors[:, 0, BLANK, 0] = self.unlabelled_weights[self.periods_of_days]
+        scaled = tally.mapped(lambda table: table * factors)
+        return History(self.daily.dates, self.periods_of_days, scaled, restating).on(is_used)
 
     @cached_property
-    def awaiting(self) -> list[str]:
-        """The periods whose truths are still coming in."""
-        history = self.history(self.plain)
-        return list(compress(self.names, awaits_truth(history.labelled.total[:, 0], history.cases[:, 0])))
+    def cuts(self) -> Floats:
+        return floats(np.append(-np.inf, drift_bands(self.judged.curve)[1:]))
 
     @cached_property
-    def settled(self) -> dict[str, TwoClass]:
-        """The labelled rows that are fair to test: of a period awaiting truths, the days before the first gap."""
-        members = dict(self.labelled)
-        for name in set(self.awaiting) & set(members):
-            known, waiting = members[name], self.unlabelled[name]
-            is_early = _times(known)[known.rows] < _times(waiting)[waiting.rows].min()
-            members[name] = known.on(known.rows_at(np.flatnonzero(is_early)))
-        return {name: part for name, part in members.items() if part.has_cases}
+    def bands(self) -> History:
+        return self.history(self.daily.by_score(self.cuts))
 
     @cached_property
-    def _cuts(self) -> Floats:
-        return floats(np.append(-np.inf, score_bands(self.judged.curve)[1:]))
-
-    @cached_property
-    def _from_each_cut(self) -> Floats:
-        return self.history(self.plain.under(self._cuts)).flagged
-
-    @cached_property
-    def _drift(self) -> TrendChange | None:
-        return score_drift(self._from_each_cut, self._cuts) if self.judged.score else None
-
-    @property
-    def _one_case(self) -> float:
-        return self.judged.curve.total / self.judged.row_count if withheld(self.judged.curve) else 1.0
+    def _by_band(self) -> Tally:
+        return self.bands.by_day.mapped(lambda table: self.bands.by_period(table).sum(axis=1))
 
     @property
     def psi(self) -> Floats:
         """NaN with labels only."""
-        found = population_stability(self._from_each_cut, self._one_case)
-        return found if self.judged.score else np.full_like(found, np.nan)
+        return population_stability(self._by_band) if self.judged.score else np.full(len(self.names), np.nan)
 
     @property
     def reference(self) -> list[str]:
         """The periods that PSI compares with."""
-        return self.names[: reference_periods(self._from_each_cut[:, 0] / self._one_case)]
+        return self.names[: reference_periods(self._by_band.cases.sum(axis=1))]
+
+
+@kept
+def _trend(timeline: Timeline, policy: Policy, restating: Multipliers) -> Trend:
+    seen = timeline.plain.under(policy)
+    flags = timeline.history(timeline.daily.tally(seen, FLAG), restating)
+    caught = timeline.history(timeline.daily.tally(seen, REVIEW), restating) if policy.has_band else flags
+    return trend(flags, caught, _drift(timeline, restating))
+
+
+@kept
+def _drift(timeline: Timeline, restating: Multipliers) -> TrendChange | None:
+    return score_drift(replace(timeline.bands, restating=restating), timeline.cuts) if timeline.judged.score else None
 
 
 def _restating(whole: Outcomes, side: str) -> Floats:
@@ -159,8 +169,11 @@ def has_trend(analysis: Analysis) -> bool:
 
 
 def calendar_of(analysis: Analysis) -> Calendar:
-    judged = analysis.two_class
-    return judged.memo("calendar", lambda: Calendar.of([_times(part)[part.rows] for part in _parts(analysis)]))
+    return Calendar(_daily(analysis).dates)
+
+
+def _daily(analysis: Analysis) -> Daily:
+    return daily_of(*_parts(analysis))
 
 
 def period_of(analysis: Analysis) -> str:
@@ -191,7 +204,9 @@ def timeline_of(analysis: Analysis) -> Timeline:
         each_at_once(lambda member: member.curve, labelled.values(), judged.predictions.rows // 2)
         plain = analysis.outcomes_at(NO_FLAGS).as_observed
         by_name = floats([weights.get(name, 1) for name in names])
-        return Timeline(judged, period, names, labelled, waiting, undated, by_name, plain)
+        of_days = calendar.periods(calendar.days, period)
+        places = np.array([names.index(name) if name in names else -1 for name in of_days.names])[of_days.codes]
+        return Timeline(judged, period, names, labelled, waiting, undated, by_name, plain, _daily(analysis), places)
 
     return judged.memo(("timeline", period), divide)
 

@@ -11,7 +11,6 @@ from cutline.components.live.figures import Coordinate, figure, figure_axis, liv
 from cutline.components.live.panel import Columns, Figure, Panel, Section
 from cutline.components.markup import render
 from cutline.metrics.arrays import Floats, ratio
-from cutline.metrics.intervals import withheld
 from cutline.metrics.trend import WATCHED
 from cutline.topics.threshold.slider import steering, threshold_track
 
@@ -33,28 +32,27 @@ def by_period(analysis: Analysis) -> Section:
     timeline, curve = timeline_of(analysis), analysis.two_class.curve
     shown = list(range(len(timeline.names)))[-PERIODS_SHOWN:]
     plain = analysis.outcomes_at(NO_FLAGS)
-    history = timeline.history(plain)
-    has_intervals, is_rare = not withheld(curve), curve.prevalence < _RARE
+    fixed = timeline.rates(plain)
+    is_rare = curve.prevalence < _RARE
     html = render(
         "trend",
         timeline=timeline,
         shown=shown,
         keys=WATCHED,
-        labelled=history.labelled.total[:, 0],
-        unlabelled=(history.cases - history.labelled.total)[:, 0],
-        prevalence=ratio(*history.rate("prevalence"))[:, 0],
+        labelled=fixed.labelled.total[:, 0],
+        unlabelled=(fixed.cases - fixed.labelled.total)[:, 0],
+        prevalence=ratio(*fixed.rate("prevalence"))[:, 0],
         psi=timeline.psi,
-        has_intervals=has_intervals,
         notes=trend_notes(analysis),
     )
 
     def columns(at: At) -> Columns:
         outcomes = plain.under(at)
-        at_stops = timeline.history(outcomes)
+        at_stops = timeline.rates(outcomes)
         found: Columns = {}
         for key in _MOVING:
             rates = ratio(*at_stops.rate(key))
-            ends = timeline.interval(outcomes, key) if has_intervals else None
+            ends = timeline.interval(outcomes, key)
             values = {key: scores(rates)} | _heights(key, rates, ends, by_root=is_rare and key == "flagged_share")
             found |= {f"p{index}.{name}": column[index] for name, column in values.items() for index in shown}
         return found
@@ -63,30 +61,28 @@ def by_period(analysis: Analysis) -> Section:
         return {"trend": render("trend_verdict", sentences=trend_sentences(resting))}
 
     figures = {
-        f"trend_{key}": _figure(timeline, shown, key, plain, has_intervals, by_root=is_rare and key == "flagged_share")
+        f"trend_{key}": _figure(timeline, shown, key, plain, by_root=is_rare and key == "flagged_share")
         for key in WATCHED
     }
     return Section(html, columns, figures, slots=slots)
 
 
-def _heights(key: str, rates: Floats, ends: tuple[Floats, Floats] | None, *, by_root: bool) -> Columns:
+def _heights(key: str, rates: Floats, ends: tuple[Floats, Floats], *, by_root: bool) -> Columns:
     """Where the ends of each interval are drawn, and the dot if that is not at the value itself."""
-    heights = dict(zip((f"{key}.low", f"{key}.high"), ends, strict=True)) if ends else {}
+    heights = dict(zip((f"{key}.low", f"{key}.high"), ends, strict=True))
     if by_root:
         heights = {name: np.sqrt(values) for name, values in (heights | {f"{key}.dot": rates}).items()}
     return {name: scores(values) for name, values in heights.items()}
 
 
-def _figure(
-    timeline: Timeline, shown: list[int], key: str, plain: Outcomes, has_intervals: bool, *, by_root: bool
-) -> Figure:
+def _figure(timeline: Timeline, shown: list[int], key: str, plain: Outcomes, *, by_root: bool) -> Figure:
     upright = figure_axis("", range=(-0.04, 1.05), tickformat=".3~%", nticks=6)
     fixed: Columns = {}
     if by_root:  # a share flagged of 1% would otherwise lie flat on the floor
         upright |= {"tickvals": np.sqrt(_RARE_TICKS), "ticktext": [percent_text(tick) for tick in _RARE_TICKS]}
     if key not in _MOVING:
-        rates, ends = ratio(*timeline.history(plain).rate(key)), timeline.interval(plain, key)
-        fixed = {key: rates} | _heights(key, rates, ends if has_intervals else None, by_root=False)
+        rates, ends = ratio(*timeline.rates(plain).rate(key)), timeline.interval(plain, key)
+        fixed = {key: rates} | _heights(key, rates, ends, by_root=False)
         top = min(1.0, 1.4 * float(np.nan_to_num(fixed[key][shown]).max())) or 1.0
         upright["range"] = (-0.04 * top, 1.05 * top)
 
@@ -96,8 +92,7 @@ def _figure(
     dot = f"{key}.dot" if by_root else key
     is_partial = [name in timeline.unlabelled and key != "flagged_share" for name in timeline.names]
     live = [live_line(shown, [at(dot, index) for index in shown])]
-    if has_intervals:
-        live.append(live_intervals(shown, [(at(f"{key}.low", index), at(f"{key}.high", index)) for index in shown]))
+    live.append(live_intervals(shown, [(at(f"{key}.low", index), at(f"{key}.high", index)) for index in shown]))
     for hollow in (False, True):
         own = [index for index in shown if is_partial[index] == hollow]
         live.append(live_dots(own, [at(dot, index) for index in own], hollow=hollow))

@@ -3,31 +3,47 @@
 from cutline.analysis.analysis import Analysis
 from cutline.components.formatting import counted, exact_text, p_text, percent_text
 from cutline.components.live.captions import policy_text
+from cutline.metrics.days import are_days
 from cutline.metrics.registry import METRICS
 from cutline.metrics.trend import TrendChange
 
-from .timeline import Timeline, timeline_of
+from .timeline import Timeline, calendar_of, timeline_of
 
 
 def trend_sentences(analysis: Analysis) -> list[str]:
-    """The verdict, and then any further changes."""
+    """The verdict, and then any further changes, and what it does not cover."""
     timeline = timeline_of(analysis)
     found = timeline.trend(analysis.outcomes)
     where = f" at {policy_text(analysis.policy).removeprefix('threshold ')}" if analysis.has_threshold else ""
     periods = counted(len(timeline.names), timeline.period)
     if found.changes:
         first, *others = (_change_words(change, timeline) for change in found.changes)
-        return [f"Changed{where}: {first}", *(words[0].upper() + words[1:] for words in others)]
-    untested = [name for name in timeline.awaiting if name not in timeline.settled]
-    pending = (
-        f" Recall, precision and prevalence in {_some(untested, timeline.period)} await truths." if untested else ""
-    )
+        verdict = [f"Changed{where}: {first}", *(words[0].upper() + words[1:] for words in others)]
+    elif found.verdict == "steady":
+        chance = "chance and the variation between days" if are_days(timeline.daily.dates) else "chance"
+        verdict = [f"Steady{where}: over {periods}, nothing changed by more than {chance} would explain."]
+    else:
+        verdict = [f"There is too little data over {periods} to say whether the results are steady."]
+    if found.awaiting:
+        first = timeline.names[found.awaiting[0]]
+        verdict.append(
+            f"Truths are still missing {'in ' + first if first == timeline.names[-1] else f'from {first} on'}, "
+            "and could yet show a change in recall, precision or prevalence."
+        )
+    return [*verdict, *_other_parts(analysis, timeline)]
+
+
+def _other_parts(analysis: Analysis, timeline: Timeline) -> list[str]:
+    """A split by time leaves whole periods out of view."""
+    if not analysis.report_on:
+        return []
+    every = calendar_of(analysis.across_parts).names(timeline.period)
+    if not (left_out := [name for name in every if name not in timeline.names]):
+        return []
+    span = f"from {left_out[0]} to {left_out[-1]}" if len(left_out) > 1 else left_out[0]
     return [
-        {
-            "steady": f"Steady{where}: over {periods}, nothing changed by more than chance would explain.{pending}",
-            "unsure": f"There is too little data over {periods} to say whether the results are steady.",
-            "untested": "Changes are not tested, as the rows have sampling weights or fractional counts.",
-        }[found.verdict]
+        f"This covers only the {analysis.part_words(analysis.report_on)} rows, "
+        f"and leaves out {counted(len(left_out), timeline.period)} ({span})."
     ]
 
 
@@ -47,10 +63,6 @@ def _change_words(change: TrendChange, timeline: Timeline) -> str:
     )
 
 
-def _some(names: list[str], period: str) -> str:
-    return " and ".join(names) if len(names) <= 2 else counted(len(names), period)
-
-
 def trend_notes(analysis: Analysis) -> list[str]:
     """What the periods leave out."""
     timeline, notes = timeline_of(analysis), []
@@ -58,11 +70,6 @@ def trend_notes(analysis: Analysis) -> list[str]:
         notes.append(f"Share flagged by period and PSI include {counted(waiting, 'row')} with no truth yet.")
     if (timeline.unlabelled_weights < 1).any():
         notes.append("Those that are in no part of the split count in proportion to the part in view.")
-    if timeline.awaiting:
-        notes.append(
-            "The first truths to arrive are seldom a fair sample, so the verdict uses those of "
-            f"{_some(timeline.awaiting, timeline.period)} only up to the first missing one."
-        )
     if timeline.undated:
         notes.append(f"The periods leave out {counted(timeline.undated, 'row')} with no date.")
     return notes

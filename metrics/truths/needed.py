@@ -1,0 +1,45 @@
+"""How many more truths would narrow a proportion's interval to a margin."""
+
+import math
+from bisect import bisect_left
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, floats
+from ..distributions import Z95
+
+
+class Known(NamedTuple):
+    """The rows with a truth, or kinds of them that are alike in all of this."""
+
+    cases: Floats
+    weight: Floats  # of one case
+    outcome: Floats  # 1 for a hit, 0 for a miss, and NaN outside the proportion
+    blanks_each: Floats  # how many rows with no truth there are like each case
+
+
+def trials_for(share: float, margin: float) -> float:
+    """The trials at which Wilson's interval is twice the margin wide."""
+    middle = share * (1 - share) / (2 * margin**2) - 1
+    return Z95**2 * (middle + math.sqrt(middle**2 - 1 + 1 / (4 * margin**2))) if margin < 0.5 else 0.0
+
+
+def truths_needed(known: Known, value: float, interval: tuple[float, float], margin: float) -> int | None:
+    """Drawn at random from the rows with no truth and, once those run out, from new rows. None if it is undefined."""
+    width = (interval[1] - interval[0]) / 2
+    if math.isnan(value + width):
+        return None
+    if width <= margin:
+        return 0
+    gain = trials_for(value, margin) / max(trials_for(value, width), 1e-9)
+    labelled, blanks = float(known.cases.sum()), round(float((known.cases * known.blanks_each).sum()))
+    errors = np.nan_to_num(known.outcome - value) ** 2
+    parts = known.cases * known.weight**2 * (errors if errors.any() else floats(np.ones_like(errors)))
+
+    def gain_from(more: int) -> float:
+        return float(parts.sum() / (parts / (1 + known.blanks_each * more / max(blanks, 1))).sum())
+
+    if gain_from(blanks) < gain:
+        return math.ceil((labelled + blanks) * gain / gain_from(blanks) - labelled)
+    return bisect_left(range(blanks), gain, key=gain_from)

@@ -1,5 +1,8 @@
 """The decision file: what was decided, why, and on what evidence. It holds no rows."""
 
+from collections.abc import Collection, Mapping
+from dataclasses import fields
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
@@ -8,12 +11,25 @@ import msgspec
 from cutline.metrics import InputError
 from cutline.metrics.recalibration import Calibrator
 from cutline.metrics.shift import Estimate, Spread
+from cutline.predictions.errors import quoted
+from cutline.predictions.schema import ROLES
 
 from .policy import Pin
 
 FORMAT = "cutline decision"
-VERSION = 1
+VERSION = 2  # version 1 has some of the same keys, with the same meanings
 MOST_BYTES = 1_000_000
+
+# The fields of Settings that each section keeps, and those of Choices that `roles` keeps beside the columns.
+GOAL = ("goal", "limits", "reason", "review_limit", "beta", "prevalence", "volume")
+COSTS = (
+    *("cost_fp", "cost_fn", "value_tp", "value_tn"),
+    *("share_fp", "share_fn", "share_tp", "share_tn"),
+    *("cost_review", "unit"),
+)
+ROWS = ("where", "all_parts", "called")
+PARTS = ("report_on", "choose_on", "where")
+READING = ("is_confidence", "day_first", "blank_amounts", "no_truth", "expected_truths")
 
 
 class SavedPolicy(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -24,10 +40,12 @@ class SavedPolicy(msgspec.Struct, frozen=True, omit_defaults=True):
     threshold: float
     model: str = ""  # in a long file
     reverse: bool = False
+    reversed_rivals: tuple[str, ...] = ()  # other models of a long file, which is read with all of them
     review_from: float | None = None
     group_columns: tuple[str, ...] = ()
     by_group: dict[str, float] = {}
     review_by_group: dict[str, float] = {}  # any other group is reviewed from `review_from`
+    other_groups: tuple[str, ...] = ()  # those that were there, and in which the goal settled nothing
     recalibration: Calibrator | None = None
 
     def __post_init__(self) -> None:
@@ -36,6 +54,8 @@ class SavedPolicy(msgspec.Struct, frozen=True, omit_defaults=True):
             raise ValueError("review_from is above the threshold")
         if bool(self.by_group) != (1 <= len(self.group_columns) <= 2):
             raise ValueError("by_group needs one or two group_columns")
+        if strays := self.review_by_group.keys() - self.by_group.keys():
+            raise ValueError(f"{quoted(min(strays))} is in review_by_group and not in by_group")
         if (fit := self.recalibration) and fit.method == "isotonic":
             is_rising = all(list(points) == sorted(points) for points in (fit.scores, fit.chances))
             if not (is_rising and len(fit.scores) == len(fit.chances) > 0):
@@ -67,7 +87,7 @@ class SavedResults(msgspec.Struct, frozen=True, omit_defaults=True):
             raise ValueError("a spread cannot be negative, nor its first number zero")
 
 
-class SavedDecision(msgspec.Struct, frozen=True):
+class SavedDecision(msgspec.Struct, frozen=True, omit_defaults=True):
     format: str
     version: int
     roles: dict[str, str | bool | tuple[str, ...]]  # by the fields of Choices
@@ -76,6 +96,7 @@ class SavedDecision(msgspec.Struct, frozen=True):
     costs: dict[str, Any]
     rows: dict[str, Any]
     results: SavedResults
+    parts: dict[str, Any] = {}  # of the split, where they were chosen by hand
 
     @property
     def text(self) -> str:
@@ -106,6 +127,36 @@ def is_decision(start: bytes) -> bool:
     return f'"{FORMAT}"'.encode() in start
 
 
-def decision_text(file: bytes) -> str:
-    """Editors on Windows put a mark before UTF-8."""
-    return file[: 4 * MOST_BYTES].decode("utf-8-sig", errors="replace")
+def read_decision(file: bytes) -> SavedDecision:
+    """People edit the file, and a misspelt key would leave its default in force.
+
+    One that an address or a link holds is only parsed: it must keep opening, whatever was let through then.
+    """
+    text = file[: 4 * MOST_BYTES].decode("utf-8-sig", errors="replace")  # editors on Windows put a mark first
+    saved, written = parse_decision(text), msgspec.json.decode(text)
+    fit = written["policy"].get("recalibration") or {}
+    _refuse_unknown_keys("", written, SavedDecision.__struct_fields__)
+    _refuse_unknown_keys("recalibration", fit, [field.name for field in fields(Calibrator)])
+    for section, keys in _KEYS.items():
+        _refuse_unknown_keys(section, written.get(section, {}), keys)
+    if fit.get("method") == "sigmoid" and not ({"slope", "intercept"} <= fit.keys() and fit["slope"] >= 0):
+        raise InputError("The decision cannot be read: a sigmoid needs an intercept, and a slope of 0 or more.")
+    return saved
+
+
+_KEYS = {
+    "roles": (*ROLES, *READING),
+    "policy": SavedPolicy.__struct_fields__,
+    "goal": GOAL,
+    "costs": COSTS,
+    "rows": ROWS,
+    "parts": PARTS,
+    "results": SavedResults.__struct_fields__,
+}
+
+
+def _refuse_unknown_keys(section: str, written: Mapping[str, Any], keys: Collection[str]) -> None:
+    for unknown in sorted(written.keys() - set(keys)):
+        place = f" in {quoted(section)}" if section else ""
+        hint = "".join(f" Did you mean {quoted(near)}?" for near in get_close_matches(unknown, keys, 1))
+        raise InputError(f"The decision has an unknown key, {quoted(unknown)}{place}.{hint}")

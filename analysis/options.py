@@ -15,7 +15,7 @@ from cutline.predictions.sources import Source
 
 from .analysis import Analysis
 from .dataset import Dataset
-from .decision_file import MOST_BYTES, decision_text, parse_decision
+from .decision_file import MOST_BYTES, read_decision
 from .group_columns import refuse_unusable_groups
 from .labels import with_label_thresholds
 from .policy import Cut
@@ -31,9 +31,16 @@ READING = {role.option: role.field for role in ROLES.values()} | {
     "encoding": "encoding",
     "day_first": "day_first",
     "blank_amounts": "blank_amounts",
+    "no_truth": "no_truth",
     "confidence": "is_confidence",
 }
-_REPEATED = {role.option for role in ROLES.values() if role.is_repeated} | {"where", "goal", "require", "reverse_model"}
+_REPEATED = {role.option for role in ROLES.values() if role.is_repeated} | {
+    "where",
+    "goal",
+    "require",
+    "reverse_model",
+    "no_truth",
+}
 _OF_THE_POLICY = ("threshold", "review_from", "goal", "reverse", "reverse_model", "recalibrate", "per_group")
 _NEED_A_CLASS = ("prevalence", "volume", "cost_review", "cost_fp", "cost_fn")
 
@@ -59,8 +66,8 @@ def given_options(options: Options) -> dict[str, Any]:
     """Without those left unsaid, and with a tuple for each that can be repeated."""
     given = {name: value for name, value in options.items() if value is not None}
     for name in _REPEATED & given.keys():
-        values = [given[name]] if isinstance(given[name], str) else list(given[name])
-        given[name] = tuple(filter(None, values))
+        values = [given[name]] if isinstance(given[name], str | int) else list(given[name])
+        given[name] = tuple(filter(None, map(str, values)))
         if not values:
             del given[name]
     return given
@@ -109,7 +116,7 @@ def _by_decision(origin: Origin, given: Options, choices: Choices, changes: Opti
         raise InputError(f"--decision applies its policy unchanged, so it cannot go with {_flag(clash[0])}.")
     try:
         with Path(given["decision"]).open("rb") as file:
-            saved = parse_decision(decision_text(file.read(4 * MOST_BYTES)))
+            saved = read_decision(file.read(4 * MOST_BYTES))
     except OSError as error:
         raise InputError(f"The decision {quoted(given['decision'])} cannot be opened: {error.strerror}.") from error
     if saved.policy.by_group and "crossed" in given:

@@ -8,23 +8,27 @@ import msgspec
 import numpy as np
 
 from cutline.metrics import InputError
+from cutline.predictions import conventions as known
 from cutline.predictions.errors import listed, quoted
+from cutline.predictions.labels import key
+from cutline.predictions.names import is_called
 from cutline.predictions.schema import ROLES, Choices
 
 from .analysis import Analysis
 from .dataset import Dataset
-from .decision_file import FORMAT, VERSION, SavedDecision, SavedPolicy
+from .decision_file import COSTS, FORMAT, GOAL, PARTS, READING, ROWS, VERSION, SavedDecision, SavedPolicy
 from .saved_results import results_of
-from .settings import DEFAULTS, Settings
+from .settings import DEFAULTS, Settings, Shelved
 
-_GOAL = ("goal", "limits", "reason", "review_limit", "beta", "prevalence", "volume")
-_COSTS = (
-    *("cost_fp", "cost_fn", "value_tp", "value_tn"),
-    *("share_fp", "share_fn", "share_tp", "share_tn"),
-    *("cost_review", "unit"),
-)
-_ROWS = ("where", "all_parts", "called")
-_OPTIONAL_ROLES = ("count", "amount", "time", "groups")  # unless the policy or the costs rest on them
+_OPTIONAL_ROLES = ("count", "amount", "time", "split", "cluster", "groups")  # unless the policy or costs rest on them
+# Were a column with such a name left without its role, the reader would give it that again.
+_NAMES_OF_ROLES = {
+    "weight": known.WEIGHT_NAMES,
+    "count": known.COUNT_NAMES | known.POSSIBLE_COUNT_NAMES,
+    "amount": known.AMOUNT_NAMES,
+    "model": known.MODEL_NAMES,
+    "cluster": known.CLUSTER_WORDS | {f"{word}{end}" for word in known.CLUSTER_WORDS for end in ("id", "_id")},
+}
 
 
 def decision_of(analysis: Analysis) -> SavedDecision:
@@ -34,6 +38,8 @@ def decision_of(analysis: Analysis) -> SavedDecision:
     score = analysis.on_every_row.score
     assert score is not None
     settings = replace(analysis.settings, where=lasting_filter(analysis))
+    rivals = [model for model in predictions.models if predictions.choices.model and model is not analysis.model]
+    groups = analysis.grouping.categories.names if pin.group_cuts else ()
     return SavedDecision(
         FORMAT,
         VERSION,
@@ -46,16 +52,19 @@ def decision_of(analysis: Analysis) -> SavedDecision:
             threshold=pin.threshold,
             model=analysis.model.name if predictions.choices.model else "",
             reverse=settings.reverse,
+            reversed_rivals=tuple(model.name for model in rivals if analysis.reverses(model)),
             review_from=pin.review_from if analysis.policy.has_band else None,
             group_columns=pin.group_columns,
             by_group={name: at for name, at, _ in pin.group_cuts},
             review_by_group={name: lower for name, _, lower in pin.group_cuts if lower is not None},
+            other_groups=tuple(name for name in groups if name not in analysis.policy.by_group),
             recalibration=judged.score.calibrator if judged.score else None,
         ),
-        _chosen(settings, _GOAL),
-        _chosen(settings, _COSTS),
-        _chosen(settings, _ROWS),
+        _chosen(settings, GOAL),
+        _chosen(settings, COSTS),
+        _chosen(settings, ROWS),
         results_of(analysis),
+        _parts(analysis),
     )
 
 
@@ -63,6 +72,12 @@ def lasting_filter(analysis: Analysis) -> tuple[str, ...]:
     """Next month's rows have other dates, and are in no part of this split."""
     passing = {analysis.predictions.choices.time, analysis.predictions.choices.split}
     return tuple(str(condition) for condition in analysis.conditions if condition.column not in passing)
+
+
+def _parts(analysis: Analysis) -> dict[str, Any]:
+    split = analysis.predictions.choices.split
+    where = tuple(str(condition) for condition in analysis.conditions if condition.column == split)
+    return _chosen(replace(analysis.settings, where=where), PARTS)
 
 
 def decision_file(analysis: Analysis) -> bytes:
@@ -74,41 +89,61 @@ def _chosen(settings: Settings, names: Sequence[str]) -> dict[str, Any]:
 
 
 def _roles(analysis: Analysis) -> dict[str, str | bool | tuple[str, ...]]:
-    choices, model = analysis.predictions.choices, analysis.model
-    roles: dict[str, Any] = {name: getattr(choices, name) for name in ("weight", "model", *_OPTIONAL_ROLES)}
+    """An empty name says that a column which looks the part was set aside."""
+    predictions, model = analysis.predictions, analysis.model
+    choices = predictions.choices
+    roles = {name: getattr(choices, name) for name in ("weight", "model", *_OPTIONAL_ROLES, *READING)}
     roles["groups"] = tuple(name for name in choices.groups or () if name != choices.split)
-    if not analysis.predictions.labels:  # which are told by their columns' names
+    roles["is_confidence"] = bool(model.confidence)
+    if not predictions.labels:  # which are told by their columns' names
         sources = filter(None, (model.score, model.confidence, *model.class_scores.values()))
-        roles |= {
-            "truth": choices.truth,
-            "scores": tuple(dict.fromkeys(each.column for each in sources if each.column)),
-        }
+        scores = tuple(dict.fromkeys(each.column for each in sources if each.column))
+        # In a long file, a model's name depends on which other scores there are.
+        roles |= {"truth": choices.truth, "scores": choices.scores if choices.model else scores}
+        roles["expected_truths"] = predictions.truth_values
     if model.confidence:
-        roles |= {"is_confidence": True, "predicted": (model.predicted_column,)}
-    return {name: columns for name, columns in roles.items() if columns}
+        roles["predicted"] = (model.predicted_column,)
+    set_aside = {
+        role: ""
+        for role, names in _NAMES_OF_ROLES.items()
+        if any(is_called(column, names) for column in predictions.table.columns)
+    }
+    said = {name: value for name, value in roles.items() if value or (name == "day_first" and value is not None)}
+    return set_aside | said
 
 
 def choices_for(saved: SavedDecision, columns: Sequence[str], given: Choices) -> Choices:
     """The decision's roles, but for those that the user has named anew."""
     present = {column.casefold() for column in columns}
     has_shares = any(name.startswith("share_") for name in saved.costs)
-    roles: dict[str, Any] = {"positive": saved.policy.positive, "is_confidence": saved.policy.form == "confidence"}
+    roles = _reading(saved) | {"positive": saved.policy.positive, "is_confidence": saved.policy.form == "confidence"}
     for name, role in ROLES.items():
         value = saved.roles.get(name)
-        if not value or isinstance(value, bool) or getattr(given, name):
+        if value is None or isinstance(value, bool) or getattr(given, name) is not None:
             continue
-        named = (value,) if isinstance(value, str) else value
+        named = tuple(filter(None, (value,) if isinstance(value, str) else value))
         missing = [column for column in named if column.casefold() not in present]
         if not missing:
-            roles[name] = named if role.is_repeated else named[0]
-        elif getattr(given, name) is None and (name not in _OPTIONAL_ROLES or (name == "amount" and has_shares)):
+            roles[name] = named if role.is_repeated else "".join(named[:1])
+        elif name not in _OPTIONAL_ROLES or (name == "amount" and has_shares):
             raise _lacking(
                 missing, f"its {role.title.lower()}. If it has another name here, rename it (or use --{role.option})"
             )
     if missing := [column for column in saved.policy.group_columns if column.casefold() not in present]:
         raise _lacking(missing, "the groups that have their own thresholds")
-    given = replace(given, keeps_percent=not saved.policy.is_probability)
-    return replace(given, **{name: value for name, value in roles.items() if getattr(given, name) is None})
+    unsaid = {name: value for name, value in roles.items() if getattr(given, name) == getattr(Choices(), name)}
+    if given.no_truth is not None:  # an answer about new values leaves the decision's own as they were
+        unsaid |= {"no_truth": (*roles.get("no_truth", ()), *given.no_truth), "expected_truths": ()}
+    return replace(given, keeps_percent=not saved.policy.is_probability, **unsaid)
+
+
+def _reading(saved: SavedDecision) -> dict[str, Any]:
+    said = {name: saved.roles[name] for name in READING if name in saved.roles}
+    try:
+        choices = msgspec.convert(said, Choices)
+    except msgspec.ValidationError as error:
+        raise InputError(f"The decision's roles cannot be read: {error}.") from error
+    return {name: getattr(choices, name) for name in said}
 
 
 def _lacking(columns: list[str], purpose: str) -> InputError:
@@ -137,14 +172,13 @@ def with_groups_renamed(saved: SavedDecision, columns: Sequence[str], given: Seq
 def settings_of(saved: SavedDecision) -> Settings:
     policy = saved.policy
     stated = {
-        name: value
-        for name, value in (saved.goal | saved.costs | saved.rows).items()
-        if name in (*_GOAL, *_COSTS, *_ROWS)
+        name: value for name, value in (saved.goal | saved.costs | saved.rows).items() if name in (*GOAL, *COSTS, *ROWS)
     }
     return DEFAULTS.updated(
         stated
         | {"positive": policy.positive, "model": policy.model, "reverse": policy.reverse}
         | {"recalibrate": policy.recalibration.method if policy.recalibration else ""}
+        | {"shelf": [Shelved(policy.positive, name, reverse=True) for name in policy.reversed_rivals]}
         | _thresholds(policy)
     )
 
@@ -170,19 +204,35 @@ def applied(saved: SavedDecision, dataset: Dataset, settings: Settings) -> Analy
             "Its threshold would not mean the same."
         )
     here = msgspec.structs.replace(saved, policy=msgspec.structs.replace(policy, score=score.label))
-    analysis = Analysis(dataset, replace(settings, decision=here.text))
-    _refuse_unknown_groups(analysis, policy)
+    analysis = _on_saved_parts(Analysis(dataset, replace(settings, decision=here.text)), saved)
+    _refuse_unknown_groups(analysis, saved)
     return analysis
 
 
-def _refuse_unknown_groups(analysis: Analysis, policy: SavedPolicy) -> None:
+def _on_saved_parts(analysis: Analysis, saved: SavedDecision) -> Analysis:
+    """Where this data has the parts that were chosen by hand, and the user has not chosen anew."""
+    settings, split, then = analysis.settings, analysis.predictions.split, DEFAULTS.updated(saved.parts)
+    if split is None or split.column != saved.roles.get("split") or settings.all_parts or _parts(analysis):
+        return analysis
+    if not {key(part) for part in (then.report_on, then.choose_on) if part} <= set(map(key, split.parts.names)):
+        return analysis
+    where = (*settings.where, *then.where)
+    chosen = replace(
+        analysis, settings=replace(settings, report_on=then.report_on, choose_on=then.choose_on, where=where)
+    )
+    return chosen if chosen.rows else analysis
+
+
+def _refuse_unknown_groups(analysis: Analysis, saved: SavedDecision) -> None:
     """One new group gets the common threshold. Where most cases would, the groups are spelled another way."""
+    policy = saved.policy
     if not (policy.by_group and analysis.rows and analysis.policy.by_group):
         return
-    groups, known = analysis.grouping.categories, analysis.policy.by_group
+    groups, seen = analysis.grouping.categories, set(map(key, (*policy.by_group, *policy.other_groups)))
     sizes = np.bincount(groups.codes[analysis.two_class.rows], minlength=len(groups.names))
-    unknown = {name: size for name, size in zip(groups.names, sizes, strict=True) if size and name not in known}
-    if 2 * sum(unknown.values()) > sizes.sum():
+    unknown = {name: size for name, size in zip(groups.names, sizes, strict=True) if size and key(name) not in seen}
+    # Version 1 lists no other groups, so its own file is known by the fingerprint.
+    if 2 * sum(unknown.values()) > sizes.sum() and analysis.fingerprint != saved.results.fingerprint:
         raise InputError(
             f"Most rows are in groups that the decision has no threshold for ({listed(unknown, 4)}). "
             f"Its groups are {listed(policy.by_group, 4)}: spell them that way, in the data or in the decision file."
@@ -200,7 +250,7 @@ def at_saved_costs(analysis: Analysis) -> Analysis:
     """So that a cost now can be set beside the one then, whatever has been typed since."""
     assert analysis.decided is not None
     saved = settings_of(analysis.decided)
-    costs = {name: getattr(saved, name) for name in _COSTS}
+    costs = {name: getattr(saved, name) for name in COSTS}
     return replace(analysis, settings=replace(analysis.settings, **costs))
 
 

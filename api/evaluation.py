@@ -50,6 +50,8 @@ def evaluate(
         scores, predictions or groups go in a list of names, or a dict or frame of values.
     positive, confidence, sheet, header_row, encoding, day_first, blank_amounts
         The class to flag; whether the score is confidence in the predicted label; and how to read a file.
+    no_truth
+        The truth's values that mean "not known"; "" says that each is a class.
     where, choose_on, report_on
         Only these rows, such as "age>=40"; the parts of the split on which a goal is chosen and reported.
     threshold, review_from, reverse, reverse_model, recalibrate

@@ -31,6 +31,7 @@ class Keywords(TypedDict, total=False):
     model: Column
     keep: Columns
     positive: Any
+    no_truth: str | int | Sequence[str | int] | None
     confidence: bool | None
     sheet: str | None
     header_row: int | None

@@ -18,6 +18,7 @@ FLAG_FOR = {role.field: f"--{role.option}" for role in ROLES.values()} | {
     "encoding": "--encoding",
     "day_first": "--day-first or --month-first",
     "blank_amounts": "--blank-amounts",
+    "no_truth": "--no-truth",
     "positive": "--positive",
     "sheet": "--sheet",
     "is_confidence": "--confidence or --no-confidence",
@@ -31,6 +32,9 @@ def reading_options(command: Command) -> Command:
             for role in ROLES.values()
         ),
         click.option("--positive", metavar="LABEL", help="The class to flag."),
+        click.option(
+            "--no-truth", metavar="VALUE", multiple=True, help='A truth that means "not known"; "" if each is a class.'
+        ),
         click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
         click.option("--header-row", type=click.IntRange(0), metavar="N", help="The header's line; 0 for none."),
         click.option("--encoding", metavar="NAME", help="The text's encoding, such as shift_jis or gbk."),

@@ -59,7 +59,7 @@ def test_the_same_policy_is_applied_without_tuning(decide, options):
 
 def test_it_is_small_and_holds_no_rows(decide):
     text = decide(**COSTS)[1].read_text()
-    assert len(text) < 1500
+    assert len(text) < 1700
     assert not re.search(r"1[01]\d{4}\b", re.sub(r"\.\d+|[0-9a-f]{16}", "", text))  # the ids
 
 

@@ -1,13 +1,16 @@
 """Apply the decision in view to a newer file, or a decision file to the data in view."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.dataset import Dataset
-from cutline.analysis.decision_file import MOST_BYTES, SavedDecision, decision_text, is_decision, parse_decision
+from cutline.analysis.decision_file import MOST_BYTES, SavedDecision, is_decision, parse_decision, read_decision
 from cutline.analysis.options import Origin
 from cutline.analysis.saved_decision import applied, choices_for, decision_of, settings_of
 from cutline.metrics import InputError
+from cutline.predictions.errors import AmbiguousError
 from cutline.predictions.schema import Choices
 from cutline.predictions.sources import Source
 from cutline.topics.check.changes import chosen_again
@@ -53,13 +56,21 @@ def show(visit: Visit) -> None:
                 there = None
                 names = " + ".join(source.short_name for source in sources)
                 notice(f"{names} was not loaded. {in_page_words(error)}")
+                if isinstance(error, AmbiguousError) and error.field == "no_truth":
+                    _ask_about_truths(sources, tuple(filter(None, error.candidates)))
             del st.session_state["to check"]
         if there:
             switch("check", there.query)
 
 
-def _take(sources: tuple[Source, ...]) -> None:
-    st.session_state["to check"] = sources
+def _ask_about_truths(sources: tuple[Source, ...], values: tuple[str, ...]) -> None:
+    with st.container(horizontal=True):
+        st.button("Their truth is not known", on_click=_take, args=(sources, values), type="primary")
+        st.button("Count them as negative", on_click=_take, args=(sources, ()))
+
+
+def _take(sources: tuple[Source, ...], no_truth: tuple[str, ...] | None = None) -> None:
+    st.session_state["to check"], st.session_state["no truth"] = sources, no_truth
 
 
 def _choose_again() -> None:
@@ -76,6 +87,7 @@ def _checked(visit: Visit, sources: tuple[Source, ...]) -> Address:
         raise InputError("Give the decision together with the predictions to apply it to.")
     origin = Origin(files or visit.sources)
     given = Choices() if files else opening_only(visit.choices)
+    given = replace(given, no_truth=st.session_state.get("no truth"))
     settings = settings_of(saved)
     predictions = origin.read(choices_for(saved, origin.columns(given), given), settings)
     analysis = applied(saved, Dataset(predictions), settings)
@@ -91,5 +103,5 @@ def _saved(analysis: Analysis, decisions: list[Source]) -> SavedDecision:
     if len(decisions) > 1:
         raise InputError("Give one decision at a time.")
     if decisions:
-        return parse_decision(decision_text(decisions[0].start(4 * MOST_BYTES)))
+        return read_decision(decisions[0].start(4 * MOST_BYTES))
     return analysis.decided or decision_of(analysis)

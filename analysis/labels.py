@@ -10,6 +10,7 @@ from cutline.metrics.arrays import Floats, Mask, floats
 from cutline.metrics.classes import curve_averages
 from cutline.metrics.labels import case_averages, label_averages
 from cutline.metrics.registry import METRICS
+from cutline.metrics.reversal import mirrored
 from cutline.metrics.sweeps import case_weights
 from cutline.predictions.errors import quoted
 
@@ -61,8 +62,27 @@ def label_thresholds(analysis: Analysis) -> dict[str, float]:
 
 def file_thresholds(analysis: Analysis) -> dict[str, float | str]:
     """On the file's own columns, whatever the scale in view. Where low scores are flagged, as in "<= 0.2"."""
-    tests = {name: criteria_of(view).flag[0] for name, view in label_views(analysis).items() if view.has_threshold}
-    return {name: test.bound if test.sign == ">=" else f"<= {test.bound!r}" for name, test in tests.items()}
+    tests = {name: _on_the_column(view) for name, view in label_views(analysis).items() if view.has_threshold}
+    return {name: bound if sign == ">=" else f"<= {bound!r}" for name, (sign, bound) in tests.items()}
+
+
+def threshold_as_filed(view: Analysis) -> float:
+    """The same for one label, on the score as it is turned: low scores are flagged by way of 1 − p, or −score."""
+    sign, bound = _on_the_column(view)
+    score = view.on_every_row.score
+    assert score is not None
+    if sign == ">=":
+        return bound
+    if view.two_class.score is score:
+        return view.cut.flag_from
+    return mirrored(criteria_of(view).flag[0].bound, is_probability=score.form != "negated")
+
+
+def _on_the_column(view: Analysis) -> tuple[str, float]:
+    """0.91 stands for a cell of 91%, but not for a bare 91."""
+    criteria = criteria_of(view)
+    test = criteria.flag[0]
+    return test.sign, test.bound if criteria.source.is_text else criteria.as_filed(test.bound)
 
 
 def best_by_label(analysis: Analysis) -> dict[str, Best]:
@@ -115,7 +135,7 @@ class AllLabels:
 
     @property
     def areas(self) -> dict[str, Floats]:
-        each = {key: floats([getattr(own.curve, key) for own in self.each.members.values()]) for key in AREAS}
+        each = {key: floats([getattr(own.held_out.curve, key) for own in self.each.members.values()]) for key in AREAS}
         return {key: np.where(self.has_scores, own, np.nan) for key, own in each.items() if self.has_scores.any()}
 
     @property

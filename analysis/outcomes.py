@@ -134,12 +134,16 @@ class Outcomes:
         return threshold_intervals(curve, threshold, self.stakes, keys, review_from)
 
     @property
+    def held_out(self) -> Self:
+        return self.on(self.cases.held_out)
+
+    @property
     def curve_scores(self) -> dict[str, float]:
-        return self.curve.curve_scores if self.cases.score else dict.fromkeys(CURVE_METRICS, math.nan)
+        return self.held_out.curve.curve_scores if self.cases.score else dict.fromkeys(CURVE_METRICS, math.nan)
 
     @property
     def curve_intervals(self) -> dict[str, tuple[float, float]]:
-        return _curve_intervals(self.cases, self.curve) if self.cases.score else {}
+        return _curve_intervals(self.cases, self.held_out.curve) if self.cases.score else {}
 
     @property
     def cut(self) -> Cut | None:

@@ -1,4 +1,4 @@
-"""A model's scores mapped to probabilities, by a fit that did not see the rows reported on."""
+"""A model's scores mapped to probabilities by one fit, so that a threshold on them is one on the score."""
 
 from dataclasses import replace
 from typing import cast
@@ -28,10 +28,9 @@ def recalibrated(fitted_on: TwoClass, wanted: Recalibration) -> TwoClass:
             f"Higher scores of {fitted_on.model.name} go with the other class (ROC AUC {curve.roc_auc:.3f}), and "
             "recalibration would only flatten them. Reverse that score first, or leave the scores as they are."
         )
-    calibrator = fit_calibrator(curve, method)
-    chances = calibrator.apply(fitted_on.all_values)
+    score = fitted_on.score.calibrated(fit_calibrator(curve, method))
     if wanted.is_out_of_fold:
-        weights = among(fitted_on.predictions.weights, fitted_on.rows)
+        chances, weights = score.values.copy(), among(fitted_on.predictions.weights, fitted_on.rows)
         chances[fitted_on.rows] = out_of_fold(curve, fitted_on.truth, fitted_on.values, weights, method)
-    score = replace(fitted_on.score, values=chances, calibrator=calibrator, is_out_of_fold=wanted.is_out_of_fold)
+        score = replace(score, out_of_fold=chances)
     return fitted_on.rescored(score)

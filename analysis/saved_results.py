@@ -20,6 +20,7 @@ def results_of(analysis: Analysis) -> SavedResults:
     judged, outcomes = analysis.two_class, analysis.outcomes.as_observed
     point = outcomes.point
     unlabelled, flagged = _unlabelled(analysis)
+    roc_auc = judged.held_out.curve.roc_auc
     return SavedResults(
         name=analysis.predictions.name,
         date=analysis.dated.isoformat(),
@@ -27,7 +28,7 @@ def results_of(analysis: Analysis) -> SavedResults:
         fingerprint=analysis.fingerprint,
         is_weighted=judged.curve.weighted,
         matrix=((point.tn, point.fp), (point.fn, point.tp)),
-        roc_auc=None if math.isnan(judged.curve.roc_auc) else judged.curve.roc_auc,
+        roc_auc=None if math.isnan(roc_auc) else roc_auc,
         unlabelled=unlabelled,
         unlabelled_flagged=flagged,
         in_money=_in_money(outcomes, has_costs=analysis.settings.has_costs),

@@ -38,7 +38,7 @@ class Score:
     source: ScoreColumn
     form: Form
     calibrator: Calibrator | None = None  # applied after the form
-    is_out_of_fold: bool = False  # the rows reported on have values from other fits than `calibrator`
+    out_of_fold: Array | None = None  # where `calibrator` saw the rows reported on, chances from fits that did not
 
     @property
     def is_logit(self) -> bool:

@@ -55,6 +55,18 @@ class TwoClass:
         rows = rows_where(~np.isnan(score.values))
         return TwoClass(self.predictions, self.model, self.positive, score, score.values, rows)
 
+    @property
+    def held_out(self) -> "TwoClass":
+        """For judging the scores themselves, which a recalibration that saw these rows would flatter."""
+        return self._out_of_fold or self
+
+    @cached_property
+    def _out_of_fold(self) -> "TwoClass | None":
+        if self.score is None or self.score.out_of_fold is None:
+            return None
+        score = replace(self.score, values=self.score.out_of_fold, out_of_fold=None)
+        return replace(self, score=score, all_values=score.values, memo=Memo(8))
+
     def for_other_rows(self, rows: Predictions, label: str | None) -> "TwoClass":
         """The same model on the same scale. Among many labels, `label` is the one in view."""
         models = rows.labels[label].models if label and rows.labels else rows.models

@@ -8,6 +8,7 @@ import pytest
 from scipy.special import expit, logit
 from sklearn.calibration import _SigmoidCalibration
 from sklearn.isotonic import IsotonicRegression
+from sklearn.metrics import roc_auc_score
 
 from cutline.components.reports.summary import summary
 from cutline.metrics import InputError, sweep
@@ -50,12 +51,18 @@ def test_test_rows_are_mapped_by_a_fit_on_the_validation_rows(method):
 
 
 @METHODS
-def test_without_validation_rows_no_row_is_mapped_by_a_fit_that_saw_it(method):
+def test_without_validation_rows_no_row_is_judged_by_a_fit_that_saw_it(method):
     analysis, folds = analyse(read(ROWS.to_csv(index=False)), recalibrate=method), folds_of(TRUTH)
     for fold in range(FOLDS):
         wanted = by_scikit_learn(method, folds != fold, folds == fold)
-        assert analysis.two_class.values[folds == fold] == pytest.approx(wanted, abs=1e-5)
-    report = summary(analysis)
+        assert analysis.two_class.held_out.values[folds == fold] == pytest.approx(wanted, abs=1e-5)
+    report, every = summary(analysis), slice(None)
+    assert analysis.two_class.values == pytest.approx(by_scikit_learn(method, every, every), abs=1e-5)
+    held_out = analysis.two_class.held_out.values
+    assert report["scores"]["roc_auc"] == pytest.approx(roc_auc_score(TRUTH, held_out))
+    assert report["scores"]["brier"] == report["recalibration"]["after"]["brier"]
+    assert report["scores"]["brier"] == pytest.approx(np.mean((held_out - TRUTH) ** 2))
+    assert report["calibration"]["mean_gap"] > 0.001  # an isotonic fit has none on its own rows
     assert (report["calibration"]["verdict"], report["recalibration"]["out_of_fold"]) == ("calibrated", True)
     assert report["recalibration"]["after"]["brier"] < report["recalibration"]["before"]["brier"]
 

@@ -336,9 +336,9 @@ def edits(mix):
     by_feature = {
         "filter": {"where": ["age>=24"]},
         "several models": {"model": mix.models[-1]},
-        "other class": {"positive": "fraud"},
-        "many classes": {"positive": "late"},
-        "many labels": {"positive": "late"},
+        "other class": {"positive": "fraud", "reverse": mix.has("reverse")},
+        "many classes": {"positive": "late", "reverse": mix.has("reverse")},
+        "many labels": {"positive": "late", "reverse": mix.has("reverse")},
         "recalibration": {"recalibrate": rng.choice(["", "isotonic", "sigmoid"])},
         "per group": {"per_group": False},
         "crossed": {"crossed": ""},

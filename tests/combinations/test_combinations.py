@@ -19,20 +19,6 @@ from tests.combinations.doors import Tab
 from tests.combinations.mixes import AXES, SEEDS, draw, edits
 from tests.combinations.oracle import FLAG, PASS, REVIEW, Cut, Policy
 
-# A check, or "*" for all, and the features with which it is known to fail.
-EXPECTED_FAILURES = [
-    ("*", "per group", "band"),
-    ("*", "recalibration"),
-    ("*", "filter", "rows with no truth", "periods"),
-    *((name, "per group") for name in ("headline", "goal", "periods", "models", "cursor", "pins")),
-    *((name, "per group") for name in ("predict", "python_rule", "sql_rule", "decision_file")),
-    *((name, "band") for name in ("headline", "goal", "requirement", "groups", "periods", "models")),
-    *((name, "band") for name in ("table_of_thresholds", "pins", "decision_file")),
-    *((name, "restating") for name in ("groups", "periods", "models")),
-    *(("decision_file", name) for name in ("parts by hand", "weights set aside", "model column set aside")),
-    ("decision_file", "two scores in a long file"),
-]
-
 CHECKS = {}
 CELLS = ("tn", "fp", "fn", "tp")
 
@@ -70,6 +56,11 @@ class Run:
     @cached_property
     def mapping(self):
         return self.report["recalibration"]["mapping"] if self.mix.has("recalibration") else None
+
+    @property
+    def is_judged_by_folds(self):
+        """Then the areas and calibration rest on fits that the report does not give."""
+        return self.mix.has("recalibration") and not self.options.get("split")
 
     @cached_property
     def observed(self):
@@ -126,7 +117,8 @@ class Run:
 @check()
 def headline(run):
     wanted = run.wanted(run.cases)
-    wanted["scores"]["roc_auc"] = oracle.roc_auc(run.cases)
+    if not run.is_judged_by_folds:
+        wanted["scores"]["roc_auc"] = oracle.roc_auc(run.cases)
     assert_has(run.report, wanted)
     assert_has({"matrix": run.result.matrix, "scores": run.result.scores}, {k: wanted[k] for k in ("matrix", "scores")})
     assert_has(run.result.table("matrix").to_numpy().tolist(), wanted["matrix"])
@@ -323,8 +315,9 @@ def exported_label_thresholds(run):
         flagged = scores <= float(bound.removeprefix("<=")) if isinstance(bound, str) else scores >= bound
         exec(exported[label]["rule"], names)
         assert names["flagged"].tolist() == flagged.tolist()
-        if not isinstance(bound, str):
-            assert (scores >= exported[label]["threshold"]).tolist() == flagged.tolist()
+        turned = (1 - scores).round(9) if exported[label]["score"].startswith("1 − ") else scores
+        assert exported[label]["score"].removeprefix("1 − ") == f"p_{label}"
+        assert (turned >= exported[label]["threshold"]).tolist() == flagged.tolist()
         matrix = [[0, 0], [0, 0]]
         for case in oracle.cases_in(mix, oracle.part_reported(mix), positive=label):
             matrix[case.is_positive][int(flagged[case.line - 2])] += case.weight
@@ -340,14 +333,14 @@ def run_of(tmp_path_factory):
     return lru_cache(maxsize=2)(lambda mix: Run(mix, folder))
 
 
-def as_parameter(mix, function):
-    name = function.__name__
-    is_known = any(known in (name, "*") and mix.has(*features) for known, *features in EXPECTED_FAILURES)
-    return pytest.param(mix, function, id=f"{mix.seed}-{name}", marks=[pytest.mark.xfail] if is_known else [])
-
-
 @pytest.mark.parametrize(
-    ("mix", "function"), [as_parameter(mix, each) for mix in MIXES for each, applies in CHECKS.items() if applies(mix)]
+    ("mix", "function"),
+    [
+        pytest.param(mix, function, id=f"{mix.seed}-{function.__name__}")
+        for mix in MIXES
+        for function, applies in CHECKS.items()
+        if applies(mix)
+    ],
 )
 def test_mix(mix, function, run_of):
     print(mix.features, mix.options)  # shown on a failure

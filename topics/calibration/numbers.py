@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.memo import kept
+from cutline.analysis.policy import NO_FLAGS
 from cutline.analysis.two_class import TwoClass
 from cutline.metrics import Sweep
 from cutline.metrics.calibration import Calibration, calibration
@@ -14,7 +15,7 @@ def calibration_of(analysis: Analysis) -> Calibration | None:
     """None unless the scores are probabilities."""
     if not (analysis.has_threshold and analysis.curve.is_probability):
         return None
-    return _calibration(analysis.two_class, analysis.curve)
+    return _calibration(analysis.two_class, analysis.outcomes_at(NO_FLAGS).held_out.curve)
 
 
 @kept

@@ -39,7 +39,7 @@ def recalibration(analysis: Analysis) -> Summary:
         "score": before.two_class.score and before.two_class.score.label,
         "positive": analysis.positive_name,
         "mapping": asdict(score.calibrator),
-        "out_of_fold": score.is_out_of_fold,
+        "out_of_fold": score.out_of_fold is not None,
         "before": standing(before),
         "after": standing(analysis),
     }

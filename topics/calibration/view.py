@@ -103,9 +103,8 @@ def fitting_words(analysis: Analysis) -> str:
         return f"The scores are recalibrated ({wanted.method}) by the decision's saved mapping."
     if wanted.is_out_of_fold:
         return (
-            f"The scores are recalibrated ({wanted.method}) out of fold: each row by a fit on the other "
-            f"{FOLDS - 1} of {FOLDS} folds. The mapping for new cases is fitted on all {FOLDS}, so on these rows it "
-            "gives slightly different chances."
+            f"The scores are recalibrated ({wanted.method}) by a fit on these rows. So that it does not flatter "
+            f"them, calibration and the areas judge each row by a fit on the other {FOLDS - 1} of {FOLDS} folds."
         )
     return f"The scores are recalibrated ({wanted.method}) by a fit on the {analysis.part_words(wanted.parts)} rows."
 
@@ -114,7 +113,7 @@ def standing(analysis: Analysis) -> dict[str, float]:
     """What recalibration changes."""
     found = calibration_of(analysis)
     gap, slope = (found.bands.mean_gap, found.slope) if found else (math.nan, math.nan)
-    return {"mean_gap": gap, "slope": slope} | analysis.curve.curve_scores
+    return {"mean_gap": gap, "slope": slope} | analysis.outcomes.curve_scores
 
 
 def calibration_section(analysis: Analysis) -> Section:

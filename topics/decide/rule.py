@@ -32,10 +32,6 @@ def rule(analysis: Analysis) -> Rule:
         caveats.append(
             "The rule is on the score as the file has it, at the point that recalibration maps to the threshold."
         )
-    if score.is_out_of_fold:
-        caveats.append(
-            "It comes from the fit on all rows, so it can differ from the out-of-fold counts near that point."
-        )
     return Rule(python_rule(criteria), sql_rule(criteria, analysis.settings.dialect), " ".join(caveats))
 
 

@@ -58,7 +58,7 @@ class TwoClassAudit:
         keys = {"cases": "total", "prevalence": "prevalence"} | (
             {"roc_auc": "roc_auc"} if self.whole.cases.score else {}
         )
-        curves = [member.curve for member in self.each(NO_FLAGS).members.values()]
+        curves = [member.held_out.curve for member in self.each(NO_FLAGS).members.values()]
         return {key: floats([getattr(curve, name) for curve in curves]) for key, name in keys.items()}
 
     def at(self, at: At) -> Tallies:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.labels import AllLabels, best_by_label, label_thresholds, label_views
+from cutline.analysis.labels import AllLabels, best_by_label, label_thresholds, label_views, threshold_as_filed
 from cutline.analysis.results import results_by_name
 from cutline.analysis.rules.criteria import criteria_of
 from cutline.analysis.rules.python import python_rule
@@ -65,11 +65,11 @@ def sections(_: Analysis) -> list[Section]:
 
 
 def thresholds_table(analysis: Analysis) -> pl.DataFrame:
-    """To export: flag each label when its score >= its threshold. The rule says the same of the file's own column."""
+    """To export: flag each label when its score >= its threshold, with no recalibration needed."""
     rows = [
-        (name, view.two_class.score.label, view.cut.flag_from, python_rule(criteria_of(view)))
+        (name, view.on_every_row.score.label, threshold_as_filed(view), python_rule(criteria_of(view)))
         for name, view in label_views(analysis).items()
-        if view.two_class.score
+        if view.on_every_row.score
     ]
     columns = {"label": pl.String, "score": pl.String, "threshold": pl.Float64, "rule": pl.String}
     return pl.DataFrame(rows, columns, orient="row")

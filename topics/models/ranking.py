@@ -103,6 +103,7 @@ def _measured(outcomes: Outcomes, key: str, limited: Goal | None) -> tuple[Estim
 
 def _with_interval(outcomes: Outcomes, key: str, limited: Goal | None) -> tuple[Estimate, tuple[float, float]]:
     """The interval is that of the model's own page, where it has one."""
+    outcomes = outcomes.held_out if key in CURVE_METRICS else outcomes
     cases, stakes = outcomes.cases, outcomes.stakes
     if key in CURVE_METRICS and not cases.score:
         return ranks.undefined(), (np.nan, np.nan)
@@ -142,7 +143,7 @@ def _buckets(predictions: Predictions) -> Array:
 def area_difference(first: Outcomes, second: Outcomes, key: str, *, is_paired: bool) -> Difference:
     """DeLong's test and its like for independent rows that both scored, as they are; else from the buckets."""
     if is_paired and first.cases.curve.is_independent and first.multipliers.positives == first.multipliers.negatives:
-        return _exact_differences(first.cases, second.cases)[key]
+        return _exact_differences(first.cases.held_out, second.cases.held_out)[key]
     return Estimate.less(*(_measured(own.under(NO_FLAGS), key, None)[0] for own in (first, second)))
 
 

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from cutline.components.shell.frame import run_page
+from cutline.components.shell.internals import require_tested_streamlit
 from cutline.components.shell.server import MIDDLEWARE, ROUTES, lifespan
 
 
@@ -10,5 +11,6 @@ def main() -> None:
     run_page()
 
 
+require_tested_streamlit()
 # A callable, because with a script Streamlit would route deep links to pages/ and skip this file.
 app = st.App(main, routes=ROUTES, middleware=MIDDLEWARE, lifespan=lifespan)

@@ -19,7 +19,11 @@ class Memo:
         def get(_: Hashable, make: Callable[[], Any]) -> Any:
             return make()
 
-        self._get = get
+        self._get, self._size = get, size
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy starts empty."""
+        return Memo, (self._size,)
 
     def __call__(self, key: Hashable, make: Callable[[], T]) -> T:
         return cast(T, self._get(key, make))

@@ -12,7 +12,7 @@ from cutline.metrics.reversal import mirrored
 from cutline.predictions.errors import listed, quoted
 from cutline.predictions.labels import key
 
-from .frames import as_series, collected, is_frame
+from .frames import as_series, is_frame
 from .own_threshold import declared_by, threshold_giving
 
 _METHODS = {"predict_proba": 0.5, "decision_function": 0.0}  # each with its usual threshold
@@ -49,11 +49,11 @@ class Scorer:
     def pos_label(self) -> Any:
         return None if self.positive is None else self.estimator.classes_[self.positive]
 
-    def outputs(self, data: Any) -> list[pl.Series]:
-        """Labels; or the positive class's score; or a probability for each class, in the order of classes_."""
-        values = np.asarray(getattr(self.estimator, self.method)(self._features(data)))
+    def scores(self, data: Any) -> list[pl.Series]:
+        """The positive class's; or a probability for each class, in the order of classes_; or none."""
         if self.method == "predict":
-            return [as_series("predicted", values)]
+            return []
+        values = np.asarray(getattr(self.estimator, self.method)(self._features(data)))
         if self.positive is None:
             return [
                 pl.Series(f"p_{name}", column) for name, column in zip(self.estimator.classes_, values.T, strict=True)
@@ -62,11 +62,17 @@ class Scorer:
             return [pl.Series("probability", values[:, self.positive])]
         return [pl.Series("decision_function", values if self.positive else -values)]
 
-    def start(self, data: Any, outputs: list[pl.Series]) -> tuple[float | None, tuple[str, ...]]:
+    def labels(self, data: Any) -> list[pl.Series]:
+        """Where no threshold decides. Among many classes, `predict` need not pick the most probable."""
+        if self.method != "predict" and (self.positive is not None or not hasattr(self.estimator, "predict")):
+            return []
+        return [as_series("predicted", np.asarray(self.estimator.predict(self._features(data))))]
+
+    def start(self, data: Any, columns: list[pl.Series]) -> tuple[float | None, tuple[str, ...]]:
         """The threshold that gives the estimator's own predictions, unless the usual one does; a note if none does."""
         if self.positive is None or self.method == "predict" or not hasattr(self.estimator, "predict"):
             return None, ()
-        (column,) = outputs
+        (column,) = columns
         scores = (column if column.dtype == pl.Float32 else column.cast(pl.Float64)).to_numpy()
         flagged = np.ravel(self.estimator.predict(self._features(data))) == self.pos_label
         stated = self._stated_threshold()
@@ -90,7 +96,6 @@ class Scorer:
     def _features(self, data: Any) -> Any:
         if not is_frame(data):
             return data
-        data = collected(data)
         names = getattr(self.estimator, "feature_names_in_", None)
         if names is not None and set(names) <= set(data.columns):
             return data[list(names)]

@@ -19,7 +19,7 @@ from cutline.predictions.read import score_like
 from cutline.predictions.schema import Choices
 
 from .estimators import Scorer
-from .frames import as_frame, as_series, is_frame, is_pandas
+from .frames import as_frame, as_series, collected, is_frame, is_pandas
 
 
 def predicted(analysis: Analysis, given: Choices, scorer: Scorer | None, data: Any) -> "pd.Series[Any] | pd.DataFrame":
@@ -38,7 +38,8 @@ def predicted(analysis: Analysis, given: Choices, scorer: Scorer | None, data: A
 
 def _scored(given: Choices, scorer: Scorer, data: Any) -> pl.DataFrame:
     """The estimator's outputs, under the names that they had, beside the features, which may hold the groups."""
-    outputs = dict(zip(given.scores or given.predicted or (), scorer.outputs(data), strict=True))
+    names, data = (*(given.scores or ()), *(given.predicted or ())), collected(data)
+    outputs = dict(zip(names, scorer.scores(data) + scorer.labels(data), strict=True))
     return pl.DataFrame((as_frame(data).to_dict() if is_frame(data) else {}) | outputs)
 
 

@@ -1,8 +1,8 @@
 """What `evaluate` returns."""
 
 import json
+from dataclasses import replace
 from functools import cached_property
-from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,6 +23,7 @@ from cutline.predictions.errors import listed, quoted
 
 from .estimators import Scorer
 from .keywords import in_keywords
+from .notebooks import can_show_widget
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,6 +39,10 @@ class Result:
     def __init__(self, analysis: Analysis, origin: Origin, scorer: Scorer | None) -> None:
         self._analysis, self._origin, self._scorer = analysis, origin, scorer
         self._latest: tuple[Analysis, dict[str, Any]] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """As it stands, without the widget, the cached numbers or the engine's table."""
+        return Result, (replace(self.analysis), Origin(self._origin.sources, self._origin.choices), self._scorer)
 
     @property
     def analysis(self) -> Analysis:
@@ -158,9 +163,9 @@ class Result:
 
         from .serving import dashboard_url
 
-        analysis = self.analysis
+        analysis, site = self.analysis, dashboard_url()
         query = hand_over(analysis.dataset.predictions, self._origin.sources, self._origin.choices)
-        return f"{dashboard_url()}?{urlencode(query | analysis.settings.spelled(DEFAULTS))}"
+        return f"{site}?{urlencode(query | analysis.settings.spelled(DEFAULTS))}"
 
     def __repr__(self) -> str:
         return short_report(self.analysis, self._headline)
@@ -171,14 +176,13 @@ class Result:
 
         return PanelWidget(self._analysis)
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         from cutline.components.reports.static import static_summary
 
         shown = {"text/plain": repr(self), "text/html": static_summary(self.analysis)}
-        if find_spec("anywidget") is None:
-            return shown
-        live: Any = self._widget._repr_mimebundle_(**options) or {}
-        return {**(live[0] if isinstance(live, tuple) else live), **shown}
+        live = self._widget._repr_mimebundle_(**options) if can_show_widget() else None
+        data, metadata = live or ({}, {})
+        return data | shown, metadata
 
 
 def _pick(found: dict[str, Any], name: str, kind: str) -> Any:

@@ -47,10 +47,11 @@ def assembled(
     refuse_unequal_indexes({"the data": data, **given})
     notes: tuple[str, ...] = ()
     if scorer:
-        outputs = scorer.outputs(data)
-        named = _beside_an_estimator(named, scorer, [add(column) for column in outputs])
+        scores = scorer.scores(data)
+        outputs = {"score": list(map(add, scores)), "predicted": list(map(add, scorer.labels(data)))}
+        named = _beside_an_estimator(named, scorer, outputs)
         if not any(named.get(name, False) is not False for name in _SET_THE_THRESHOLD):
-            named["threshold"], notes = scorer.start(data, outputs)
+            named["threshold"], notes = scorer.start(data, scores)
     if not columns:
         raise InputError("There is nothing to evaluate. Pass a frame or a path, or truth= and score=.")
     return joined(list(columns.values())), named, notes
@@ -83,19 +84,12 @@ def _columns_of(value: Any, role: str) -> dict[str, Any]:
     return {name if isinstance(name, str) and name else role: value}
 
 
-def _beside_an_estimator(options: dict[str, Any], scorer: Scorer, outputs: list[str]) -> dict[str, Any]:
+def _beside_an_estimator(options: dict[str, Any], scorer: Scorer, outputs: dict[str, list[str]]) -> dict[str, Any]:
     if "truth" not in options:
         raise InputError("estimator= needs the true labels, as truth=.")
     if clash := options.keys() & {"score", "predicted"}:
         raise InputError(f"estimator= gives the scores itself, so it cannot go with {min(clash)}=.")
     # The other columns are features, whatever they are called.
-    settled: dict[str, Any] = {
-        "score": "",
-        "predicted": "",
-        "model": "",
-        "weight": "",
-        "count": "",
-        "confidence": False,
-    }
-    settled["predicted" if scorer.method == "predict" else "score"] = outputs
+    settled: dict[str, Any] = {"model": "", "weight": "", "count": "", "confidence": False}
+    settled |= {role: names or "" for role, names in outputs.items()}
     return settled | options | ({} if scorer.positive is None else {"positive": str(scorer.pos_label)})

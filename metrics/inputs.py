@@ -11,6 +11,8 @@ _MOST_CODES = 64
 
 
 def _column(values: ArrayLike, name: str, length: int | None = None) -> Array:
+    if np.ma.is_masked(values):
+        raise InputError(f"{name} has missing values: some are masked.")
     column = np.asarray(values)
     if column.ndim != 1:
         raise InputError(f"{name} must be one column of values; its shape is {column.shape}.")

@@ -1,9 +1,9 @@
 """Every column of the user's file or frame, each read when it is first needed."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from threading import Lock
-from typing import Self
+from typing import Any, Self
 
 import polars as pl
 
@@ -27,6 +27,10 @@ class Table:
     @classmethod
     def of(cls, frame: pl.DataFrame) -> Self:
         return cls(tuple(frame.columns), lambda _: frame, _held=frame.to_dict())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickled table has every cell, since its file may be gone when it is loaded."""
+        return _unpickled, (self.frame(self.columns), self.written)
 
     def __getitem__(self, name: str) -> pl.Series:
         return self.frame([name]).to_series()
@@ -71,6 +75,10 @@ class Table:
     def held_bytes(self) -> int:
         own = sum(int(column.estimated_size()) for column in list(self._held.values()))
         return own + (self.written.held_bytes if self.written else 0)
+
+
+def _unpickled(frame: pl.DataFrame, written: Table | None) -> Table:
+    return replace(Table.of(frame), written=written)
 
 
 NO_COLUMNS = Table.of(pl.DataFrame())

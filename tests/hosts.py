@@ -20,7 +20,7 @@ _LAB_OPTIONS = (
 )
 
 
-def jupyter_lab(folder: Path, cells: Sequence[str]) -> Server:
+def jupyter_lab(folder: Path, cells: Sequence[str], *options: str) -> Server:
     """Serves a notebook of these cells at /lab/tree/n.ipynb, and keeps its settings in the folder."""
     blank: dict[str, object] = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
     notebook = {
@@ -32,7 +32,8 @@ def jupyter_lab(folder: Path, cells: Sequence[str]) -> Server:
     (folder / "n.ipynb").write_text(json.dumps(notebook))
     port = free_port()
     own = [f"--LabApp.{name}_dir={folder / name}" for name in ("workspaces", "user_settings")]
-    return Server([sys.executable, "-m", "jupyterlab", f"--port={port}", *_LAB_OPTIONS, *own], port, folder, folder)
+    command = [sys.executable, "-m", "jupyterlab", f"--port={port}", *_LAB_OPTIONS, *own, *options]
+    return Server(command, port, folder, folder)
 
 
 def run_cell(page: Page, place: int) -> None:

@@ -13,18 +13,17 @@ import streamlit as st
 from streamlit.components.v1 import declare_component
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.errors import StreamlitDuplicateElementKey
+from streamlit.runtime.scriptrunner_utils import script_run_context
 
 from cutline.analysis.analysis import Analysis
 
 from ..live.panel import encode
 from ..live.script import bundle, plotly_path
 from ..markup import scoped_stylesheet
-from ..shell.internals import running_fragment
 from .hosted import Hosted
 
 
-def panel(analysis: Analysis, key: str | None = None) -> float:
-    """Draws the panel and returns its threshold: among many classes the least confidence, and NaN without a slider."""
+def panel(analysis: Analysis, key: str | None = None) -> float | None:
     place, name = _place(key)
     hosted = _as_left(analysis, name)
     shown = hosted.panel
@@ -32,7 +31,10 @@ def panel(analysis: Analysis, key: str | None = None) -> float:
     with place:
         data = encode({"payload": msgspec.Raw(shown.payload), "cursor": cursor})
         _component()(data=data, key=f"{name}-panel", on_changes_change=lambda: None)  # declares the state
-    return shown.track.resting_at(hosted.analysis) if shown.track else math.nan
+    if shown.track is None:
+        return math.nan
+    has_several = hosted.analysis.positive is not None and hosted.analysis.policy.group_cuts
+    return None if has_several else shown.track.resting_at(hosted.analysis)
 
 
 def _place(key: str | None) -> tuple[DeltaGenerator, str]:
@@ -40,7 +42,7 @@ def _place(key: str | None) -> tuple[DeltaGenerator, str]:
     if key is not None:
         name = f"cutline-named-{key.encode().hex()}"  # a component's key cannot hold every character
         return st.container(key=name), name
-    fragment, runs_alone = running_fragment()
+    fragment, runs_alone = _running_fragment()
     fragments: dict[int, str | None] = st.session_state.setdefault("cutline-fragments", {})
     own = sorted(number for number, its in fragments.items() if its == fragment)
     for number in chain(own, count(len(fragments) if runs_alone else 0)):
@@ -49,6 +51,16 @@ def _place(key: str | None) -> tuple[DeltaGenerator, str]:
             fragments[number] = fragment
             return place, f"cutline-{number}"
     raise AssertionError
+
+
+def _running_fragment() -> tuple[str | None, bool]:
+    """The id of the fragment that is being drawn, and whether this run leaves the rest of the page as it is."""
+    context = script_run_context.get_script_run_ctx()
+    if context is None:
+        return None, False
+    if hasattr(context, "current_fragment_id"):  # older releases; Streamlit has no public name for it
+        return context.current_fragment_id, bool(context.fragment_ids_this_run)
+    return script_run_context.ThreadState.get().fragment_id, bool(context.fragment_ids_this_run)
 
 
 def _as_left(analysis: Analysis, name: str) -> Hosted:

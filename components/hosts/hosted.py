@@ -16,6 +16,7 @@ from cutline.topics.threshold.view import overview
 
 from ..live.panel import Panel, Section, panel_for
 
+_IN_VIEW = Markup('<p class="cl-muted"><b>{}</b> · {}</p>')
 _BACK = Markup('<p><button type="button" class="is-link" data-open="">← Back to all</button></p>')
 
 
@@ -43,7 +44,20 @@ class Hosted:
 
 def _first_screen(analysis: Analysis) -> Panel:
     if analysis.positive is None:
-        return first_page(analysis)
+        page = first_page(analysis)
+        return replace(page, sections=[_in_view(analysis), *page.sections])
     is_one_of_many = len(analysis.predictions.classes) > 2 or analysis.label is not None
     way_back = [Section(_BACK)] if is_one_of_many else []
-    return Panel([*way_back, *steering(analysis), overview(analysis), pins()], threshold_track(analysis))
+    sections = [_in_view(analysis), *way_back, *steering(analysis), overview(analysis), pins()]
+    return Panel(sections, threshold_track(analysis))
+
+
+def _in_view(analysis: Analysis) -> Section:
+    """The dashboard says this in its line above the panel."""
+    facts = [f"model {analysis.model.name}"] if len(analysis.predictions.models) > 1 else []
+    facts.append(analysis.rows_label)
+    if analysis.predictions.dropped:
+        facts.append(f"{analysis.predictions.dropped:,} left out")
+    if analysis.settings.is_restated and analysis.positive is not None:
+        facts.append("restated")
+    return Section(_IN_VIEW.format(analysis.predictions.name, " · ".join(facts)))

@@ -1,14 +1,25 @@
-"""Every use of Streamlit's private names. Try each of them when Streamlit is upgraded."""
+"""The dashboard's every use of Streamlit's private names. Try each of them when Streamlit is upgraded."""
 
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 from starlette.datastructures import MutableHeaders
-from streamlit import config, file_util, net_util
+from streamlit import __version__, config, file_util, net_util
 from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.scriptrunner_utils import script_run_context
 from streamlit.runtime.uploaded_file_manager import UploadedFile as UploadedFile
+
+from cutline.metrics import InputError
+
+TESTED_WITH = "1.69"
+
+
+def require_tested_streamlit() -> None:
+    if not __version__.startswith(f"{TESTED_WITH}."):
+        raise InputError(
+            f"The dashboard needs Streamlit {TESTED_WITH}, and this is {__version__}. evaluate() and panel() work as "
+            f'they are. For the dashboard: pip install "streamlit=={TESTED_WITH}.*"'
+        )
 
 
 def release_uploads(uploads: Iterable[UploadedFile]) -> None:
@@ -25,16 +36,6 @@ def pass_xsrf_check(headers: MutableHeaders) -> None:
 
     headers["x-xsrftoken"] = token = generate_xsrf_token_string()
     headers["cookie"] = "; ".join([*headers.getlist("cookie"), f"{XSRF_COOKIE_NAME}={token}"])
-
-
-def running_fragment() -> tuple[str | None, bool]:
-    """The id of the fragment that is being drawn, and whether this run leaves the rest of the page as it is."""
-    context = get_script_run_ctx()
-    if context is None:
-        return None, False
-    if hasattr(context, "current_fragment_id"):  # older releases, in which `cutline.panel` also runs
-        return context.current_fragment_id, bool(context.fragment_ids_this_run)
-    return script_run_context.ThreadState.get().fragment_id, bool(context.fragment_ids_this_run)
 
 
 def stop_outside_look_ups() -> None:

@@ -106,3 +106,19 @@ def test_a_lazy_frame_is_run_once():
     result = cutline.evaluate(shuffled, truth="y", estimator=model)
     assert result.matrix == confusion_matrix(Y, model.predict(X)).tolist()
     assert result.predict(rows.lazy()).tolist() == model.predict(X).tolist()
+
+
+class Partial(LogisticRegression):
+    def predict(self, rows):
+        return self.classes_[(self.predict_proba(rows) * [1, 3, 1]).argmax(axis=1)]
+
+
+@pytest.mark.parametrize("model", [KNeighborsClassifier(2), Partial()], ids=["ties", "not the most probable"])
+def test_among_many_classes_too_the_matrix_is_that_of_predict(model):
+    features, places = make_classification(300, 6, n_informative=4, n_classes=3, random_state=0)
+    truth = np.array(["c10", "c2", "c9"])[places]  # scikit-learn and Cutline put these in different orders
+    result = cutline.evaluate(features, truth=truth, estimator=model.fit(features, truth))
+    assert result.matrix == confusion_matrix(truth, model.predict(features), labels=["c2", "c9", "c10"]).tolist()
+    assert result.predict(features).tolist() == model.predict(features).tolist()
+    one = cutline.evaluate(features, truth=truth, estimator=model, positive="c9", threshold=0.3)
+    assert one.matrix == confusion_matrix(truth == "c9", model.predict_proba(features)[:, 2] >= 0.3).tolist()

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+import cutline
 from tests.browser import actions as do
 from tests.hosts import jupyter_lab, plain_app, run_cell, shut_down
 
@@ -45,9 +46,27 @@ def test_in_jupyterlab(new_page, tmp_path):
         page = new_page(f"{server.url}/lab/tree/n.ipynb", viewport={"width": 1366, "height": 2000})
         run_cell(page, 0)
         chosen = steer_the_first(page)
+        page.screenshot(path="/tmp/hosts-lab.png")
         run_cell(page, 1)
         expect(page.get_by_text(f"Chosen: {chosen} 0.5")).to_be_visible()
         shut_down(server, page)
+
+
+def test_open_goes_through_the_proxy_of_a_hub(new_page, tmp_path, monkeypatch):
+    """The hub is its variable and the header that it adds; jupyter-server-proxy is real."""
+    prefix = "/user/ann@team.test/"
+    monkeypatch.setenv("JUPYTERHUB_SERVICE_PREFIX", prefix)
+    address = cutline.evaluate(do.EXAMPLES / "deliveries.csv").open()
+    options = (f"--ServerApp.base_url={prefix}", "--ServerApp.allow_remote_access=True")
+    with jupyter_lab(tmp_path, [], *options) as server:
+        page = new_page(f"http://team.test:{server.port}{address}", extra_http_headers={"X-Forwarded-Proto": "http"})
+        do.expect_counts(page, [162, 13, 33, 17])
+        expect(page.locator("[role=figure] .main-svg").first).to_be_visible()
+        do.open_tab(page, "Rows")
+        expect(page.get_by_role("button", name="Download these rows")).to_be_visible()
+        (cookie,) = (cookie for cookie in page.context.cookies() if cookie["name"] == "cutline_owner")
+        assert address.startswith(f"{cookie['path']}/?")
+        page.close()
 
 
 def test_in_a_plain_streamlit_app(new_page, tmp_path):

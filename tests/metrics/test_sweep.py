@@ -146,6 +146,8 @@ def test_restating_is_reweighting_the_classes():
         (["a", float("nan")], [0.1, 0.2], {"positive": "a"}, "y_true has missing values"),
         (pd.Series([True, None], dtype="boolean"), [0.1, 0.2], {}, "y_true has missing values"),
         ([0, 1], [0.1, np.nan], {}, "y_score has missing or infinite values"),
+        ([0, 1], np.ma.array([0.1, 0.2], mask=[0, 1]), {}, "y_score has missing values: some are masked"),
+        (np.ma.array([False, True], mask=[0, 1]), [0.1, 0.2], {}, "y_true has missing values: some are masked"),
         ([0, 1], ["low", "high"], {}, "must hold numbers only"),
         ([0, 1], [[0.9, 0.1], [0.2, 0.8]], {}, "must be one column"),
         ([0, 1, 1], [0.1, 0.2], {}, "y_true has 3 values, but y_score has 2"),

@@ -48,7 +48,9 @@ def converted_like(files: Files, like: Predictions) -> Predictions:
         return replace(column, values=from_percent(values) if column.is_percent and is_bare else values)
 
     def predicted(model: Model) -> Array | None:
-        if model.score or model.class_scores:
+        # Among many classes, the model's own answer need not be its highest score.
+        has_answer = len(like.classes) > 2 and model.predicted_column in files.columns
+        if (model.score or model.class_scores) and not has_answer:
             return None
         if like.labels or not model.predicted_column:
             raise InputError(f"{quoted(model.name)} gives no scores, so there is no threshold to apply.")

@@ -46,7 +46,6 @@ def test_in_jupyterlab(new_page, tmp_path):
         page = new_page(f"{server.url}/lab/tree/n.ipynb", viewport={"width": 1366, "height": 2000})
         run_cell(page, 0)
         chosen = steer_the_first(page)
-        page.screenshot(path="/tmp/hosts-lab.png")
         run_cell(page, 1)
         expect(page.get_by_text(f"Chosen: {chosen} 0.5")).to_be_visible()
         shut_down(server, page)

@@ -53,6 +53,7 @@ def test_in_jupyterlab(new_page, tmp_path):
 
 def test_open_goes_through_the_proxy_of_a_hub(new_page, tmp_path, monkeypatch):
     """The hub is its variable and the header that it adds; jupyter-server-proxy is real."""
+    pytest.importorskip("jupyter_server_proxy")
     prefix = "/user/ann@team.test/"
     monkeypatch.setenv("JUPYTERHUB_SERVICE_PREFIX", prefix)
     address = cutline.evaluate(do.EXAMPLES / "deliveries.csv").open()

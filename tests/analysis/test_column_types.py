@@ -86,7 +86,8 @@ def test_many_blank_amounts_are_asked_about():
 
 
 @pytest.mark.parametrize("descends", [False, True])
-def test_a_sort_that_looks_at_few_rows_agrees_with_a_whole_one(descends):
+def test_a_sort_that_looks_at_few_rows_agrees_with_a_whole_one(descends, monkeypatch):
+    monkeypatch.setattr("cutline.topics.rows.listing._SAMPLE_ROWS", 150)
     ages = pl.Series(np.random.default_rng(0).choice([*range(30), np.nan], 400), nan_to_null=True)
     predictions = with_column("age", ages.cast(pl.String).fill_null(""))
     first = Listing(analyse(predictions, cell="all", sort="-" * descends + "age")).first(25)

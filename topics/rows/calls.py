@@ -1,7 +1,7 @@
 """What became of each row, beside the file's own columns."""
 
 from collections.abc import Callable, Collection, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import polars as pl
@@ -39,13 +39,15 @@ class Calls:
             judged = analysis.two_class
             self.rows, self.names = judged.rows, list(analysis.names)
             self.truth, self.actions = judged.truth.view(np.int8), analysis.outcomes.actions
-            self.predicted = final_calls(self.truth, self.actions)
             self.scores = judged.values if judged.score else None
         else:
             many = analysis.many_class
             self.rows, self.names = many.rows, list(self.predictions.classes)
-            self.truth, self.predicted, self.scores = many.truth, many.predicted, many.confidence
-            self.actions = self.predicted
+            self.truth, self.actions, self.scores = many.truth, many.predicted, many.confidence
+
+    @cached_property
+    def predicted(self) -> Array:
+        return final_calls(self.truth, self.actions) if self.is_two_class else self.actions
 
     def in_cell(self, truth: int, predicted: int) -> Mask:
         return np.asarray((self.truth == truth) & (self.predicted == predicted))
@@ -200,4 +202,9 @@ def _of_codes(names: Sequence[str], codes: Array) -> LazyColumn:
 
 def _named(names: Sequence[str], codes: Array) -> pl.Series:
     """A byte or two for each row, where text would take sixteen."""
-    return pl.Series(names, dtype=pl.Enum(list(dict.fromkeys(names)))).gather(codes)
+    return _as_enum(tuple(names)).gather(codes)
+
+
+@lru_cache(maxsize=16)  # making the type takes longer than a page of rows does
+def _as_enum(names: tuple[str, ...]) -> pl.Series:
+    return pl.Series(names, dtype=pl.Enum(list(dict.fromkeys(names))))

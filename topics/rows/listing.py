@@ -20,7 +20,7 @@ from .changes import change_in
 ALL, MISTAKES, REVIEW = "all", "mistakes", "review"  # beside the cells, the other values of Settings.cell
 _MOST_COLUMNS = 120  # of the file's own on screen, unless more are asked for
 _MOST_CELLS = 10**8  # which a long file reaches with fewer columns
-_SAMPLE_ROWS = 50_000
+_SAMPLE_ROWS = 20_000
 
 
 class Listing:
@@ -193,14 +193,20 @@ def _sort_key(cells: pl.Series) -> pl.Series:
     return cells if is_ordered else as_text(cells).str.to_lowercase()
 
 
+def _contenders(cells: pl.Series, chosen: Mask, descends: bool, limit: int) -> Array:
+    """Any rows give a bound on the last of the first, and only those that beat it can displace them."""
+    sample = cells.head(_SAMPLE_ROWS).filter(chosen[:_SAMPLE_ROWS]).drop_nulls()
+    if not cells.dtype.is_numeric() or len(sample := sample.drop_nans()) <= limit:
+        return np.flatnonzero(chosen)
+    bound = sample.top_k(limit).min() if descends else sample.bottom_k(limit).max()
+    head, rest = cells.head(_SAMPLE_ROWS), cells.slice(_SAMPLE_ROWS)
+    is_near = (head >= bound, rest > bound) if descends else (head <= bound, rest < bound)
+    places = pl.concat(is_near).arg_true().to_numpy().astype(np.intp)
+    return places[chosen[places]]
+
+
 def _first_by(cells: pl.Series, chosen: Mask, descends: bool, limit: int) -> Array:
-    if cells.dtype.is_numeric() and np.count_nonzero(chosen[:_SAMPLE_ROWS]) > limit:
-        # Any rows give a bound on the last of the first, which spares sorting the rest.
-        sample = cells.head(_SAMPLE_ROWS).filter(chosen[:_SAMPLE_ROWS]).drop_nulls().drop_nans()
-        if len(sample) > limit:
-            bound = sample.top_k(limit).min() if descends else sample.bottom_k(limit).max()
-            chosen = chosen & (cells >= bound if descends else cells <= bound).fill_null(False).to_numpy()
-    places = np.flatnonzero(chosen)
+    places = _contenders(cells, chosen, descends, limit)
     key = _sort_key(cells.gather(places))
     keyed = pl.LazyFrame({"key": key.fill_nan(None) if key.dtype.is_float() else key, "place": places})
     ordered = keyed.sort("key", "place", descending=[descends, False], nulls_last=True).head(limit)

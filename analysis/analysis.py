@@ -23,7 +23,8 @@ class Analysis(View):
     def outcomes_at(self, at: At, cases: TwoClass | None = None) -> Outcomes:
         """On the rows in view, or on another model's, restated as the settings say."""
         cases = cases or self.two_class
-        return Outcomes(self.dataset, cases, self.population.multipliers(cases.curve), self.settings.stakes, at)
+        multipliers, extremes = self.population.multipliers(cases.curve), self.population.extremes(cases.curve)
+        return Outcomes(self.dataset, cases, multipliers, self.settings.stakes, at, extremes)
 
     @cached_property
     def outcomes(self) -> Outcomes:
@@ -124,6 +125,10 @@ class Analysis(View):
         chosen_on = self.chosen_on
         if not chosen_on.rows:
             return Best(None, f"There are no {chosen_on.scope} to choose a threshold on.")
+        if chosen_on.two_class.unseen:
+            return Best(
+                None, "No threshold can be chosen while a range of scores has no truths. Audit some of its rows."
+            )
         best = best_for(chosen_on.two_class, self.aim)
         if chosen_on is self:
             return best
@@ -180,6 +185,8 @@ class Analysis(View):
             return f"The bands of {quoted(banded[0])} depend on this file, so they cannot have their own thresholds."
         if self._held_by_group:
             return ""
+        if self.settings.goal and self.chosen_on.rows and self.chosen_on.two_class.unseen:
+            return self.best.shortfall
         if not self.settings.goal:
             return "A threshold for each group needs a goal to choose it by."
         if not self.chosen_on.rows:

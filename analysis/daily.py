@@ -1,6 +1,6 @@
 """What a policy did on each day, to the rows with a truth and to those without. Changes are judged on this."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from .two_class import TwoClass, among
 
 _NO_DATE = np.iinfo(np.int64).min
 _TRUTHS = BLANK + 1
+_CHUNK = 1 << 17  # keeps temporaries in the processor's cache
 
 
 class _Placed(NamedTuple):
@@ -31,6 +32,7 @@ class _Placed(NamedTuple):
 class Daily:
     labelled: TwoClass
     unlabelled: TwoClass | None
+    as_read: TwoClass  # the labelled rows, without any weights by which they stand for the unlabelled
 
     @property
     def _parts(self) -> list[TwoClass]:
@@ -41,11 +43,11 @@ class Daily:
         """Those on which there are rows, ascending."""
         found = [np.zeros(0, dtype=np.int64)]
         for part in self._parts:
-            days = _day_numbers(part)
-            days = days if days.min(initial=0) != _NO_DATE else days[days != _NO_DATE]
-            if len(days):
-                first = days.min()
-                found.append(first + np.flatnonzero(np.bincount(days - first)))
+            for chunk in _day_numbers(part):
+                days = chunk if chunk.min(initial=0) != _NO_DATE else chunk[chunk != _NO_DATE]
+                if len(days):
+                    first = days.min()
+                    found.append(first + np.flatnonzero(np.bincount(days - first)))
         return np.unique(np.concatenate(found)).astype("datetime64[D]")
 
     @property
@@ -61,10 +63,22 @@ class Daily:
         firsts *= self._buckets * _TRUTHS
         found = []
         for part, buckets in zip(self._parts, self._buckets_of_rows(), strict=True):
-            places = firsts.take(np.maximum(_day_numbers(part), before) - before)
+            places = np.concatenate([firsts.take(np.maximum(chunk, before) - before) for chunk in _day_numbers(part)])
             places += part.truth if part is self.labelled else BLANK
-            found.append(_Placed(part, places + buckets * np.int32(_TRUTHS), _sums(part)))
+            places += buckets * np.int32(_TRUTHS)
+            found.append(_Placed(part, places, _sums(part)))
+        if self.as_read is not self.labelled:
+            found.append(self._stood_for(found[0]))
         return found
+
+    def _stood_for(self, labelled: _Placed) -> _Placed:
+        """What the weights add to the rows with a truth comes off the blanks, so that each case counts once."""
+        own, weighted = (
+            [np.ones(len(labelled.places)) if column is None else column for column in sums]
+            for sums in (_sums(self.as_read), labelled.sums)
+        )
+        weight, cases, squares = (before - after for before, after in zip(own, weighted, strict=True))
+        return _Placed(self.labelled, labelled.places - self.labelled.truth + BLANK, (weight, cases, squares))
 
     def _buckets_of_rows(self) -> Sequence[Array | int]:
         codes = [own.codes[part.rows] for part in self._parts if (own := part.predictions.clusters)]
@@ -75,35 +89,39 @@ class Daily:
 
     def tally(self, whole: Outcomes, least_action: int) -> Tally:
         """For each day and bucket, where a case counts as flagged from this action up."""
-        return self._tally([whole.on(part).actions >= least_action for part in self._parts], 2)
+        return self._tally(lambda cases: whole.on(cases).actions, floats([least_action]))
 
     def by_score(self, cuts: Floats) -> Tally:
         """The same with a band of scores in place of the call: from each cut up to the next."""
-        bands = []
-        for part in self._parts:
-            values = part.values
-            bands.append(sum((is_flagged(values, cut).view("u1") for cut in cuts[1:]), np.zeros(len(values), "u1")))
-        return self._tally(bands, len(cuts))
+        return self._tally(lambda cases: cases.values, cuts[1:])
 
-    def _tally(self, codes: Sequence[Array], count: int) -> Tally:
-        tables = np.zeros((3, len(self.dates) + 1, self._buckets, _TRUTHS, count))
-        for placed, own in zip(self._placed, codes, strict=True):
-            cells = np.multiply(placed.places, count, dtype=np.intp)
-            cells += own
+    def _tally(self, values_of: Callable[[TwoClass], Array], cuts: Floats) -> Tally:
+        """The last axis has the number of cuts that a row's value reaches."""
+        tables = np.zeros((3, len(self.dates) + 1, self._buckets, _TRUTHS, len(cuts) + 1))
+        size, step = tables[0].size, max(_CHUNK, tables[0].size)
+        for placed in self._placed:
+            values = values_of(placed.cases)
             distinct = {id(column): column for column in placed.sums}  # most often all three are the same
-            summed = {name: np.bincount(cells, column, tables[0].size) for name, column in distinct.items()}
+            summed = {name: np.zeros(size) for name in distinct}
+            for rows in (slice(start, start + step) for start in range(0, len(values), step)):
+                cells = np.multiply(placed.places[rows], len(cuts) + 1, dtype=np.intp)
+                cells += sum(is_flagged(values[rows], cut).view("u1") for cut in cuts)
+                for name, column in distinct.items():
+                    summed[name] += np.bincount(cells, among(column, rows), size)
             tables += np.reshape([summed[id(column)] for column in placed.sums], tables.shape)
         return Tally(*tables[:, :-1])
 
 
 @kept
-def daily_of(labelled: TwoClass, unlabelled: TwoClass | None = None) -> Daily:
-    return Daily(labelled, unlabelled)
+def daily_of(labelled: TwoClass, unlabelled: TwoClass | None, as_read: TwoClass | None = None) -> Daily:
+    return Daily(labelled, unlabelled, as_read or labelled)
 
 
-def _day_numbers(part: TwoClass) -> Array:
+def _day_numbers(part: TwoClass) -> list[Array]:
+    """Since 1970, in chunks."""
     assert part.predictions.times is not None
-    return part.predictions.times[part.rows].view(np.int64)
+    days = part.predictions.times[part.rows].view(np.int64)
+    return np.split(days, range(_CHUNK, len(days), _CHUNK))
 
 
 def _sums(part: TwoClass) -> tuple[Floats | None, Floats | None, Floats | None]:

@@ -27,7 +27,7 @@ COSTS = (
     *("share_fp", "share_fn", "share_tp", "share_tn"),
     *("cost_review", "unit"),
 )
-ROWS = ("where", "all_parts", "called")
+ROWS = ("where", "all_parts", "called", "labelled_by")
 PARTS = ("report_on", "choose_on", "where")
 READING = ("is_confidence", "day_first", "blank_amounts", "no_truth", "expected_truths")
 

@@ -22,6 +22,7 @@ from .policy import Cut
 from .saved_decision import applied, choices_for, settings_of, with_class_renamed, with_groups_renamed
 from .settings import DEFAULTS, Settings
 from .switching import switched
+from .unfair import require_fair_sample
 
 # Each option that says how to read the data, and its field of Choices.
 READING = {role.option: role.field for role in ROLES.values()} | {
@@ -42,7 +43,7 @@ _REPEATED = {role.option for role in ROLES.values() if role.is_repeated} | {
     "no_truth",
 }
 _OF_THE_POLICY = ("threshold", "review_from", "goal", "reverse", "reverse_model", "recalibrate", "per_group")
-_NEED_A_CLASS = ("prevalence", "volume", "cost_review", "cost_fp", "cost_fn")
+_NEED_A_CLASS = ("prevalence", "volume", "cost_review", "cost_fp", "cost_fn", "margin")
 
 Options = Mapping[str, Any]
 
@@ -91,6 +92,7 @@ def analyse(origin: Origin, options: Options) -> Analysis:
         analysis = _with_reversals(analysis, given.get("reverse_model", ()), is_every=settings.reverse)
     _ = analysis.choose_on  # refuses a part that the data lacks
     analysis.require_rows()
+    require_fair_sample(analysis)
     _refuse_what_cannot_apply(analysis, given)
     return _with_thresholds(analysis)
 
@@ -131,6 +133,7 @@ def _by_decision(origin: Origin, given: Options, choices: Choices, changes: Opti
         settings = replace(settings, positive=saved.policy.positive)
     analysis = applied(saved, Dataset(predictions), settings)
     analysis.require_rows()
+    require_fair_sample(analysis)
     return analysis
 
 

@@ -16,11 +16,12 @@ from cutline.metrics.inference.effective import effective
 from cutline.metrics.intervals import curve_intervals, threshold_intervals
 from cutline.metrics.registry import CURVE_METRICS, METRICS
 from cutline.metrics.restating import AS_OBSERVED, Multipliers, multiplied, restated_evidence
+from cutline.metrics.truths.prevalence import widest
 from cutline.predictions.model import Categories
 
 from .dataset import Dataset
 from .memo import kept
-from .policy import FLAG, REVIEW, Cut, Policy
+from .policy import FLAG, PASS, REVIEW, Cut, Policy
 from .two_class import TwoClass, parts_of
 
 Intervals = dict[str, tuple[Floats, Floats]]
@@ -40,6 +41,7 @@ class Outcomes:
     multipliers: Multipliers
     stakes: Stakes
     at: At
+    extremes: tuple[Multipliers, ...] = ()  # where the prevalence is an estimate, those at the ends of its interval
 
     def on(self, cases: TwoClass) -> Self:
         """The same policy on other rows, restated alike."""
@@ -50,7 +52,7 @@ class Outcomes:
 
     @property
     def as_observed(self) -> Self:
-        return replace(self, multipliers=AS_OBSERVED)
+        return replace(self, multipliers=AS_OBSERVED, extremes=())
 
     def by(self, categories: Categories) -> "Breakdown":
         parts = parts_of(self.cases, categories)
@@ -131,7 +133,11 @@ class Outcomes:
     def score_intervals(self, keys: Iterable[str] | None = None) -> Intervals:
         """Those of `point.scores`, in which only the cost allows for review."""
         curve, threshold, review_from = self.swept
-        return threshold_intervals(curve, threshold, self.stakes, keys, review_from)
+        if not self.extremes:
+            return threshold_intervals(curve, threshold, self.stakes, keys, review_from)
+        each = [replace(self, multipliers=own, extremes=()) for own in (self.multipliers, *self.extremes)]
+        keys = None if keys is None else list(keys)
+        return widest([(own.score_intervals(keys), own.counts) for own in each], self.stakes)
 
     @property
     def held_out(self) -> Self:
@@ -143,7 +149,7 @@ class Outcomes:
 
     @property
     def curve_intervals(self) -> dict[str, tuple[float, float]]:
-        return _curve_intervals(self.cases, self.held_out.curve) if self.cases.score else {}
+        return _curve_intervals(self.cases, self.held_out.curve) if self.cases.score and not self.cases.unseen else {}
 
     @property
     def cut(self) -> Cut | None:
@@ -193,7 +199,8 @@ def _actions(cases: TwoClass, policy: Policy, groups: Categories | None) -> Arra
 
 @kept
 def _swept_actions(cases: TwoClass, policy: Policy, groups: Categories) -> Sweep:
-    return replace(cases.sweep_of(_actions(cases, policy, groups).astype(np.float32)), is_raw=True)
+    curve = cases.sweep_of(_actions(cases, policy, groups).astype(np.float32))
+    return replace(curve, is_raw=True, unseen=cases.unseen and (PASS, FLAG))
 
 
 @kept

@@ -1,6 +1,6 @@
 """Which rows are counted, and what population they are to stand for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cutline.metrics import InputError, Sweep
 from cutline.metrics.restating import AS_OBSERVED, Multipliers
@@ -24,6 +24,10 @@ class Population:
     parts: Parts = ()
     prevalence: float | None = None
     volume: float | None = None
+    plausible: tuple[float, ...] = ()  # where the prevalence is an estimate, the ends of its interval
+
+    def extremes(self, seen: Sweep) -> tuple[Multipliers, ...]:
+        return tuple(replace(self, prevalence=end).multipliers(seen) for end in self.plausible)
 
     def multipliers(self, seen: Sweep) -> Multipliers:
         if self.prevalence is None and self.volume is None:

@@ -1,6 +1,7 @@
 """What the policy did on the rows in view, as observed: the results that a decision keeps, and is checked by."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,13 +12,14 @@ from cutline.predictions.convert.rows import NO_TRUTH
 from .analysis import Analysis
 from .daily import daily_of
 from .decision_file import SavedResults
+from .memo import Memo
 from .outcomes import Outcomes
 from .policy import FLAG
-from .unlabelled import unlabelled_in_view
+from .unlabelled import not_stood_for
 
 
 def results_of(analysis: Analysis) -> SavedResults:
-    judged, outcomes = analysis.two_class, analysis.outcomes.as_observed
+    judged, outcomes = analysis.two_class, _seen(analysis)
     point = outcomes.point
     unlabelled, flagged = _unlabelled(analysis)
     roc_auc = judged.held_out.curve.roc_auc
@@ -36,6 +38,12 @@ def results_of(analysis: Analysis) -> SavedResults:
     )
 
 
+def _seen(analysis: Analysis) -> Outcomes:
+    """Cases for which no row stands are kept beside the matrix, as blanks."""
+    seen = analysis.outcomes.as_observed
+    return seen.on(replace(seen.cases, unseen=None, memo=Memo(8))) if seen.cases.unseen else seen
+
+
 def as_sample(results: SavedResults) -> Sample:
     tn, fp, fn, tp = np.ravel(results.matrix)
     counts = Counts.of(tn=tn, fp=fp, fn=fn, tp=tp)
@@ -44,7 +52,7 @@ def as_sample(results: SavedResults) -> Sample:
 
 def _unlabelled(analysis: Analysis) -> tuple[float, float | None]:
     """The cases with no truth, and those of them that are flagged. Older stored copies lack their scores."""
-    predictions, waiting = analysis.predictions, unlabelled_in_view(analysis)
+    predictions, waiting = analysis.predictions, not_stood_for(analysis)
     if waiting is None:
         left_out = sum(entry.count for entry in predictions.left_out if entry.reason == NO_TRUTH)
         return round(left_out * analysis.two_class.curve.total / predictions.rows), None if left_out else 0
@@ -55,9 +63,9 @@ def _unlabelled(analysis: Analysis) -> tuple[float, float | None]:
 
 
 def _spreads(analysis: Analysis) -> dict[str, Spread]:
-    seen = analysis.outcomes.as_observed
+    seen = _seen(analysis)
     curve, thresholds, _ = seen.swept
-    daily = None if analysis.predictions.times is None else daily_of(seen.cases, unlabelled_in_view(analysis))
+    daily = None if analysis.predictions.times is None else daily_of(seen.cases, not_stood_for(analysis))
     if daily is None or not len(daily.dates):
         return spreads_of(curve, thresholds.item(), None, None)
     return spreads_of(curve, thresholds.item(), daily.dates, daily.tally(seen, FLAG))

@@ -47,6 +47,8 @@ class Settings:
     report_on: str = ""
     choose_on: str = ""
     all_parts: bool = False  # count training, validation and test rows together
+    labelled_by: Literal["", "score", "class", "chance"] = ""  # how the rows that have a truth were picked
+    margin: float | None = None  # to which more truths are to narrow the intervals
 
     positive: str = ""  # a class, or one of many labels
     model: str = ""
@@ -117,6 +119,8 @@ class Settings:
             parse_requirement(limit)
         if not 0 <= (self.review_limit or 0) < math.inf:
             raise InputError(f"The limit on reviews cannot be negative or infinite; it is {self.review_limit:g}.")
+        if self.margin is not None and not 0.0001 <= self.margin < 0.5:
+            raise InputError(f"A margin must be from 0.0001 up to 0.5 (0.03 means 3 points), not {self.margin:g}.")
         if max(len(self.where), len(self.limits), len(self.require)) > MOST_CONDITIONS:
             raise InputError(f"A filter or a goal can have up to {MOST_CONDITIONS} conditions.")
         pinned = [*self.pins, *filter(None, [self.held])]
@@ -166,7 +170,7 @@ class Settings:
     @property
     def steady(self) -> Self:
         """Without what changes from moment to moment: the key under which slow work is cached."""
-        passing = ("threshold", "confidence", "pins", "cells", "positives_first", "presented", "reason")
+        passing = ("threshold", "confidence", "pins", "cells", "positives_first", "presented", "reason", "margin")
         return self.without(
             (*passing, "review_from", "dialect", "staged", "rank_by", "rival", "cell", "search", "sort", "changed")
         )

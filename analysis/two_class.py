@@ -39,6 +39,7 @@ class TwoClass:
     rows: Rows
     whole: "TwoClass | None" = None  # the same on every row, which settles the scale for any part of them
     memo: Memo = field(default_factory=lambda: Memo(48))
+    unseen: tuple[float, float] | None = None  # as in a Sweep
 
     @classmethod
     def of(cls, predictions: Predictions, model: Model, positive: int, reverse: bool) -> Self:
@@ -76,6 +77,10 @@ class TwoClass:
 
     def on(self, rows: Rows, memo_size: int = 8) -> Self:
         return self if rows is self.rows else replace(self, rows=rows, whole=self.whole or self, memo=Memo(memo_size))
+
+    def weighted_by(self, weights: Floats | None) -> Self:
+        """`weights` has an entry for each row of the predictions."""
+        return replace(self, predictions=replace(self.predictions, weights=weights), memo=Memo(48))
 
     def within(self, chosen: Mask | None) -> Self:
         """`chosen` has an entry for each row of the predictions."""
@@ -129,7 +134,7 @@ class TwoClass:
         def sort() -> Sweep:
             curve = self.sweep_of(self.values)
             is_raw = curve.is_probability and (self.is_logit or (self.whole is not None and not self.is_probability))
-            return replace(curve, is_raw=True) if is_raw else curve
+            return replace(curve, is_raw=is_raw, unseen=self.unseen) if is_raw or self.unseen else curve
 
         return self._curves(None, sort)
 

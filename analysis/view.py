@@ -9,15 +9,18 @@ import numpy as np
 
 from cutline.metrics import InputError
 from cutline.metrics.arrays import Mask
+from cutline.metrics.truths.prevalence import for_restating
 from cutline.predictions.errors import counted
+from cutline.predictions.groups import MISSING_GROUP
 from cutline.predictions.model import Model, Predictions
 
 from .clusters import cluster_words, count_among
 from .conditions import Condition, filter_columns, in_words, parse_conditions
-from .dataset import Dataset
+from .dataset import Dataset, rows_in_view
 from .decision_file import SavedDecision, parse_decision
 from .grouping import Grouping
 from .many_class import ManyClass
+from .memo import kept
 from .population import EmptySelectionError, Parts, Population, part_name, parts_chosen_on, parts_reported
 from .scale import Recalibration, Scale
 from .settings import Settings, Shelved
@@ -38,8 +41,12 @@ class View:
         return self.settings.positive if self.settings.positive in self.dataset.predictions.labels else None
 
     @property
+    def _weighted(self) -> Dataset:
+        return self.dataset.by_score if self.settings.labelled_by == "score" else self.dataset
+
+    @property
     def _in_hand(self) -> Dataset:
-        return self.dataset if self.label is None else self.dataset.for_label(self.label)
+        return self._weighted if self.label is None else self._weighted.for_label(self.label)
 
     @property
     def predictions(self) -> Predictions:
@@ -150,7 +157,23 @@ class View:
 
     @property
     def population(self) -> Population:
-        return Population(self.settings.where, self.report_on, self.settings.prevalence, self.settings.volume)
+        settings = self.settings
+        if settings.prevalence is None and (estimate := (self.scale_of or self).estimated_prevalence):
+            return Population(settings.where, self.report_on, estimate[0], settings.volume, estimate[1:])
+        return Population(settings.where, self.report_on, settings.prevalence, settings.volume)
+
+    @cached_property
+    def estimated_prevalence(self) -> tuple[float, float, float] | None:
+        """Where truths went by class, that of the rows with none, and the ends of its interval."""
+        blank = self.predictions.unlabelled
+        if self.settings.labelled_by != "class" or not blank or self.positive is None or not self.rows:
+            return None
+        plain = self._in_hand.two_class(replace(self.scale_for(self.model), recalibration=None), *self._rows)
+        return _prevalence_among(plain, blank, self.label, *self._rows)
+
+    @property
+    def _rows(self) -> tuple[tuple[str, ...], Parts]:
+        return self.settings.where, self.report_on
 
     @cached_property
     def group_columns(self) -> tuple[str, ...]:
@@ -259,7 +282,7 @@ class View:
         if self.predictions.labels:
             raise InputError(self._needs_one)
         self.require_rows()
-        return self.dataset.many_class(model.name, self.settings.where, self.report_on)
+        return self._weighted.many_class(model.name, self.settings.where, self.report_on)
 
     @property
     def _needs_one(self) -> str:
@@ -293,3 +316,11 @@ class View:
     @property
     def has_scores(self) -> bool:
         return bool(self.model.score or self.model.class_scores or self.model.confidence)
+
+
+@kept
+def _prevalence_among(
+    cases: TwoClass, blank: Predictions, label: str | None, where: tuple[str, ...], parts: Parts
+) -> tuple[float, float, float] | None:
+    others = cases.for_other_rows(blank, label).within(rows_in_view(blank, where, parts and (*parts, MISSING_GROUP)))
+    return for_restating(cases.curve, others.curve, cases.start) if others.has_cases else None

@@ -54,6 +54,8 @@ def evaluate(
         The truth's values that mean "not known"; "" says that each is a class.
     where, choose_on, report_on
         Only these rows, such as "age>=40"; the parts of the split on which a goal is chosen and reported.
+    labelled_by, margin
+        How the rows with a truth were picked: by "score", "class" or "chance"; the ± that more truths are to reach.
     threshold, review_from, reverse, reverse_model, recalibrate
         Flag when score >= threshold, and review from a lower one; low scores mean positive; map scores to chances.
     goal, reason, per_group, review_limit, beta

@@ -41,6 +41,8 @@ class Keywords(TypedDict, total=False):
     where: str | Sequence[str] | None
     choose_on: Any
     report_on: Any
+    labelled_by: Literal["score", "class", "chance"] | None
+    margin: float | None
     threshold: float | None
     review_from: float | None
     reverse: bool | None
@@ -83,7 +85,7 @@ def in_keywords() -> Iterator[None]:
     try:
         yield
     except AmbiguousError as error:
-        message = f"{_respelled(str(error))} Say which with {_KEYWORD_FOR[error.field]}=."
+        message = f"{_respelled(str(error))} Say which with {_KEYWORD_FOR.get(error.field, error.field)}=."
         raise AmbiguousError(message, error.field, error.candidates) from None
     except InputError as error:
         error.args = (_respelled(str(error)),)

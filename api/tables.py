@@ -11,6 +11,7 @@ from cutline.components.render.frames import as_frame
 from cutline.components.reports.chapters import chapters_of, report_of, tables_in
 from cutline.components.reports.tables import thresholds_table
 from cutline.topics.rows.calls import rows_table
+from cutline.topics.truths.view import sample_table
 
 
 def tables_of(analysis: Analysis) -> dict[str, Callable[[], pd.DataFrame]]:
@@ -24,6 +25,8 @@ def tables_of(analysis: Analysis) -> dict[str, Callable[[], pd.DataFrame]]:
     if "labels" not in report:
         found["segments"] = partial(_segments, analysis)
     found["rows"] = lambda: rows_table(analysis).to_pandas()
+    if "unlabelled" in report:
+        found["label_next"] = lambda: sample_table(analysis).to_pandas()
     return found
 
 

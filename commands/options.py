@@ -21,6 +21,7 @@ FLAG_FOR = {role.field: f"--{role.option}" for role in ROLES.values()} | {
     "no_truth": "--no-truth",
     "positive": "--positive",
     "sheet": "--sheet",
+    "labelled_by": "--labelled-by",
     "is_confidence": "--confidence or --no-confidence",
 }
 

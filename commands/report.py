@@ -41,6 +41,12 @@ _PRICE = "a sum, a share of the amount (100%), or both (15+100%)"
 @click.option("--where", metavar="COND", multiple=True, help="Only these rows: region=south, age>=40. Repeat it.")
 @click.option("--choose-on", metavar="VALUE", help="The part of the split on which a goal is chosen.")
 @click.option("--report-on", metavar="VALUE", help="The part of the split that is counted.")
+@click.option(
+    "--labelled-by",
+    type=click.Choice(["score", "class", "chance"]),
+    help="Where only some rows have a truth, how those were picked.",
+)
+@click.option("--margin", type=float, metavar="M", help="Say how many more truths would give intervals of ± M.")
 @click.option("--threshold", type=float, metavar="T", help="Flag when score >= T.")
 @click.option("--review-from", type=float, metavar="T", help="Send cases from T up to the threshold to a reviewer.")
 @click.option("--reverse", is_flag=True, default=None, help="Low scores mean positive, in every model.")

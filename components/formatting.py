@@ -49,7 +49,7 @@ def shown_counts(counts: Counts) -> dict[str, Floats]:
 
     total, positives = rounded(counts.total), rounded(counts.positives)
     negatives = rounded(total - positives)
-    fp = np.where(counts.tn > 0, np.minimum(rounded(counts.fp), negatives), negatives)
+    fp = np.where(counts.tn <= 0, negatives, np.fmin(rounded(counts.fp), negatives))
     tp = rounded(counts.tp)
     cells = {"tn": rounded(negatives - fp), "fp": fp, "fn": rounded(positives - tp), "tp": tp}
     sums = {"flagged": rounded(tp + fp), "unflagged": rounded(total - tp - fp)}

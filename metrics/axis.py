@@ -151,7 +151,9 @@ def _near(quantiles: Floats) -> Floats:
 def _merged(curve: Sweep, axis: Axis, rounds: Floats, others: Floats) -> Floats:
     """The round numbers, and those of the others that give a matrix of their own."""
     rounds = np.union1d(rounds, [axis.values[0], axis.values[-1], *([1.0] if curve.is_probability else [])])
-    return np.union1d(rounds, others[~np.isin(curve.counts(others).flagged, curve.counts(rounds).flagged)])
+    return np.union1d(
+        rounds, others[~np.isin(curve.counts_in_hand(others).flagged, curve.counts_in_hand(rounds).flagged)]
+    )
 
 
 class Bars(NamedTuple):
@@ -175,7 +177,7 @@ def distribution(curve: Sweep, axis: Axis) -> Bars:
         starts, width = np.arange(bins) / bins, 1 / bins
         # Without float noise, which would put a score of 0.35 in the bar before.
         thresholds = floats([-np.inf, *(float(f"{value:.15g}") for value in axis.value(starts[1:]))])
-    counts = curve.counts(thresholds)
+    counts = curve.counts_in_hand(thresholds)
     return Bars(starts, width, -np.diff(counts.tp, append=0.0), -np.diff(counts.fp, append=0.0))
 
 
@@ -189,5 +191,5 @@ def starting_threshold(curve: Sweep, *, may_be_percent: bool = False) -> float:
     if may_be_percent and PAST_PROBABILITIES < max(-lowest, highest) <= 100:
         return 50.0 if highest > 0 else -50.0
     stops = slider_stops(curve, axis_for(curve), 200)
-    counts = curve.counts(stops)
+    counts = curve.counts_in_hand(stops)
     return float(stops[::-1][np.argmin(abs(counts.flagged - counts.positives)[::-1])])

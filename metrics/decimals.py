@@ -39,7 +39,9 @@ def shortened(curve: Sweep, scores: Array) -> Floats:
     written = [as_written(score) for score in scores]
     short = list(map(shortest_between, map(as_written, floors), written))
     # In float32 a shorter decimal can round down onto the score below.
-    return floats(np.where(curve.counts(short).flagged == curve.counts(written).flagged, short, written))
+    return floats(
+        np.where(curve.counts_in_hand(short).flagged == curve.counts_in_hand(written).flagged, short, written)
+    )
 
 
 def recommended(curve: Sweep, score: float | np.floating) -> float:

@@ -121,5 +121,5 @@ def score_bands(curve: Sweep) -> Floats:
         sample = np.union1d(*(side.distinct()[0] for side in sides))
     if len(sample) <= _FEW_SCORES:
         return floats([as_written(score) for score in sample])
-    below = 1 - curve.counts(sample).flagged / curve.total
+    below = 1 - curve.counts_in_hand(sample).flagged / curve.total
     return shortened(curve, np.unique(sample.take(np.searchsorted(below, _TENTHS - 1e-12), mode="clip")))

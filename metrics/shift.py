@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import NormalDist
 from typing import Literal, NamedTuple
 
@@ -69,6 +69,8 @@ class Sample:
     def share(self, key: str) -> Share:
         flagged = self.unlabelled_flagged
         blanks = () if flagged is None else (self.unlabelled - flagged, flagged)
+        if key in ("recall", "prevalence") and blanks and blanks[0] and not self.counts.unflagged:
+            return 0.0, 0.0  # only flags were looked into
         hits, trials = rate_of(key, table_of(self.counts, *blanks))
         return float(hits), float(trials)
 
@@ -88,11 +90,20 @@ class Shift:
         return self.p_value < LEVEL
 
 
-def shifts(then: Sample, now: Sample, *, can_test: bool = True) -> dict[str, Shift]:
-    """Each metric's test, with Holm's correction. Blanks are taken to turn out as would least show a change."""
+def shifts(then: Sample, now: Sample, *, can_test: bool = True, by_class: bool = False) -> dict[str, Shift]:
+    """Each metric's test, with Holm's correction. Blanks are taken to turn out as would least show a change.
+
+    Where truths went `by_class`, recall stands whatever the blanks are, and nothing else that needs a truth does.
+    """
     keys = [*KEYS, *(key for key in then.in_money if key in now.in_money)]
     tallies = _tallies(then, now)
     tested = {key: (_rate_test if key in KEYS else _money_test)(key, then, now, tallies) for key in keys if can_test}
+    if by_class and tested:
+        labelled = [replace(each, unlabelled=0, unlabelled_flagged=0) for each in (then, now)]
+        tested = {
+            NEEDS_NO_TRUTH: tested[NEEDS_NO_TRUTH],
+            "recall": _rate_test("recall", then, now, _tallies(*labelled)),
+        }
     if None in (then.unlabelled_flagged, now.unlabelled_flagged) and tallies[0].has_blanks | tallies[1].has_blanks:
         tested.pop(NEEDS_NO_TRUTH, None)
     least, most = (_adjusted({key: ends[place] for key, ends in tested.items()}) for place in (0, 1))

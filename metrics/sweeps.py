@@ -14,7 +14,7 @@ from .errors import InputError
 from .inference.sample import Rows, Sample, Side
 from .inputs import checked_amounts, checked_clusters, checked_scores, checked_truth, checked_weights
 from .point import Point
-from .ranked import Ranked
+from .ranked import Ranked, in_units_of
 from .registry import CURVE_METRICS, METRICS
 from .threads import each_at_once
 
@@ -38,17 +38,30 @@ class Sweep:
     weighted: bool = False  # sampling weights: totals are not numbers of observations, as they are with counts
     is_raw: bool = False  # known not to be probabilities, as logits are, or a few rows of a wider scale
     sample: Sample | None = None  # None where the cases are independent and unweighted
+    unseen: tuple[float, float] | None = None  # the span of the scores of cases for which no case here stands
 
     def counts(self, thresholds: ArrayLike, review_from: ArrayLike | None = None) -> Counts:
         """With `review_from`, the cases from there up to the threshold go to a reviewer."""
         ranks = self.positives.ranks(thresholds), self.negatives.ranks(thresholds)
         cases = self._counts(self.positives.from_rank(ranks[0]), self.negatives.from_rank(ranks[1]))
         return replace(
-            cases,
-            amounts=self.summed_amounts(*ranks) if self.has_amounts else None,
+            self._known(cases, thresholds),
+            amounts=self._known(self.summed_amounts(*ranks), thresholds) if self.has_amounts else None,
             at_review=None if review_from is None else self.counts(np.minimum(review_from, thresholds)),
             probability=floats(thresholds) if self.total and self.is_probability else None,
         )
+
+    def counts_in_hand(self, thresholds: ArrayLike) -> Counts:
+        """Whether or not other cases went unseen: for laying out the scores, and not for judging them."""
+        return self._counts(self.positives.at_least(thresholds), self.negatives.at_least(thresholds))
+
+    def _known(self, counts: Counts, thresholds: ArrayLike) -> Counts:
+        """NaN on each side of the threshold that has unseen cases."""
+        if self.unseen is None:
+            return counts
+        at = in_units_of(self.span, thresholds)
+        passed, flagged = np.where(self.unseen[0] < at, math.nan, 0), np.where(self.unseen[1] >= at, math.nan, 0)
+        return Counts(counts.tn + passed, counts.fp + flagged, counts.fn + passed, counts.tp + flagged)
 
     def summed_amounts(self, positive_ranks: Array, negative_ranks: Array, power: int = 1) -> Counts:
         sides = (self.positives, self.negatives)
@@ -111,6 +124,8 @@ class Sweep:
 
     @cached_property
     def _areas(self) -> tuple[float, float]:
+        if self.unseen:
+            return math.nan, math.nan
         positives, negatives = self.positives.total, self.negatives.total
 
         def sums(stretch: range) -> tuple[float, float]:
@@ -153,7 +168,7 @@ class Sweep:
 
     @property
     def curve_scores(self) -> dict[str, float]:
-        return {key: getattr(self, key) for key in CURVE_METRICS}
+        return {key: math.nan if self.unseen else getattr(self, key) for key in CURVE_METRICS}
 
     def restated(self, prevalence: float | None = None, volume: float | None = None) -> Self:
         """The same model on a population with another share of positives, or another number of cases."""

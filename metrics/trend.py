@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -29,6 +29,14 @@ _TENTHS = np.arange(10) / 10
 _CROWDED = 0.2  # of the cases at one score, which would swallow a cut
 
 
+class Restating(NamedTuple):
+    by: Multipliers = AS_OBSERVED
+    blanks_too: bool = True  # each then counts as the other cases with its call do
+
+
+NOT_RESTATED = Restating()
+
+
 @dataclass(frozen=True, eq=False)
 class History:
     """A tally for each day, in order, and each bucket of clusters. Independent cases are all in one bucket."""
@@ -36,7 +44,7 @@ class History:
     dates: Array
     periods: Array  # each day's, counted from 0
     tally: Tally
-    restating: Multipliers = AS_OBSERVED  # for telling a change, which is tested on the cases seen
+    restating: Restating = NOT_RESTATED  # for telling a change, which is tested on the cases seen
 
     def mapped(self, function: Callable[[Floats], Floats]) -> "History":
         return replace(self, tally=self.tally.mapped(function))
@@ -55,11 +63,13 @@ class History:
         return floats(np.add.reduceat(by_day, run_starts(self.periods)))
 
     def told(self, key: str, table: Floats) -> float:
-        """The rate in some of the days, restated. A case with no truth counts as the others with its call do."""
+        """The rate in some of the days, restated."""
         seen = self.by_day.weight.sum(axis=0)[:BLANK]
-        by_class = np.repeat([[self.restating.negatives], [self.restating.positives]], 2, axis=1)
+        by_class = np.repeat([[self.restating.by.negatives], [self.restating.by.positives]], 2, axis=1)
         of_blanks = np.nan_to_num(ratio((seen * by_class).sum(axis=0), seen.sum(axis=0)), nan=1.0)
-        return float(rate_of(key, table * np.vstack([by_class, of_blanks])).value)
+        return float(
+            rate_of(key, table * np.vstack([by_class, of_blanks if self.restating.blanks_too else [1, 1]])).value
+        )
 
     @cached_property
     def is_settled(self) -> Mask:

@@ -252,10 +252,11 @@ def test_cases_with_no_truth_yet_make_no_change_out_of_nothing(decide, options):
     then, path = decide(goal="recall>=0.7", **options)
     is_flagged, is_late = then.predict(MAY).to_numpy() == "fraud", MAY.index % 2 == 0
     early = MAY.assign(actual=MAY["actual"].mask(is_late & ~is_flagged))
-    check = cutline.evaluate(early, decision=path).to_dict()["check"]
+    check = cutline.evaluate(early, decision=path, labelled_by="chance").to_dict()["check"]
     assert (check["verdict"], check["metrics"]["prevalence"]["p_value"]) == ("steady", None)
     assert check["metrics"]["flagged_share"]["now"] == pytest.approx(is_flagged.mean())
-    assert cutline.evaluate(early.drop(columns="date"), decision=path).to_dict()["check"]["verdict"] == "steady"
+    undated = cutline.evaluate(early.drop(columns="date"), decision=path, labelled_by="chance")
+    assert undated.to_dict()["check"]["verdict"] == "steady"
     at_random = cutline.evaluate(MAY.assign(actual=MAY["actual"].mask(is_late)), decision=path)
     assert at_random.to_dict()["check"]["metrics"]["prevalence"]["p_value"] > 0.05
 

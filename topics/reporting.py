@@ -11,6 +11,7 @@ from .groups import report as groups
 from .labels import report as labels
 from .models import report as models
 from .trend import report as trend
+from .truths import report as truths
 from .weak_spots import report as segments
 
-TOPICS = (labels, then_now, decision, models, segments, groups, trend, calibration)
+TOPICS = (labels, truths, then_now, decision, models, segments, groups, trend, calibration)

@@ -15,6 +15,7 @@ from cutline.topics.labels import blocks as labels
 from cutline.topics.models import blocks as models
 from cutline.topics.threshold import blocks as threshold
 from cutline.topics.trend import blocks as trend
+from cutline.topics.truths import blocks as truths
 from cutline.topics.weak_spots import blocks as weak_spots
 
 from ..live.panel import encode
@@ -25,6 +26,7 @@ _CHAPTERS: dict[str, tuple[str, Callable[[Summary], Iterable[Block]]]] = {
     "outcomes": ("Outcomes", threshold.outcomes),
     "all_classes": ("Outcomes", classes.outcomes),
     "metrics": ("Metrics", threshold.metrics),
+    "truths": ("Missing truths", truths.blocks),
     "classes": ("Classes", classes.blocks),
     "labels": ("Labels", labels.blocks),
     "pins": ("Options", threshold.pins),

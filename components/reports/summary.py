@@ -9,13 +9,14 @@ from cutline.analysis.clusters import flagged_clusters
 from cutline.analysis.conditions import is_unknown
 from cutline.analysis.labels import label_scores
 from cutline.analysis.results import defined, review_of
+from cutline.analysis.two_class import TwoClass
 from cutline.metrics.arrays import Floats
 from cutline.metrics.classes import REPORT_KEYS, averages, both_classes
 from cutline.metrics.counts import Counts
 from cutline.metrics.goal_forms import CAUGHT
 from cutline.metrics.intervals import wilson
 from cutline.metrics.point import whole_if_possible
-from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS, METRICS
+from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS, METRICS, Described
 from cutline.predictions.engine_counts import EngineCounts
 from cutline.predictions.errors import quoted
 from cutline.topics import requirements
@@ -173,13 +174,19 @@ def _two_classes(analysis: Analysis) -> Summary:
         **more,
         "direction": score_direction(analysis) if analysis.has_threshold else None,
         "undefined": {
-            key: "there are labels only" if key in CURVE_METRICS and not judged.score else described[key].undefined
+            key: _why_undefined(described[key], judged)
             for key, value in head["scores"].items()
             if key in described and math.isnan(value)
         },
         "intervals": intervals,
         "per_class": _per_class(judged.names, both_classes(point.counts), {}),
     }
+
+
+def _why_undefined(metric: Described, judged: TwoClass) -> str:
+    if metric.key in CURVE_METRICS and not judged.score:
+        return "there are labels only"
+    return "a range of scores has no truths" if judged.unseen else metric.undefined
 
 
 def _per_class(names: tuple[str, ...], by_class: Counts, areas: dict[str, Floats]) -> Summary:

@@ -158,7 +158,10 @@ def _rows(analysis: Analysis) -> None:
         with _menu("part", parts.rows_in_words(analysis, literal)):
             parts.show_choices(analysis)
     facts = [] if predictions.split else [parts.rows_in_words(analysis)]
-    facts += [f"weighted by {predictions.choices.weight}"] if predictions.weights is not None else []
+    if predictions.weights is not None:
+        facts.append(
+            f"weighted by {predictions.choices.weight}" if predictions.choices.weight else "weighted for missing truths"
+        )
     facts += [f"counted by {predictions.choices.count}"] if predictions.choices.count else []
     with st.container(key="rows_used", width="content"):
         if facts or analysis.dropped:

@@ -9,7 +9,10 @@ from cutline.analysis.saved_decision import decision_file
 from cutline.topics.calibration.report import mapping_json
 from cutline.topics.labels.report import thresholds_table
 from cutline.topics.rows.calls import rows_table
+from cutline.topics.truths.estimates import next_to_label
+from cutline.topics.truths.view import has_card, sample_table
 
+from ..formatting import counted
 from ..live.panel import encode
 from ..markup import render
 from ..reports.document import html_report, record_page
@@ -33,6 +36,9 @@ def export_dialog(visit: Visit) -> None:
     _offer("Live report", "report.html", "One file in which the slider works.", lambda: html_report(analysis, note))
     _offer("Workbook", "tables.xlsx", "Every table, for Excel.", lambda: workbook(analysis))
     st.caption("All four hold counts, and no rows or ids.")
+    if visit.shows_rows and has_card(analysis) and (rows := len(next_to_label(analysis))):
+        purpose = f"A random {counted(rows, 'row')} with no truth, as CSV."
+        _offer("Label next", "label-next.csv", purpose, lambda: csv_of(sample_table(analysis, True)), needs_rows=True)
     with st.expander("Other files"):
         _for_programs(analysis)
         if visit.shows_rows:
@@ -43,10 +49,10 @@ def export_dialog(visit: Visit) -> None:
             component("pictures")(data=encode({"html": html, "figures": figures, "plotly": plotly_url(address.site())}))
 
 
-def _offer(label: str, file_name: str, purpose: str, make: Callable[[], bytes]) -> None:
+def _offer(label: str, file_name: str, purpose: str, make: Callable[[], bytes], *, needs_rows: bool = False) -> None:
     button, words = st.columns([1, 2.4], vertical_alignment="center")
     with button:
-        download(label, file_name, make, is_primary=True, width="stretch")
+        download(label, file_name, make, needs_rows=needs_rows, is_primary=True, width="stretch")
     words.text(purpose)
 
 

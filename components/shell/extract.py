@@ -19,10 +19,12 @@ from cutline.analysis.settings import Settings, Shelved
 from cutline.analysis.spare_columns import spare_names
 from cutline.metrics import InputError
 from cutline.metrics.arrays import Mask
+from cutline.metrics.truths.strata import Weighting
 from cutline.predictions.errors import counted, listed
 from cutline.predictions.labels import key
 from cutline.predictions.model import Categories, Fit, Predictions
 from cutline.store.cutting import context_columns, id_columns, only_rows, without_context
+from cutline.topics.truths.words import WEIGHTED
 
 from .exposure import category_columns, columns_named, identifying
 
@@ -71,11 +73,17 @@ class Extractor:
         needed |= {whole.choices.split, whole.choices.weight, whole.choices.count}
         if settings.stakes.has_shares or "amount_recall" in " ".join((settings.goal, *settings.limits)).lower():
             needed.add(whole.choices.amount)
-        if self._page in _PAGES_BY_DATE:
+        if self._page in _PAGES_BY_DATE or self._weighting:  # whose weights follow the dates
             needed.add(whole.choices.time)
         if self._page == "groups" or settings.per_group:
             needed.update(self.analysis.group_columns)
         return tuple(name for name in self._names if name in needed)
+
+    @property
+    def _weighting(self) -> Weighting | None:
+        """Where the rows with a truth were picked by their score."""
+        labelling = self.analysis.dataset.labelling
+        return labelling.by_score if labelling and self.analysis.settings.labelled_by == "score" else None
 
     @property
     def _judged(self) -> set[str | None]:
@@ -150,11 +158,18 @@ class Extractor:
         # Without rows, an amount or a date goes into totals only: a filter on one would pick out single cases.
         in_table = on_list if self.shows_rows else on_list & (self._named | grouped | category_columns(predictions))
         columns = tuple(name for name in predictions.table.columns if name in in_table)
-        settings, cut_by = self._settings(on_list), None
+        settings = self._settings(on_list)
+        cut_by: tuple[object, ...] | None = None
         if filtered is not self._whole:
             fits = [(fit.scale, fit.calibrator, fit.is_out_of_fold) for fit in self._fits]
             cut_by = (settings.where, self.analysis.choose_on, bool(settings.goal), list(bands), fits)
+            cut_by += ("weighted",) * bool(self._weighting)
             settings = _of_groups_in(filtered, settings)
+        could_be_asked = predictions is not self._whole and self._whole.unlabelled and not settings.labelled_by
+        if could_be_asked or (
+            self._weighting and filtered is not self._whole
+        ):  # no new question, and no second weighting
+            settings = replace(settings, labelled_by="chance")
         if predictions is not self._whole:  # those of the link that this is made from speak of what is left out
             settings = settings.without(("spots",))
         return Extract(predictions, settings, columns, repr((sorted(withheld), cut_by)))
@@ -166,6 +181,11 @@ class Extractor:
         also = np.flatnonzero(self._within_filter(waiting)) if waiting else np.arange(0)
         if self.rows.all() and len(also) == (waiting.rows if waiting else 0):
             return whole
+        if weighting := self._weighting:  # the weights rest on rows outside the filter, so they go as they are
+            if weighting.is_unseen.any():
+                raise InputError("A range of scores has no truths, which a filter could hide. Remove it to share.")
+            whole, also = self.analysis.dataset.by_score.predictions, also[weighting.is_waiting[also]]
+            whole = replace(whole, notes=(*whole.notes, WEIGHTED))
         return replace(
             only_rows(replace(whole, groups={**whole.groups, **bands}), np.flatnonzero(self.rows)),
             # So that it cannot pass for the whole file once a recipient removes the filter.

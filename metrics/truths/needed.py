@@ -41,5 +41,9 @@ def truths_needed(known: Known, value: float, interval: tuple[float, float], mar
         return float(parts.sum() / (parts / (1 + known.blanks_each * more / max(blanks, 1))).sum())
 
     if gain_from(blanks) < gain:
-        return math.ceil((labelled + blanks) * gain / gain_from(blanks) - labelled)
+        # An interval that is wide for another reason must not ask for more than a sample made afresh would need.
+        weights = known.cases * known.weight
+        afresh = trials_for(value, margin) * weights.sum() / weights[~np.isnan(known.outcome)].sum()
+        more = (labelled + blanks) * gain / gain_from(blanks) - labelled
+        return math.ceil(min(more, max(afresh, blanks)) if blanks else more)
     return bisect_left(range(blanks), gain, key=gain_from)

@@ -3,16 +3,19 @@
 Intervals combine those of the shares that go into them, arm by arm (Zou and Donner's MOVER).
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Mask, floats, ratio
+from ..counts import Counts, Stakes
 from ..distributions import Z95
+from ..goal_forms import quantity
 from ..inference.effective import effective
-from ..intervals import wilson
+from ..intervals import Interval, wilson
+from ..registry import METRICS
 from ..sweeps import Sweep
 
 _HALVINGS = 30
@@ -68,6 +71,33 @@ def by_classes(known: Sweep, blank: Sweep, thresholds: ArrayLike) -> Share:
     low = _edge(value, 0, lambda share: is_ruled_out(share, flagged.down, recall.up, fpr.up))
     high = _edge(value, 1, lambda share: is_ruled_out(share, flagged.up, recall.down, fpr.down))
     return Share(value, low, high)
+
+
+def for_restating(known: Sweep, blank: Sweep, start: float) -> tuple[float, float, float] | None:
+    """The same, once for all thresholds: at `start`, unless the classes are told apart much better at a decile.
+
+    It is kept half a case away from 0 and 1, at which a class would be gone. None if nothing tells them apart.
+    """
+    if not known.has_both_classes:
+        return None
+    deciles = np.linspace(0.1, 0.9, 9)
+    thresholds = np.concatenate([[start], known.positives.quantiles(deciles), known.negatives.quantiles(deciles)])
+    gaps = METRICS["youden"](known.counts(thresholds))
+    if not gaps.max() > 0:
+        return None
+    least = 0.5 / (1 + float(effective(blank, start, None, "flagged_share").trials))
+    share = by_classes(known, blank, thresholds[0 if gaps[0] >= gaps.max() / 2 else gaps.argmax()])
+    value, low, high = np.clip(share, least, 1 - least).tolist()
+    return value, low, high
+
+
+def widest(each: Sequence[tuple[dict[str, Interval], Counts]], stakes: Stakes) -> dict[str, Interval]:
+    """Intervals that hold at every one of several prevalences, from the intervals and the counts at each."""
+    found = {}
+    for key in each[0][0]:
+        ends = [end for intervals, counts in each for end in (*intervals[key], quantity(key, counts, stakes))]
+        found[key] = np.fmin.reduce(ends), np.fmax.reduce(ends)
+    return found
 
 
 def _edge(start: Floats, limit: float, is_ruled_out: Callable[[Floats], Mask]) -> Floats:

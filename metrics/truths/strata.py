@@ -82,6 +82,10 @@ class Strata:
     def count(self) -> int:
         return len(self.cuts) + 1
 
+    def cases(self, rows: Scored) -> tuple[Floats, Floats]:
+        """In each range, those with a truth and all of them."""
+        return _totals(self.of_rows, self.count, rows.is_labelled, rows.cases)
+
 
 def strata_of(rows: Scored, scores: Sequence[Array]) -> Strata:
     """By the score that best explains which rows have a truth. Only rows of one batch are set against each other."""
@@ -122,9 +126,9 @@ def _totals(codes: Array, count: int, is_labelled: Mask, weights: Floats | None)
 
 
 class Weighting(NamedTuple):
-    """Each array has an entry for each row."""
+    """The first two have an entry for each row with a truth, and the last two for each row without."""
 
-    factors: Floats  # by which a row with a truth stands for all rows that are due one; 0 for the others
+    factors: Floats  # by which it stands for all rows that are due a truth
     blanks_each: Floats  # how many rows with no truth, due or not, there are for each like it that has one
     is_unseen: Mask  # it is due a truth, and no row of its range of scores has one
     is_waiting: Mask  # no row of its batch has one yet
@@ -140,32 +144,28 @@ def weighting(rows: Scored, strata: Strata) -> Weighting:
     standing_in = ratio(whole[is_due].sum(axis=0), np.where(labelled > 0, whole, 0).sum(axis=0))
     factors = np.nan_to_num(ratio(whole, labelled) * standing_in)
     blanks_each = np.nan_to_num(ratio((whole - labelled).sum(axis=0), labelled.sum(axis=0)))
-    is_blank_and_due = ~rows.is_labelled & is_due[rows.batches]
-    return Weighting(
-        factors.ravel()[cells] * rows.is_labelled,
-        blanks_each[strata.of_rows],
-        is_blank_and_due & ~labelled.any(axis=0)[strata.of_rows],
-        ~rows.is_labelled & ~is_blank_and_due,
-    )
+    known, is_waiting = rows.is_labelled, ~is_due[rows.batches[~rows.is_labelled]]
+    is_unseen = ~is_waiting & ~labelled.any(axis=0)[strata.of_rows[~known]]
+    return Weighting(factors.ravel()[cells[known]], blanks_each[strata.of_rows[known]], is_unseen, is_waiting)
 
 
 def matters(rows: Scored, strata: Strata, truth: Array) -> bool:
     """Whether weighting would move a class's share, or its recall at a step, by two points and out of its interval.
 
-    `truth` has each row's class from 0, and anything for the rows that have none.
+    `truth` has the class, from 0, of each row that has one.
     """
     if strata.count == 1:
         return False
     found, known = weighting(rows, strata), rows.is_labelled
     cases = np.ones(len(known)) if rows.cases is None else rows.cases
     weights = cases if rows.weights is None else rows.weights
-    cells, size = truth[known].astype(np.intp) * strata.count + strata.of_rows[known], int(truth.max()) + 1
+    cells, size = truth.astype(np.intp) * strata.count + strata.of_rows[known], int(truth.max()) + 1
     seen, as_they_are, weighted = (
-        np.bincount(cells, each[known], size * strata.count).reshape(size, -1)
-        for each in (cases, weights, weights * found.factors)
+        np.bincount(cells, each, size * strata.count).reshape(size, -1)
+        for each in (cases[known], weights[known], weights[known] * found.factors)
     )
     by_class = seen.sum(axis=1)
-    if cases[found.is_unseen].sum() > _MATTERS * by_class[by_class > 0].min():
+    if cases[~known][found.is_unseen].sum() > _MATTERS * by_class[by_class > 0].min():
         return True
     (before, _), (after, _), (_, trials) = map(_rates, (as_they_are, weighted, seen))
     low, high = wilson(before * trials, trials)

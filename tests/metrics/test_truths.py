@@ -27,7 +27,7 @@ def test_a_step_is_found_exactly(kind, digits):
 def test_a_tally_is_weighted_as_its_rows_are():
     counts, is_labelled = np.array([70.0, 630, 100]), np.array([True, False, True])
     rows = Scored(is_labelled, counts, counts, np.zeros(3, dtype=int))
-    assert weighting(rows, strata_of(rows, [np.array([0.0, 0, 1])])).factors.tolist() == [10, 0, 1]
+    assert weighting(rows, strata_of(rows, [np.array([0.0, 0, 1])])).factors.tolist() == [10, 1]
 
 
 def test_the_score_that_picked_the_rows_is_found_among_others():
@@ -42,8 +42,8 @@ def test_each_batch_stands_for_itself_and_one_with_no_truth_is_left_out():
     every = np.array([2, 10, 1000, 1000])[batches]
     rows = scored((batches < 3) & ((scores == 1) | (np.arange(1, 801) % every == 0)), batches)
     found = weighting(rows, strata_of(rows, [scores]))
-    assert np.bincount(batches, found.factors) == pytest.approx([100 + 150, 100 + 150, 100, 0])
-    assert (found.is_waiting.tolist(), found.is_unseen.any()) == ((batches == 3).tolist(), False)
+    assert np.bincount(batches[rows.is_labelled], found.factors) == pytest.approx([100 + 150, 100 + 150, 100])
+    assert (found.is_waiting.tolist(), found.is_unseen.any()) == ((batches[~rows.is_labelled] == 3).tolist(), False)
 
 
 def test_scores_that_drift_while_truths_lag_raise_no_question():
@@ -51,7 +51,7 @@ def test_scores_that_drift_while_truths_lag_raise_no_question():
     truth, is_recent = random.random(20_000) < 0.1, np.arange(20_000) >= 10_000
     scores, is_labelled = random.normal(2 * truth + is_recent), ~is_recent | (random.random(20_000) < 0.1)
     asked = [
-        matters(rows, strata_of(rows, [scores]), truth * 1)
+        matters(rows, strata_of(rows, [scores]), truth[is_labelled] * 1)
         for rows in (scored(is_labelled), scored(is_labelled, is_recent * 1))
     ]
     assert asked == [True, False]

@@ -46,7 +46,7 @@ def draw(random, chance, rows, clusters=0, whole_clusters=False) -> Drawn:
 
 
 def _swept(drawn, chosen, weights=None):
-    weights, clusters = (None if each is None else each[chosen] for each in (weights, drawn.clusters))
+    clusters = None if drawn.clusters is None else drawn.clusters[chosen]
     return sweep(drawn.truth[chosen], drawn.scores[chosen], weights=weights, clusters=clusters)
 
 
@@ -65,7 +65,7 @@ def outcomes(name, files, rows=8000, **clustering) -> dict[str, float]:
         share = estimate(_swept(drawn, known, weights and weights.blanks_each), _swept(drawn, ~known), THRESHOLD)
         found.append(
             {
-                "Asked": matters(scored, strata, drawn.truth.view("i1")),
+                "Asked": matters(scored, strata, drawn.truth[known].view("i1")),
                 "Mean recall": curve.at(THRESHOLD).scores["recall"],
                 "Recall covered": low <= RECALL <= high,
                 "Recall's width": high - low,

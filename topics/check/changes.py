@@ -45,7 +45,8 @@ def then_now(analysis: Analysis) -> ThenNow:
     is_same_data = before.fingerprint == after.fingerprint
     lacks_spreads = before.is_weighted and not before.spreads
     is_same_filter = set(lasting_filter(decided)) == set(saved.rows.get("where", ()))
-    found = shifts(then, now, can_test=is_same_filter and not (lacks_spreads or is_same_data))
+    by_class = analysis.settings.labelled_by == "class" and bool(then.unlabelled or now.unlabelled)
+    found = shifts(then, now, can_test=is_same_filter and not (lacks_spreads or is_same_data), by_class=by_class)
     return ThenNow(saved, then, now, found, is_same_data, is_same_filter, lacks_spreads, _again(decided))
 
 

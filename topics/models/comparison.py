@@ -49,7 +49,11 @@ def _lined_up(every: list[TwoClass]) -> Comparison:
 
 
 def has_rival(analysis: Analysis) -> bool:
-    return len(comparison_of(analysis).models) > 1
+    return len(comparison_of(analysis).models) > 1 and not analysis.two_class.unseen
+
+
+def no_rival_words(analysis: Analysis) -> str:
+    return "Models cannot be compared while a range of scores has no truths." if analysis.two_class.unseen else NO_RIVAL
 
 
 def follows(analysis: Analysis, judged: TwoClass) -> bool:

@@ -9,7 +9,7 @@ from cutline.components.live.panel import Section
 from cutline.components.render.blocks import Summary
 from cutline.topics.threshold.slider import heading
 
-from .comparison import NO_RIVAL, comparison_of, has_rival, outcomes_of
+from .comparison import comparison_of, has_rival, no_rival_words, outcomes_of
 from .pair import pair_of
 from .ranking import ranking_of, refuse_unusable_metric
 from .view import ranked, side_by_side
@@ -24,7 +24,7 @@ def numbers(analysis: Analysis) -> Summary:
         each_alone = {model.name: {"scores": analysis.many_class_of(model).scores} for model in models}
         return {"models": each_alone, "comparison": None} | _ranking(analysis)
     if not has_rival(analysis):
-        return {"comparison": None, "notes": [NO_RIVAL]}
+        return {"comparison": None, "notes": [no_rival_words(analysis)]}
     in_view = comparison_of(analysis).models.items()
     each = Breakdown({name: outcomes_of(analysis, judged, analysis.policy) for name, judged in in_view})
     results = results_by_name(each, with_review=analysis.has_reviews)

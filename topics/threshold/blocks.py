@@ -37,6 +37,12 @@ def outcomes(report: Summary) -> Iterator[Block]:
     if report["positive"] is None:
         return
     period, classes = _period(report), report["classes"]
+    if any(None in row for row in report["matrix"]):
+        right = report["scores"]["precision"]
+        flags = [] if right is None else [f"{percent_text(right)} of its flags are right."]
+        yield Verdict([*flags, "How many cases it misses cannot be known, as a range of scores has no truths."])
+        yield matrix_table("matrix", f"Confusion matrix{period}", CORNER, classes, report["matrix"])
+        return
     headline = _catches(report, period)
     yield Verdict([f"{headline}.", *_costs(report, period)], headline)
     yield Figure("matrix")
@@ -125,7 +131,10 @@ def metrics(report: Summary) -> Iterator[Block]:
         Column("interval", "95% interval", "interval", [report["intervals"].get(key) for key in scores], kinds),
     ]
     yield Table("metrics", "Metrics", columns, replace(metric_names(scores), texts=list(headings.values())))
-    if reasons := report.get("undefined"):
+    reasons = report.get("undefined") or {}
+    if "unseen" in report.get("unlabelled", {}):
+        yield Note(["What is undefined needs the rows in the range of scores that has no truths."])
+    elif reasons:
         yield Note([f"{metric_name(key)} is undefined: {reason}." for key, reason in reasons.items()])
 
 

@@ -19,6 +19,7 @@ from cutline.metrics.counts import CELLS, Counts
 from cutline.metrics.direction import Direction, direction
 from cutline.metrics.goal_forms import CAUGHT
 from cutline.topics.decide.standing import band_of
+from cutline.topics.truths.view import basis_notice
 
 _NO_BEST = Best(None)
 _MOST_GROUP_MARKS = 60
@@ -120,6 +121,7 @@ def _sentence(analysis: Analysis) -> Section:
         restated=restatement(analysis),
         clusters=clusters,
         leakage=leakage(analysis),
+        basis=basis_notice(analysis),
         score_label=score and score.label,
         backwards=backwards_warning(analysis),
         can_reverse=score and score.form != "confidence",
@@ -129,7 +131,7 @@ def _sentence(analysis: Analysis) -> Section:
 
     def columns(at: At) -> Columns:
         outcomes = analysis.outcomes_at(at)
-        keys = ("recall", "amount_recall") if curve.has_amounts else ("recall",)
+        keys = ["precision" if curve.unseen else "recall", *(["amount_recall"] if curve.has_amounts else [])]
         found = _count_columns(outcomes.counts) | {f"share.{key}": percents(outcomes.value(key)) for key in keys}
         return found | ({"flagged_clusters": flagged_clusters(outcomes)} if clusters else {})
 

@@ -16,6 +16,7 @@ from cutline.metrics.classes import REPORT_KEYS, averages, both_classes, counted
 from cutline.metrics.registry import ALL_METRICS, METRICS, metrics_for
 from cutline.metrics.review import cost_parts
 from cutline.topics.decide.rule import rule_to_copy
+from cutline.topics.truths.view import missing_truths
 
 from .curves import curve_figures, curve_lines
 from .gains import gains
@@ -34,7 +35,9 @@ def dashboard(analysis: Analysis) -> Panel:
 
 
 def threshold_sections(analysis: Analysis) -> list[Section]:
-    sections = [*steering(analysis), overview(analysis), pins(), details(analysis)]
+    if analysis.two_class.unseen:  # which leaves the curves and nearly every metric undefined
+        return [*steering(analysis), *missing_truths(analysis), overview(analysis)]
+    sections = [*steering(analysis), overview(analysis), *missing_truths(analysis), pins(), details(analysis)]
     return [*sections, gains(analysis), rule_to_copy()] if analysis.has_threshold else sections
 
 
@@ -69,6 +72,8 @@ def _shared_values(analysis: Analysis) -> dict[str, object]:
 
 def overview(analysis: Analysis, *, is_presenting: bool = False) -> Section:
     curve = analysis.curve
+    if curve.unseen:
+        return matrix_card(analysis)
     negative, positive = analysis.names
     always = {negative: NO_FLAGS, positive: ALL_FLAGGED}
     accuracies = {name: analysis.outcomes_at(policy).number("accuracy") for name, policy in always.items()}

@@ -18,13 +18,18 @@ def blocks(report: Summary) -> Iterator[Block]:
     yield Verdict([trend["words"]], _headline(trend, len(periods)))
     changed = [change["metric"] for change in trend["changes"] if change["metric"] in WATCHED]
     yield Figure(f"trend_{changed[0] if changed else 'recall'}", "trend")
-    results = [period | {"cases": sum(map(sum, period["matrix"]))} for period in periods.values()]
+    results = [period | {"cases": _cases(period["matrix"])} for period in periods.values()]
     index = names("period", trend["period"].capitalize(), periods)
     table = results_table("periods", "Periods", index, results, ["cases", "unlabelled", *WATCHED, "psi"], _FIELDS)
     # Programs read this interval as one column too.
     both_ends = [period["flagged_share_interval"] for period in periods.values()]
     paired = Column("flagged_share_interval", "Share flagged, both ends", "text", both_ends)
     yield replace(table, columns=[*table.columns, paired])
+
+
+def _cases(matrix: list[list[float | None]]) -> float | None:
+    cells = [cell for row in matrix for cell in row if cell is not None]
+    return sum(cells) if len(cells) == len(matrix) ** 2 else None
 
 
 def _headline(trend: Summary, periods: int) -> str:

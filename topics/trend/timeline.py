@@ -12,16 +12,17 @@ from cutline.analysis.memo import Memo, kept
 from cutline.analysis.outcomes import Outcomes, thresholds_of
 from cutline.analysis.policy import FLAG, NO_FLAGS, REVIEW, Policy
 from cutline.analysis.two_class import TwoClass, parts_of
-from cutline.analysis.unlabelled import unlabelled_in_view
+from cutline.analysis.unlabelled import as_read, unlabelled_in_view
 from cutline.metrics import Counts, InputError
 from cutline.metrics.arrays import Array, Floats, Mask, floats, ratio
 from cutline.metrics.counts import CELLS
 from cutline.metrics.intervals import wilson
 from cutline.metrics.registry import METRICS
-from cutline.metrics.restating import AS_OBSERVED, Multipliers
 from cutline.metrics.threads import each_at_once
 from cutline.metrics.trend import (
+    NOT_RESTATED,
     History,
+    Restating,
     Trend,
     TrendChange,
     drift_bands,
@@ -46,6 +47,7 @@ class PeriodRates(NamedTuple):
     """Periods along the first axis, thresholds along the second."""
 
     labelled: Counts
+    with_truth: Floats  # cases, each standing for itself
     flagged: Floats  # with or without a truth
     cases: Floats  # the same
 
@@ -63,6 +65,7 @@ class Timeline:
     period: str
     names: list[str]  # in order; a period with no cases is left out
     labelled: dict[str, TwoClass]
+    as_read: dict[str, TwoClass]  # the same, without any weights by which they stand for the unlabelled
     unlabelled: dict[str, TwoClass]
     undated: int  # rows
     # By period, how much each case with no truth counts for. Those in no part of the split stand beside every part,
@@ -76,12 +79,13 @@ class Timeline:
     def rates(self, whole: Outcomes) -> PeriodRates:
         seen = whole.as_observed
         known, waiting = self._counts(whole, self.labelled), self._counts(seen, self.unlabelled)
+        own = known if self.as_read is self.labelled else self._counts(whole, self.as_read)
         # A case with no truth has no class to be restated by, so it counts as the others with its action do.
         flagged, passed = (
-            self.unlabelled_weights[:, None] * getattr(waiting, side) * _restating(whole, side)
+            self.unlabelled_weights[:, None] * getattr(waiting, side) * _restating(whole.on(self.daily.as_read), side)
             for side in ("flagged", "unflagged")
         )
-        return PeriodRates(known, known.flagged + flagged, known.total + flagged + passed)
+        return PeriodRates(known, own.total, own.flagged + flagged, own.total + flagged + passed)
 
     def interval(self, whole: Outcomes, key: str) -> tuple[Floats, Floats]:
         """Of each period's rate, which is as sure as the cases seen make it."""
@@ -89,7 +93,7 @@ class Timeline:
             return wilson(*self._evidence(whole, self.labelled, key))
         # The same clusters lie on both sides, so a case is taken to be worth what it is on the side where that is less.
         seen = whole.as_observed
-        sides = (self.labelled, self.unlabelled)
+        sides = (self.as_read, self.unlabelled)
         worth = np.fmin(*(ratio(self._evidence(seen, side, key)[1], self._counts(seen, side).total) for side in sides))
         trials = self.rates(seen).cases * worth
         return wilson(ratio(*self.rates(whole).rate(key)) * trials, trials)
@@ -111,9 +115,9 @@ class Timeline:
         return whole.across(parts).counts.mapped(partial(self._in_place, parts))
 
     def trend(self, whole: Outcomes) -> Trend:
-        return _trend(self, whole.policy, whole.multipliers)
+        return _trend(self, whole.policy, Restating(whole.multipliers, not whole.extremes))
 
-    def history(self, tally: Tally, restating: Multipliers = AS_OBSERVED) -> History:
+    def history(self, tally: Tally, restating: Restating = NOT_RESTATED) -> History:
         """`tally` has each day on which there are rows, though they may count for nothing."""
         is_used = self.periods_of_days >= 0
         factors = np.ones((len(is_used), 1, BLANK + 1, 1))
@@ -145,7 +149,7 @@ class Timeline:
 
 
 @kept
-def _trend(timeline: Timeline, policy: Policy, restating: Multipliers) -> Trend:
+def _trend(timeline: Timeline, policy: Policy, restating: Restating) -> Trend:
     seen = timeline.plain.under(policy)
     flags = timeline.history(timeline.daily.tally(seen, FLAG), restating)
     caught = timeline.history(timeline.daily.tally(seen, REVIEW), restating) if policy.has_band else flags
@@ -153,12 +157,14 @@ def _trend(timeline: Timeline, policy: Policy, restating: Multipliers) -> Trend:
 
 
 @kept
-def _drift(timeline: Timeline, restating: Multipliers) -> TrendChange | None:
+def _drift(timeline: Timeline, restating: Restating) -> TrendChange | None:
     return score_drift(replace(timeline.bands, restating=restating), timeline.cuts) if timeline.judged.score else None
 
 
 def _restating(whole: Outcomes, side: str) -> Floats:
     """What each labelled case on this side of the threshold counts for."""
+    if whole.extremes:  # the prevalence was estimated from the cases with no truth, which stay as they are
+        return floats(1.0)
     stated, seen = whole.counts, whole.as_observed.counts
     overall = ratio(stated.total, seen.total)
     return np.where(getattr(seen, side) > 0, ratio(getattr(stated, side), getattr(seen, side)), overall)
@@ -173,7 +179,8 @@ def calendar_of(analysis: Analysis) -> Calendar:
 
 
 def _daily(analysis: Analysis) -> Daily:
-    return daily_of(*_parts(analysis))
+    judged, *waiting = _parts(analysis)
+    return daily_of(judged, waiting[0] if waiting else None, as_read(analysis))
 
 
 def period_of(analysis: Analysis) -> str:
@@ -206,7 +213,10 @@ def timeline_of(analysis: Analysis) -> Timeline:
         by_name = floats([weights.get(name, 1) for name in names])
         of_days = calendar.periods(calendar.days, period)
         places = np.array([names.index(name) if name in names else -1 for name in of_days.names])[of_days.codes]
-        return Timeline(judged, period, names, labelled, waiting, undated, by_name, plain, _daily(analysis), places)
+        daily, own = _daily(analysis), labelled
+        if daily.as_read is not judged:
+            own = {name: daily.as_read.on(part.rows) for name, part in labelled.items()}
+        return Timeline(judged, period, names, labelled, own, waiting, undated, by_name, plain, daily, places)
 
     return judged.memo(("timeline", period), divide)
 

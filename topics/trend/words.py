@@ -24,7 +24,9 @@ def trend_sentences(analysis: Analysis) -> list[str]:
         verdict = [f"Steady{where}: over {periods}, nothing changed by more than {chance} would explain."]
     else:
         verdict = [f"There is too little data over {periods} to say whether the results are steady."]
-    if found.awaiting:
+    if timeline.judged.unseen:
+        verdict.append("Recall and prevalence cannot be judged, as a range of scores has no truths.")
+    elif found.awaiting:
         first = timeline.names[found.awaiting[0]]
         verdict.append(
             f"Truths are still missing {'in ' + first if first == timeline.names[-1] else f'from {first} on'}, "

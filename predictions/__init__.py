@@ -1,1 +1,1 @@
-"""From files to validated predictions: formats -> join -> infer -> convert -> audit."""
+"""From files to validated predictions: formats -> join -> recognise -> convert."""

@@ -12,6 +12,10 @@ def _set(text: str) -> frozenset[str]:
 TRUTH_NAMES = _set("ytrue ytest y_test y_val y_valid groundtruth gt reference references real expected 真实标签 真实")
 LOOSE_TRUTH_NAMES = _set("reference references real expected obs gt gold")  # features go by these too
 LIKELY_TRUTH_NAMES = _set("target targets label labels y class outcome label_id label_ids class_label response")
+EVENT_NAMES = _set(  # what is commonly predicted
+    "churn churned exited attrition fraud is_fraud default defaulted survived spam is_spam diagnosis disease "
+    "readmitted converted clicked sentiment"
+)
 EITHER_SIDE_NAMES = _set("label labels class response")  # the prediction, where the truth has another name
 INDEX_NAMES = _set("index idx level_0 index_level_0")
 ID_NAMES = INDEX_NAMES | _set("id row row_id rowid row_number row_ids row_index inst key uuid guid identifier")
@@ -32,11 +36,13 @@ DIAGNOSTIC_NAMES = _set("hat p_value pvalue positive_class")  # no output, thoug
 CLASS_LIST_WORDS = _set("label labels class classes names")  # a list that names the places of a vector
 
 # Words within a column's name.
-TRUTH_WORDS = _set("actual actuals truth true obs observed gold tatsächlich réel")
+TRUTH_WORDS = _set("actual actuals truth true obs observed gold tatsächlich réel gerçek verdadero verdadeiro")
+TRUTH_HINTS = _set("target targets label labels y class outcome response gt etiqueta clase classe etiket")
+RESULT_WORDS = _set("outcome actual true truth gt result")  # as last words, of what happened
 JUDGE_WORDS = _set("human humans expert annotator")  # among columns of the same labels, the one that is no model
 PREDICTED_WORDS = _set(
     "pred preds predict predicted prediction predictions ypred yhat hat scored guess "
-    "vorhersage prédit prédiction predicho predicción prediccion previsto 预测标签 预测"
+    "vorhersage prédit prédiction predicho predicción prediccion previsto tahmin prediksi 预测标签 预测"
 )
 PROBABILITY_WORDS = _set(
     "p pr prob probs proba probas probability probabilities yprob phat softmax posterior distribution "
@@ -46,6 +52,11 @@ PERCENT_WORDS = _set("percent percentage pct perc")
 LOGIT_WORDS = _set("logit logits raw margin decision logprob logprobs")
 SCORE_WORDS = _set("score scores yscore confidence confidences conf certainty likelihood propensity risk output")
 LABEL_WORDS = _set("label class tag category topic target task")  # of the column that names each row's label
+ALGORITHM_WORDS = _set(
+    "lr logreg logistic glm lasso rf forest tree dt xgb xgboost lgb lgbm lightgbm catboost gbm adaboost svm svc knn nb "
+    "bayes lda mlp nn ann cnn rnn lstm resnet bert roberta gpt llm ensemble"
+)
+METHOD_WORDS = _set("model modelo modell modèle method algorithm algo classifier approach")
 MODEL_WORDS = _set("model")
 FILLER_WORDS = _set("y class label labels of for is value values function positive pos max ground oof test")
 ID_WORDS = _set("id uuid")
@@ -62,13 +73,14 @@ NOT_CLUSTER_WORDS = _set(  # with `id`, they number a kind of case, or a run
 NEGATIONS = _set("not non no")
 OUTCOME_WORDS = _set("positive positives pos negative negatives neg")  # after `true`, an outcome and not the truth
 GENERATED_PREFIX = r"^\$[A-Z]{1,4}\d*-|^\.?[Ff]itted"  # for "predicted": SPSS Modeler's $R-churn, R's .fitted
+RUN_ON_PREFIX = r"(?i)^(prob)(?=win|tie|draw|loss)"
 FIRST_CHOICE = r"(?i)(?<![a-z])top[\W_]?1(?![\d%])"  # for "predicted" too
 
 # Last words of a name, such as `prediction_date` and `prob_lower`.
 METADATA_WORDS = _set(
     "id uuid timestamp ts at date datetime time ms seconds latency year version tokens length count threshold cutoff"
 )
-GRADE_WORDS = _set("correct incorrect right wrong")
+GRADE_WORDS = _set("correct incorrect right wrong error misclassified mistake")
 DERIVED_WORDS = _set(
     "std sd se var variance uncertainty entropy lower upper lo hi lwr upr resid residual "
     "margin rank percentile quantile decile band bin bucket level"
@@ -86,6 +98,12 @@ VALIDATION_WORDS = _set(
     "val valid validation validate dev eval evaluation tune tuning calibration oof outoffold validación"
 )
 TEST_WORDS = _set("test testing tst holdout heldout oot oos outofsample outoftime prueba teste")
+PAIRED_PARTS = (  # training and held-out rows, where the first word means that only beside the second
+    ("analysis", "assessment"),
+    ("derivation", "validation"),
+    ("development", "validation"),
+    ("t", "v"),
+)
 WRAPPED_LABEL = (  # tensor(1), [1], ['cat'], b'cat', __label__cat
     r"(?:(?:tensor\(\[?|np\.u?int\d+\(|\[)(-?\d+)(?:\.0*)?\]?\)?|\['([^']+)'\]|b'([^']+)'|__label__(\S+))"
 )
@@ -93,6 +111,7 @@ LABEL_PREFIX = r"label_(?=\d+$)"  # Hugging Face's LABEL_1
 NUMBERED_LABEL = r"(\d+):(.+)"  # Weka's 2:good
 
 # Cells.
+ODD_SHARE = 0.02  # of a truth's cells, at most, that can be no class and leave the rest a truth
 MISSING = _set(r"#n/a #na #nv #value! #div/0! #ref! #num! #name? #null! <na> \n") | {""}
 MISSING_BESIDE_TWO_CLASSES = _set("nan null n/a ? - -- . – —")
 MISSING_OR_CLASS = _set("na none")

@@ -10,7 +10,8 @@ from .errors import AmbiguousError, listed, quoted
 
 NUMBER_WORDS = known.PROBABILITY_WORDS | known.LOGIT_WORDS | known.SCORE_WORDS  # of outputs that are never labels
 OUTPUT_WORDS = known.PREDICTED_WORDS | NUMBER_WORDS
-_TRUTH_MARKS = known.TRUTH_WORDS | {"target", "targets", "gt", "ytrue", "has", "flag"}
+_TRUTH_MARKS = known.TRUTH_WORDS | {"target", "targets", "gt", "ytrue", "has", "flag", "outcome"}
+_EXPLAINED = OUTPUT_WORDS | known.FILLER_WORDS
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 
 
@@ -30,7 +31,7 @@ _PART_WORDS = {
 @lru_cache(maxsize=65536)
 def words(name: str) -> tuple[str, ...]:
     name = re.sub(known.GENERATED_PREFIX, "predicted ", re.sub(r"(?i)log[\W_]?odds", "logit", name))
-    name = re.sub(known.FIRST_CHOICE, " predicted ", name)
+    name = re.sub(known.RUN_ON_PREFIX, r"\1 ", re.sub(known.FIRST_CHOICE, " predicted ", name))
     return tuple(_WORD.findall(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
 
 
@@ -42,9 +43,16 @@ def mentions(name: str, vocabulary: frozenset[str]) -> bool:
     return not vocabulary.isdisjoint(words(name))
 
 
+@lru_cache(maxsize=65536)
 def own_words(name: str) -> tuple[str, ...]:
     """The words that no convention explains: `forest` in `y_score_forest`."""
-    return tuple(word for word in words(name) if word not in OUTPUT_WORDS and word not in known.FILLER_WORDS)
+    explained = _EXPLAINED - {"p"} if _has_p_in_a_code(name) else _EXPLAINED
+    return tuple(word for word in words(name) if word not in explained)
+
+
+def _has_p_in_a_code(name: str) -> bool:
+    """The P of `RAC1P` or `owl_P1` stands for no probability."""
+    return bool(re.search(r"(?i)\dp(?![a-z])|[a-z]{2}[\W_]p\d", name))
 
 
 def subject(name: str) -> tuple[str, ...]:
@@ -77,7 +85,7 @@ def says_output(name: str) -> bool:
     found = (OUTPUT_WORDS | known.MODEL_WORDS).intersection(words(name))
     if found <= {"decision", "risk", "output"} and mentions(name, known.TRUTH_WORDS):  # actual_decision
         return False
-    return bool(found) and (found != {"p"} or not re.search(r"(?i)\dp", name))  # the P of RAC1P is no word
+    return bool(found) and (found != {"p"} or not _has_p_in_a_code(name))
 
 
 def says_truth(name: str) -> bool:
@@ -90,6 +98,13 @@ def says_id(name: str) -> bool:
     if is_called(name, known.LIKELY_TRUTH_NAMES | known.MODEL_NAMES) or says_truth(name) or says_output(name):
         return False
     return is_called(name, known.ID_NAMES) or ends_with(name, known.ID_WORDS)
+
+
+def says_cluster(name: str) -> bool:
+    """`patient`, `user_no` or `primary_customer_id`. A bare `cluster` is more often what k-means found."""
+    said = "".join(word for word in words(name) if word not in known.ID_WORDS | known.POSSIBLE_ID_WORDS)
+    is_bare = said.removesuffix("id") in known.CLUSTER_WORDS - {"cluster"}
+    return is_bare or (says_id(name) and mentions(name, known.CLUSTER_WORDS))
 
 
 def is_conventional(name: str) -> bool:

@@ -1,4 +1,4 @@
-"""The way in. Files pass once through formats, join, infer, convert and audit."""
+"""The way in. Files pass once through formats, join, recognise and convert."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,15 +9,11 @@ import polars as pl
 
 from cutline.metrics import InputError
 
-from .audit.review import review, review_refusal
-from .audit.runs import stacked_runs
 from .convert.build import convert
 from .convert.new_rows import converted_like
 from .errors import AmbiguousError
 from .formats.file_table import FileTable, Progress
 from .formats.opening import open_table
-from .infer.plan import Plan
-from .infer.rules import infer
 from .join.by_id import Joined
 from .join.cells import compacted, typed
 from .join.files import Files
@@ -25,6 +21,10 @@ from .join.ids import find_ids
 from .join.stacked import Stacked, parts_of
 from .model import ROW_LABEL, Predictions
 from .names import is_conventional
+from .plan import Plan
+from .recognise.reading import recognise
+from .recognise.remarks import reviewed
+from .recognise.runs import stacked_runs
 from .schema import Choices
 from .sources import Source
 from .table import Table
@@ -51,7 +51,7 @@ def read_predictions(
     for opened, sample in zip(files.tables, files.samples, strict=True):
         if sample.is_empty() and opened.is_whole:
             raise InputError(f"{opened.name} has no rows of data.")
-    plan = infer(files, choices)
+    plan = recognise(files, choices)
     report(0.1, "Reading the rows")
     try:
         predictions = _converted(plan, report)
@@ -67,7 +67,7 @@ def read_predictions(
         plan.reassign(roles)
         predictions = _converted(plan, _unreported)
         table = _whole_table(files, predictions, sources)
-    predictions = review(predictions, plan, table)
+    predictions = reviewed(predictions, plan)
     unlabelled = predictions.unlabelled
     report(1.0, "Done")
     return replace(
@@ -102,13 +102,9 @@ def survey(sources: Sequence[Source], choices: Choices = _UNSAID) -> Survey:
 
 
 def _converted(plan: Plan, report: Progress) -> Predictions:
-    try:
-        loaded = plan.files.load(plan.requests)
-        report(0.7, "Checking the rows")
-        return convert(plan, loaded)
-    except InputError:
-        review_refusal(plan)
-        raise
+    loaded = plan.files.load(plan.requests)
+    report(0.7, "Checking the rows")
+    return convert(plan, loaded)
 
 
 def _unreported(share: float, step: str) -> None:

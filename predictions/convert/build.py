@@ -8,8 +8,8 @@ import polars as pl
 
 from ..formats.extraction import Loaded
 from ..groups import as_categories
-from ..infer.plan import Layout, Plan
 from ..model import CLASS_LIST, ROW_LABEL, ColumnRole, Model, Predictions, Reason
+from ..plan import Layout, Plan
 from ..schema import ROLES, Choices
 from ..table import NO_COLUMNS, Table
 from . import indicators, one_label

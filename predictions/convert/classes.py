@@ -15,6 +15,7 @@ from .. import conventions as known
 from ..errors import AmbiguousError, listed, quoted
 from ..labels import Spellings, is_fraction, is_number, key, match, polarity, recode, spellings, without_numbering
 from ..limits import MAX_CLASSES
+from ..names import is_called
 
 _STRAY_MARKS = " (),;:!\"'`“”\u2018\u2019。"
 
@@ -92,6 +93,11 @@ def stand_ins(labels: Collection[str], has_one_score: bool, elsewhere: Collectio
     if all(polarity(label) is not None for label in others):
         return set(doubtful)
     return set(doubtful - ({"none"} if has_one_score and len(others) == 2 else known.MISSING_OR_CLASS))
+
+
+def is_no_class(label: str) -> bool:
+    """Beside two that are: the 0.5 of a draw, or `pending`."""
+    return is_fraction(label) or is_called(label, known.UNKNOWN_TRUTHS)
 
 
 def cleaned_truth(

@@ -10,10 +10,10 @@ from cutline.metrics.arrays import Array
 
 from ..errors import quoted
 from ..formats.numbers import says_no_value
-from ..infer.plan import Plan
 from ..join.ids import id_text
 from ..labels import spellings
 from ..model import Clusters, Predictions
+from ..plan import Plan
 from .rows import Rows
 
 _FEWEST = 15  # with fewer values, a column names groups

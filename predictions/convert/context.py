@@ -12,11 +12,11 @@ from ..errors import AmbiguousError, counted, quoted
 from ..formats.dates import as_dates
 from ..formats.requests import ReadAs
 from ..groups import MISSING_GROUP, as_categories, as_groups
-from ..infer.plan import Plan
 from ..join.cells import typed
 from ..join.columns import Column
 from ..labels import spellings
 from ..model import Categories, Predictions, Split
+from ..plan import Plan
 from .amounts import read_amounts
 from .rows import Rows
 from .split import as_split, is_split

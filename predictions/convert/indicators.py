@@ -13,11 +13,11 @@ from .. import conventions as known
 from ..errors import counted, listed, quoted
 from ..formats.extraction import Loaded
 from ..formats.first_pass import LINE
-from ..infer.many_labels import label_of
-from ..infer.plan import Layout, Output, Plan, Shape
 from ..labels import SEPARATOR, as_set, cells_as_text, key, natural_order, polarity, recode, spellings, tidy
 from ..limits import MAX_CLASSES
 from ..model import Label, Model, ScoreColumn
+from ..plan import Layout, Output, Plan, Shape
+from ..recognise.many_labels import label_of
 from . import one_label
 from .class_order import check_label_order
 from .models import Judged

@@ -10,12 +10,12 @@ from cutline.metrics.arrays import Array
 
 from .. import conventions as known
 from ..errors import AmbiguousError, quoted
-from ..infer.plan import Plan
 from ..join.ids import id_text
 from ..labels import polarity, tally
 from ..limits import MAX_MODELS
 from ..model import Categories, Label, Model, Predictions, Split
 from ..names import is_called
+from ..plan import Plan
 from .rows import take, with_arrays
 
 

@@ -5,15 +5,16 @@ import polars as pl
 
 from cutline.metrics.arrays import Mask
 
-from ..infer.plan import Output, Shape
+from ..errors import quoted
 from ..labels import key
+from ..plan import Output, Shape
 from ..schema import Choices
 from .classes import LabelColumn, check_truth, cleaned_truth, in_terms_of, read_labels
 from .confidence import is_confidence
 from .models import Draft, Judged, assemble
 from .rows import Rows
 from .scores import read_scores
-from .unknown_truths import without_unknowns
+from .unknown_truths import odd_truths, refuse_a_placeholder, without_unknowns
 
 
 def judge(rows: Rows, truth_cells: pl.Series, predicted_cells: dict[str, pl.Series]) -> Judged:
@@ -32,6 +33,11 @@ def judge(rows: Rows, truth_cells: pl.Series, predicted_cells: dict[str, pl.Seri
     widths = {len(each.scores.columns) for each in drafts if each.scores}
     truth = cleaned_truth(truth, has_one_score, scored, predicted, max(widths, default=0), notes)
     truth = without_unknowns(truth, scored | predicted, max(widths, default=0), plan.choices, notes)
+    refuse_a_placeholder(truth, predicted, plan.choices, plan.files.columns)
+    if max(widths, default=0) < 3 and (odd := odd_truths(truth, scored | predicted, plan.choices)):
+        values = " or ".join(sorted(quoted(truth.names[label]) for label in odd))
+        rows.require(truth.codes(dict.fromkeys(odd, 0)) < 0, f"the truth is {values}, which is neither class")
+        truth = truth.respelled(dict.fromkeys(odd, ""))
     for each in drafts:
         each.predicted = each.predicted and in_terms_of(each.predicted, truth.names)
     usable = [_usable(each, truth, plan.choices) for each in drafts]

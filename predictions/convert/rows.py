@@ -14,9 +14,9 @@ from ..errors import counted, quoted
 from ..formats.extraction import UNMATCHED, Loaded, left_out
 from ..formats.first_pass import LINE
 from ..formats.requests import Request
-from ..infer.plan import Plan
 from ..labels import recode, tally
 from ..model import Categories, Label, Model, Predictions, ScoreColumn
+from ..plan import Plan
 
 NO_TRUTH = "the truth is missing"
 

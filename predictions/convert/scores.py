@@ -12,10 +12,10 @@ from cutline.metrics.axis import PAST_PROBABILITIES
 from .. import conventions as known
 from ..errors import listed, quoted
 from ..formats.requests import Request
-from ..infer.plan import Output, Shape
 from ..labels import key, natural_order, recode, spellings
 from ..limits import MAX_CLASSES
 from ..model import ScoreColumn
+from ..plan import Output, Shape
 from .confidence import from_percent
 from .rows import Rows
 

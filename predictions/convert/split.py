@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from .. import conventions as known
 from ..groups import MISSING_GROUP
-from ..labels import polarity
+from ..labels import key, polarity
 from ..model import Categories, Split
 from ..names import Part, is_called, mentions, part_named, parts_named, words
 
@@ -30,6 +30,13 @@ def is_split(column: str, labels: Collection[str]) -> bool:
     return all(parts) or (Part.TRAINING in parts and (is_mostly_parts or mentions(column, known.SPLIT_WORDS)))
 
 
+def is_in_a_pair(column: str, labels: Collection[str]) -> bool:
+    """Whether these may be some of a pair's values. Single letters need a name that says what they are."""
+    keys = set(map(key, labels))
+    is_named = mentions(column, known.SPLIT_WORDS | {"role", "use", "usage", "group", "data", "type"})
+    return bool(keys) and any(keys <= set(pair) and (is_named or len(pair[0]) > 1) for pair in known.PAIRED_PARTS)
+
+
 def as_split(column: str, categories: Categories) -> Split:
     parts = _parts(column, [name for name in categories.names if name != MISSING_GROUP])
     training = tuple(name for name, part in parts.items() if part == Part.TRAINING)
@@ -47,6 +54,8 @@ def _is_flag(column: str, labels: Collection[str]) -> bool:
 def _parts(column: str, labels: Collection[str]) -> dict[str, Part | None]:
     if is_called(column, known.SAS_SPLIT_NAMES):
         return {label: _SAS_PARTS.get(label) for label in labels}
+    if len(labels) == 2 and is_in_a_pair(column, labels):
+        return {label: Part.TRAINING if key(label) in dict(known.PAIRED_PARTS) else Part.VALIDATION for label in labels}
     if not _is_flag(column, labels):
         is_named = mentions(column, known.SPLIT_WORDS)
         return {label: part or (_shortened(label) if is_named else None) for label, part in parts_named(labels).items()}

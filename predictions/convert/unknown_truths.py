@@ -1,11 +1,17 @@
-"""Values of the truth that are no class: those that mean "not known", and those that a decision never saw."""
+"""Values of the truth that are no class: those that mean "not known", odd ones, and those new to a decision."""
 
-from ..conventions import UNKNOWN_TRUTHS
-from ..errors import AmbiguousError, listed, quoted
+from collections.abc import Collection, Mapping
+
+import numpy as np
+
+from ..conventions import IGNORE_LABELS, ODD_SHARE, UNKNOWN_TRUTHS
+from ..errors import AmbiguousError, HalfError, listed, quoted
 from ..labels import is_number, key, match, polarity
 from ..names import is_called
 from ..schema import Choices
 from .classes import LabelColumn
+
+_MOST_ODD = 3  # different values
 
 
 def without_unknowns(
@@ -22,6 +28,32 @@ def without_unknowns(
         names = listed(sorted(truth.names[label] for label in unknown))
         notes.append(f"{names} in {quoted(truth.column)} was read as no truth.")
     return truth.respelled(dict.fromkeys(unknown, ""))
+
+
+def odd_labels(cells: Mapping[str, int]) -> set[str]:
+    """From each label's count, the few that are no class beside two numbers, or yes and no: a draw's 0.5, or `void`."""
+    classes = {label for label in cells if polarity(label) is not None or label.removeprefix("-").isdecimal()}
+    odd = set(cells) - classes
+    are_few = len(odd) <= _MOST_ODD and sum(cells[label] for label in odd) <= ODD_SHARE * sum(cells.values())
+    return odd if len(classes) == 2 and are_few else set()
+
+
+def odd_truths(truth: LabelColumn, given: set[str], choices: Choices) -> set[str]:
+    if not 2 < len(truth.names) <= 2 + _MOST_ODD or choices.no_truth is not None:
+        return set()
+    cells = {label: int(np.count_nonzero(truth.codes({label: 0}) == 0)) for label in truth.names}
+    return odd_labels(cells) - given - {key(choices.positive or "")}
+
+
+def refuse_a_placeholder(truth: LabelColumn, predicted: set[str], choices: Choices, columns: Collection[str]) -> None:
+    """A test set whose truths are withheld has -1 in their place."""
+    if len(truth.names) == 1 and truth.names.keys() <= IGNORE_LABELS - predicted and not choices.positive:
+        raise HalfError(
+            f"{quoted(truth.column)} is {listed(truth.names.values())} in every row, which stands for no truth. "
+            "If another file has the truth, load the two together.",
+            "truth",
+            columns,
+        )
 
 
 def _not_known(labels: set[str], classes: set[str], width: int) -> set[str]:

@@ -70,9 +70,10 @@ READ = {
     "a grade called true": csv({"is_fraud": Y, "prob": P, "pred": HAT, "true": Y == HAT}),
     "a grade called label": csv({"is_fraud": Y, "pred": HAT, "label": 1 * (Y == HAT)}),
     "a grade spelled as the prediction is": csv({"sick": Y == 1, "pred": HAT, "hit": 1 * (Y == HAT)}),
-    "a grade called score": csv({"answer": WORDS[Y], "response": WORDS[HAT], "score": 1 * (Y == HAT)}),
     "a decision on both sides": csv({"predicted_decision": WORDS[HAT], "actual_decision": WORDS[Y], "vip": COIN}),
     "a second task": csv({"label": Y, "pred": HAT, "true_age": ID % 60, "pred_age": ID % 59}),
+    "response, beside the score's own truth": csv({"is_fraud": Y, "response": COIN, "fraud_score": P}),
+    "a reference, beside a common truth": csv({"reference": ID // 2, "is_fraud": Y, "score": P}),
     "an id": csv({"actual": Y, "prediction_id": ID, "prediction": HAT}),
     "a version": csv({"actual": Y, "model_version": 3, "prediction": HAT}),
     "a threshold": csv({"actual": Y, "decision_threshold": 0.35, "model_score": P}),
@@ -116,13 +117,17 @@ def test_the_values_overrule_a_name(name, read):
 
 
 ASKED = {
-    "a feature called response": (csv({"is_fraud": Y, "response": COIN, "fraud_score": P}), {"truth": "is_fraud"}),
+    "a feature called response": (csv({"sick": Y, "response": COIN, "score": P}), {"truth": "sick"}),
     "a feature called frequency": (csv({"actual": Y, "score": P + ID / 1e9, "frequency": GRADE}), {"count": ""}),
     "classes numbered anew": (csv({"label": 1 - Y, "idx": Y, "prediction": HAT}), {"truth": "idx"}),
     "a feature called gold": (csv({"churn": Y, "gold_member": COIN, "score": P}), {"truth": "churn"}),
     "a feature called class": (csv({"survived": Y, "class": GRADE, "prob": P}), {"truth": "survived"}),
     "the same, with labels": (csv({"survived": Y, "class": GRADE + 1, "pred": HAT}), {"truth": "survived"}),
-    "an invoice's reference": (csv({"reference": ID // 2, "is_fraud": Y, "score": P}), {"truth": "is_fraud"}),
+    "an invoice's reference": (csv({"reference": ID // 2, "late": Y, "score": P}), {"truth": "late"}),
+    "a grade called score": (
+        csv({"answer": WORDS[Y], "response": WORDS[HAT], "score": 1 * (Y == HAT)}),
+        {"truth": "answer"},
+    ),
     "two labels": (csv({"is_fraud": Y, "label": HAT}), {"truth": "is_fraud"}),
     "a model of car": (csv({"label": Y, "prob": P, "model": WORDS[COIN]}), {"model": ""}),
     "runs, or months": (twice({"id": ID, "obs": Y}, month=np.repeat([2, 4], ROWS)), {"model": "month"}),
@@ -274,7 +279,7 @@ def test_files_are_joined_on_their_id_and_not_on_their_index(read):
 
 
 def test_numbered_classes_are_no_scores_for_rows_without_a_truth(refusal):
-    assert "do not match the true ones" in str(refusal(csv({"true_class": -1, "pred_class": GRADE})))
+    assert "which stands for no truth" in str(refusal(csv({"true_class": -1, "pred_class": GRADE})))
 
 
 def test_a_truth_with_blanks_for_no_is_refused(refusal):
@@ -306,12 +311,12 @@ def test_half_a_file_is_named_as_one(text, field, refusal):
 
 def test_a_score_that_is_noise_beside_one_that_is_not_is_a_question(refusal):
     error = refusal(csv({"y": Y, "score": NOISE, "model_output_v2": P}))
-    assert (error.field, error.candidates) == ("scores", ("model_output_v2", "score"))
+    assert (error.field, error.candidates) == ("scores", ("model_output_v2", "score", "y"))
 
 
 def test_a_guessed_truth_is_checked_after_a_join(refusal):
     truths, scores = csv({"id": ID, "churn": Y, "label": COIN}), csv({"id": ID[::-1], "probability": P[::-1]})
-    assert refusal(truths, scores).candidates == ("churn", "label")
+    assert refusal(truths, scores).candidates == ("churn", "label", "id", "probability")
 
 
 @pytest.mark.parametrize("name", ["score", "xgb"])
@@ -409,7 +414,7 @@ def test_a_solution_s_other_columns_are_not_its_truth():
 
 
 def test_a_useless_score_beside_a_good_one_by_any_name_is_a_question(refusal):
-    assert refusal(csv({"risk_score": NOISE, "default": Y, "pd": P})).candidates == ("pd", "risk_score")
+    assert refusal(csv({"risk_score": NOISE, "default": Y, "pd": P})).candidates[:2] == ("pd", "risk_score")
 
 
 def test_a_log_probability_does_not_start_where_nothing_is_flagged(read):

@@ -39,7 +39,7 @@ def test_a_file_for_each_model(read):
 
 def test_a_submission_that_has_the_truths_name(read, refusal):
     files = "id,label\n1,1\n2,0\n3,1\n", "id,label\n2,1\n1,1\n3,0\n"
-    assert refusal(*files).candidates == ("label (a.csv)", "label (b.csv)")
+    assert refusal(*files).candidates == ("label (a.csv)", "label (b.csv)", "id")
     assert read(*files, truth="label (a.csv)").models[0].predicted.tolist() == [1, 1, 0]
 
 

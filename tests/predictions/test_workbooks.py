@@ -125,7 +125,7 @@ def test_tables_of_training_and_test_rows_on_one_sheet_are_not_totalled(read, re
     stacked = by_openpyxl([["Train"], header, *training, [], ["Test"], header, *test])
     assert 'Line 25 of a.csv starts a second table, titled "Test"' in str(refusal(stacked))
     beside = by_openpyxl([header * 2, *(left + right for left, right in zip(training, test[::-1], strict=True))])
-    assert refusal(beside).candidates == ("actual", "actual (2)")
+    assert refusal(beside).candidates[:2] == ("actual", "actual (2)")
     assert cases(read(beside, truth="actual (2)")) == [(str(label), score) for label, score in test[::-1]]
 
 

@@ -12,7 +12,7 @@ from ..errors import AmbiguousError, listed, quoted
 from ..join.columns import Column
 from ..labels import key
 from ..names import NUMBER_WORDS, is_called, mentions, words
-from .plan import Plan
+from ..plan import Plan
 
 _ROWS_TO_TELL = 20
 

@@ -9,10 +9,20 @@ from itertools import pairwise
 import numpy as np
 
 from .. import conventions as known
-from ..join.columns import Column, sum_to_one
+from ..join.columns import Column
 from ..labels import key, match, polarity, tidy
-from ..names import OUTPUT_WORDS, is_conventional, own_words, says_output, subject, words
-from .plan import Output, Plan, Shape
+from ..names import (
+    NUMBER_WORDS,
+    OUTPUT_WORDS,
+    is_conventional,
+    mentions,
+    own_words,
+    says_output,
+    subject,
+    words,
+)
+from ..plan import Output, Plan, Shape
+from .evidence import add_up, lead, positive_label
 
 _JOINT = re.compile(r"(?=-\d)|[\s_.:=(\[/-]|(?<=[^\W\d])(?=\d)|(?<=[a-z])(?=[A-Z])")
 _FEWEST_LETTERS = 3
@@ -90,7 +100,10 @@ def class_outputs(numeric: Sequence[Column], plan: Plan) -> list[Output]:
 
 def _by_names(numeric: Sequence[Column], labels: frozenset[str], truth: str) -> list[Output]:
     families: dict[tuple[int, tuple[str, ...]], dict[Column, Named]] = {}
+    about = set(subject(truth))
     for column in numeric:
+        if about and set(own_words(column.own_name)) == about and not about <= labels - {"0", "1"}:
+            continue  # the 0 of `part_0_pred`, beside `part_0_gt`, is no class
         if named := _against(column, labels, truth) or class_in_name(column.own_name, labels):
             families.setdefault((column.file, named.stem), {})[column] = named
     matched = {column for family in families.values() for column in family}
@@ -111,20 +124,27 @@ def _shares_of_classes(numeric: Sequence[Column], plan: Plan) -> list[Output]:
     return [
         Output(_model_name(stem, truth), Shape.NAMED, tuple(each.name for each in family.values()), tuple(family))
         for (_, stem), family in families.items()
-        if family.keys() == labels and sum_to_one(list(family.values()))
+        if family.keys() == labels and add_up(list(family.values()))
     ]
 
 
 def _with_complements(numeric: Sequence[Column], plan: Plan) -> list[Output]:
-    """Of two that add up to 1, one may say enough: `p_churn` beside `p_stay`, where the truth is `churn`."""
-    named = [column for column in numeric if says_output(column.own_name) and column.is_fractional]
+    """Of two that add up to 1, one may say enough: `p_churn` beside `p_stay`. If neither does, the truth may show."""
+    fractional = [column for column in numeric if column.is_fractional]
     labels, truth = plan.labels, plan.truth.own_name
     found: list[Output] = []
-    for pair in pairwise(named if len(labels) == 2 else ()):
-        said = [_class_of_two(column, labels, truth) for column in pair]
+    for pair in pairwise(fractional if len(labels) == 2 else ()):
         is_free = not found or pair[0].name not in found[-1].columns
-        is_numbered = all(words(column.own_name)[-1].isdigit() for column in pair)  # p0 and p1, for 1 and 2
-        if is_free and not is_numbered and said[0] != said[1] and sum_to_one(list(pair)):
+        is_numbered = all("".join(words(column.own_name)[-1:]).isdigit() for column in pair)  # p0 and p1, for 1 and 2
+        if not is_free or is_numbered or not add_up(pair):
+            continue
+        said = [_class_of_two(column, labels, truth) for column in pair]
+        if said[0] == said[1] and (positive := positive_label(plan.truth)):
+            is_named = all(says_output(each.own_name) and own_words(each.own_name) for each in pair)
+            is_negated = mentions(pair[0].own_name, known.NEGATIONS) != mentions(pair[1].own_name, known.NEGATIONS)
+            if is_negated or (is_named and not plan["predicted"]):
+                said = [positive if lead(column, plan.truth, positive).is_good else None for column in pair]
+        if said[0] != said[1]:
             both = tuple(label or min(labels - set(said)) for label in said)
             shared = [word for word in words(pair[0].own_name) if word in words(pair[1].own_name)]
             found.append(Output(_model_name(shared, truth), Shape.NAMED, tuple(each.name for each in pair), both))
@@ -135,7 +155,7 @@ def _under_other_names(numeric: Sequence[Column], plan: Plan) -> list[Output]:
     """`p_cat, p_dog, p_fox` for the classes 0, 1 and 2. Of two, only predicted labels can show which is which."""
     named = [column for column in numeric if says_output(column.own_name) and column.is_fractional]
     named = [column for column in named if own_words(column.own_name)]
-    is_whole = len(named) == len(plan.labels) and (len(named) > 2 or plan["predicted"]) and sum_to_one(named)
+    is_whole = len(named) == len(plan.labels) and (len(named) > 2 or plan["predicted"]) and add_up(named)
     return [Output("scores", Shape.NUMBERED, tuple(column.name for column in named))] if is_whole else []
 
 
@@ -173,7 +193,7 @@ def _numbered(numeric: Sequence[Column]) -> Iterator[Output]:
     for (_, stem), run in runs.items():
         columns = [run[number] for number in sorted(run)]
         is_complete = len(run) > 1 and min(run) <= 1 and max(run) - min(run) == len(run) - 1
-        if is_complete and (sum_to_one(columns) or not known.LOGIT_WORDS.isdisjoint(words(stem))):
+        if is_complete and (add_up(columns) or not known.LOGIT_WORDS.isdisjoint(words(stem))):
             yield Output(stem.strip("_. [") or "scores", Shape.NUMBERED, tuple(column.name for column in columns))
 
 
@@ -188,8 +208,9 @@ def _output(family: dict[Column, Named], others: Sequence[Column], labels: froze
         classes |= {column: tidy(column.own_name[len(first.prefix) :].rstrip(")]")) for column in siblings}
     elif _are_numbered_models(list(classes), siblings, labels, first) or _is_coincidence(list(classes), others, first):
         return None
-    if not first.stem and not any(column.is_fractional for column in classes):
-        return None  # the truth, one-hot
+    are_votes = bool(first.stem) and all(column.is_probability for column in classes)
+    if not (are_votes or NUMBER_WORDS.intersection(first.stem) or any(column.is_fractional for column in classes)):
+        return None  # they are labels, or the truth one-hot
     names = tuple(column.name for column in classes)
     name = names[0] if len(names) == 1 else _model_name(first.stem, "")
     return Output(name, Shape.NAMED, names, tuple(classes.values()))
@@ -213,15 +234,15 @@ def _is_sibling(column: Column, named: Named) -> bool:
 
 
 def _are_unseen_classes(family: list[Column], siblings: list[Column], named: Named) -> bool:
-    if sum_to_one([*family, *siblings]):
+    if add_up([*family, *siblings]):
         return True
     is_per_class = len(family) > 2 or (len(family) == 2 and not known.LOGIT_WORDS.isdisjoint(named.stem))
-    return is_per_class and bool(named.stem) and not sum_to_one(family)
+    return is_per_class and bool(named.stem) and not add_up(family)
 
 
 def _are_numbered_models(family: list[Column], siblings: list[Column], labels: frozenset[str], named: Named) -> bool:
     """score_1 and score_2 are two models if they rise together, or if there is no class 2."""
-    if not named.stem or sum_to_one(family) or len(labels) > 2:
+    if not named.stem or add_up(family) or len(labels) > 2:
         return False
     if len(family) == 1:
         suffixes = [column.own_name[len(named.prefix) :] for column in siblings]

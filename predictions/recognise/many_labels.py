@@ -1,17 +1,13 @@
 """Files where a case can have several labels: a column for each, sets in a cell, or indicator vectors."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 import numpy as np
-
-from cutline.metrics import InputError
 
 from .. import conventions as known
 from ..errors import HalfError, listed
 from ..join.columns import Column
 from ..labels import is_fraction, key, polarity
-from ..limits import MAX_MODELS
 from ..names import (
     NUMBER_WORDS,
     ends_with,
@@ -20,36 +16,27 @@ from ..names import (
     own_words,
     part_named,
     says_id,
-    says_output,
     says_truth,
     subject,
     words,
 )
-from .companions import is_class_list, with_class_list
-from .outputs import logits_of
-from .plan import Layout, Output, Plan, Shape
+from ..plan import Layout, Output, Plan, Shape
+from .models import is_class_list, set_outputs, with_class_list
+from .pool import Pool
+from .truths import LIKELY, name_points
 
 Family = dict[str, Column]  # one model's columns, by label
 _NO_ANSWER = known.IGNORE_LABELS | known.MISSING_OR_CLASS
 
 
-def truth_in_a_cell(plan: Plan) -> list[Column]:
-    """A `labels` that has the same words in every row only names the places of a vector."""
-    free = [each for each in plan.free() if not says_output(each.own_name) and each.file not in plan.files.of_outputs]
-    named = [column for column in free if says_truth(column.own_name)]
-    named = named or [column for column in free if is_called(column.own_name, known.LIKELY_TRUTH_NAMES)]
-    if len(named) != 1 or not (named[0].holds_sets or named[0].holds_indicators):
-        return []
-    return named if len({frozenset(labels) for labels in named[0].sets}) > 1 or named[0].holds_indicators else []
-
-
-def truth_columns(plan: Plan) -> list[Column]:
+def truth_columns(pool: Pool) -> list[Column]:
     """Two or more columns of yes and no, each with an output that is named after it."""
-    if any(is_called(column.own_name, known.LIKELY_TRUTH_NAMES) and column.may_be_labels for column in plan.free()):
+    plan = pool.plan
+    if any(name_points(each) >= LIKELY and (each.may_be_labels or each.holds_sets) for each in pool.columns):
         return []
-    outputs = _outputs(plan)
+    outputs = _outputs(pool)
     mentioned = {word for column in outputs for word in words(column.own_name)}
-    named = [column for column in plan.free() if not says_output(column.own_name) and not part_named(column.own_name)]
+    named = [column for column in plan.free() if not pool.is_output(column) and not part_named(column.own_name)]
     named = [column for column in named if column not in outputs]
     named = [column for column in named if set(subject(column.own_name) or [""]) <= mentioned and _is_flag(column)]
     truths = {label_of(column): column for column in named}
@@ -80,7 +67,7 @@ def label_of(truth: Column) -> str:
 
 def form_models(plan: Plan) -> None:
     """Predicted labels are a model by themselves only where there are no scores, or if they were chosen."""
-    outputs = _outputs(plan)
+    outputs = _outputs(Pool(plan))
     in_a_cell = [each for each in outputs if each.is_list or each.holds_sets or not (each.is_numeric or _is_flag(each))]
     in_a_cell = [column for column in in_a_cell if column.is_list or not column.is_empty]
     labels = list(map(label_of, plan["truth"])) if plan.layout == Layout.COLUMNS else plan.truth.set_labels
@@ -102,8 +89,8 @@ def form_models(plan: Plan) -> None:
             scored.append(with_class_list(Output(column.name, Shape.VECTOR, (column.name,)), plan))
         elif column in plan["predicted"] or _holds_labels(column, labels):
             predicted.append(Output(column.name, Shape.LABELS, predicted=column.name))
-    scored = [replace(output, logits=logits_of(output, plan)) for output in scored]
-    plan.outputs = scored + (predicted if not scored or plan["predicted"] else [])
+    used = predicted if not scored or plan["predicted"] else []
+    set_outputs(plan, scored + used)
     if not plan.outputs and is_one_hot(plan["truth"]):
         plan.labels = frozenset(map(key, labels))
         return
@@ -114,14 +101,12 @@ def form_models(plan: Plan) -> None:
             "scores",
             (column.name for column in plan.free()),
         )
-    if len(plan.outputs) > MAX_MODELS:
-        raise InputError(f"There are {len(plan.outputs):,} models' columns; at most {MAX_MODELS} can be compared.")
     plan.roles["scores"] = tuple(name for output in scored for name in output.columns)
-    used = [output for output in plan.outputs if output in predicted]
     plan.roles["predicted"] = tuple(name for each in used for name in each.columns or [str(each.predicted)])
 
 
-def _outputs(plan: Plan) -> list[Column]:
+def _outputs(pool: Pool) -> list[Column]:
+    plan = pool.plan
     if chosen := plan["scores"] + plan["predicted"]:
         return chosen
     truths = plan["truth"] or [each for each in plan.free() if subject(each.own_name) != own_words(each.own_name)]
@@ -130,7 +115,7 @@ def _outputs(plan: Plan) -> list[Column]:
 
     def is_output(column: Column) -> bool:
         """In a file of its own, such as a competition's submission, it may have the truth's name."""
-        if says_output(column.own_name) or is_called(column.own_name, known.EITHER_SIDE_NAMES - {"labels"}):
+        if pool.is_output(column) or is_called(column.own_name, known.EITHER_SIDE_NAMES - {"labels"}):
             return not is_class_list(column) and not ends_with(column.own_name, known.METADATA_WORDS)
         if column.file in plan.files.of_outputs or any(each.own_name == column.own_name for each in plan["truth"]):
             return True

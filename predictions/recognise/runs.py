@@ -1,5 +1,6 @@
 """Several runs or labels for the same cases, stacked in one file. Pooled, they would count each case several times."""
 
+from dataclasses import replace
 from statistics import mode
 
 import numpy as np
@@ -10,11 +11,11 @@ from cutline.metrics.arrays import Array
 from .. import conventions as known
 from ..convert.long_files import case_numbers, is_by_label
 from ..errors import AmbiguousError, listed, quoted
-from ..infer.plan import Plan
 from ..labels import key
 from ..limits import MAX_MODELS
 from ..model import Predictions
-from ..names import mentions
+from ..names import mentions, says_cluster
+from ..plan import Plan
 from ..table import Table
 
 _CASES_TO_TELL = 10
@@ -36,21 +37,26 @@ def stacked_runs(predictions: Predictions, plan: Plan, table: Table) -> dict[str
     apart = _telling_apart(cases, plan, table)
     if not has_id and not apart:
         return {}
+    is_one_patient_s = has_id and says_cluster(plan.name_of("id"))
     if apart and all(_names_runs(each, predictions, plan) for each in apart) and (has_id or not plan.is_chosen("id")):
         plainest = min(apart, key=lambda each: mentions(each.name, known.ID_WORDS))
         return {"model": plainest.name} | ({} if has_id else {"id": _id_of(cases, plan, table)})
+    if is_one_patient_s and not any(len(each.rle()) == each.n_unique() for each in apart):
+        return {}  # each has as many visits as the next
     repeats, names = np.bincount(cases).max(), [each.name for each in apart] or _spare(plan)
     sign = (
         f"Each {quoted(plan.name_of('id'))} is on {repeats:,} rows"
         if has_id
         else f"The truths come {repeats} times over"
     )
+    unsettled = replace(predictions.choices, id=plan.choices.id, cluster=plan.choices.cluster)
     hint = f" It could be {listed(names)}." if names else ""
     raise AmbiguousError(
         f"{sign}, as when runs are stacked, or there is a row for each class. Which column tells them apart?{hint} "
         "Name none to count every row as a case.",
         "model",
         (*names, ""),
+        [replace(unsettled, model=name) for name in (*names[:2], "")],
     )
 
 
@@ -128,7 +134,13 @@ def _cases_by_truth(truth: Array) -> Array | None:
         if size and not len(truth) % repeats:
             runs = truth.reshape(repeats, size)
             if (runs[:, :1000] == runs[0, :1000]).all() and (runs == runs[0]).all():
-                stretches = np.diff(np.flatnonzero(np.diff(runs[0])))
-                is_irregular = len(stretches) >= _CASES_TO_TELL and len(np.unique(stretches)) > 3
-                return np.tile(np.arange(size), repeats) if is_irregular else None
+                return np.tile(np.arange(size), repeats) if _is_irregular(runs[0]) else None
     return None
+
+
+def _is_irregular(truth: Array) -> bool:
+    """Neither sorted, nor in turns."""
+    changes = np.flatnonzero(np.diff(truth))
+    stretches = np.diff(changes[:1000])
+    has_a_period = any((stretches[shift:] == stretches[:-shift]).all() for shift in range(1, len(stretches) // 2 + 1))
+    return len(changes) > max(_CASES_TO_TELL, 2 * int(truth.max())) and not has_a_period

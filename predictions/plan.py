@@ -1,5 +1,6 @@
 """Which column plays which role: settled from names and first rows, before the files are read in full."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -7,16 +8,16 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from .. import conventions as known
-from ..convert.classes import stand_ins
-from ..formats.requests import ReadAs, Request
-from ..groups import MANY_VALUES
-from ..join.columns import Column
-from ..join.files import Files
-from ..labels import key, polarity
-from ..model import Reason
-from ..names import mentions, own_words, says_output
-from ..schema import Choices
+from . import conventions as known
+from .convert.classes import is_no_class, stand_ins
+from .formats.requests import ReadAs, Request
+from .groups import MANY_VALUES
+from .join.columns import Column
+from .join.files import Files
+from .labels import key
+from .model import Reason
+from .names import mentions
+from .schema import Choices
 
 
 class Shape(Enum):
@@ -52,6 +53,15 @@ class Output:
     predicted: str | None = None
     logits: tuple[str, ...] = ()  # those of its columns that are no probabilities, whatever their range
 
+    @classmethod
+    def of(cls, column: Column) -> "Output":
+        return cls(column.name, Shape.VECTOR if column.is_vector else Shape.ONE, (column.name,))
+
+    @property
+    def is_lone(self) -> bool:
+        """Whether it is one number for each case."""
+        return len(self.columns) == 1 and self.shape != Shape.VECTOR
+
     @property
     def score_requests(self) -> list[Request]:
         if self.shape == Shape.FLAGS:
@@ -65,16 +75,30 @@ class Output:
 class Plan:
     files: Files
     choices: Choices  # the user's, with the columns spelled as the files have them
+    sample: Mapping[str, Column]  # the columns' first cells, or for a while cells from all through the data
     roles: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by field of Choices, once it is settled
     reasons: dict[tuple[str, str], Reason] = field(default_factory=dict)  # by field and column
     outputs: list[Output] = field(default_factory=list)
 
     def __getitem__(self, role: str) -> list[Column]:
-        return [self.files.columns[name] for name in self.roles.get(role, ())]
+        return [self.sample[name] for name in self.roles.get(role, ())]
 
     def name_of(self, role: str) -> str:
         """The column of a role that has one at most, or ""."""
         return next(iter(self.roles.get(role, ())), "")
+
+    def copy(self, sample: Mapping[str, Column] | None = None) -> "Plan":
+        return Plan(self.files, self.choices, sample or self.sample, dict(self.roles), dict(self.reasons))
+
+    def assign(self, role: str, columns: Sequence[Column], reason: Reason) -> None:
+        """Unless the role is settled, or there is nothing to give it to."""
+        if columns and role not in self.roles:
+            self.roles[role] = tuple(column.name for column in columns)
+            self.reasons |= {(role, name): reason for name in self.roles[role]}
+
+    def on_offer(self, likeliest: Iterable[str]) -> list[str]:
+        """For a question: every column, after these."""
+        return list(dict.fromkeys([*likeliest, *self.sample]))
 
     def reassign(self, roles: dict[str, str]) -> None:
         """By what all the rows show. "" takes a role away."""
@@ -111,15 +135,11 @@ class Plan:
 
     @cached_property
     def labels(self) -> frozenset[str]:
-        """The classes, as far as they are known. Finding them all may take a pass, which plain outputs do not need."""
-
-        def is_plain(output: Column) -> bool:
-            is_yes_or_no = not output.is_fractional and None not in map(polarity, output.labels | self.truth.labels)
-            return not own_words(output.name) and (output.is_fractional or is_yes_or_no)
-
-        outputs = self["scores"] + self["predicted"] or [each for each in self.free() if says_output(each.name)]
-        labels = self.truth.labels if outputs and all(map(is_plain, outputs)) else self.files.labels_of(self.truth)
-        return labels - stand_ins(labels, has_one_score=False)
+        """The classes, as far as the sample shows them."""
+        labels = self.truth.labels - stand_ins(self.truth.labels, has_one_score=False)
+        odd = set(filter(is_no_class, labels))
+        is_scored = any(each.endswith(label) for label in odd for each in map(key, self.sample))
+        return labels - odd if len(labels - odd) == 2 and not is_scored else labels
 
     def free(self, *shared: str) -> list[Column]:
         """The columns with no role, or with only one of these."""
@@ -127,7 +147,7 @@ class Plan:
             name for role, names in self.roles.items() if role not in (*shared, "keep", "cluster") for name in names
         }
         taken |= {output.class_list for output in self.outputs if output.class_list} | self.files.aside
-        return [column for name, column in self.files.columns.items() if name not in taken]
+        return [column for name, column in self.sample.items() if name not in taken]
 
     def request(self, role: str) -> Request:
         column = self[role][0]

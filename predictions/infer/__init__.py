@@ -1,1 +1,0 @@
-"""Step 3: each column's role, from the user's choices, the names and the first rows."""

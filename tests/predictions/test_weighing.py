@@ -1,0 +1,143 @@
+"""Readings are weighed: values that names leave open are used, and what nothing settles is a question."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import confusion_matrix
+
+from tests.predictions.test_misleading_names import (
+    COIN,
+    GRADE,
+    HAT,
+    ID,
+    KINDS,
+    MATRIX,
+    NOISE,
+    OTHER_P,
+    ROWS,
+    WORDS,
+    P,
+    Y,
+    csv,
+    matrix,
+)
+
+PROSE = [f"I would say that this is case {at}" for at in ID // 2]
+TREES = np.array(["ash", "fir", "oak"])
+TREE = Y + COIN
+GUESSED_TREE = np.where(NOISE < 0.8, TREE, HAT)
+
+READ = {
+    "free text called response": csv({"response": PROSE, "harmful": Y, "score": P}),
+    "a reference of one number": csv({"reference": 7, "human_label": Y, "pred": HAT}),
+    "a reference that always says yes": csv({"reference": "yes", "human_label": KINDS[Y], "judge_pred": KINDS[HAT]}),
+    "a feature called risk": csv({"risk_taking": GRADE, "label": Y, "pred": HAT}),
+    "the one flag that is predicted": csv({"urban": COIN, "approved": Y, "owner": GRADE > 3, "predicted": HAT}),
+    "a truth named as a group": csv({".pred_spam": P, ".pred_class": KINDS[HAT], "group": KINDS[Y]}),
+    "a pair that adds up to 1": csv({"visited": COIN, "left_v2": Y, "NoLeave": 1 - P, "Leave": P}),
+    "a pair in the other order": csv({"y": Y, "p_cat": P, "p_dog": 1 - P}),
+    "an outcome named after its forecast": csv({"team": WORDS[COIN], "prob1": P, "prob1_outcome": Y}),
+    "a test set's scores": csv({"y_test_score": Y, "prediction": P}),
+    "a confidence beside the probability": csv({"y": Y, "confidence": np.maximum(P, 1 - P), "probability": P}),
+    "a score and its decile": csv({"y": Y, "score": (10 * P).astype(int), "probability": P}),
+    "labels named for their algorithm": csv({"True_Label": Y, "XGB_Label": HAT, "card": COIN, "age": 90 * NOISE}),
+}
+
+
+@pytest.mark.parametrize("name", READ)
+def test_values_settle_what_names_leave_open(name, read):
+    first = read(READ[name])
+    assert matrix(first) == matrix(read(READ[name], **vars(first.choices))) == MATRIX
+    assert len(first.models) == 1
+
+
+ASKED = {
+    "two columns of one kind": (csv({"topic": KINDS[Y], "class_label": KINDS[HAT]}), "truth"),
+    "names that we do not know": (csv({"oikea": Y, "ennuste": HAT}), "truth"),
+    "a common truth and another": (csv({"late": Y, "churn": HAT}), "truth"),
+    "a feature that the score fits": (csv({"label": COIN, "smoker": Y, "score": P}), "truth"),
+    "only features": (csv({"y": Y, "height": 170 + 9 * P, "width": 9 * NOISE}), "scores"),
+    "a score that all but gives the labels": (csv({"y": Y, "whale": 0.9 * P + 0.1 * NOISE, "pred": HAT}), "scores"),
+}
+
+
+@pytest.mark.parametrize("name", ASKED)
+def test_a_question_offers_readings_that_work_and_every_column(name, read, refusal):
+    text, field = ASKED[name]
+    question = refusal(text)
+    assert question.field == field
+    assert sorted(question.candidates) == sorted(text.split()[0].split(","))
+    assert len({str(matrix(read(text, **vars(reading)))) for reading in question.readings}) == 2
+
+
+def test_with_nothing_named_two_features_are_no_reading(refusal):
+    assert refusal(csv({"smoker": Y, "urban": COIN, "tar": P})).field == "truth"
+
+
+def test_a_weak_model_on_many_rows_is_not_called_chance(read):
+    random = np.random.default_rng(1)
+    truth = (random.random(11_000) < 0.08).astype(int)
+    score = random.normal(size=11_000) + 0.29 * truth  # an AUC of 0.58
+    assert read(csv({"late": truth, "score": score})).choices.truth == "late"
+    assert read(csv({"label": truth, "score": score, "big": score + random.normal(size=11_000) > 0})).rows == 11_000
+
+
+def test_a_sorted_file_is_weighed_on_rows_from_all_through_it(read):
+    frame = pd.concat([pd.DataFrame({"urban": COIN, "late": Y, "score": P})] * 5).sample(frac=1, random_state=0)
+    found = read(frame.sort_values("late", kind="stable").to_csv(index=False))
+    assert matrix(found) == (5 * np.array(MATRIX)).tolist()
+
+
+@pytest.mark.parametrize("odd", [0.5, "void"])
+def test_a_few_odd_truths_are_left_out_and_counted(odd, read):
+    found = read(csv({"won": [odd] * 3 + Y[3:].tolist(), "prob": P}))
+    assert (matrix(found), found.unlabelled) == (confusion_matrix(Y[3:], HAT[3:]).tolist(), None)
+    assert [(entry.count, entry.first_lines) for entry in found.left_out] == [(3, (2, 3, 4))]
+
+
+def test_soft_labels_do_not_yield_to_a_flag(refusal):
+    assert refusal(csv({"target": OTHER_P, "smoker": Y, "prediction": P})).field == "truth"
+
+
+def test_numbers_and_letters_in_a_task_s_name_are_no_classes(read):
+    tasks = csv({"part_0_gt": TREE, "part_0_pred": GUESSED_TREE, "part_1_gt": Y, "part_1_pred": COIN})
+    assert read(tasks, truth="part_0_gt").models[0].predicted.tolist() == GUESSED_TREE.tolist()
+    calls = csv({"owl_A1_true": Y, "owl_A1_proba": P, "owl_P1_true": COIN, "owl_P1_proba": NOISE})
+    assert list(read(calls).labels) == ["owl_A1", "owl_P1"]
+
+
+def test_columns_that_hold_the_truth_s_classes_are_models(read):
+    assert read(csv({"M1_LR": HAT, "M2": COIN, "y_true": Y})).choices.predicted == ("M1_LR", "M2")
+    found = read(csv({"actual": TREES[TREE], "mine": TREES[GUESSED_TREE], "humidity": NOISE}))
+    assert (found.choices.predicted, found.choices.scores) == (("mine",), ())
+
+
+@pytest.mark.parametrize("order", [np.arange(ROWS), np.argsort(NOISE)])
+def test_stacked_models_with_two_columns_that_name_them(order, read):
+    names = {"run_id": np.repeat(["a", "b"], ROWS), "model_type": np.repeat(["SVM", "Random forest"], ROWS)}
+    found = read(csv(names, y=np.r_[Y, Y[order]], score=np.r_[P, OTHER_P[order]]), id="")
+    assert {model.name for model in found.models} == {"SVM", "Random forest"}
+
+
+@pytest.mark.parametrize(("column", "parts"), [("Set", ["T", "V"]), ("rows", ["analysis", "assessment"])])
+def test_parts_that_are_known_as_a_pair(column, parts, read):
+    split = read(csv({"y": Y, "score": P, column: np.array(parts)[COIN]})).split
+    assert (split.training, split.validation) == ((parts[0],), parts[1])
+    assert read(csv({"y": Y, "score": P, "period": np.array(["reference", "analysis"])[COIN]})).split is None
+
+
+def test_a_segment_that_counts_the_rows_is_no_group(read):
+    assert [bool(read(csv({"y": Y, "score": P, "Segment": ID % size})).groups) for size in (4, 90)] == [True, False]
+
+
+def test_patients_with_as_many_visits_each_are_clusters(read):
+    found = read(csv({"patient_id": ID // 4, "visit": ID % 4, "y": Y[: ROWS // 4].repeat(4), "score": P}))
+    assert (found.rows, found.clusters.count) == (ROWS, ROWS // 4)
+
+
+def test_exactly_is_said_of_every_row(read):
+    def says_exactly(last):
+        text = csv({"label": np.r_[np.tile(Y, 3), last], "score": np.r_[np.tile((NOISE + 2 * Y) / 3, 3), 0.99]})
+        return any("exactly" in note for note in read(text).notes)
+
+    assert [says_exactly(1), says_exactly(0)] == [True, False]

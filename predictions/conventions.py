@@ -29,6 +29,7 @@ ATTRIBUTE_NAMES = _set("sex gender race country site split set year month age er
 WEIGHT_NAMES = _set("sample_weight sample_weights case_weight case_weights case_wts instance_weight row_weight")
 POSSIBLE_WEIGHT_NAMES = _set("weight weights w wt wgt")
 COUNT_NAME = "case_count"  # what the warehouse query writes
+BUCKET_NAME = "cluster_bucket"  # likewise
 COUNT_NAMES = _set(f"{COUNT_NAME} n_cases row_count")
 POSSIBLE_COUNT_NAMES = _set("count counts n cases freq frequency cnt")
 CONFIDENCE_NAMES = _set("confidence conf prediction_score prediction_confidence max_prob max_probability certainty")
@@ -57,6 +58,7 @@ ALGORITHM_WORDS = _set(
     "bayes lda mlp nn ann cnn rnn lstm resnet bert roberta gpt llm ensemble"
 )
 METHOD_WORDS = _set("model modelo modell modèle method algorithm algo classifier approach")
+NUMBERED_WORDS = _set("top v version run seed fold epoch")  # beside these, a number is no class
 MODEL_WORDS = _set("model")
 FILLER_WORDS = _set("y class label labels of for is value values function positive pos max ground oof test")
 ID_WORDS = _set("id uuid")

@@ -34,6 +34,8 @@ def clusters_of(rows: Rows) -> Clusters | None:
         if clusters.count < 2:
             raise InputError(f"{quoted(ids.name)} is the same in every row. It takes several clusters to judge chance.")
         return clusters
+    if _are_buckets(ids):
+        return Clusters(ids.name, _codes(ids), is_bucketed=True)
     if _may_repeat(ids) and _repeats(clusters := Clusters(ids.name, _codes(ids))):
         return clusters
     plan.roles["cluster"] = ()
@@ -42,7 +44,8 @@ def clusters_of(rows: Rows) -> Clusters | None:
 
 def without_lone_clusters(predictions: Predictions, plan: Plan) -> Predictions:
     """A long file's id repeats only until the rows of its models are put together."""
-    if predictions.clusters is None or plan.is_chosen("cluster") or _repeats(predictions.clusters):
+    clusters = predictions.clusters
+    if clusters is None or plan.is_chosen("cluster") or clusters.is_bucketed or _repeats(clusters):
         return predictions
     plan.roles["cluster"] = ()
     return replace(predictions, clusters=None)
@@ -51,7 +54,8 @@ def without_lone_clusters(predictions: Predictions, plan: Plan) -> Predictions:
 def _are_buckets(ids: pl.Series) -> bool:
     """As the warehouse's query writes them."""
     first = ids.drop_nulls().head(100)
-    return ids.dtype in (pl.String, pl.Categorical) and first.cast(pl.String).str.contains(r"^bucket \d+$").all()
+    is_text = ids.dtype in (pl.String, pl.Categorical) and not first.is_empty()
+    return is_text and first.cast(pl.String).str.contains(r"^bucket \d+$").all()
 
 
 def _may_repeat(ids: pl.Series) -> bool:

@@ -21,9 +21,10 @@ def without_unknowns(
     expected = {key(name) for name in choices.expected_truths}
     if choices.no_truth is None:
         unknown = _not_known(set(truth.names), given | expected | {key(choices.positive or "")}, width)
-        _ask_about_strangers(truth, set(truth.names) - unknown, expected)
     else:
         unknown = {key(name) for name in choices.no_truth} & set(truth.names)
+    if choices.no_truth != ():
+        _ask_about_strangers(truth, set(truth.names) - unknown, expected)
     if unknown:
         names = listed(sorted(truth.names[label] for label in unknown))
         notes.append(f"{names} in {quoted(truth.column)} was read as no truth.")

@@ -65,7 +65,7 @@ def _by_letters(labels: frozenset[str]) -> dict[str, str | None]:
 def class_in_name(name: str, labels: frozenset[str], any_stem: bool = False) -> Named | None:
     for part, rest, is_last in _splits(name):
         stem = words(rest)
-        if part.isdigit() and "top" in stem:  # top1_score is for no class
+        if part.isdigit() and not known.NUMBERED_WORDS.isdisjoint(stem):  # top1_score and score_v1 are for no class
             continue
         if not part or (rest and not any_stem and _STEM_WORDS.isdisjoint(stem)):
             continue
@@ -88,6 +88,7 @@ def class_outputs(numeric: Sequence[Column], plan: Plan) -> list[Output]:
     """By their names; but where those leave columns standing alone that add up to 1, the values overrule them."""
     labels, truth = plan.labels, plan.truth.own_name
     outputs = _by_names(numeric, labels, truth)
+    outputs = [output for output in outputs if not _pull_one_way(output, plan)]
     if truth.isdigit():  # the header only numbers the columns
         outputs = [each for each in outputs if len(each.columns) > 1 or not each.columns[0].isdigit()]
     for find in (_shares_of_classes, _with_complements, _under_other_names):
@@ -96,6 +97,14 @@ def class_outputs(numeric: Sequence[Column], plan: Plan) -> list[Output]:
         taken = {name for output in found for name in output.columns}
         outputs = [output for output in outputs if taken.isdisjoint(output.columns)] + found
     return outputs
+
+
+def _pull_one_way(output: Output, plan: Plan) -> bool:
+    """`score_1` and `score_2` are two models, and not two classes, if both rise with one class."""
+    columns = [plan.sample[name] for name in output.columns]
+    if len(columns) < 2 or len(plan.labels) != 2 or mentions(columns[0].own_name, known.LOGIT_WORDS) or add_up(columns):
+        return False
+    return any(all(lead(column, plan.truth, label).is_real for column in columns[:2]) for label in plan.labels)
 
 
 def _by_names(numeric: Sequence[Column], labels: frozenset[str], truth: str) -> list[Output]:

@@ -32,6 +32,7 @@ _MOST_LONE_PARTS = 5  # of one row each
 
 def assign_the_rest(plan: Plan) -> None:
     """In this order, as each takes a column from those that follow."""
+    plan.assign("cluster", called(plan, frozenset({known.BUCKET_NAME})), Reason.NAME)
     for role, find, reason in (
         ("model", _model, Reason.NAME),
         ("id", _row_id, Reason.NAME),
@@ -169,7 +170,7 @@ def _cluster(plan: Plan) -> list[Column]:
 
 def _groups(plan: Plan) -> list[Column]:
     if plan.is_from_the_warehouse:  # the query's other columns are its groups
-        found = [column for column in plan.free() if not column.is_list]
+        found = [column for column in plan.free() if not column.is_list and column not in plan["cluster"]]
     else:
         found = [column for column in called(plan, known.GROUP_NAMES) if not _counts_rows(column)]
     return found + plan["split"]

@@ -141,3 +141,18 @@ def test_exactly_is_said_of_every_row(read):
         return any("exactly" in note for note in read(text).notes)
 
     assert [says_exactly(1), says_exactly(0)] == [True, False]
+
+
+@pytest.mark.parametrize("name", ["score_v{}", "score_{}"])
+@pytest.mark.parametrize("count", [2, 4])
+def test_numbered_scores_that_all_rise_with_the_truth_are_models(name, count, read):
+    random = np.random.default_rng(0)
+    scores = {name.format(at): random.normal(1.5 * Y) for at in range(count)}
+    for chosen in (None, tuple(scores)):
+        assert [model.name for model in read(csv({"y": Y} | scores), scores=chosen).models] == list(scores)
+
+
+def test_a_warehouse_s_buckets_are_clusters_and_no_group(read):
+    buckets = [f"bucket {at}" for at in ID % 5]
+    found = read(csv({"y": Y, "score": P, "cluster_bucket": buckets, "case_count": GRADE}))
+    assert (found.clusters.count, dict(found.groups)) == (5, {})

@@ -14,6 +14,7 @@ _PARTS = {
     "command": "command",
     "money": "money",
     "groups": "groups",
+    "clusters": "clusters",
     "models": "models",
     "trend": "trend",
     "exports": "exports",

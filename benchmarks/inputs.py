@@ -29,6 +29,8 @@ def table(shape: str, rows: int) -> pl.DataFrame:
         columns["actual"] = pl.Series(["on time", "late"]).gather(columns["actual"])
     elif shape == "weights":
         columns["sample_weight"] = pl.Series(rng.uniform(0.5, 2, rows).round(3))
+    elif shape == "clusters":
+        columns["patient_id"] = pl.Series(rng.integers(0, rows // 5, rows))
     elif shape == "100 columns":
         columns |= {f"feature_{index}": pl.Series(rng.integers(0, 1000, rows, np.int16)) for index in range(98)}
     elif shape.endswith("groups"):

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from .arrays import Array, Floats, floats, ratio
+from .calibration_fit import Fit, fit_of
 from .inference.areas import bucket_table
 from .inference.effective import Stretch, unit_of
 from .inference.jackknife import even_buckets, variance, widening, without_each
@@ -43,8 +44,7 @@ class Calibration:
     p_value: float
     worst: ScoreRange | None  # where the scores are most plainly off, if they are
     margin: float  # in cases: with 95% confidence, no range predicts its number of positives worse than this
-    slope: float
-    intercept: float  # with the slope held at 1
+    fit: Fit
 
 
 def calibration(curve: Sweep) -> Calibration:
@@ -84,7 +84,7 @@ def calibration(curve: Sweep) -> Calibration:
         float(p_values.min()),
         worst,
         margin,
-        *_slope_and_intercept(slices),
+        fit_of(curve, slices),
     )
 
 
@@ -128,37 +128,3 @@ def _linkage(curve: Sweep, bands: Reliability, inflation: Floats, within: Floats
     apart = within @ (bands.cases * inflation * bands.mean_score * (1 - bands.mean_score)) / total**2
     is_wide = within.sum(axis=1) > 1
     return floats(np.where(is_wide, np.fmax(ratio(together * widening(even_buckets(cases)) ** 2, apart), 1), 1))
-
-
-def _slope_and_intercept(slices: Slices) -> tuple[float, float]:
-    """Logistic regressions of the truth on the score's logit. Scores of exactly 0 or 1 have none, and are left out."""
-    inner = (slices.scores > 0) & (slices.scores < 1)
-    scores, truth, cases = (column[inner] for column in slices)
-    if len(np.unique(truth)) < 2:
-        return math.nan, math.nan
-    logits, ones = np.log(scores) - np.log1p(-scores), np.ones(len(scores))
-    intercept = _logistic_fit(ones[:, None], logits, truth, cases)[0]
-    positives, negatives = logits[truth == 1], logits[truth == 0]
-    if min(positives.max() - negatives.min(), negatives.max() - positives.min()) <= _EDGE:
-        return math.nan, intercept  # the classes do not overlap, so no finite slope fits best
-    return _logistic_fit(np.column_stack([logits, ones]), 0 * ones, truth, cases)[0], intercept
-
-
-def _logistic_fit(features: Floats, offset: Floats, truth: Floats, cases: Floats) -> list[float]:
-    """Newton's method with halved steps. scikit-learn has no offset, and takes longer to import than a report takes."""
-
-    def loss(coefficients: Floats) -> float:
-        return float((cases * np.logaddexp(0, (1 - 2 * truth) * (offset + features @ coefficients))).sum())
-
-    found = np.zeros(features.shape[1])
-    for _ in range(100):
-        chances = np.exp(-np.logaddexp(0, -(offset + features @ found)))
-        curvature = (features.T * cases * np.maximum(chances * (1 - chances), _EDGE)) @ features
-        step = np.linalg.pinv(curvature) @ (features.T @ (cases * (truth - chances)))
-        before = loss(found)
-        while loss(found + step) > before:
-            step /= 2
-        found += step
-        if abs(step).max() < 1e-7:
-            return [float(coefficient) for coefficient in found]
-    return [math.nan] * len(found)

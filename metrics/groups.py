@@ -1,13 +1,13 @@
 """Whether a rate differs among groups, and which groups are at its two ends."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 import numpy as np
 
 from .arrays import Array, Floats, Mask, floats, ratio
 from .counts import Counts
-from .proportions import chi_square_tail, excess_z, normal_tail
+from .proportions import chi_square_tail, excess_z, normal_tail, wilson
 
 FEWEST_TO_JUDGE = 30  # cases below the line; with fewer, a 95% interval can span over a third of the scale
 SIGNIFICANCE = 0.05
@@ -59,6 +59,44 @@ def tested_gap(hits: Floats, cases: Floats) -> Gap:
     surplus = np.nan_to_num(ratio(hits - cases * ratio(all_hits, all_cases), np.sqrt(cases)))[:, lacking]
     is_used[surplus.argmax(axis=0), lacking] = is_used[surplus.argmin(axis=0), lacking] = True
     return _between_ends(ratio(hits, cases), is_used, p_value)
+
+
+def reference_gap(hits: Floats, cases: Floats, reference: int) -> Gap:
+    """Between the reference and the group that most surely differs from it. The p-value allows for that choice."""
+    tails = 2 * np.maximum((cases > 0).sum(axis=0) - 1, 1)
+    least, needed = (np.array([NormalDist().inv_cdf(1 - p / n) for n in tails.tolist()]) for p in (1, SIGNIFICANCE))
+    both = cases + cases[reference]
+    z = np.maximum(*(excess_z(own, cases, own + own[reference], both, least.min()) for own in (hits, cases - hits)))
+    is_used = (np.minimum(cases, cases[reference]) >= FEWEST_TO_JUDGE) | (z > needed)
+    is_used[reference] = False
+    rates = ratio(hits, cases)
+    apart = np.abs(rates - rates[reference]) * np.sqrt(ratio(cases, both))  # for where no test comes near
+    z = np.where(is_used, z, 0)
+    other = np.where(is_used, np.where(z.any(axis=0), z, apart), -1).argmax(axis=0)
+    p_value = np.where(is_used.any(axis=0), np.minimum(tails * normal_tail(z.max(axis=0)), 1), np.nan)
+    is_used[reference] = True
+    places = np.arange(len(cases))[:, None]
+    is_end = is_used & ((places == other) | (places == reference))
+    return replace(_between_ends(rates, is_end, p_value), is_used=is_used)
+
+
+def ratio_interval(hits: Floats, cases: Floats, reference: int) -> tuple[Floats, Floats]:
+    """For each group's rate over the reference's: their Wilson intervals, combined on the log scale (Zou and Donner).
+
+    NaN for the reference itself, and where its rate is 0.
+    """
+    rates, (low, high) = ratio(hits, cases), wilson(hits, cases)
+
+    def widened(own: Floats, other: Floats) -> Floats:
+        """How much further than the group's own end, given the two ends' distances as factors."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return np.nan_to_num(np.exp(np.hypot(np.log(own), np.log(other)) - np.abs(np.log(own))), nan=1.0)
+
+    standard = rates[reference]
+    lowest = ratio(low, standard) / widened(ratio(low, rates), ratio(high[reference], standard))
+    highest = ratio(high, standard) * widened(ratio(high, rates), ratio(low[reference], standard))
+    lowest[reference] = highest[reference] = np.nan
+    return lowest, highest
 
 
 def _either(one: Floats, other: Floats) -> Floats:

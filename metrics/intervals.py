@@ -17,10 +17,9 @@ from .goal_forms import quantity
 from .inference.effective import cell_units, effective_share, stretches
 from .inference.jackknife import left_out, standard_error
 from .outcome_draws import redrawn_outcomes
-from .point import Point
 from .proportions import wilson
-from .registry import ALL_METRICS, METRICS, Metric, metrics_for
-from .resampling import CELL_DRAWS, Scale, observed, redrawn_cells, withheld
+from .registry import ALL_METRICS, metrics_for
+from .resampling import CELL_DRAWS, Scale, observed, redrawn_cells
 from .sweeps import Sweep
 
 __all__ = [
@@ -28,11 +27,8 @@ __all__ = [
     "Z95",
     "auc_caution",
     "curve_intervals",
-    "point_intervals",
-    "proportion_interval",
     "threshold_intervals",
     "wilson",
-    "withheld",
 ]
 
 Interval = tuple[Floats, Floats]
@@ -43,13 +39,6 @@ COUNT_KEYS = ("tp", "fp", "fn", "tn", "flagged")
 _CLASSES: tuple[tuple[Cell, ...], ...] = (("tp", "fn"), ("tn", "fp"))
 _SUMS: dict[str, tuple[Cell, ...]] = {"flagged": ("tp", "fp"), "false_alarms": ("fp",), **{c: (c,) for c in CELLS}}
 _MATRICES_AT_ONCE = 16  # keeps the draws in the processor's cache
-
-
-def proportion_interval(metric: Metric, counts: Counts) -> Interval:
-    """Wilson's interval for a proportion of the registry. `counts` must be as observed."""
-    if not metric.is_proportion:
-        raise ValueError(f"{metric.key} is not a proportion.")
-    return wilson(counts.sum_of(metric.above), counts.sum_of(metric.below))
 
 
 def threshold_intervals(
@@ -85,18 +74,6 @@ def _needs_outcomes(key: str, counts: Counts, stakes: Stakes) -> bool:
 def _ends(draws: Floats) -> Floats:
     tail = CELL_DRAWS // 40
     return floats(np.sort(draws)[..., [tail - 1, -tail]])
-
-
-def point_intervals(point: Point, keys: Iterable[str] = METRICS) -> dict[str, tuple[float, float]]:
-    """The same for one matrix of observed cases, neither weighted nor restated; NaN if it cannot be one."""
-    cells = floats(point.matrix)
-    if not cells.any() or (cells % 1).any():
-        return dict.fromkeys(keys, (math.nan, math.nan))
-    counts = Counts.of(tn=[point.tn], fp=[point.fp], fn=[point.fn], tp=[point.tp])
-    keys = list(keys)
-    found = _of_independent(counts, Scale(point.tp + point.fn, point.tn + point.fp), point.stakes, keys)
-    around = {key: _around(quantity(key, counts, point.stakes), found[key]) for key in keys}
-    return {key: (low.item(), high.item()) for key, (low, high) in around.items()}
 
 
 def _of_independent(seen: Counts, scale: Scale, stakes: Stakes, keys: list[str]) -> dict[str, Interval]:

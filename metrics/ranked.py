@@ -32,7 +32,7 @@ def run_starts(ordered: Array) -> Array:
     return np.flatnonzero(starts)
 
 
-def _chosen(values: Array, chosen: Mask) -> Array:
+def values_where(values: Array, chosen: Mask) -> Array:
     """A stretch at a time, as NumPy would first list every chosen row, which doubles the memory to be touched."""
     if len(values) <= _CHUNK:
         return values.compress(chosen)
@@ -91,7 +91,7 @@ class Ranked:
     @classmethod
     def select(cls, scores: Array, chosen: Mask, weights: Floats | None, amounts: Floats | None = None) -> Self:
         if weights is None and amounts is None:
-            own = _chosen(scores, chosen)
+            own = values_where(scores, chosen)
             own.sort()  # sorting values is several times faster than argsort
             return cls(_frozen(own))
         rows = np.flatnonzero(chosen if weights is None else chosen & (weights > 0))

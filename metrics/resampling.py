@@ -18,28 +18,6 @@ CELL_DRAWS = 2000
 JEFFREYS = 0.5  # added to each cell, so that an empty one is not taken for an impossible one
 
 
-def withheld(curve: Sweep) -> str | None:
-    """Why nothing can be said about sampling error, if that is so."""
-    if curve.weighted:
-        return (
-            "Intervals are withheld: with sampling weights they depend on how the sample was drawn, "
-            "which the file does not say."
-        )
-    seen = observed(curve)
-    if not (_is_whole(seen.positives) and _is_whole(seen.negatives)):
-        return "Intervals are withheld: the counts are not whole numbers of cases."
-    if seen.total > 2**53:
-        return "Intervals are withheld: the counts are too large to be held exactly."
-    return None
-
-
-def _is_whole(side: Ranked) -> bool:
-    """Judged by the total and a few thousand rows, so that asking costs nothing on a large file."""
-    if side.weights is None:
-        return True
-    return side.total.is_integer() and not (side.weights[:: len(side.weights) // 4096 + 1] % 1).any()
-
-
 def unscaled(side: Ranked) -> Ranked:
     return side if side.scale == 1 else side.at_scale(1.0)
 

@@ -1,13 +1,14 @@
 """The jackknife for the metrics that judge the whole ranking, on a table of buckets by bins of scores."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from ..arrays import Array, Floats, floats, ratio
 from ..distributions import Z95
 from ..proportions import wilson
-from ..resampling import JEFFREYS, Scale, from_each_bin, graded_ranks, observed
+from ..resampling import JEFFREYS, Histogram, Scale, from_each_bin, graded_ranks, observed
 from ..sweeps import Sweep
 from .effective import unseen_unit
 from .jackknife import sample_of, standard_error, without_each
@@ -51,6 +52,31 @@ def area_intervals(curve: Sweep) -> dict[str, tuple[float, float]]:
         spread = float(standard_error(estimate, replicates[key], curve) ** 2 + JEFFREYS * (moves**2).sum())
         found[key] = _interval(key, estimate, estimate + JEFFREYS * float(moves.sum()), spread)
     return found
+
+
+def influence_errors(
+    curve: Sweep, influence: Callable[[Floats, bool], Floats], leverage: Callable[[Floats], Floats]
+) -> Floats:
+    """The standard errors of smooth statistics of any sweep, with Student's t folded in.
+
+    `influence` gives, for a class's case at each score, how much it moves each of them: scores by statistics.
+    `leverage` gives its say in each, in any unit: a bucket with a large say has pulled the statistic towards itself.
+    """
+    thresholds = _bins(curve)
+    if curve.is_independent:
+        table = Histogram.of(observed(curve), thresholds)
+        cases = floats([[table.positives[:-1], table.negatives[:-1]]])
+    else:
+        cases = np.stack(bucket_table(curve, thresholds), axis=1)
+    totals = cases.sum(axis=0)[..., None]
+    sides = ((True, curve.positives), (False, curve.negatives))
+    moves = floats([influence(floats(thresholds), truth) * side.scale for truth, side in sides])
+    within = (1,) if Scale.of(curve).fixed_prevalence else (0, 1)
+    moves -= np.nan_to_num(ratio((totals * moves).sum(within, keepdims=True), totals.sum(within, keepdims=True)))
+    if curve.is_independent:
+        return floats(np.sqrt((totals * moves**2).sum(axis=(0, 1))))
+    say = np.tensordot(cases, [leverage(floats(thresholds)) * side.scale for _, side in sides])
+    return standard_error(0, np.tensordot(cases, moves) * ratio(say.sum(axis=0), without_each(say)), curve)
 
 
 def _interval(key: str, estimate: float, with_strays: float, spread: float) -> tuple[float, float]:

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array, Floats, Mask, floats
-from ..ranked import Ranked, in_order, sums_from_each
+from ..ranked import Ranked, in_order, sums_from_each, values_where
 
 BUCKETS = 64
 _SEED = 1618
@@ -106,10 +106,10 @@ class Side:
             return self._ordered(self.rows.buckets)
         # The bucket rides through a plain sort in the score's last bits. Scores alike to 14 digits may swap theirs.
         chosen = self.chosen
-        keys = floats(self.rows.scores.compress(chosen))
+        keys = floats(values_where(self.rows.scores, chosen))
         bits = keys.view(np.int64)
         bits &= -BUCKETS
-        bits |= self.rows.buckets.compress(chosen)
+        bits |= values_where(self.rows.buckets, chosen)
         keys.sort()
         return bits.astype(np.uint8) & np.uint8(BUCKETS - 1)
 

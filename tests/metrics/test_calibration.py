@@ -9,7 +9,7 @@ from cutline.metrics import sweep
 from cutline.metrics.benefit import deciles, net_benefit, net_benefit_of_all
 from cutline.metrics.calibration import calibration
 from cutline.metrics.reliability import reliability, score_bands
-from tests.simulations.calibration import CALIBRATED, OFF, verdicts
+from tests.simulations.calibration import CALIBRATED, OFF, fit_coverage, verdicts
 from tests.simulations.roc_auc import coverage
 
 
@@ -37,13 +37,13 @@ def test_slope_and_intercept_agree_with_fits_on_every_row(stretch, dtype):
     fit = LogisticRegression(C=np.inf, tol=1e-9).fit(logits[:, None], truth, sample_weight=weights)
     intercept = brentq(lambda shift: (weights * (truth - expit(logits + shift))).sum(), -9, 9)
     found = calibration(sweep(truth, scores, weights=weights))
-    assert (found.slope, found.intercept) == pytest.approx((fit.coef_.item(), intercept), abs=2e-4)
+    assert (found.fit.slope, found.fit.intercept) == pytest.approx((fit.coef_.item(), intercept), abs=2e-4)
 
 
 def test_there_is_no_slope_where_the_classes_do_not_overlap():
     found = calibration(sweep([0, 0, 1, 1], [0.2, 0.4, 0.6, 0.8]))
-    assert np.isnan(found.slope)
-    assert (found.intercept, found.verdict) == (pytest.approx(0), "unsure")
+    assert np.isnan(found.fit.slope)
+    assert (found.fit.intercept, found.verdict) == (pytest.approx(0), "unsure")
 
 
 def test_one_band_far_off_is_named_however_large_the_rest():
@@ -95,3 +95,29 @@ def test_deciles_do_not_split_ties():
     steps = deciles(sweep([1, 1, 0, 1, 0, 0, 0, 0, 0, 0], [9, 8, 8, 5, 1, 1, 1, 1, 1, 1]))
     assert steps.counts.flagged.tolist() == [1, 3, 4, 10]
     assert steps.rate_within.tolist() == [1, 0.5, 1, 0]
+
+
+def test_the_slopes_interval_is_the_sandwich_of_a_fit_on_every_row():
+    rng = np.random.default_rng(2)
+    logits = rng.normal(-1, 1.5, 3000)
+    truth, scores = rng.random(3000) < expit(0.7 * logits), expit(logits)
+    features = np.vander(logits, 2)
+    chances = LogisticRegression(C=np.inf, tol=1e-9).fit(logits[:, None], truth).predict_proba(logits[:, None])[:, 1]
+    bread = np.linalg.inv(features.T * chances * (1 - chances) @ features)
+    error = np.sqrt((bread @ (features.T * (truth - chances) ** 2 @ features) @ bread)[0, 0])
+    fit = calibration(sweep(truth, scores)).fit
+    assert np.ptp(fit.intervals["slope"]) == pytest.approx(2 * 1.96 * error, rel=0.01)
+    assert fit.observed_to_expected == pytest.approx(truth.sum() / scores.sum())
+    assert fit.smoothed.observed == pytest.approx(expit(0.7 * logit(fit.smoothed.scores)), abs=0.06)
+
+
+def test_the_smoothed_curve_bends_where_the_truth_does():
+    scores = np.random.default_rng(0).random(20_000)
+    truth = np.random.default_rng(1).random(20_000) < np.minimum(scores, 0.6)
+    smoothed = calibration(sweep(truth, scores)).fit.smoothed
+    assert smoothed.observed == pytest.approx(np.minimum(smoothed.scores, 0.6), abs=0.06)
+
+
+@pytest.mark.parametrize("name", ["200 rows", "30 uneven"])
+def test_the_fits_intervals_cover(name):
+    assert min(fit_coverage(CALIBRATED[name], 100).values()) >= 0.88

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from cutline.metrics import Point, Stakes, sweep
+from cutline.metrics import Stakes, sweep
 from cutline.metrics.curve_intervals import delong_variance
 from cutline.metrics.distributions import gamma_quantiles
 from cutline.metrics.goal_forms import quantity
@@ -14,8 +14,6 @@ from cutline.metrics.intervals import (
     COUNT_KEYS,
     Z95,
     curve_intervals,
-    point_intervals,
-    proportion_interval,
     threshold_intervals,
     wilson,
 )
@@ -45,8 +43,7 @@ def test_proportions_get_wilson_intervals_from_counts():
     found = threshold_intervals(curve, 0.5)
     assert found["precision"] == pytest.approx((0.3919731, 0.7262251))
     assert found["recall"] == pytest.approx((0.2243695, 0.4784617))
-    assert found["npv"] == proportion_interval(METRICS["npv"], curve.counts(0.5))
-    assert point_intervals(curve.at(0.5)) == {key: found[key] for key in METRICS}
+    assert found["npv"] == wilson(162, 162 + 33)
 
 
 @pytest.mark.parametrize("shape", [0.5, 1.5, 7.5, 29.5, 30.5, 1e9])
@@ -57,9 +54,8 @@ def test_gamma_quantiles_agree_with_scipy(shape):
 
 def test_the_bootstrap_of_f1_agrees_with_its_closed_form():
     jaccard = stats.beta.ppf([0.025, 0.975], 40.5, 12.5 + 20.5)
-    assert point_intervals(Point(tn=300, fp=12, fn=20, tp=40))["f1"] == pytest.approx(
-        2 * jaccard / (1 + jaccard), abs=0.004
-    )
+    curve = sweep([0, 0, 1, 1], [0, 1, 0, 1], counts=[300, 12, 20, 40])
+    assert threshold_intervals(curve, 1)["f1"] == pytest.approx(2 * jaccard / (1 + jaccard), abs=0.004)
 
 
 def test_a_threshold_gets_the_same_interval_in_any_company():
@@ -99,11 +95,6 @@ def test_another_prevalence_leaves_rates_within_a_class_alone():
     assert (rare["recall"], rare["specificity"]) == (seen["recall"], seen["specificity"])
     assert rare["tp"] == pytest.approx(np.multiply(seen["recall"], 10))
     assert rare["precision"][1] < 0.1 < seen["precision"][0]
-
-
-@pytest.mark.parametrize("point", [Point(0, 0, 0, 0), Point(1.5, 2, 3, 4)])
-def test_a_matrix_that_is_not_of_cases_has_no_intervals(point):
-    assert np.isnan(list(point_intervals(point).values())).all()
 
 
 @given(scored_rows(min_size=4), st.sampled_from([[1], [2, 1, 5]]))

@@ -78,6 +78,20 @@ def verdicts(population: Population, runs: int) -> dict[str, float]:
     return {verdict: found[verdict] / runs for verdict in ("calibrated", "unsure", "off")}
 
 
+def fit_coverage(population: Population, runs: int) -> dict[str, float]:
+    """How often each interval holds the value of calibrated scores; for the smoothed curve, on average along it."""
+    random = np.random.default_rng(1)
+    fits = [calibration(population.draw(random)).fit for _ in range(runs)]
+    covered = {
+        key: [low <= right <= high for low, high in (fit.intervals[key] for fit in fits) if not np.isnan(low)]
+        for key, right in {"slope": 1, "intercept": 0, "observed_to_expected": 1}.items()
+    }
+    curves = [fit.smoothed for fit in fits if fit.smoothed]
+    covered["smoothed"] = [np.mean((each.low <= each.scores) & (each.scores <= each.high)) for each in curves]
+    return {key: float(np.mean(each)) if each else np.nan for key, each in covered.items()}
+
+
 if __name__ == "__main__":
+    print_shares("Coverage", {name: fit_coverage(population, 1000) for name, population in CALIBRATED.items()})
     for title, populations in {"Calibrated scores": CALIBRATED, "Scores that are off": OFF}.items():
         print_shares(title, {name: verdicts(population, 1000) for name, population in populations.items()})

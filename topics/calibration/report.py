@@ -5,6 +5,7 @@ from dataclasses import asdict
 import msgspec
 
 from cutline.analysis.analysis import Analysis
+from cutline.analysis.results import defined
 from cutline.components.live.panel import Section
 from cutline.components.render.blocks import Summary
 from cutline.topics.threshold.gains import gains_table
@@ -26,7 +27,8 @@ def numbers(analysis: Analysis) -> Summary:
         return found | {"observed_rates": asdict(observed_rates(analysis))}
     verdict = asdict(calibration)
     bands = verdict.pop("bands") | {"mean_gap": calibration.bands.mean_gap}
-    found["calibration"] = bands | verdict | {"words": " ".join(calibration_words(analysis))}
+    fit = verdict.pop("fit") | {"intervals": defined(calibration.fit.intervals)}
+    found["calibration"] = bands | verdict | fit | {"words": " ".join(calibration_words(analysis))}
     return found | ({"recalibration": recalibration(analysis)} if analysis.settings.recalibrate else {})
 
 

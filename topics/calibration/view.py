@@ -32,6 +32,7 @@ from cutline.components.live.panel import Columns, Figure, Panel, Section
 from cutline.components.markup import render
 from cutline.metrics.benefit import net_benefit_of_all
 from cutline.metrics.calibration import Calibration, ScoreRange
+from cutline.metrics.calibration_fit import Smoothed
 from cutline.metrics.recalibration import FOLDS
 from cutline.metrics.reliability import Reliability
 from cutline.topics.threshold.slider import steering, threshold_track
@@ -112,7 +113,7 @@ def fitting_words(analysis: Analysis) -> str:
 def standing(analysis: Analysis) -> dict[str, float]:
     """What recalibration changes."""
     found = calibration_of(analysis)
-    gap, slope = (found.bands.mean_gap, found.slope) if found else (math.nan, math.nan)
+    gap, slope = (found.bands.mean_gap, found.fit.slope) if found else (math.nan, math.nan)
     return {"mean_gap": gap, "slope": slope} | analysis.outcomes.curve_scores
 
 
@@ -165,12 +166,31 @@ def _band_dots(bands: Reliability, name: str, index: int) -> Trace:
     }
 
 
+def _smoothed_lines(smoothed: Smoothed) -> list[Trace]:
+    colour = series_colour(0)
+    around = {
+        "mode": "lines",
+        "x": coordinates(np.concatenate([smoothed.scores, smoothed.scores[::-1]])),
+        "y": coordinates(np.concatenate([smoothed.low, smoothed.high[::-1]])),
+        "fill": "toself",
+        "fillcolor": colour,
+        "opacity": 0.15,
+        "line": {"width": 0},
+        "showlegend": False,
+        "hoverinfo": "skip",
+    }
+    middle = guide("Smoothed, with its 95% interval", smoothed.scores, smoothed.observed)
+    return [around, middle | {"line": {"color": colour, "width": 1.6}}]
+
+
 def _curve_figure(found: Calibration, before: Calibration | None) -> Figure:
     shown = {"After": found.bands, "Before": before.bands} if before else {"Bands of scores": found.bands}
     highest = max(max(bands.mean_score.max(), bands.observed.max()) for bands in shown.values())
     top = min(1.0, 1.15 * highest) or 1.0
     view = {"range": (-0.02 * top, 1.03 * top)}
     traces = [guide("Perfect", [0, 1], [0, 1])]
+    if smoothed := None if before else found.fit.smoothed:
+        traces += _smoothed_lines(smoothed)
     traces += [_band_dots(bands, name, index) for index, (name, bands) in enumerate(shown.items())]
     return figure(traces, unit_axis("Average score") | view, unit_axis("Share positive") | view)
 

@@ -51,8 +51,14 @@ class Tab:
     def shown(self):
         """The panel's numbers where the slider rests."""
         cursor = self.cursor()
-        columns = cursor["groups"]["columns"] if "groups" in cursor else cursor["columns"] | cursor["paired"]
-        return {key: np.ravel(column)[0] for key, column in columns.items()}
+        columns, band = cursor["columns"], {}
+        if "groups" in cursor:
+            columns = cursor["groups"]["columns"]
+        elif cursor["review_from"] is not None:  # as band.js does
+            review = columns["threshold"].index(cursor["review_from"])
+            band = {name: columns[lower][review] for name, (lower, sign, _) in cursor["band"].items() if not sign}
+            band |= cursor["paired"]
+        return {key: np.ravel(column)[0] for key, column in (columns | band).items()}
 
     def pin(self):
         self.edit({"pins": [self.analysis.as_pin]})

@@ -4,8 +4,8 @@ import csv
 import os
 import random
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 
-SEEDS = range(*map(int, os.environ.get("CUTLINE_SEEDS", "48").split(":")))  # "500", or "500:1000"
 ROWS = 180
 AXES = {}
 SPELLINGS = (
@@ -83,14 +83,31 @@ def read_by_later_axes(mix, rng):
     """For a feature that changes nothing by itself."""
 
 
-def draw(seed):
-    rng, mix = random.Random(seed), Mix(seed)
+def features_of(seed):
+    rng, found = random.Random(seed), []
     for name, each in AXES.items():
-        if rng.random() < each.chance and mix.has(*each.needs) and not any(map(mix.has, each.without)):
-            mix.features.append(name)
+        if rng.random() < each.chance and set(each.needs) <= set(found) and set(each.without).isdisjoint(found):
+            found.append(name)
+    return found
+
+
+def draw(seed):
+    mix = Mix(seed, features_of(seed))
     for name in mix.features:
         AXES[name].apply(mix, random.Random(f"{seed} {name}"))
     return mix
+
+
+def seeds():
+    """Few, among which any two features that can meet do so. `CUTLINE_SEEDS=500`, or `500:1000`, names others."""
+    if wanted := os.environ.get("CUTLINE_SEEDS"):
+        return list(range(*map(int, wanted.split(":"))))
+    pairs = {seed: set(combinations(features_of(seed), 2)) for seed in range(3000)}
+    unmet, chosen = set().union(*pairs.values()), []
+    while unmet:
+        chosen.append(max(pairs, key=lambda seed: len(pairs[seed] & unmet)))
+        unmet -= pairs[chosen[-1]]
+    return chosen
 
 
 # What is predicted, and by which models
@@ -199,6 +216,12 @@ def _(mix, rng):
 def _(mix, rng):
     mix.add_column("cases", lambda: rng.randint(1, 5))
     mix.options["count"] = "cases"
+
+
+@axis("clusters", 0.3)
+def _(mix, rng):
+    mix.add_column("customer_id", lambda: f"c{rng.randrange(45)}")
+    mix.options["cluster"] = rng.choice(["customer_id", "customer_id", ""])
 
 
 @axis("amounts")
@@ -318,6 +341,11 @@ def _(mix, rng):
         mix.options |= {"goal": "f1", "review_from": mix.on_scale(0.05)}
     else:
         mix.options |= {"review_from": mix.on_scale(0.25)} | ({"cost_review": 1.25} if mix.has("costs") else {})
+
+
+@axis("matched rivals", 0.4, needs=["several models"])
+def _(mix, rng):
+    mix.options["match"] = rng.choice(["recall", "flagged_share"])
 
 
 @axis("requirement", 0.4, without=OVERVIEW)

@@ -16,7 +16,7 @@ import cutline
 from tests.combinations import oracle
 from tests.combinations.comparing import assert_has
 from tests.combinations.doors import Tab
-from tests.combinations.mixes import AXES, SEEDS, draw, edits
+from tests.combinations.mixes import AXES, draw, edits, seeds
 from tests.combinations.oracle import FLAG, PASS, REVIEW, Cut, Policy
 
 CHECKS = {}
@@ -159,6 +159,28 @@ def recalibration(run):
     assert abs(excess) < 0.01 * sum(case.weight for case in fitted_on)
 
 
+@check()
+def bands_of_scores(run):
+    """Calibration and the deciles are on the same basis as the headline."""
+    bands, deciles = run.report["calibration"] or run.report["observed_rates"], run.report["deciles"]
+    assert_has(sum(bands["cases"]), np.sum(run.report["matrix"]))
+    assert_has(np.dot(bands["cases"], bands["observed"]), sum(run.report["matrix"][1]))
+    if not run.is_judged_by_folds:
+        assert_has(np.dot(bands["cases"], bands["mean_score"]), sum(case.weight * case.score for case in run.cases))
+    for place, threshold in enumerate(deciles["threshold"]):
+        scores = run.wanted(run.cases, Policy(Cut(threshold)))["scores"]
+        for key in ("recall", "precision", "flagged_share"):
+            assert_has(deciles[key][place], scores[key], f"{key} at {threshold}")
+
+
+@check("clusters")
+def clusters(run):
+    ids = {line: run.mix.rows[line - 2]["customer_id"] for line in run.actions}
+    flagged = {ids[line] for line, action in run.actions.items() if action == FLAG}
+    wanted = {"column": "customer_id", "count": len(set(ids.values())), "flagged": len(flagged)}
+    assert run.report.get("clusters") == (wanted if run.options["cluster"] else None)
+
+
 @check("groups")
 def groups(run):
     run.assert_breakdown("groups", oracle.split_by(run.cases, "group"))
@@ -176,6 +198,15 @@ def periods(run):
     assert_has(np.sum(matrices, axis=0).tolist(), run.report["matrix"])
 
 
+def assert_matches(rival, cases, threshold, leader):
+    """The rival flags the fewest cases that reach the leader's figure."""
+    key = rival.options["match"]
+    flagged = [case.score for case in cases if Policy(Cut(threshold)).action(case) == FLAG]
+    assert rival.wanted(cases, Policy(Cut(threshold)))["scores"][key] >= leader["scores"][key] - 1e-9
+    if flagged:
+        assert rival.wanted(cases, Policy(Cut(min(flagged) + 1e-9)))["scores"][key] < leader["scores"][key]
+
+
 @check("several models")
 def models(run):
     """On the cases that all of them scored. A rival's choices are those that it gets when it is judged alone."""
@@ -186,7 +217,11 @@ def models(run):
     shared = set.intersection(*ids.values())
     for (model, each), name in zip(alone.items(), run.report["models"], strict=True):
         cases = [case for case in each.observed if each.mix.rows[case.line - 2]["id"] in shared]
-        wanted = each.wanted(oracle.restated(mix, cases))
+        cases, policy = oracle.restated(mix, cases), each.policy
+        if mix.has("matched rivals") and each is not run:
+            policy = Policy(cut_in(run.report["models"][name]))
+            assert_matches(each, cases, policy.cut.threshold, next(iter(run.report["models"].values())))
+        wanted = each.wanted(cases, policy)
         assert_has(run.report["models"][name], wanted, model)
         assert_has(table.loc[name], cells_of(wanted) | wanted["scores"], model)
 
@@ -238,6 +273,7 @@ def decision_file(run):
     assert_has(saved["results"]["matrix"], observed["matrix"], "as observed")
     again = cutline.evaluate(run.path, decision=path).to_dict()
     assert_has(again, run.wanted(run.cases), "applied")
+    assert_has(again["intervals"]["recall"], run.report["intervals"]["recall"], "the interval")
     rates = {key: observed["scores"][key] for key in ("recall", "precision", "prevalence")}
     assert_has(again["check"]["metrics"], {key: {"then": rate, "now": rate} for key, rate in rates.items()})
     if run.mix.has("costs"):
@@ -250,6 +286,8 @@ def cursor(run):
     shown, wanted = Tab.on(run.result).shown(), run.wanted(run.cases)
     assert_has(shown, cells_of(wanted) | {"cost": wanted["scores"]["cost"]}, within=1)  # as rounded for display
     assert_has(shown, {key: wanted["scores"][key] for key in ("precision", "f1")}, within=0.00051)
+    if run.mix.has("band"):
+        assert_has(shown["recall"], wanted["review"]["recall"], "with reviews", within=0.00051)
 
 
 @check()
@@ -308,7 +346,9 @@ def all_labels(run):
 def exported_label_thresholds(run):
     """Copied or exported, they give the table of all labels from the file's own columns."""
     mix, tab = run.mix, Tab.on(run.result)
-    tab.edit({"positive": ""})
+    for label in mix.classes:
+        tab.edit({"positive": label, "reverse": mix.has("reverse")})
+    tab.edit({"positive": "", "require": []})
     labels, copied, exported = tab.report()["labels"], tab.copied_label_thresholds(), tab.exported_label_thresholds()
     for label in mix.classes:
         scores, bound, names = run.frame[f"p_{label}"], copied[label], {"df": run.frame}
@@ -324,7 +364,7 @@ def exported_label_thresholds(run):
         assert_has(labels[label]["matrix"], matrix, label)
 
 
-MIXES = [draw(seed) for seed in SEEDS]
+MIXES = [draw(seed) for seed in seeds()]
 
 
 @pytest.fixture(scope="module")

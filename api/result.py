@@ -1,16 +1,18 @@
 """What `evaluate` returns."""
 
 import json
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlencode
 
 import numpy as np
 
 from cutline.analysis.analysis import Analysis
+from cutline.analysis.memo import Memo
 from cutline.analysis.options import Origin
 from cutline.analysis.saved_decision import decision_file
 from cutline.analysis.settings import DEFAULTS
@@ -32,13 +34,15 @@ if TYPE_CHECKING:
 
     from cutline.components.hosts.widget import PanelWidget
 
+T = TypeVar("T")
+
 
 class Result:
     """A classifier, judged. In a notebook it shows the live panel, and follows the threshold that is dragged there."""
 
     def __init__(self, analysis: Analysis, origin: Origin, scorer: Scorer | None) -> None:
         self._analysis, self._origin, self._scorer = analysis, origin, scorer
-        self._latest: tuple[Analysis, dict[str, Any]] | None = None
+        self._latest = Memo(2)  # the headline and the tables, until a drag changes the analysis
 
     def __reduce__(self) -> tuple[Any, ...]:
         """As it stands, without the widget, the cached numbers or the engine's table."""
@@ -50,11 +54,12 @@ class Result:
 
     @property
     def _headline(self) -> dict[str, Any]:
+        return self._kept(headline)
+
+    def _kept(self, work_out: Callable[[Analysis], T]) -> T:
         analysis = self.analysis
-        if self._latest is None or self._latest[0] is not analysis:
-            with in_keywords():
-                self._latest = analysis, headline(analysis)
-        return self._latest[1]
+        with in_keywords():
+            return self._latest((work_out, analysis), lambda: work_out(analysis))
 
     @property
     def threshold(self) -> float | None:
@@ -114,14 +119,14 @@ class Result:
         """The names that `table` takes for this data."""
         from .tables import tables_of
 
-        return list(tables_of(self.analysis))
+        return list(self._kept(tables_of))
 
     def table(self, name: str) -> "pd.DataFrame":
         """A table of the dashboard, such as "matrix", "metrics", "thresholds", "groups" or "rows"."""
         from .tables import tables_of
 
         with in_keywords():
-            frame: pd.DataFrame = _pick(tables_of(self.analysis), name, "table")()
+            frame: pd.DataFrame = _pick(self._kept(tables_of), name, "table")()
         return frame
 
     @property

@@ -3,8 +3,10 @@ BIN := .venv/bin
 BIOME := @biomejs/biome@2.6.12
 CORE := first_visit or numbers_follow or keys_and_typing or cannot_be_read or an_upload_opens or keeps_its_filter
 PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+LOWEST := $(BIN)/uv pip install --quiet --no-config --python .venv/lowest/bin/python
+AT_LOWEST := api predictions metrics/test_sweep.py store/test_tables.py test_command.py browser/test_hosts.py
 
-.PHONY: run test lint benchmark demo firefox spark pins browser
+.PHONY: run test lint benchmark demo firefox spark lowest pins browser
 
 run: .venv/run.done
 	$(BIN)/python cli.py $(ARGS)
@@ -34,6 +36,14 @@ demo: browser
 
 spark: .venv/dev.done
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --group spark
+
+# Each dependency at the lowest version that pyproject.toml allows. The dashboard does not run on that Streamlit.
+lowest: browser
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	$(LOWEST) --resolution lowest-direct --editable '.[notebook]'
+	$(LOWEST) $$(grep -oE '^(duckdb|hypothesis|openpyxl|playwright|pytest|pytest-xdist)==[^ ]+' requirements-dev.txt)
+	.venv/lowest/bin/python -m pytest --numprocesses auto --dist worksteal $(addprefix tests/,$(AT_LOWEST)) \
+	-k "not (open_starts or nbconvert or jupyterlab or hub or seldom)"
 
 pins: .venv/dev.done
 	sed -i.old '/^-e /d' requirements-dev.txt && rm requirements-dev.txt.old

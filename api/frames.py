@@ -93,7 +93,8 @@ def _from_pandas(name: str, values: Any) -> pl.Series:
     if isinstance(values.dtype, np.dtype) and values.dtype.kind in "OV":
         return _from_objects(name, values.tolist())
     if values.dtype.name.startswith(("period", "interval", "complex", "Sparse")):
-        return as_series(name, np.where(values.isna(), None, np.asarray(values.astype(str), dtype=object)))
+        texts = _from_objects(name, list(values.astype(str)))
+        return _taken(texts, np.where(values.isna(), -1, np.arange(len(texts))))
     import pyarrow as pa
 
     return frame_from_arrow(pa.table({name: pa.array(values, from_pandas=True)})).to_series().alias(name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -21,8 +22,8 @@ def declared_by(estimator: Any) -> Declared:
     """That of a FixedThresholdClassifier or a TunedThresholdClassifierCV, also inside a pipeline or a search."""
     if hasattr(estimator, "response_method"):
         threshold = getattr(estimator, "best_threshold_", getattr(estimator, "threshold", None))
-        is_number = isinstance(threshold, int | float | np.number)
-        return Declared(float(threshold) if is_number else None, _pos_label(estimator), estimator.response_method)
+        number = float(threshold) if isinstance(threshold, Real) else None  # else "auto"
+        return Declared(number, _pos_label(estimator), estimator.response_method)
     if hasattr(estimator, "steps"):
         return declared_by(estimator.steps[-1][1])
     if hasattr(estimator, "best_estimator_"):

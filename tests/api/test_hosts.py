@@ -1,6 +1,7 @@
 """A result in the hands of Streamlit's cache, nbconvert and Colab."""
 
 import pickle
+import re
 import shutil
 import sys
 from types import SimpleNamespace
@@ -102,3 +103,8 @@ def test_a_notebook_that_nbconvert_executes_is_exported_with_the_static_summary(
     ExecutePreprocessor(timeout=90).preprocess(notebook)
     html, _ = HTMLExporter().from_notebook_node(notebook)
     assert ("Actual 1" in html, WIDGET in html) == (True, False)
+
+
+def test_the_dashboard_s_streamlit_is_the_newest_that_can_be_installed():
+    major, minor = internals.TESTED_WITH.split(".")
+    assert re.search(rf'"streamlit>=[\d.]+,<{major}\.{int(minor) + 1}"', (ROOT / "pyproject.toml").read_text())

@@ -37,13 +37,14 @@ demo: browser
 spark: .venv/dev.done
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --group spark
 
-# Each dependency at the lowest version that pyproject.toml allows. The dashboard does not run on that Streamlit.
+# Each dependency at the lowest version that pyproject.toml allows. Left out: what needs Jupyter, or a newer Streamlit
+# (the dashboard, and components under AppTest), and slow simulations.
 lowest: browser
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
 	$(LOWEST) --resolution lowest-direct --editable '.[notebook]'
 	$(LOWEST) $$(grep -oE '^(duckdb|hypothesis|openpyxl|playwright|pytest|pytest-xdist)==[^ ]+' requirements-dev.txt)
 	.venv/lowest/bin/python -m pytest --numprocesses auto --dist worksteal $(addprefix tests/,$(AT_LOWEST)) \
-	-k "not (open_starts or nbconvert or jupyterlab or hub or seldom)"
+	-k "not (open_starts or cached_result or nbconvert or jupyterlab or hub or seldom)"
 
 pins: .venv/dev.done
 	sed -i.old '/^-e /d' requirements-dev.txt && rm requirements-dev.txt.old

@@ -41,9 +41,6 @@ def serve(files: tuple[Path, ...], host: str, port: int, prefix: str, user_heade
     """Serve the dashboard. With FILE, print the address that opens it as its owner."""
     if user_header is not None and not re.fullmatch(r"[\w-]+", user_header, re.ASCII):
         raise InputError("--user-header takes the name of a header, such as X-Forwarded-Email.")
-    from cutline.components.shell import internals
-
-    internals.require_tested_streamlit()
     sources, choices = sources_of(files), take_choices(options)
     predictions = None
     with suppress(AmbiguousError):  # the page asks
@@ -51,7 +48,7 @@ def serve(files: tuple[Path, ...], host: str, port: int, prefix: str, user_heade
     _check_free(host, port)
 
     from cutline import app
-    from cutline.components.shell import keeping, visitor
+    from cutline.components.shell import internals, keeping, visitor
 
     query = {}
     if predictions:

@@ -26,6 +26,9 @@ def results_by_name(
     counts, members = each.counts, list(each.members.values())
     scores = {key: metric(counts, members[0].stakes)[:, 0].tolist() for key, metric in metrics_for(counts).items()}
     ends = {key: _intervals(each, key) for key in intervals}
+    has_review = bool(with_review or counts.at_review)
+    if has_review and "recall" in ends:
+        ends["review_recall"] = list(zip(*wilson(*each.evidence("recall")), strict=True))
     found = {}
     for place, (name, member) in enumerate(each.members.items()):
         tn, fp, fn, tp = (whole_if_possible(getattr(counts, cell).item(place)) for cell in CELLS)
@@ -35,7 +38,7 @@ def results_by_name(
             "matrix": [[tn, fp], [fn, tp]],
             "scores": {key: values[place] for key, values in scores.items()} | member.curve_scores,
         }
-        if with_review or counts.at_review:
+        if has_review:
             result["review"] = review_of(member)
         if ends:
             result["intervals"] = defined({key: values[place] for key, values in ends.items()})

@@ -41,6 +41,24 @@ def run(sizes: Sequence[int], folder: Path) -> None:
         for options in _FEATURES:
             ours = median_of(partial(process, *REPORT, path, "--format", "json", *options.split()))
             row(f"`{options}`", rows, ours, plain)
+    _files(sizes, folder)
+
+
+def _files(sizes: Sequence[int], folder: Path) -> None:
+    heading("Slides, workbook and record, on that file with a goal", "The JSON report")
+    for rows in sizes:
+        command = (
+            *REPORT,
+            csv_file(folder, "every role", rows),
+            "--goal",
+            "f1",
+            "--output",
+            folder / "out",
+            "--format",
+        )
+        plain = median_of(partial(process, *command, "json"))
+        for form in ("pptx", "xlsx", "record"):
+            row(f"`--format {form}`", rows, median_of(partial(process, *command, form)), plain)
 
 
 def process(*command: str | Path) -> Figure:

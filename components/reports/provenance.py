@@ -5,6 +5,7 @@ import hashlib
 import numpy as np
 
 from cutline.analysis.analysis import Analysis
+from cutline.analysis.clusters import cluster_words
 from cutline.analysis.labels import label_views
 from cutline.topics.decide.standing import is_held_out
 from cutline.topics.decide.words import assumptions
@@ -31,7 +32,7 @@ def data_words(analysis: Analysis) -> list[str]:
 def count_words(report: Summary) -> str:
     rows = counted(report["rows"], "row")
     if clusters := report.get("clusters"):
-        rows += f" in {counted(clusters['count'], 'cluster')} by “{clusters['column']}”"
+        rows += f" of {cluster_words(clusters['column'], clusters['count'])} (by “{clusters['column']}”)"
     cases = f", which stand for {counted(report['cases'], 'case')}" if report["cases"] != report["rows"] else ""
     return f"The results count {rows}{cases}."
 

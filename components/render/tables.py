@@ -82,12 +82,11 @@ def results_table(
     fields: Mapping[str, tuple[str, Kind]] | None = None,
 ) -> Table:
     """A row for each result, with a column for all that it holds. `fields` names the keys that are no metric."""
-    results = list(results)
     rows = [dict(_flat(result)) for result in results]
     keys = dict.fromkeys(key for row in rows for key in row)
     columns = [_column(key, [row.get(key) for row in rows], _FIELDS | dict(fields or {})) for key in keys]
     table = Table(name, title, columns, index, shown)
-    return _with_reviews(table, results) if "review_recall" in keys else table
+    return _with_reviews(table, rows) if "review_recall" in keys else table
 
 
 def _flat(result: Summary) -> Iterator[tuple[str, Any]]:
@@ -115,12 +114,12 @@ def _column(key: str, values: list[Any], fields: Mapping[str, tuple[str, Kind]])
     return Column(key, metric_name(key), "text" if is_text else metric_kind(key), values)
 
 
-def _with_reviews(table: Table, results: list[Summary]) -> Table:
+def _with_reviews(table: Table, rows: list[Summary]) -> Table:
     """People read the recall that counts reviews, and are told which numbers do not."""
     columns = []
     for column in table.columns:
         if column.key == "review_recall":
-            column = replace(column, values=[caught(each) for each in results])
+            column = replace(column, values=[row.get("review_recall", row["recall"]) for row in rows])
         elif column.key.removesuffix("_interval") in CAUGHT:
             column = replace(column, heading=f"{column.heading}, flags alone")
         columns.append(column)

@@ -94,13 +94,13 @@ def _intervals(analysis: Analysis, report: Summary) -> Iterator[str]:
             f"{CELL_DRAWS:,} seeded draws."
         )
     if not (clusters or is_weighted):
-        yield "Cases are taken as independent."
+        yield "They take cases as independent."
         yield "ROC AUC has DeLong’s interval, widened where few cases are misranked." if "roc_auc" in has else ""
         yield "The other metrics of the scores have a Bayesian bootstrap." if "average_precision" in has else ""
         return
     design = [f"the clusters of “{clusters.column}”"] if clusters else []
     design += ["the rows’ weights"] if is_weighted else []
-    yield f"To allow for {' and '.join(design)}, they rest on the effective number of cases."
+    yield f"To allow for {' and '.join(design)}, intervals and tests rest on the effective number of cases."
     if clusters or "roc_auc" in has:
         yield f"A delete-a-group jackknife, of at most {BUCKETS} groups, gives the variances."
 
@@ -117,7 +117,7 @@ def _tests(report: Summary) -> Iterator[str]:
     if (compared := report["comparison"]) and compared["p_value"] is not None:
         yield "Models are compared by paired tests, on the rows that all of them scored."
     if (trend := report.get("trend")) and trend["verdict"] in ("changed", "steady"):
-        yield "Changes over time are tested by likelihood ratios, with Bonferroni’s correction."
+        yield "Each stretch of periods is tested against the others, with Bonferroni’s correction."
     if (check := report.get("check")) and check["verdict"] != "untested":
         yield "The tests of then against now have Holm’s correction."
     if report.get("calibration"):

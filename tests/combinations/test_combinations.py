@@ -4,6 +4,7 @@ Three laws hold: every breakdown adds up to its whole; a decision applied to its
 after any edits, a cached result equals a fresh one.
 """
 
+import io
 import json
 from functools import cached_property, lru_cache
 
@@ -11,8 +12,13 @@ import duckdb
 import numpy as np
 import pandas as pd
 import pytest
+from pptx import Presentation
 
 import cutline
+from cutline.components.formatting import percent_text
+from cutline.components.reports.record import record
+from cutline.components.reports.slides import slides
+from cutline.components.reports.workbook import workbook
 from tests.combinations import oracle
 from tests.combinations.comparing import assert_has
 from tests.combinations.doors import Tab
@@ -363,6 +369,22 @@ def exported_label_thresholds(run):
             matrix[case.is_positive][int(flagged[case.line - 2])] += case.weight
         assert_has(labels[label]["matrix"], matrix, label)
 
+
+def slides_workbook_and_record(run):
+    deck = Presentation(io.BytesIO(slides(run.result.analysis)))
+    titles = [slide.shapes.title.text for slide in deck.slides]
+    book = io.BytesIO(workbook(run.result.analysis))
+    sheet = pd.read_excel(book, "Matrix", header=1, index_col=0, engine="openpyxl")
+    wanted = run.wanted(run.cases)
+    assert_has(sheet.to_numpy().tolist(), wanted["matrix"])
+    recall = oracle.held_to(oracle.results(run.options, run.cases, run.policy), "recall")
+    caught = f"({percent_text(recall)}), with"
+    assert any(caught in title for title in titles)
+    assert caught in record(run.result.analysis)
+
+
+# Each takes a second, so only some mixes.
+CHECKS[slides_workbook_and_record] = lambda mix: mix.seed % 4 == 0 and not mix.is_overview
 
 MIXES = [draw(seed) for seed in seeds()]
 

@@ -149,7 +149,8 @@ def test_the_record_needs_no_goal_and_names_the_outcome_and_each_definition():
     [
         ({}, ["independent", "DeLong", "by hand or by default"], ["jackknife", "Groups are"]),
         ({"goal": "f1", "group": "region"}, ["so the results flatter it", "Groups are compared"], ["by hand"]),
-        ({"weight": "w"}, ["the rows’ weights", "jackknife"], ["DeLong", "taken as independent"]),
+        ({"weight": "w"}, ["the rows’ weights", "jackknife"], ["DeLong", "as independent"]),
+        ({"cluster": "region"}, ["the clusters of “region”", "jackknife"], ["DeLong", "as independent"]),
     ],
 )
 def test_the_methods_are_those_of_this_file(options, said, unsaid):

@@ -2,30 +2,44 @@
 
 from collections.abc import Iterator
 
-from cutline.components.render.blocks import Block, Figure, Kind, Note, Summary, Verdict
+from cutline.components.render.blocks import Block, Figure, Kind, Note, Summary, Table, Verdict
 from cutline.components.render.cells import number_text
-from cutline.components.render.tables import lists_table
+from cutline.components.render.tables import lists_table, names, results_table
 
 _BANDS: dict[str, tuple[str, Kind]] = {
     "start": ("Scores from", "threshold"),
     "cases": ("Cases", "cases"),
     "mean_score": ("Average score", "score"),
     "observed": ("Share positive", "score"),
-    "low": ("95% interval, low", "score"),
-    "high": ("95% interval, high", "score"),
+    "interval": ("95% interval", "interval"),
 }
 _FIT = {"slope": "slope", "intercept": "intercept", "observed_to_expected": "observed to expected"}
 
 
 def blocks(report: Summary) -> Iterator[Block]:
     if rates := report.get("observed_rates"):
-        yield lists_table("observed_rates", "Observed rates", rates, _BANDS)
+        yield bands_table("observed_rates", rates)
     if not (found := report.get("calibration")):
         return
     yield Verdict([found["words"]], _headline(found))
     yield Figure("reliability", "calibration")
     yield Note([f"Calibration {', '.join(_fitted(found, key) for key in _FIT if key in found)}."])
-    yield lists_table("calibration", "Calibration", found, _BANDS)
+    yield bands_table("calibration", found)
+    if recalibration := report.get("recalibration"):
+        yield before_and_after(recalibration["before"], recalibration["after"])
+
+
+def bands_table(name: str, bands: Summary) -> Table:
+    intervals = [None if None in ends else ends for ends in zip(bands["low"], bands["high"], strict=True)]
+    return lists_table(name, "Scores against what happened", bands | {"interval": intervals}, _BANDS)
+
+
+def before_and_after(before: Summary, after: Summary) -> Table:
+    index, title = names("scores", "Scores", ["Before", "After"]), "Before and after recalibration"
+    shown = ["mean_gap", "slope", "brier", "log_loss", "roc_auc"]
+    return results_table(
+        "recalibration", title, index, [before, after], shown, {"mean_gap": ("Calibration error", "score")}
+    )
 
 
 def _headline(found: Summary) -> str:

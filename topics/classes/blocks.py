@@ -4,15 +4,15 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from cutline.components.formatting import exact_text, percent_text
 from cutline.components.render.blocks import Block, Column, Figure, Summary, Table, Verdict
 from cutline.components.render.cells import number_text
 from cutline.components.render.tables import matrix_table, names, results_table
+from cutline.metrics.arrays import floats
+from cutline.metrics.classes import worst_confusions
 from cutline.topics.threshold.blocks import CORNER
 
-_MOST_MISTAKES = 8
+_MOST_CONFUSIONS = 8
 
 
 def outcomes(report: Summary) -> Iterator[Block]:
@@ -29,22 +29,20 @@ def outcomes(report: Summary) -> Iterator[Block]:
         )
     yield Verdict(sentences, headline)
     yield Figure("matrix")
-    if (mistakes := _commonest_mistakes(report)).height:
-        yield mistakes
+    if (confusions := _worst_confusions(report)).height:
+        yield confusions
     yield matrix_table("matrix", "Confusion matrix", CORNER, report["classes"], report["matrix"])
 
 
-def _commonest_mistakes(report: Summary) -> Table:
-    classes, cells = report["classes"], np.array(report["matrix"])
-    np.fill_diagonal(cells, 0)
-    actual, predicted = np.nonzero(cells)
-    first = np.argsort(-cells[actual, predicted], kind="stable")[:_MOST_MISTAKES]
+def _worst_confusions(report: Summary) -> Table:
+    classes, matrix = report["classes"], report["matrix"]
+    cells = worst_confusions(floats(matrix), _MOST_CONFUSIONS)
     columns = [
-        names("actual", "Actual", (classes[at] for at in actual[first])),
-        names("predicted", "Mistaken for", (classes[at] for at in predicted[first])),
-        Column("cases", "Cases", "cases", cells[actual[first], predicted[first]].tolist()),
+        names("actual", "Actual", (classes[truth] for truth, _ in cells)),
+        names("predicted", "Taken for", (classes[predicted] for _, predicted in cells)),
+        Column("cases", "Cases", "cases", [matrix[truth][predicted] for truth, predicted in cells]),
     ]
-    return Table("mistakes", "The most common mistakes", columns)
+    return Table("confusions", "Worst confusions", columns)
 
 
 def blocks(report: Summary) -> Iterator[Block]:

@@ -44,7 +44,7 @@ class Span:
 
 def draw_chart(placeholder: Any, figure: Figure) -> None:
     layout = figure["layout"]
-    traces = [each for trace in figure["data"] for each in (*_error_bars(trace), trace) if _known(each, "y")]
+    traces = [each for trace in figure["data"] for each in (*_error_bars(trace), trace) if _has_points(each)]
     x, y = (_span(layout[f"{side}axis"], [v for trace in traces for v in _known(trace, side)]) for side in "xy")
     traces += [shape | {"x": [shape["x0"]] * 2, "y": [y.low, y.high]} for shape in layout.get("shapes", ())]
     traces += _ticks(layout["xaxis"], "x", x, y.low) + _ticks(layout["yaxis"], "y", y, x.low)
@@ -73,6 +73,10 @@ def draw_chart(placeholder: Any, figure: Figure) -> None:
 
 def _known(trace: Trace, side: str) -> list[float]:
     return [value for value in trace[side] if value is not None]
+
+
+def _has_points(trace: Trace) -> bool:
+    return any(None not in point for point in zip(trace["x"], trace["y"], strict=True))
 
 
 def _points(trace: Trace) -> list[Point]:

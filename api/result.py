@@ -16,9 +16,11 @@ from cutline.analysis.memo import Memo
 from cutline.analysis.options import Origin
 from cutline.analysis.saved_decision import decision_file
 from cutline.analysis.settings import DEFAULTS
-from cutline.components.reports.document import html_report
+from cutline.components.reports.document import html_report, record_page
+from cutline.components.reports.slides import slides
 from cutline.components.reports.summary import headline, json_report
 from cutline.components.reports.text import short_report, text_report
+from cutline.components.reports.workbook import workbook
 from cutline.metrics import InputError
 from cutline.metrics.point import whole_if_possible
 from cutline.predictions.errors import listed, quoted
@@ -109,6 +111,21 @@ class Result:
         """One file in which the slider is still live. It is returned, and written if a path is given."""
         with in_keywords():
             return _written(html_report(self.analysis), path)
+
+    def to_record(self, path: str | PathLike[str] | None = None) -> str:
+        """HTML to print, for an auditor or a journal. It is returned, and written if a path is given."""
+        with in_keywords():
+            return _written(record_page(self.analysis), path)
+
+    def to_slides(self, path: str | PathLike[str]) -> None:
+        """A short PowerPoint deck."""
+        with in_keywords():
+            Path(path).write_bytes(slides(self.analysis))
+
+    def to_excel(self, path: str | PathLike[str]) -> None:
+        """A workbook with a sheet for each table."""
+        with in_keywords():
+            Path(path).write_bytes(workbook(self.analysis))
 
     def to_decision(self, path: str | PathLike[str] | None = None) -> str:
         """The decision as JSON, for `decision=` on other data. It is returned, and written if a path is given."""

@@ -178,6 +178,15 @@ def test_every_kind_of_data_has_all_three(content):
     assert re.search("fingerprint (is )?[0-9a-f]{16}", words(record_page(analysis)))
 
 
+def test_python_writes_the_same_files(tmp_path):
+    result = evaluate(ROOT / "examples/deliveries.csv", threshold=0.374)
+    result.to_slides(tmp_path / "a.pptx")
+    result.to_excel(tmp_path / "a.xlsx")
+    assert "0.374" in Presentation(tmp_path / "a.pptx").slides[0].shapes.title.text
+    assert read_excel(tmp_path / "a.xlsx", "Matrix", header=1)["late"].tolist() == [26, 29]
+    assert "is at least 0.374" in result.to_record()
+
+
 def test_the_command_writes_them_to_a_file_and_never_to_the_terminal(tmp_path, capsys):
     command = ["report", str(ROOT / "examples/deliveries.csv"), "--format"]
     assert [run([*command, form]) for form in ("pptx", "xlsx")] == [2, 2]

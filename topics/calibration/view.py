@@ -1,6 +1,8 @@
 """Whether the scores can be read as probabilities, and what acting on them gains."""
 
+import json
 import math
+from dataclasses import asdict
 from typing import NamedTuple
 
 import numpy as np
@@ -28,8 +30,9 @@ from cutline.components.live.figures import (
     threshold_axis,
     unit_axis,
 )
-from cutline.components.live.panel import Columns, Figure, Panel, Section
+from cutline.components.live.panel import Columns, Figure, Panel, Section, encode
 from cutline.components.markup import render
+from cutline.components.render.html import table_html
 from cutline.metrics.benefit import net_benefit_of_all
 from cutline.metrics.calibration import Calibration, ScoreRange
 from cutline.metrics.calibration_fit import Smoothed
@@ -37,6 +40,7 @@ from cutline.metrics.recalibration import FOLDS
 from cutline.metrics.reliability import Reliability
 from cutline.topics.threshold.slider import steering, threshold_track
 
+from .blocks import bands_table, before_and_after
 from .numbers import before_recalibration, calibration_of, observed_rates
 
 RECALIBRATIONS = {"": "Scores as they are", "sigmoid": "Recalibrate: sigmoid", "isotonic": "Recalibrate: isotonic"}
@@ -125,8 +129,8 @@ def calibration_section(analysis: Analysis) -> Section:
         "calibration",
         verdict=calibration_words(analysis),
         calibration=found,
-        before=before and standing(before),
-        after=before and standing(analysis),
+        before_and_after=before and table_html(before_and_after(standing(before), standing(analysis))),
+        bands_table=table_html(bands_table("calibration", json.loads(encode(asdict(bands))))),
         fitting=fitting_words(analysis),
         bands=bands,
         positive=analysis.names[1],

@@ -53,7 +53,7 @@ def draw_chart(placeholder: Any, figure: Figure) -> None:
 
     data: Any = XyChartData()  # type: ignore[no-untyped-call]
     for trace in traces:
-        name = clipped(printable(unmarked(trace.get("name") or "Values")), _SIZE, Room(120, 15))
+        name = clipped(printable(unmarked(trace.get("name") or "Values")), _SIZE, Room(0.37 * placeholder.width.pt, 15))
         series = data.add_series(f" {name}")  # without the space, the chart's sheet would run "=…" as a formula
         for point in _points(trace):
             series.add_data_point(*point)
@@ -138,7 +138,10 @@ def _span(axis: dict[str, Any], values: list[float]) -> Span:
 def _style(series: Any, trace: Trace) -> None:
     mode, series.smooth = trace.get("mode", "lines"), False
     series.marker.style = XL_MARKER_STYLE.NONE
-    if mode == "lines":
+    if "fill" in trace:  # a scatter chart has no areas, so this is its outline
+        fill_with(series.format.line.fill, trace["fillcolor"], 0.5)
+        series.format.line.width = Pt(0.75)
+    elif mode == "lines":
         line, style = series.format.line, trace["line"]
         fill_with(line.fill, style["color"], trace.get("opacity", 1))
         line.width, line.dash_style = Pt(style["width"]), _DASHES.get(style.get("dash"), MSO_LINE.SOLID)

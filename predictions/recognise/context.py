@@ -61,7 +61,7 @@ def split(plan: Plan) -> list[Column]:
         if is_output or says_truth(name) or is_called(name, known.LIKELY_TRUTH_NAMES):
             return False
         is_named = bool(part_named(name)) or mentions(name, known.SPLIT_WORDS) or is_called(name, known.SAS_SPLIT_NAMES)
-        if is_in_a_pair(name, column.labels if column.text.n_unique() <= 3 else ()):
+        if is_in_a_pair(name, [column.first]) and is_in_a_pair(name, column.labels):
             return True
         if not (is_named or _starts_with_a_part(column)) or (
             column.is_unique and len(column.labels) > _MOST_LONE_PARTS

@@ -96,6 +96,8 @@ def marks_agreement(mark: Column, truth: Column, predicted: Column) -> bool:
     """Whether it says in every row that the two agree, or in every row that they differ."""
     if not are_aligned(mark, truth, predicted) or mark.is_fractional or not 0 < len(mark.labels) <= 2:
         return False
+    if not any(match(label, truth.labels) for label in predicted.labels):
+        return False
     rows = (mark.keys != "") & (truth.keys != "") & (predicted.keys != "")
     if rows.sum() < _ROWS_TO_MARK or not (agree := is_right(truth, predicted)[rows]).any():
         return False

@@ -27,7 +27,7 @@ from .evidence import (
 )
 from .models import is_class_list, may_be_confidence
 from .pool import Pool
-from .weighing import MATCH, Reading, contenders
+from .weighing import FIT, MARGIN, MATCH, Reading, contenders
 
 PLAIN, NAMED, LOOSE, ECHO = 5.0, 3.0, 1.0, 2.0
 _WEIGHED = 100
@@ -167,7 +167,10 @@ def lone_scores(columns: Sequence[Column], plan: Plan) -> list[list[Reading]]:
     named = [column for column in columns if says_output(column.own_name)]
     if any(not vetoes.is_derived(column) and _name_points(column, plan.truth, ()) > LOOSE for column in named):
         columns = [column for column in columns if not vetoes.is_derived(column)]
-    readings = [score_reading(column, plan, named) for column in _candidates(columns, plan)]
+    candidates = _candidates(columns, plan)
+    readings = [score_reading(each, plan, named) for each in candidates if _name_points(each, plan.truth, named)]
+    if not any(reading.points >= FIT + 2 * MARGIN and reading.names >= NAMED for reading in readings):
+        readings = [score_reading(column, plan, named) for column in candidates]  # else no values could win
     are_all_chances = all(column.is_fractional and column.is_probability for column in columns)
     is_blind = len(readings) > 1 and not plan["predicted"] and not any(reading.names for reading in readings)
 

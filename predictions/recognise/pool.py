@@ -70,8 +70,8 @@ class Pool:
             return self.plan["predicted"]
         named = [each for each in self.named_outputs if each.may_be_labels and each not in self.plan["scores"]]
         sure = [column for column in named if mentions(column.own_name, known.PREDICTED_WORDS)]
-        others = [column for column in self.columns if column not in named and column.may_be_labels]
         loose = [each for each in named if not each.is_numeric or each.has_two_labels]
+        others = [column for column in self.columns if loose and column not in named and column.may_be_labels]
         return sure or [each for each in loose if any(share_labels(each, other) for other in others)]
 
     @cached_property

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 import polars as pl
 
@@ -28,7 +29,7 @@ UNFIT = 2.5  # any of those, over values that could hardly be the truth
 ECHO = 2.0  # more, where an output is named after it
 _MISMATCH = -3.0
 _WEIGHED = 100  # truths; past these, the likeliest names have had their turn
-_COMPARED = 8  # outputs for each
+_COMPARED = 5  # outputs for each
 _REPEATED = r" \(\d+\)$"  # a heading that came before, as when tables stand side by side
 _OTHER_ROLES = known.GROUP_NAMES | known.ATTRIBUTE_NAMES | known.MODEL_NAMES | known.DIAGNOSTIC_NAMES
 _OTHER_ROLES |= known.WEIGHT_NAMES | known.POSSIBLE_WEIGHT_NAMES | known.AMOUNT_NAMES
@@ -99,7 +100,7 @@ class Truths:
         truth = _without_odd_cells(column)
         outputs = self._outputs_for(truth)
         is_predicted = any(share_labels(truth, each) for each in outputs if each.may_be_labels)
-        is_scored = any(self._class_of(each, truth) for each in outputs if each.is_fractional)
+        is_scored = any(each.is_fractional and self._class_of(each, truth) for each in outputs)
         is_matched = is_scored or (is_predicted and None in map(polarity, truth.labels))
         is_for_another_role = is_called(column.name, _OTHER_ROLES) and not is_matched
         if not is_predicted and vetoes.names_cases(column):  # a last resort, as it may have very many classes
@@ -141,7 +142,7 @@ class Truths:
         bare = [column for column in others if key(column.own_name) in truth.labels and column.is_fractional]
         named = self.pool.about(truth, self.pool.named_outputs)
         named = [each for each in named if each.is_numeric or each.is_vector or not vetoes.names_cases(each)]
-        named.sort(key=lambda each: each not in self.pool.named_labels)
+        named.sort(key=lambda each: not each.may_be_labels)
         named.sort(key=lambda each: not is_named_after(each.own_name, truth.own_name))
         if found := [each for each in named if not vetoes.is_about_an_output(each, truth)][:_COMPARED] + bare[:2]:
             return found
@@ -174,7 +175,7 @@ class Truths:
     def _fit(self, truth: Column, output: Column) -> Skill:
         if output.is_vector:
             return skill(truth, output.likeliest)
-        if output.is_fractional or (output.is_numeric and output not in self.pool.named_labels + self._unnamed_labels):
+        if output.is_fractional or (output.is_numeric and len(output.labels) > len(truth.labels) == 2):
             return lead(output, truth, self._class_of(output, truth))
         return skill(truth, output)
 
@@ -207,8 +208,8 @@ class Truths:
     @cached_property
     def _flags(self) -> list[Column]:
         """The likeliest columns of few classes, of which a grade could be made."""
-        found = (column for column in self.candidates if column.may_be_labels and not vetoes.names_cases(column))
-        return [column for column, _ in zip(found, range(_COMPARED * 2), strict=False)]
+        found = (column for column in self.candidates if not vetoes.names_cases(column) and column.may_be_labels)
+        return list(islice(found, 3 * _COMPARED))
 
     def _passed_over(self, column: Column, reason: str) -> bool:
         self.passed_over.append(f"{quoted(column.name)} looks like a model's predicted label, {reason}.")

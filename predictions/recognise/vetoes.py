@@ -36,12 +36,14 @@ _ROWS_OF_A_PIPELINE = 8
 
 def names_cases(column: Column) -> bool:
     """An id or free text."""
-    if says_id(column.name) or (column.is_running and len(column.cells) > 3):
+    if says_id(column.name):
         return True
-    if column.is_fractional or column.is_list or column.filled <= SOME_ROWS:
+    filled = column.text.count()
+    if 2 * column.text.n_unique() <= filled or column.is_fractional or column.is_list:
         return False
-    distinct = column.text.n_unique()
-    return column.is_unique or (not column.is_numeric and 2 * distinct > column.filled and not column.holds_sets)
+    if filled <= SOME_ROWS:
+        return column.is_running and filled > 3
+    return column.is_unique or not (column.is_numeric or column.holds_sets)
 
 
 def is_prose(column: Column) -> bool:
@@ -109,8 +111,9 @@ def is_about_an_output(column: Column, truth: Column) -> bool:
         return False
     if mentions(name, known.GRADE_WORDS) and said[0] != "predicted" and not column.is_fractional:
         return True
-    varies_as_a_score = column.is_fractional and column.is_probability and not column.is_constant
-    return ends_with(name, known.METADATA_WORDS) and not varies_as_a_score
+    if not ends_with(name, known.METADATA_WORDS):
+        return False
+    return not (column.is_fractional and column.is_probability) or column.is_constant
 
 
 def is_derived(column: Column) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ..join.columns import Column
 from .evidence import Skill
 
+SHOWN = 3  # readings, in a question
 MARGIN = 2.0
 HINTED = 2.0  # for a name that only hints, as `clf_target` does. Values can overrule that much
 MATCH = 2.0  # for values of the right kind, as when the predicted labels are the truth's classes

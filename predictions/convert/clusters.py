@@ -86,7 +86,7 @@ def _ranks_of_numbers(ids: pl.Series) -> Array:
     occurs = np.zeros(highest - lowest + 2, bool)
     occurs[places] = True
     occurs[0] = False
-    return (np.cumsum(occurs, dtype=np.int32) - 1)[places]
+    return np.asarray((np.cumsum(occurs, dtype=np.int32) - 1)[places])
 
 
 def _ranks_of_texts(ids: pl.Series) -> Array:

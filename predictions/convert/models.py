@@ -177,7 +177,7 @@ def _one_against_the_rest(
         raise InputError(f"There are {len(classes):,} classes, but {column} scores only one, unlike the other scores.")
     if not named and not choices.positive and len(classes) > _MANY_NUMBERS and all(map(is_number, classes)):
         raise InputError(
-            f"The truth has {len(classes):,} different numbers, as in a regression. Choose another column as the truth."
+            f"The truth has {len(classes):,} different numbers, as in a regression. Choose another column (--truth)."
         )
     if not named and not choices.positive:
         message = f"There are {len(classes):,} classes ({listed(classes)}) but only one score. Which is {column} for?"

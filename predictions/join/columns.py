@@ -203,12 +203,3 @@ def _mix(texts: list[str], separator: str) -> bool:
         return False
     stand_alone = len(several) > 1 and all(frozenset([item]) in sets for item in uses)
     return separator == SEPARATOR or stand_alone or len(sets) > 3 * len(uses)
-
-
-def sum_to_one(columns: list[Column]) -> bool:
-    """Or to 100, allowing for rounding."""
-    if len(columns) < 2 or len({column.file for column in columns}) > 1:
-        return False
-    totals = np.sum([column.numbers for column in columns], axis=0)
-    totals = totals[~np.isnan(totals)]
-    return bool(len(totals)) and any(np.mean(np.abs(totals / whole - 1) < 0.021) > 0.95 for whole in (1, 100))

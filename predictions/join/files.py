@@ -23,7 +23,6 @@ from .columns import Column
 
 PREVIEW_ROWS = 50
 _SMALL_TABLE = 20  # rows
-_MANY_LABELS = 10_000
 _NOTATIONS = ("percentages", "decimal_commas", "as_text")  # of Loaded
 
 
@@ -79,14 +78,6 @@ class Files:
 
     def is_european(self, name: str) -> bool:
         return self.tables[self.columns[name].file].european
-
-    def labels_of(self, column: Column) -> frozenset[str]:
-        """The first rows' labels; or every row's, where the file may be sorted by them."""
-        text = column.text.drop_nulls()
-        if self.part or self.tables[column.file].is_whole or len(text.rle()) > text.n_unique():
-            return column.labels
-        cells = self.scan(column.file, [column.own_name])[column.own_name]
-        return replace(column, cells=cells.unique().head(_MANY_LABELS)).labels
 
     @property
     def preview(self) -> pl.DataFrame:

@@ -136,8 +136,8 @@ def _ask_about_ranks(plan: Plan) -> None:
         label, score = labels[0].name, scores[0].name
         raise AmbiguousError(
             f"{listed((each.name for each in scores), 3)} fall in every row, so they are for the model's choices in "
-            f"order, and not for classes. Choose {quoted(label)} as the predicted label, and {quoted(score)} as the "
-            "score, which is confidence in it.",
+            f"order, and not for classes. Choose {quoted(label)} as the predicted label (--predicted), and "
+            f"{quoted(score)} as the score (--score), which is confidence in it (--confidence).",
             "scores",
             plan.on_offer([score]),
             [replace(plan.choices, truth=plan.truth.name, scores=(score,), predicted=(label,), is_confidence=True)],
@@ -149,7 +149,8 @@ def _refuse_labels_chosen_as_scores(plan: Plan) -> None:
         is_no_score = column.may_be_labels and (not column.is_numeric or len(column.labels) > 2)
         if is_no_score and column.labels <= plan.truth.labels and not plan.choices.positive:
             raise AmbiguousError(
-                f"{quoted(column.name)} holds the truth's classes, not scores. Choose it as the predicted label.",
+                f"{quoted(column.name)} holds the truth's classes, not scores. "
+                "Choose it as the predicted label (--predicted).",
                 "predicted",
                 plan.on_offer([column.name]),
                 [replace(plan.choices, scores=(), predicted=(column.name,))],

@@ -97,7 +97,8 @@ def _paired(outputs: Sequence[Output], plan: Plan) -> list[Output]:
     others = [column for column in predicted if column not in used]
     if outputs and not is_chosen:
         others = [column for column in others if _is_another_model_s(column, used, scores)]
-    models = [replace(each, predicted=label and label.name) for each, label in zip(outputs, partners, strict=True)]
+    names = [label.name if label else None for label in partners]
+    models = [replace(output, predicted=name) for output, name in zip(outputs, names, strict=True)]
     return models + [Output(column.name, Shape.LABELS, predicted=column.name) for column in others]
 
 

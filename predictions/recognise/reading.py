@@ -24,6 +24,8 @@ from .spread import is_in_blocks, spread
 from .truths import Truths
 from .weighing import FIT, MARGIN, SHOWN, Reading, contenders
 
+_MOST_COLUMNS = 120  # that are read a second time
+
 
 def recognise(files: Files, choices: Choices) -> Plan:
     """From the first rows. Where those leave a doubt, from rows all through the data."""
@@ -32,17 +34,15 @@ def recognise(files: Files, choices: Choices) -> Plan:
     chosen.assign("split", context.split(chosen)[:1], Reason.PARTS)
     chosen.assign("count", context.numbers_called(chosen, known.COUNT_NAMES)[:1], Reason.NAME)
     has_more = bool(files.id or chosen["count"]) or not all(table.is_whole for table in files.tables)
-    plan = chosen.copy()
+    plan, doubt = chosen.copy(), None
     try:
         readings = _settle(plan)
-        is_in_doubt = has_more and _rests_on_too_little(plan, readings)
-    except AmbiguousError:
-        if not has_more:
-            raise
-        is_in_doubt = True
-    if is_in_doubt:
-        plan = chosen.copy(_wider_sample(chosen))
-        _settle(plan)
+    except AmbiguousError as error:
+        doubt = error
+    if has_more and (doubt or _rests_on_too_little(plan, readings)) and (wider := _with_more_rows(chosen, plan)):
+        _settle(plan := wider)
+    elif doubt:
+        raise doubt
     plan.sample = files.columns
     context.assign_the_rest(plan)
     return plan
@@ -122,7 +122,7 @@ def _rests_on_too_little(plan: Plan, readings: Sequence[Reading]) -> bool:
     best = next((reading for reading in readings if reading.column is truth), None)
     if best is None or best.skill.is_real or (best.skill.fewest >= ENOUGH_ROWS and not plan["count"]):
         return False
-    has_a_rival = any(each.names + FIT > best.points - MARGIN for each in readings if each is not best)
+    has_a_rival = any(each.names + each.match + FIT > best.points - MARGIN for each in readings if each is not best)
     return has_a_rival or best.names < truths.MARKED
 
 
@@ -133,15 +133,19 @@ def _thin_outputs(columns: Sequence[Column], has_a_score: bool) -> list[Column]:
     return [each for each in named if each.is_empty or (each in whole and not has_a_score and is_in_blocks(each))]
 
 
-def _wider_sample(plan: Plan) -> dict[str, Column]:
-    pool = Pool(plan)
+def _with_more_rows(chosen: Plan, first: Plan) -> Plan | None:
+    """A plan to settle anew. With too many columns to read, the first rows' truth stands, and shows all its classes."""
+    pool = Pool(chosen)
     ranked = [each for each in Truths(pool).candidates if has_classes(each) or each.is_empty]
-    ranked = plan["truth"] or [each for each in ranked if truths.name_points(each) or not vetoes.names_cases(each)]
-    if not ranked:
-        return plan.files.columns
-    leading = [ranked[0], *(each for each in ranked[1:SHOWN] if truths.name_points(each))]
-    has_outputs = bool(pool.named_outputs)
-    numbers = [each for each in pool.columns if each.is_fractional and (each.is_probability or not has_outputs)]
+    ranked = chosen["truth"] or [each for each in ranked if truths.name_points(each) or not vetoes.names_cases(each)]
+    leading = ranked[:1] + [each for each in ranked[1:SHOWN] if truths.name_points(each)]
+    numbers = [each for each in pool.columns if each.is_fractional and (each.is_probability or not pool.named_outputs)]
     labels = [each for each in pool.columns if each.may_be_labels and not vetoes.names_cases(each)]
-    thin = _thin_outputs(pool.named_outputs, has_a_score=False)
-    return spread(plan, leading, thin, [*pool.named_outputs, *numbers, *labels])
+    others = [*pool.named_outputs, *numbers, *labels]
+    if leading and len(set(others)) <= _MOST_COLUMNS:
+        return chosen.copy(spread(chosen, leading, _thin_outputs(pool.named_outputs, has_a_score=False), others))
+    if len(first["truth"]) != 1 or not is_in_blocks(first.truth):
+        return None
+    plan = chosen.copy(spread(chosen, first["truth"], (), ()))
+    plan.assign("truth", first["truth"], first.reasons["truth", first.truth.name])
+    return plan

@@ -16,7 +16,6 @@ from ..plan import Plan
 from .evidence import Spread
 
 _ROWS = 2_000
-_MOST_COLUMNS = 60
 _AT_ONCE = 10  # columns, as each is read in full
 
 
@@ -28,8 +27,6 @@ def is_in_blocks(column: Column) -> bool:
 def spread(plan: Plan, truths: Sequence[Column], thin: Sequence[Column], others: Sequence[Column]) -> dict[str, Column]:
     """The sample with these columns drawn anew. It has each class of `truths`, and the rare values of `thin`."""
     files, first = plan.files, truths[0]
-    if len({*truths, *thin, *others}) > _MOST_COLUMNS:
-        thin = others = ()
     if files.id:
         lines = files.scan(first.file, [first.own_name])[LINE].to_numpy()
     else:

@@ -28,7 +28,7 @@ MARKED = 3.5  # true_fraud, gold_member
 UNFIT = 2.5  # any of those, over values that could hardly be the truth
 ECHO = 2.0  # more, where an output is named after it
 _MISMATCH = -3.0
-_WEIGHED = 100  # truths; past these, the likeliest names have had their turn
+_WEIGHED = 100  # truths, if one of them has a name
 _COMPARED = 5  # outputs for each
 _REPEATED = r" \(\d+\)$"  # a heading that came before, as when tables stand side by side
 _OTHER_ROLES = known.GROUP_NAMES | known.ATTRIBUTE_NAMES | known.MODEL_NAMES | known.DIAGNOSTIC_NAMES
@@ -67,10 +67,11 @@ class Truths:
         """Values are slow to look at, so a column is passed over once no values could make up for its name."""
         found: list[Reading] = []
         for column, names in self.candidates.items():
-            best = max(found, key=lambda reading: reading.points, default=None)
-            is_beaten = best and names + MATCH + FIT <= best.points - MARGIN and names <= best.names
-            if len(found) == _WEIGHED or (is_beaten and not is_coded(column.name, found[0].column.name)):
-                continue
+            if found and not is_coded(column.name, found[0].column.name):
+                best = max(found, key=lambda reading: reading.points)
+                is_beaten = names + MATCH + FIT <= best.points - MARGIN and names <= best.names
+                if is_beaten or (len(found) >= _WEIGHED and names < best.names):
+                    continue
             if reading := self._weighed(column, names):
                 found.append(reading)
         return _without_recodings(found)

@@ -48,4 +48,6 @@ def contenders(readings: Sequence[Reading]) -> list[Reading]:
     margin = MARGIN if best.names else 1.5 * MARGIN
     better_name = max(best.names + 0.5, HINTED)
     close = [each for each in readings if each.points > best.points - margin or each.names > better_name]
-    return sorted(close, key=lambda reading: (-round(reading.values), -reading.points))
+    close.sort(key=lambda reading: -reading.points)
+    fittest = max(close, key=lambda reading: round(reading.values))
+    return [fittest, *(reading for reading in close if reading is not fittest)]

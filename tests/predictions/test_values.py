@@ -84,7 +84,7 @@ def test_predicted_labels_may_use_other_words_for_yes_and_no(read):
         ("actual,score\n0.8,0.9\n0.1,0.2\n", {}, "Soft labels"),
         ("actual,predicted\ncat,0\ndog,1\n", {}, "do not match the true ones"),
         ("actual,predicted\n0,-1\n1,1\n", {}, "do not match the true ones"),
-        ("actual,x\nant,bee\nbee,bee\nant,ant\nbee,ant\n", {"scores": ("x",)}, "Choose it as the predicted label"),
+        ("actual,x\nant,bee\nbee,bee\nant,ant\nbee,ant\n", {"scores": ("x",)}, "(--predicted)"),
         ("y,score,w\n1,0.9,2\n0,0.2,-1\n", {"weight": "w"}, 'On line 3, -1 in "w" is negative.'),
         ("y,score,w\n1,0.9,0\n0,0.2,0\n", {"weight": "w"}, '"w" is zero in every row'),
         ("y,score,k\n1,0.9,1.5\n0,0.2,1\n", {"count": "k"}, 'On line 2, 1.5 in "k" is not a whole number'),

@@ -156,3 +156,16 @@ def test_a_warehouse_s_buckets_are_clusters_and_no_group(read):
     buckets = [f"bucket {at}" for at in ID % 5]
     found = read(csv({"y": Y, "score": P, "cluster_bucket": buckets, "case_count": GRADE}))
     assert (found.clusters.count, dict(found.groups)) == (5, {})
+
+
+def test_a_question_stands_in_a_file_too_wide_to_read_again(refusal):
+    flags = {f"x{at}": np.roll(COIN, at + 1) for at in range(130)}
+    frame = pd.concat([pd.DataFrame({"label": COIN, "sick": Y, "score": P} | flags)] * 3)
+    assert refusal(frame.to_csv(index=False)).candidates[:2] == ("sick", "label")
+
+
+def test_a_sorted_file_of_very_many_classes_keeps_a_score_for_each(read):
+    truth = np.arange(130).repeat(10)
+    scores = {f"p_c{at}": np.where(truth == at, 0.871, 0.001) for at in range(130)}
+    found = read(csv({"label": [f"c{at}" for at in truth]} | scores))
+    assert len(found.classes) == len(found.models[0].class_scores) == 130

@@ -68,7 +68,7 @@ class SavedPolicy(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class SavedResults(msgspec.Struct, frozen=True, omit_defaults=True):
-    """As observed, however they were restated. The last four fields are those of a Sample."""
+    """As observed, however they were restated. From `unlabelled` to `spreads`, they are a Sample's."""
 
     name: str
     date: str
@@ -81,10 +81,15 @@ class SavedResults(msgspec.Struct, frozen=True, omit_defaults=True):
     unlabelled_flagged: float | None = 0
     in_money: dict[str, Estimate] = {}
     spreads: dict[str, Spread] = {}  # none for independent rows without dates, or in older files
+    months: float | None = None  # that the dates cover, if one at least
+    scores_from: dict[float, float] = {}  # the share of all cases from each of these scores up, before recalibration
 
     def __post_init__(self) -> None:
         if any(spread.worth <= 0 or min(spread) < 0 for spread in self.spreads.values()):
             raise ValueError("a spread cannot be negative, nor its first number zero")
+        shares = [1, *(self.scores_from[cut] for cut in sorted(self.scores_from)), 0]
+        if shares != sorted(shares, reverse=True):
+            raise ValueError("the shares in scores_from must fall as the score rises")
 
 
 class SavedDecision(msgspec.Struct, frozen=True, omit_defaults=True):

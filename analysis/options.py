@@ -15,12 +15,13 @@ from cutline.predictions.sources import Source
 
 from .analysis import Analysis
 from .dataset import Dataset
-from .decision_file import MOST_BYTES, read_decision
+from .decision_file import MOST_BYTES, SavedDecision, read_decision
 from .group_columns import refuse_unusable_groups
 from .labels import with_label_thresholds
 from .policy import Cut
 from .saved_decision import applied, choices_for, settings_of, with_class_renamed, with_groups_renamed
 from .settings import DEFAULTS, Settings
+from .stand_in import NoTruthError, lacks_truths, with_stand_in
 from .switching import switched
 from .unfair import require_fair_sample
 
@@ -123,10 +124,22 @@ def _by_decision(origin: Origin, given: Options, choices: Choices, changes: Opti
         raise InputError(f"The decision {quoted(given['decision'])} cannot be opened: {error.strerror}.") from error
     if saved.policy.by_group and "crossed" in given:
         raise InputError("The decision has a threshold for each of its own groups, so it cannot go with --crossed.")
+    return by_decision(origin, saved, choices, {"match": "own", **changes})
+
+
+def by_decision(origin: Origin, saved: SavedDecision, choices: Choices, changes: Options) -> Analysis:
+    """`changes` are by the fields of Settings. Raises NoTruthError for data that has no truths yet."""
+    if not lacks_truths(origin.sources, saved, choices):
+        return _decided(origin, saved, choices, changes)
+    source, choices = with_stand_in(origin.sources, saved, choices)
+    raise NoTruthError(_decided(Origin([source]), saved, choices, {**changes, "labelled_by": ""}))
+
+
+def _decided(origin: Origin, saved: SavedDecision, choices: Choices, changes: Options) -> Analysis:
     columns = origin.columns(choices)
     saved = with_groups_renamed(saved, columns, choices.groups or ())
     settings = settings_of(saved)
-    settings = settings.updated({"match": "own", **changes, "where": (*settings.where, *changes.get("where", ()))})
+    settings = settings.updated({**changes, "where": (*settings.where, *changes.get("where", ()))})
     predictions = origin.read(choices_for(saved, columns, choices), settings)
     if choices.positive and predictions.positive is not None and not predictions.labels:
         saved = with_class_renamed(saved, predictions.classes, predictions.classes[predictions.positive])

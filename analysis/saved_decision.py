@@ -9,7 +9,7 @@ import numpy as np
 
 from cutline.metrics import InputError
 from cutline.predictions import conventions as known
-from cutline.predictions.errors import listed, quoted
+from cutline.predictions.errors import AmbiguousError, listed, quoted
 from cutline.predictions.labels import key
 from cutline.predictions.names import is_called
 from cutline.predictions.schema import ROLES, Choices
@@ -115,6 +115,8 @@ def _roles(analysis: Analysis) -> dict[str, str | bool | tuple[str, ...]]:
 def choices_for(saved: SavedDecision, columns: Sequence[str], given: Choices) -> Choices:
     """The decision's roles, but for those that the user has named anew."""
     present = {column.casefold() for column in columns}
+    grouped, used = saved.policy.group_columns, {saved.roles.get(name) for name in ("truth", "weight", "count", "time")}
+    others = [column for column in columns if column not in used]
     has_shares = any(name.startswith("share_") for name in saved.costs)
     roles = _reading(saved) | {"positive": saved.policy.positive, "is_confidence": saved.policy.form == "confidence"}
     for name, role in ROLES.items():
@@ -126,11 +128,9 @@ def choices_for(saved: SavedDecision, columns: Sequence[str], given: Choices) ->
         if not missing:
             roles[name] = named if role.is_repeated else "".join(named[:1])
         elif name not in _OPTIONAL_ROLES or (name == "amount" and has_shares):
-            raise _lacking(
-                missing, f"its {role.title.lower()}. If it has another name here, rename it (or use --{role.option})"
-            )
-    if missing := [column for column in saved.policy.group_columns if column.casefold() not in present]:
-        raise _lacking(missing, "the groups that have their own thresholds")
+            raise _lacking(missing, f"its {role.title.lower()}", name, others if len(named) == 1 else [])
+    if missing := [column for column in grouped if column.casefold() not in present]:
+        raise _lacking(missing, "the groups that have their own thresholds", "groups", others * (len(grouped) == 1))
     unsaid = {name: value for name, value in roles.items() if getattr(given, name) == getattr(Choices(), name)}
     if given.no_truth is not None:  # an answer about new values leaves the decision's own as they were
         unsaid |= {"no_truth": (*roles.get("no_truth", ()), *given.no_truth), "expected_truths": ()}
@@ -146,8 +146,11 @@ def _reading(saved: SavedDecision) -> dict[str, Any]:
     return {name: getattr(choices, name) for name in said}
 
 
-def _lacking(columns: list[str], purpose: str) -> InputError:
-    return InputError(f"This data has no column {listed(columns)}, which the decision needs as {purpose}.")
+def _lacking(columns: list[str], purpose: str, role: str, candidates: list[str]) -> InputError:
+    message = f"This data has no column {listed(columns)}, which the decision needs as {purpose}."
+    if candidates:
+        return AmbiguousError(f"{message} Has it another name here?", role, candidates)
+    return InputError(f"{message} If it has another name here, rename it (or use --{ROLES[role].option}).")
 
 
 def with_class_renamed(saved: SavedDecision, classes: Sequence[str], positive: str) -> SavedDecision:

@@ -1,11 +1,15 @@
 """What the policy did on the rows in view, as observed: the results that a decision keeps, and is checked by."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from cutline.metrics import Counts
+from cutline.metrics.arrays import Floats, floats
+from cutline.metrics.months import length_in_months
+from cutline.metrics.reliability import score_bands
 from cutline.metrics.shift import COST, Estimate, Sample, Spread, spreads_of
 from cutline.predictions.convert.rows import NO_TRUTH
 
@@ -15,13 +19,16 @@ from .decision_file import SavedResults
 from .memo import Memo
 from .outcomes import Outcomes
 from .policy import FLAG
-from .unlabelled import not_stood_for
+from .unlabelled import as_read, not_stood_for, unlabelled_in_view
+from .volume import dates_in_view
 
 
-def results_of(analysis: Analysis) -> SavedResults:
+def results_of(analysis: Analysis, cuts: Sequence[float] | None = None) -> SavedResults:
+    """`cuts` are those of the results that these will be set beside."""
     judged, outcomes = analysis.two_class, _seen(analysis)
     point = outcomes.point
     unlabelled, flagged = _unlabelled(analysis)
+    length = length_in_months(dates_in_view(analysis))
     roc_auc = judged.held_out.curve.roc_auc
     return SavedResults(
         name=analysis.predictions.name,
@@ -35,7 +42,22 @@ def results_of(analysis: Analysis) -> SavedResults:
         unlabelled_flagged=flagged,
         in_money=_in_money(outcomes, has_costs=analysis.settings.has_costs),
         spreads=_spreads(analysis),
+        months=length and round(length, 2),
+        scores_from=_scores_from(analysis, cuts),
     )
+
+
+def _scores_from(analysis: Analysis, cuts: Sequence[float] | None) -> dict[float, float]:
+    plain = replace(analysis, settings=analysis.settings.without(("recalibrate", "decision")))
+    parts = [part for part in (as_read(plain), unlabelled_in_view(plain)) if part and part.has_cases]
+    at = _fifths(score_bands(parts[0].curve)) if cuts is None else floats(cuts)
+    each = [plain.outcomes_at(at, part).as_observed.counts for part in parts]
+    shares = sum(counts.flagged for counts in each) / sum(counts.total for counts in each)
+    return dict(zip(at.tolist(), np.round(shares, 4).tolist(), strict=True))
+
+
+def _fifths(tenths: Floats) -> Floats:
+    return tenths[2::2] if len(tenths) > 5 else tenths[1:]
 
 
 def _seen(analysis: Analysis) -> Outcomes:

@@ -6,11 +6,16 @@ from pathlib import Path
 from typing import Any
 
 import click
+import msgspec
 
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.options import Origin, analyse
 from cutline.analysis.saved_decision import decision_file
+from cutline.analysis.stand_in import NoTruthError
+from cutline.components.live.panel import encode
+from cutline.components.render.blocks import Chapter, Summary
 from cutline.components.render.terminal import printable
+from cutline.components.render.text import as_text
 from cutline.components.reports.document import html_report, record_page
 from cutline.components.reports.slides import slides
 from cutline.components.reports.summary import json_report, summary
@@ -18,7 +23,9 @@ from cutline.components.reports.text import text_report
 from cutline.components.reports.workbook import workbook
 from cutline.metrics import InputError
 from cutline.predictions.sql import DIALECTS
-from cutline.topics.requirements import in_words
+from cutline.topics.check.blocks import blocks as check_blocks
+from cutline.topics.check.report import without_truths
+from cutline.topics.requirements import checked, in_words
 
 from .options import FILE, reading_options, sources_of
 
@@ -92,12 +99,33 @@ def report(files: tuple[Path, ...], form: str, output: Path | None, **options: A
         raise InputError(f"--format {form} is not text. Name its file with --output, such as report.{form}.")
     if output and output.exists() and any(output.samefile(file) for file in (*files, options["decision"]) if file):
         raise InputError(f"--output would write over {output.name}, which this report reads.")
-    analysis = analyse(Origin(sources_of(files)), options)
-    _write(_FORMATS[form](analysis), output)
-    failed = [each for each in summary(analysis)["requirements"] if not each["met"]] if options["require"] else []
+    try:
+        analysis = analyse(Origin(sources_of(files)), options)
+    except NoTruthError as error:
+        if form not in ("text", "json"):
+            raise
+        results = _report_without_truths(error.stand_in, form, output)
+    else:
+        _write(_FORMATS[form](analysis), output)
+        results = summary(analysis)["requirements"] if options["require"] else []
+    failed = [each for each in results if not each["met"]]
     for requirement in failed:
         print(f"cutline: {printable(in_words(requirement))}", file=sys.stderr)
     return 1 if failed else 0
+
+
+def _report_without_truths(stand_in: Analysis, form: str, output: Path | None) -> list[Summary]:
+    """Returns how each requirement came out. One that needs a truth is undefined, and so fails."""
+    found = without_truths(stand_in)
+    results = checked(stand_in.settings.require, found["scores"], has_one_class=True)
+    text = encode(found | ({"requirements": results} if results else {}))
+    if form == "json":
+        _write(msgspec.json.format(text) + b"\n", output)
+    else:
+        _write(
+            as_text([Chapter("check", found["name"], list(check_blocks(msgspec.json.decode(text))))]).encode(), output
+        )
+    return results
 
 
 def _write(content: bytes, output: Path | None) -> None:

@@ -30,7 +30,7 @@ from .sources import Source
 from .table import Table
 from .typed_counts import from_counts
 
-__all__ = ["Survey", "from_counts", "read_predictions", "reopen_table", "score_like", "survey"]
+__all__ = ["Survey", "from_counts", "read_columns", "read_predictions", "reopen_table", "score_like", "survey"]
 
 _UNSAID = Choices()
 
@@ -99,6 +99,13 @@ def survey(sources: Sequence[Source], choices: Choices = _UNSAID) -> Survey:
         files = Joined(tables)
     sheets = dict.fromkeys(name for table in tables for name in table.sheets)
     return Survey(tuple(files.columns), tuple(sheets), files.preview)
+
+
+def read_columns(sources: Sequence[Source], choices: Choices, names: Sequence[str]) -> pl.DataFrame:
+    """Every row of these columns of one file, with no role given to any."""
+    files = Files(_opened(sources, choices, _unreported))
+    cells = files.scan(0, names)
+    return pl.DataFrame([typed(cells[name], files.is_european(name), choices.day_first) for name in names])
 
 
 def _converted(plan: Plan, report: Progress) -> Predictions:

@@ -23,7 +23,7 @@ class History:
     is_damaged: bool  # then it has no decision and no checks
 
 
-def add(owner: str, key: str, title: str, decision: str, cases: str, counts: str) -> None:
+def add(owner: str, key: str, title: str, decision: str, cases: str, counts: str) -> str:
     """`key` is equal for one decision wherever it is applied. A check of the same `cases` replaces the earlier one."""
     with writing() as database:
         check_room(database, len(decision) + len(counts))
@@ -40,6 +40,7 @@ def add(owner: str, key: str, title: str, decision: str, cases: str, counts: str
             "INSERT OR REPLACE INTO checks VALUES (?, ?, ?, ?)", (history, cases, counts, checksum_of(counts))
         )
         owners.add(database, owner, history)
+    return str(history)
 
 
 def find(owner: str, key: str) -> History | None:

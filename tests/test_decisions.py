@@ -14,7 +14,7 @@ import cutline
 from cutline.commands.dispatch import run
 from cutline.metrics import Counts
 from cutline.metrics.shift import Sample, shifts
-from cutline.topics.check.view import then_beside_now
+from cutline.topics.check.report import sections
 from tests.driving import ROOT
 from tests.simulations.shift import alarm_rate, alarm_rate_in_money, alarms
 from tests.simulations.streams import STREAMS
@@ -67,7 +67,7 @@ def test_a_change_is_told_from_chance(decide):
     then, path = decide(goal="recall>=0.7")
     may, june, same = (cutline.evaluate(data, decision=path) for data in (MAY, JUNE, SPRING))
     assert [each.to_dict()["check"]["verdict"] for each in (may, june, same)] == ["steady", "changed", "untested"]
-    check, html = june.to_dict()["check"], str(then_beside_now(june.analysis).html)
+    check, html = june.to_dict()["check"], str(sections(june.analysis)[1].html)
     recalls = (f"{100 * result.scores['recall']:.1f}%".replace(".0%", "%") for result in (then, june))
     assert "recall fell from {} to {}".format(*recalls) in html
     assert check["chosen_again"]["matrix"] == cutline.evaluate(JUNE, goal="recall>=0.7").matrix
@@ -244,7 +244,7 @@ def test_a_change_in_money_alone_is_a_change(decide):
     assert [key for key, each in metrics.items() if each["changed"]] == ["amount_recall", "cost_per_case"]
     costs = [result.scores["cost"] / result.to_dict()["rows"] for result in (then, now)]
     assert [metrics["cost_per_case"][side] for side in ("then", "now")] == pytest.approx(costs)
-    assert "cost per case rose" in str(then_beside_now(now.analysis).html)
+    assert "cost per case rose" in str(sections(now.analysis)[1].html)
 
 
 @pytest.mark.parametrize("options", [{}, {"group": "channel", "per_group": True}])

@@ -1,107 +1,130 @@
-"""Apply the decision in view to a newer file, or a decision file to the data in view."""
+"""The Check page's upload: a newer file for the decision in view, or a decision file for the data in view."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import streamlit as st
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.dataset import Dataset
-from cutline.analysis.decision_file import MOST_BYTES, SavedDecision, is_decision, parse_decision, read_decision
-from cutline.analysis.options import Origin
-from cutline.analysis.saved_decision import applied, choices_for, decision_of, settings_of
+from cutline.analysis.decision_file import MOST_BYTES, SavedDecision, is_decision, read_decision
+from cutline.analysis.options import Origin, by_decision
+from cutline.analysis.stand_in import NoTruthError
+from cutline.analysis.unfair import ANSWERS, QUESTION, UnfairSampleError
 from cutline.metrics import InputError
 from cutline.predictions.errors import AmbiguousError
-from cutline.predictions.schema import Choices
+from cutline.predictions.schema import ROLES, Choices
 from cutline.predictions.sources import Source
-from cutline.topics.check.changes import chosen_again
+from cutline.store import histories
+from cutline.topics.check.checks import cases_key, check_of, decision_key
+from cutline.topics.check.history import packed
 
-from ..formatting import exact_text
-from . import address, keeping, loading
+from . import keeping, loading
 from .address import Address
-from .messages import in_page_words, notice, say
+from .messages import in_page_words, notice
 from .navigation import switch
 from .role_changes import opening_only
 from .visit import Visit
+from .visitor import current_visitor
+
+_IN_VIEW = "Newer predictions, or a decision file to apply to these"
 
 
-def show(visit: Visit) -> None:
-    analysis = visit.analysis
-    words, problem = st.container(), st.container()
-    with words:
-        if not analysis.decided:
-            if analysis.settings.decision:
-                made_for = parse_decision(analysis.settings.decision).policy
-                notice(
-                    f"The decision flags “{made_for.positive}” by {made_for.model or made_for.score}. The class, score "
-                    "or recalibration in view differs: change it back to see then and now."
-                )
-            policy = (
-                "each group's threshold"
-                if analysis.settings.per_group
-                else f"threshold {exact_text(analysis.threshold)}"
-            )
-            say(
-                f"Does the decision still hold? Give a newer file with the same columns, and Cutline applies {policy} "
-                "to it, with no tuning, and sets its results beside these."
-            )
-        elif analysis.goal and analysis.best.threshold is not None:
-            st.button("Choose again on this data", on_click=_choose_again)
-    loading.uploader("Newer predictions, or a decision file to apply to these", _take, width=520)
-    if sources := st.session_state.get("to check"):
-        with problem:
-            try:
-                with st.spinner("Reading…", show_time=True):
-                    there = _checked(visit, sources)
-            except InputError as error:
-                there = None
-                names = " + ".join(source.short_name for source in sources)
-                notice(f"{names} was not loaded. {in_page_words(error)}")
-                if isinstance(error, AmbiguousError) and error.field == "no_truth":
-                    _ask_about_truths(sources, tuple(filter(None, error.candidates)))
+@dataclass(frozen=True)
+class _Upload:
+    sources: tuple[Source, ...]
+    answers: dict[str, Any] = field(default_factory=dict)  # by the fields of Choices, and `labelled_by`
+
+
+def upload(saved: SavedDecision, title: str, visit: Visit | None = None) -> None:
+    """A refusal stands beside the field, with the answers that would mend it."""
+    loading.uploader(_IN_VIEW if visit else "Newer predictions", _take)
+    with st.container(gap="xsmall"):
+        if not (sources := st.session_state.get("to check")):
+            st.session_state.pop("refused", None)
+            return
+        earlier: _Upload | None = st.session_state.get("refused")
+        given = earlier if earlier and earlier.sources is sources else _Upload(sources)
+        try:
+            with st.spinner("Reading…", show_time=True):
+                query = _checked(given, saved, title, visit)
+        except InputError as error:
             del st.session_state["to check"]
-        if there:
-            switch("check", there.query)
+            st.session_state["refused"] = given
+            _refuse(given, error)
+            return
+    del st.session_state["to check"]
+    switch("check", query)
 
 
-def _ask_about_truths(sources: tuple[Source, ...], values: tuple[str, ...]) -> None:
+def _take(sources: tuple[Source, ...]) -> None:
+    st.session_state["to check"] = sources
+
+
+def _answer(name: str, value: object) -> None:
+    if refused := st.session_state.get("refused"):
+        st.session_state["refused"] = replace(refused, answers=refused.answers | {name: value})
+        _take(refused.sources)
+
+
+def _refuse(given: _Upload, error: InputError) -> None:
+    words = f"{error.finding} {QUESTION}" if isinstance(error, UnfairSampleError) else in_page_words(error)
+    notice(f"{' + '.join(source.short_name for source in given.sources)} was not loaded. {words}")
+    if not isinstance(error, AmbiguousError):
+        return
+    name, answers = error.field, dict[str, object]()
+    if name == "no_truth":
+        answers = {"Their truth is not known": tuple(filter(None, error.candidates)), "Count them as negative": ()}
+    elif name == "labelled_by":
+        answers = {ANSWERS[each][0]: each for each in error.candidates}
+    elif name == "day_first":
+        answers = {"Day first": True, "Month first": False}
+    elif name in ROLES or name in ("sheet", "positive"):
+        _ask_which(name, [each for each in error.candidates if each])
+        answers = {"There are no truths yet": ""} if name == "truth" else {}
     with st.container(horizontal=True):
-        st.button("Their truth is not known", on_click=_take, args=(sources, values), type="primary")
-        st.button("Count them as negative", on_click=_take, args=(sources, ()))
+        for label, value in answers.items():
+            st.button(label, on_click=_answer, args=(name, value))
 
 
-def _take(sources: tuple[Source, ...], no_truth: tuple[str, ...] | None = None) -> None:
-    st.session_state["to check"], st.session_state["no truth"] = sources, no_truth
+def _ask_which(name: str, candidates: list[str]) -> None:
+    role, key = ROLES.get(name), f"which {name} {st.session_state.get('uploads')}"
+
+    def take() -> None:
+        if chosen := st.session_state.get(key):
+            _answer(name, (chosen,) if role and role.is_repeated else chosen)
+
+    label = f"{role.title} column of this file" if role else f"The {name} of this file"
+    st.selectbox(label, candidates, None, key=key, on_change=take)
 
 
-def _choose_again() -> None:
-    if visit := loading.visit_in_view():
-        address.change(chosen_again(visit.analysis))
-        st.session_state["wanted_page"] = "decide"
-
-
-def _checked(visit: Visit, sources: tuple[Source, ...]) -> Address:
-    decisions = [source for source in sources if is_decision(source.start(200))]
-    files = [source for source in sources if source not in decisions]
-    saved = _saved(visit.analysis, decisions)
-    if not (files or visit.sources):
-        raise InputError("Give the decision together with the predictions to apply it to.")
-    origin = Origin(files or visit.sources)
-    given = Choices() if files else opening_only(visit.choices)
-    given = replace(given, no_truth=st.session_state.get("no truth"))
-    settings = settings_of(saved)
-    predictions = origin.read(choices_for(saved, origin.columns(given), given), settings)
-    analysis = applied(saved, Dataset(predictions), settings)
-    analysis.require_rows()
-    replacing = visit.address.id if visit.stored and not files else None
-    return Address(
-        "data", keeping.keep(predictions, origin.sources, origin.choices, replacing=replacing), analysis.settings
-    )
-
-
-def _saved(analysis: Analysis, decisions: list[Source]) -> SavedDecision:
-    """A third month is set beside the month of the decision, as the second was."""
+def _checked(given: _Upload, saved: SavedDecision, title: str, visit: Visit | None) -> dict[str, str]:
+    """Returns the query of the page that shows the check."""
+    decisions = [source for source in given.sources if is_decision(source.start(200))]
+    files = [source for source in given.sources if source not in decisions]
     if len(decisions) > 1:
         raise InputError("Give one decision at a time.")
     if decisions:
-        return read_decision(decisions[0].start(4 * MOST_BYTES))
-    return analysis.decided or decision_of(analysis)
+        saved = read_decision(decisions[0].start(4 * MOST_BYTES))
+        title = saved.results.name
+    origin, choices, replacing = Origin(files), Choices(), None
+    if not files:
+        if not (visit and visit.sources):
+            raise InputError("Give the decision together with the predictions to apply it to.")
+        origin, choices = Origin(visit.sources), opening_only(visit.choices)
+        replacing = visit.address.id if visit.stored else None
+    answers = dict(given.answers)
+    changes = {"labelled_by": answers.pop("labelled_by")} if "labelled_by" in answers else {}
+    try:
+        analysis = by_decision(origin, saved, replace(choices, **answers), changes)
+    except NoTruthError as error:
+        return _add_to_history(error.stand_in, saved, title, has_truths=False)
+    copy = keeping.keep(analysis.dataset.predictions, origin.sources, origin.choices, replacing=replacing)
+    if analysis.fingerprint != saved.results.fingerprint:
+        _add_to_history(analysis, saved, title, has_truths=True)
+    return Address("data", copy, analysis.settings).query
+
+
+def _add_to_history(analysis: Analysis, saved: SavedDecision, title: str, *, has_truths: bool) -> dict[str, str]:
+    cases, counts = cases_key(analysis), packed(check_of(analysis, has_truths=has_truths))
+    history = histories.add(current_visitor().id, decision_key(saved), title, saved.text, cases, counts)
+    return {"history": history, "check": cases}

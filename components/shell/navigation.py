@@ -48,7 +48,11 @@ PAGES = {
         "Check",
         lambda visit: visit.analysis.has_threshold and not visit.is_guest,
         "This page needs a positive class and a score for each case, in your own data or a shared link.",
-        is_tab=lambda visit: visit.analysis.decided is not None or st.session_state["page"] == "check",
+        is_tab=lambda visit: bool(
+            visit.analysis.decided
+            or (visit.link and visit.link.snapshot.history)
+            or st.session_state["page"] == "check"
+        ),
     ),
     "models": Page(
         "pages/models.py",

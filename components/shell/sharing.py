@@ -7,14 +7,19 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from cutline.analysis.analysis import Analysis
+from cutline.analysis.dataset import Dataset
 from cutline.analysis.settings import Settings
 from cutline.analysis.spare_columns import spare_names
 from cutline.metrics import InputError
 from cutline.store import links
+from cutline.topics.check.checks import decision_key
+from cutline.topics.check.history import Checks, packed_for_link
 from cutline.topics.weak_spots.search import packed_spots
 
+from ..formatting import counted
 from . import address
 from .access import access_to
+from .check_history import decision_in, history_of
 from .copying import copyable
 from .extract import Extract, Extractor
 from .gate import is_loopback
@@ -51,6 +56,10 @@ def _dialog(visit: Visit) -> None:
         chosen = _columns(extractor, is_variation=bool(visit.link))
     has_all_labels = bool(predictions.labels) and analysis.positive is None
     has_spots = visit.is_owner and bool(spare_names(predictions)) and not has_all_labels and st.checkbox(_SPOTS)
+    checks = history_of(visit)[0] if analysis.has_threshold else {}
+    is_on_check = st.session_state["page"] == "check"
+    if not (checks and st.checkbox(f"Include the history of {counted(len(checks), 'check')}, as counts", is_on_check)):
+        checks = {}
     if visit.link:
         st.caption("This makes a link of your own. It lasts as long as the link that it was made from.")
     if st.button("Create link", type="primary"):
@@ -60,7 +69,7 @@ def _dialog(visit: Visit) -> None:
                 with st.spinner("Searching for weak spots…"):
                     spots = packed_spots(extractor.analysis)
                 extract = replace(extract, settings=replace(extract.settings, spots=spots))
-            st.session_state["shared"] = _share(visit, extract, title.strip(), note.strip(), shows_rows)
+            st.session_state["shared"] = _share(visit, extract, title.strip(), note.strip(), shows_rows, checks)
             if not visit.link:
                 address.change({"called": settings.called})
             st.rerun(scope="fragment")
@@ -94,11 +103,12 @@ def _columns(extractor: Extractor, *, is_variation: bool) -> list[str]:
     return st.multiselect(label, extractor.optional, extractor.optional if is_variation else extractor.usual)
 
 
-def _share(visit: Visit, extract: Extract, title: str, note: str, shows_rows: bool) -> str:
+def _share(visit: Visit, extract: Extract, title: str, note: str, shows_rows: bool, checks: Checks) -> str:
     """Returns the link's path and query."""
     whole, page, visitor = visit.analysis.dataset.predictions, st.session_state["page"], current_visitor()
     access_to(visit.address.kind, visit.address.id, visitor)  # the dialog may have been open since before a deletion
     page = "" if page == "data" or (page == "rows" and not shows_rows) else page
+    shared = Analysis(Dataset(extract.predictions), extract.settings)
     snapshot = links.Snapshot(
         title=title or whole.name,
         note=note,
@@ -107,6 +117,7 @@ def _share(visit: Visit, extract: Extract, title: str, note: str, shows_rows: bo
         shows_rows=shows_rows,
         columns=extract.columns,
         author=visitor.name,
+        history=packed_for_link(checks, decision_key(decision_in(shared))) if checks else "",
         headline=headline_of(replace(visit.analysis, settings=extract.settings)),
     )
     origin = f"{visit.stored} {extract.key}" if visit.stored else ""

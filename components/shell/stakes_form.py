@@ -5,13 +5,14 @@ import re
 import streamlit as st
 
 from cutline.analysis.analysis import Analysis
+from cutline.analysis.volume import monthly_volume
 from cutline.metrics import InputError
 from cutline.metrics.counts import FIXED_FIELDS, Cell
 from cutline.metrics.prices import Price, in_digits
 
 from . import address
 from .typed_numbers import number_text, read_number
-from .widgets import checked_field, number_field, number_setting, setting
+from .widgets import checked_field, controlled, number_field, number_setting, setting
 
 _LABELS: dict[Cell, str] = {
     "fp": "A false alarm costs",
@@ -45,13 +46,26 @@ def what_if(analysis: Analysis) -> None:
     with st.popover("What if", key="what_if"):
         label, as_seen = "Share of positives in real life (%)", "As in the data"
         number_field(label, settings.prevalence, _set_prevalence, percent=True, optional=True, placeholder=as_seen)
-        number_setting("Cases a month", "volume", whole=True, optional=True, placeholder=as_seen)
+        with st.container():
+            _volume(analysis)
         with st.container(horizontal=True):
             if settings.goal != "cost":
                 costs(has_amounts=has_amounts)
         with st.container(horizontal=True):
             _price("tp", has_amounts=has_amounts)
             _price("tn", has_amounts=has_amounts)
+
+
+def _volume(analysis: Analysis) -> None:
+    """Dates say how many cases a month has, unless the rows are a sample that is restated."""
+    stated = analysis.settings.volume
+    dated = monthly_volume(analysis) if analysis.settings.prevalence is None else None
+    if dated:
+        label = f"Count by the month: {dated:,} cases, going by the dates"
+        controlled(st.checkbox, label, stated == dated, lambda on: address.change({"volume": dated if on else None}))
+    if stated is None or stated != dated:
+        placeholder = "Or type a number" if dated else "As in the data"
+        number_setting("Cases a month", "volume", whole=True, optional=True, placeholder=placeholder)
 
 
 def _set_prevalence(share: float | None) -> None:

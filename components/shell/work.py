@@ -7,11 +7,16 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from cutline.analysis.decision_file import parse_decision
 from cutline.metrics import InputError
 from cutline.store import owners
+from cutline.store.histories import History
 from cutline.store.links import Link
 from cutline.store.working_copies import Headline, WorkingCopy
+from cutline.topics.check.history import checks_in, period_of
+from cutline.topics.check.words import STANDINGS, policy_words
 
+from ..formatting import counted
 from ..markup import render
 from . import address, keeping
 from .copying import copyable
@@ -72,6 +77,28 @@ def of_link(link: Link) -> Entry:
     warning = "It will stop working for everyone, and so will the variations that they shared from it."
     return Entry(
         link.id, snapshot.title, "", snapshot.headline, facts, snapshot.page, {"link": link.id}, "Copy link", warning
+    )
+
+
+def of_history(history: History) -> Entry:
+    headline = Headline("Its stored counts are damaged.")
+    if not history.is_damaged:
+        checks = list(checks_in(history.checks).values())
+        standings = [f"{period_of(check)} {STANDINGS[check.met] * bool(check.limits)}".strip() for check in checks[-3:]]
+        numbers = " · ".join([counted(len(checks), "check"), *["…"] * (len(checks) > 3), *standings])
+        headline = Headline(policy_words(parse_decision(history.decision)), numbers)
+    facts = [f"last checked on {date.fromtimestamp(history.changed)}", "kept until you delete it"]
+    warning = "Its history of checks will go. Files and links stay."
+    return Entry(
+        history.id,
+        history.title,
+        "Decision",
+        headline,
+        facts,
+        "check",
+        {"history": history.id},
+        "Copy address",
+        warning,
     )
 
 

@@ -53,8 +53,10 @@ def test_a_decision_is_checked_on_next_month_s_file(visit, new_page, tmp_path):
 
     wanted = cutline.evaluate(JUNE, decision=tmp_path / "decision.json")
     (tn, fp), (fn, tp) = wanted.matrix
-    verdict = wanted.to_dict()["check"]["verdicts"][0]
-    assert (wanted.threshold, "recall fell" in verdict) == (0.4, True)
+    check = wanted.to_dict()["check"]
+    verdict = check["goal"]["verdicts"][0]
+    assert (wanted.threshold, verdict, "recall fell" in check["verdicts"][0]) == (0.4, "The goal is missed.", True)
+    expect(page.locator("[data-changes]")).to_contain_text(check["verdicts"][0])
     expect(page.locator("[data-verdict]")).to_have_text(verdict)
     assert do.numbers(page.locator("[data-outcomes=Now] td"))[:4] == [tp, fn, fp, tn]
     expect(new_page(do.share(page)).locator("[data-verdict]")).to_have_text(verdict)

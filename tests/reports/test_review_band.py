@@ -6,7 +6,7 @@ from cutline import evaluate
 from cutline.analysis.saved_decision import decision_file
 from cutline.components.formatting import scores
 from cutline.topics.check.changes import then_now
-from cutline.topics.check.view import again_words
+from cutline.topics.check.words import again_words
 from cutline.topics.decide.answer import answer
 from cutline.topics.decide.view import decision
 from cutline.topics.rows.listing import Listing

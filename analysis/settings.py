@@ -10,6 +10,7 @@ import msgspec
 
 from cutline.metrics import InputError, Stakes
 from cutline.metrics.goals import parse_goal
+from cutline.metrics.groups import GROUP_METRICS
 from cutline.metrics.registry import ALL_METRICS
 from cutline.metrics.requirements import parse_requirement
 from cutline.metrics.sweeps import restating_scales
@@ -97,6 +98,7 @@ class Settings:
     reference: str = ""
     per_group: bool = False
     held: Pin | None = None  # the groups' cuts, where they are to stay as they are and not follow the goal
+    group_metric: tuple[str, ...] = ()  # those that groups are compared on
     group_sort: str = ""
     group_page: int = 1
     segments: bool = False  # whether a report searches for weak spots
@@ -145,6 +147,8 @@ class Settings:
             raise InputError(f"A reason, unit, name, search or condition can have up to {LONGEST_TEXT} characters.")
         if unknown := set(self.presented) - set(ALL_METRICS):
             raise InputError(f"There is no metric named {min(unknown)!r}.")
+        if unknown := set(self.group_metric) - set(GROUP_METRICS):
+            raise InputError(f"Groups can be compared on {', '.join(GROUP_METRICS)}, but not on {min(unknown)!r}.")
 
     @property
     def stakes(self) -> Stakes:

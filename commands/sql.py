@@ -16,6 +16,7 @@ from cutline.predictions.sql import DIALECTS, PERIODS, aggregation_query
 @click.option("--time", metavar="COL", help="The column of dates, for results by period.")
 @click.option("--period", type=click.Choice(PERIODS), help="The finest period that you will need.  [default: day]")
 @click.option("--split", metavar="COL", help="The column that tells training, validation and test rows apart.")
+@click.option("--cluster", metavar="COL", help="The column whose rows belong together: one patient or customer.")
 @click.option("--dialect", type=click.Choice(DIALECTS), default="duckdb", show_default=True)
 @click.option("--decimals", type=int, metavar="N", help="Round scores down to N decimals, for a smaller result.")
 def sql(period: str | None, **options: Any) -> None:

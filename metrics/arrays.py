@@ -16,5 +16,5 @@ def floats(values: ArrayLike) -> Floats:
 
 def ratio(above: ArrayLike, below: ArrayLike) -> Floats:
     """`above / below`, with NaN wherever `below` is zero."""
-    above, below = np.broadcast_arrays(floats(above), floats(below))
-    return floats(np.divide(above, below, out=np.full(above.shape, np.nan), where=below != 0))
+    above, below = floats(above), floats(below)
+    return floats(np.divide(above, below, out=np.full(np.broadcast(above, below).shape, np.nan), where=below != 0))

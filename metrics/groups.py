@@ -9,6 +9,7 @@ from .arrays import Array, Floats, Mask, floats, ratio
 from .counts import Counts
 from .proportions import chi_square_tail, excess_z, normal_tail, wilson
 
+GROUP_METRICS = ("recall", "fnr", "fpr", "specificity", "precision", "npv", "accuracy", "flagged_share")
 FEWEST_TO_JUDGE = 30  # cases below the line; with fewer, a 95% interval can span over a third of the scale
 SIGNIFICANCE = 0.05
 _FEWEST_EXPECTED = 5  # hits and others alike, for the chi-square distribution to hold

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from cutline.metrics import InputError
 from cutline.metrics.inference.sample import BUCKETS
 
-from .conventions import COUNT_NAME
+from .conventions import BUCKET_NAME, COUNT_NAME
 from .errors import listed, quoted
 from .names import says_output, says_truth
 
@@ -53,6 +53,7 @@ def aggregation_query(
     time: str | None = None,
     period: str = "day",
     split: str | None = None,
+    cluster: str | None = None,
 ) -> str:
     """Dots part `table` into catalog, schema and name; a part that holds a dot goes in double quotes."""
     from sqlglot import ErrorLevel, exp
@@ -67,7 +68,8 @@ def aggregation_query(
     truth_name = next(name for name in (truth, f"actual_{truth}", "truth") if says_truth(name))
     named = [(truth_name, truth), (score if says_output(score) else "score", score)]
     named += [(group, group) for group in dict.fromkeys(groups) if group != split]
-    named += [(role, source) for role, source in (("split", split), ("date", time), ("amount", amount)) if source]
+    roles = {"split": split, "date": time, "amount": amount, BUCKET_NAME: cluster}
+    named += [(role, source) for role, source in roles.items() if source]
     check_names([*parts, *(source for _, source in named)], dialect)
     for names in ([truth, score, *dict.fromkeys(groups)], [*(name.casefold() for name, _ in named), COUNT_NAME]):
         if repeated := [name for name in names if names.count(name) > 1]:
@@ -80,6 +82,8 @@ def aggregation_query(
         keys[named[1][0]] = rounded_down(exp.cast(value, "text") if _DIALECTS[dialect].has_float32 else value, decimals)
     if time:
         keys["date"] = period_start(keys["date"], period, dialect)
+    if cluster:
+        keys[BUCKET_NAME] = cluster_bucket(keys[BUCKET_NAME], dialect)
     catalog, schema = [None, None, *parents][-2:]
     rows = exp.table_(name, schema, catalog, quoted=True, alias=exp.to_identifier(_TABLE_ALIAS, quoted=True))
     query = counting_query(rows, keys, "amount" if amount else None)

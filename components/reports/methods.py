@@ -114,6 +114,11 @@ def _tests(report: Summary) -> Iterator[str]:
                 "Groups are compared, each metric by itself, by testing each against the rest and by Pearson’s test, "
                 "with a correction for their number."
             )
+    if "reference_gaps" in report:
+        yield (
+            "Each group is set against the reference by Fisher’s test, with Bonferroni’s correction. A ratio’s "
+            "interval combines two of Wilson’s (Zou and Donner)."
+        )
     if (compared := report["comparison"]) and compared["p_value"] is not None:
         yield "Models are compared by paired tests, on the rows that all of them scored."
     if (trend := report.get("trend")) and trend["verdict"] in ("changed", "steady"):

@@ -64,9 +64,9 @@ def effective(curve: Sweep, thresholds: ArrayLike, review_from: ArrayLike | None
         misses = stretches([cell for cell in metric.below if cell not in metric.above], thresholds)
     else:
         raise ValueError(f"{key} is not a proportion.")
-    found = effective_share(curve, hits, misses)
-    seen = sum(_between(curve, stretch).seen for stretch in (*hits, *misses))
-    kept = np.fmin(ratio(seen, found.trials), 1)
+    parts = _parts(curve, hits, misses)
+    found = _effective(curve, *parts)
+    kept = np.fmin(ratio(sum(sums.seen for part in parts for sums in part), found.trials), 1)
     return Effective(found.hits * kept, found.trials * kept)
 
 
@@ -75,26 +75,17 @@ def effective_share(curve: Sweep, hits: Sequence[Stretch], misses: Sequence[Stre
 
     Light rows among heavy ones can be worth more trials than there are rows.
     """
-    parts = [[_between(curve, stretch) for stretch in part] for part in (hits, misses)]
-    if curve.is_independent and len({_ranked(curve, each).scale for each in (*hits, *misses)}) == 1:
-        above, below = (floats(sum(sums.seen for sums in part)) for part in parts)
-        return Effective(above, above + below)
-    above, below = (floats(sum(sums.cases for sums in part)) for part in parts)
-    share, total = ratio(above, above + below), above + below
-    trials = total / ((1 - share) * _unit(parts[0]) + share * _unit(parts[1]))
-    if curve.is_clustered:
-        trials = trials * _kept_by_clusters(curve, hits, misses, trials)
-    return Effective(floats(np.nan_to_num(share * trials)), floats(np.nan_to_num(trials)))
+    return _effective(curve, *_parts(curve, hits, misses))
 
 
 def unit_of(curve: Sweep, stretch: Stretch) -> Floats:
     """The size of these cases' units, by their weights and by the clusters that may have gone unseen."""
-    return _unit([_clumped(curve, stretch)])
+    return _unit([_clumped(curve, _between(curve, stretch))])
 
 
 def unseen_unit(curve: Sweep, is_positive: bool) -> float:
     """What one more independent case of a class would weigh, if it scored like the other class."""
-    return float(_clumped(curve, Stretch(is_positive)).unseen)
+    return float(_clumped(curve, _between(curve, Stretch(is_positive))).unseen)
 
 
 def cell_units(curve: Sweep, thresholds: ArrayLike) -> Counts:
@@ -102,10 +93,36 @@ def cell_units(curve: Sweep, thresholds: ArrayLike) -> Counts:
 
 
 class _Sums(NamedTuple):
+    """Of a stretch, as the curve is restated."""
+
+    is_positive: bool
+    scale: float
+    start: Array  # its ranks
+    end: Array
     cases: Floats
     squares: Floats  # of the cases' weights
     seen: Floats
     unseen: Floats  # the size of a unit that could have been among them
+
+    def at(self, places: Array) -> "_Sums":
+        return _Sums(self.is_positive, self.scale, *(np.take(each, places) for each in self[2:]))
+
+
+def _parts(curve: Sweep, hits: Sequence[Stretch], misses: Sequence[Stretch]) -> tuple[list[_Sums], list[_Sums]]:
+    """All have one shape, as each stretch has an end among the thresholds."""
+    return [_between(curve, stretch) for stretch in hits], [_between(curve, stretch) for stretch in misses]
+
+
+def _effective(curve: Sweep, hits: list[_Sums], misses: list[_Sums]) -> Effective:
+    if curve.is_independent and len({sums.scale for sums in hits + misses}) == 1:
+        above, below = (floats(sum(sums.seen for sums in part)) for part in (hits, misses))
+        return Effective(above, above + below)
+    above, below = (floats(sum(sums.cases for sums in part)) for part in (hits, misses))
+    share, total = ratio(above, above + below), above + below
+    trials = np.where(total > 0, total / ((1 - share) * _unit(hits) + share * _unit(misses)), 0)
+    if curve.is_clustered:
+        trials *= _kept_by_clusters(curve, hits, misses, trials)
+    return Effective(np.where(total > 0, share * trials, 0), trials)
 
 
 def _ranked(curve: Sweep, stretch: Stretch) -> Ranked:
@@ -118,16 +135,19 @@ def _ranks(curve: Sweep, stretch: Stretch) -> Array:
 
 
 def _between(curve: Sweep, stretch: Stretch) -> _Sums:
-    side = _ranked(curve, stretch)
+    side, ranks = _ranked(curve, stretch), _ranks(curve, stretch)
     if curve.sample is None or side.weights is None:
-        cases = squares = seen = np.subtract(*unscaled(side).from_rank(_ranks(curve, stretch)))
+        cases = squares = seen = np.subtract(*unscaled(side).from_rank(ranks))
         unseen = np.ones_like(cases)
     else:
         cases, squares, seen = _weighted_sums(curve, stretch)
         unseen = _typical_weight(curve, stretch)
         if not (unseen > 0).all():
             unseen = np.where(unseen > 0, unseen, _typical_weight(curve, Stretch(stretch.is_positive)))
-    return _Sums(cases * side.scale, squares * side.scale**2, seen, unseen * side.scale)
+    scale = side.scale
+    return _Sums(
+        stretch.is_positive, scale, ranks[0], ranks[1], cases * scale, squares * scale**2, seen, unseen * scale
+    )
 
 
 def _weighted_sums(curve: Sweep, stretch: Stretch) -> list[Floats]:
@@ -144,11 +164,10 @@ def _typical_weight(curve: Sweep, stretch: Stretch) -> Floats:
     return floats(np.fmax(*weights) / (1.0 if stretch.is_positive else class_ratio))
 
 
-def _clumped(curve: Sweep, stretch: Stretch) -> _Sums:
-    sums = _between(curve, stretch)
+def _clumped(curve: Sweep, sums: _Sums) -> _Sums:
     if not curve.is_clustered:
         return sums
-    side = sample_of(curve).side(stretch.is_positive)
+    side = sample_of(curve).side(sums.is_positive)
     return sums._replace(unseen=sums.unseen * side.remembered("clump", lambda: _clump(side)))
 
 
@@ -183,39 +202,31 @@ def _clump(side: Side) -> float:
     return side.cluster_size if math.isnan(effect) else max(effect, 1.0)
 
 
-def _kept_by_clusters(curve: Sweep, hits: Sequence[Stretch], misses: Sequence[Stretch], trials: Floats) -> Floats:
+def _kept_by_clusters(curve: Sweep, hits: list[_Sums], misses: list[_Sums], trials: Floats) -> Floats:
     """The share of the trials that clusters leave."""
-    shape = np.shape(trials)
-    place = sum(_ranks(curve, each).sum(axis=0) for each in (*hits, *misses))  # rises with a threshold
-    order = np.argsort(np.broadcast_to(place, shape), axis=None, kind="stable")
-    order = order[np.ravel(trials)[order] > 0]
-    if not len(order):
-        return np.ones(shape)
-    steps = np.unique(np.linspace(0, len(order) - 1, _ANCHORS).round().astype(np.intp))
-
-    def at_anchors(values: ArrayLike) -> Array:
-        return np.broadcast_to(values, shape).ravel()[order[steps]]
-
-    parts = ([Stretch(each.is_positive, *map(at_anchors, each[1:])) for each in part] for part in (hits, misses))
-    unclustered = at_anchors(trials)
-    clustered, buckets = _clustered_trials(curve, *parts)
-    # However alike a bucket's rows are, the bucket is still worth one trial.
-    at_steps = np.minimum(np.fmax(clustered, buckets) / unclustered, 1)
-    kept = np.ones(np.size(trials))
-    kept[order] = np.exp(np.interp(np.arange(len(order)), steps, np.log(at_steps)))
-    return kept.reshape(shape)
+    kept, defined = np.ones(np.size(trials)), np.flatnonzero(trials)
+    if len(defined):
+        place = np.take(sum(sums.start + sums.end for sums in hits + misses), defined)  # rises with the threshold
+        _, firsts, steps = np.unique(place, return_index=True, return_inverse=True)
+        chosen = np.linspace(0, len(firsts) - 1, min(_ANCHORS, len(firsts))).round().astype(np.intp)
+        anchors = defined[firsts[chosen]]
+        clustered, buckets = _clustered_trials(curve, *([sums.at(anchors) for sums in part] for part in (hits, misses)))
+        # However alike a bucket's rows are, the bucket is still worth one trial.
+        at_anchors = np.minimum(np.fmax(clustered, buckets) / np.take(trials, anchors), 1)
+        kept[defined] = np.exp(np.interp(steps, chosen, np.log(at_anchors)))
+    return kept.reshape(np.shape(trials))
 
 
-def _clustered_trials(curve: Sweep, hits: Sequence[Stretch], misses: Sequence[Stretch]) -> tuple[Floats, Floats]:
+def _clustered_trials(curve: Sweep, hits: list[_Sums], misses: list[_Sums]) -> tuple[Floats, Floats]:
     """The effective trials, and the number of even buckets that they lie in."""
 
-    def bucketed(stretch: Stretch) -> Floats:
-        side = sample_of(curve).side(stretch.is_positive)
-        from_low, from_high = side.cases.from_rank(_ranks(curve, stretch)).swapaxes(0, 1)
-        return floats(np.maximum(from_low - from_high, 0) * _ranked(curve, stretch).scale)
+    def bucketed(sums: _Sums) -> Floats:
+        cases = sample_of(curve).side(sums.is_positive).cases
+        from_start, from_end = cases.from_rank(np.array([sums.start, sums.end])).swapaxes(0, 1)
+        return floats(np.maximum(from_start - from_end, 0) * sums.scale)
 
     above, below = (floats(sum(map(bucketed, part))) for part in (hits, misses))
-    parts = [[_clumped(curve, stretch) for stretch in part] for part in (hits, misses)]
+    parts = [[_clumped(curve, sums) for sums in part] for part in (hits, misses)]
     effect = np.fmax(_design_effect(above, below, *(sum(sums.squares for sums in part) for part in parts)), 1)
     total, buckets = (above + below).sum(axis=0), even_buckets(above + below)
     share = above.sum(axis=0) / total

@@ -10,10 +10,12 @@ import polars as pl
 import pytest
 import sqlglot
 
+from cutline import evaluate
 from cutline.metrics import InputError, sweep
 from cutline.predictions.read import read_predictions
 from cutline.predictions.sources import Source
 from cutline.predictions.sql import DIALECTS, aggregation_query
+from tests.driving import ROOT
 
 TRUTH, SCORE, GROUP = "is late", 'x"; DROP TABLE t; --', "select"
 
@@ -44,7 +46,7 @@ def test_the_counts_equal_those_of_the_raw_rows(dtype, decimals, tmp_path):
 
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_names_stay_names_in_every_dialect(dialect):
-    query = aggregation_query('db."a.b"', TRUTH, SCORE, [GROUP], dialect, decimals=3)
+    query = aggregation_query('db."a.b"', TRUTH, SCORE, [GROUP], dialect, decimals=3, cluster=GROUP)
     (parsed,) = sqlglot.parse(query, dialect)
     assert {column.name for column in parsed.find_all(sqlglot.exp.Column)} == {TRUTH, SCORE, GROUP}
     assert "rounded down to a multiple of 0.001" in query
@@ -93,3 +95,16 @@ def test_the_query_is_utf8_on_any_console():
     command = [sys.executable, Path(__file__).parents[2] / "cli.py", "sql", "t", "--truth", "真実", "--score", "p"]
     done = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, capture_output=True, check=True)
     assert '"真実"' in done.stdout.decode()
+
+
+def test_clusters_come_through_a_file_as_buckets_and_give_the_rows_intervals(tmp_path):
+    path = ROOT / "examples/patients.csv"
+    with duckdb.connect() as database:
+        database.read_csv(str(path)).create("scans")
+        query = aggregation_query("scans", "actual", "p_ill", decimals=2, cluster="patient_id")
+        database.sql(query).write_csv(str(tmp_path / "counts.csv"))
+    counted, by_row = (evaluate(each, positive="ill").to_dict() for each in (tmp_path / "counts.csv", path))
+    assert counted["matrix"] == by_row["matrix"]
+    assert counted["clusters"] == {"column": "cluster_bucket", "count": None, "flagged": None}
+    for key in ("recall", "precision", "roc_auc"):
+        assert counted["intervals"][key] == pytest.approx(by_row["intervals"][key], abs=0.03)

@@ -6,6 +6,7 @@ from html import unescape
 import numpy as np
 import polars as pl
 import pytest
+from scipy.stats.contingency import relative_risk
 from sklearn.metrics import confusion_matrix, f1_score, roc_auc_score
 
 from cutline.analysis.group_columns import refuse_unusable_groups
@@ -18,7 +19,7 @@ from cutline.metrics import InputError
 from cutline.topics.groups.charts import tick_labels
 from cutline.topics.groups.gaps import gap_sentence
 from cutline.topics.groups.view import audit
-from tests.simulations.groups import ALIKE, UNLIKE, gaps
+from tests.simulations.groups import ALIKE, RATIOS, UNLIKE, gaps, ratio_coverage
 from tests.support import analyse, flags_of, read
 
 
@@ -241,3 +242,37 @@ def test_no_filter_moves_a_group_s_threshold_or_takes_a_group_from_the_rule(pred
     assert len(start.policy.group_cuts) > 1
     assert start.policy == typed.policy == clicked.policy
     assert replace(clicked, settings=switched(clicked, {"held": None})).policy != start.policy
+
+
+def test_with_a_reference_the_headlines_compare_against_it_and_ratios_have_intervals():
+    cells = {"black": (532, 1369), "white": (461, 505), "hispanic": (129, 103), "tiny": (1, 9)}  # misses and catches
+    rows = [f"1,.1,{name},{fn}\n1,.9,{name},{tp}\n0,.1,{name},50\n" for name, (fn, tp) in cells.items()]
+    predictions = read("actual,score,race,n\n" + "".join(rows), count="n")
+    analysis = analyse(predictions, group="race", reference="white", group_metric=("fnr",))
+    report = summary(analysis)
+    assert [report["gaps"]["fnr"][end] for end in ("lowest", "highest")] == ["black", "hispanic"]
+    assert gap_sentence(analysis).startswith(
+        "By race: False negative rate is 0.280 in “black” against 0.477 in “white”, a ratio of 0.586 (0.532 to 0.647)"
+    )
+    peer = relative_risk(532, 1901, 461, 966).confidence_interval()
+    assert report["groups"]["black"]["ratio_intervals"]["fnr"] == pytest.approx(tuple(peer), abs=0.001)
+    assert report["groups"]["white"]["ratio_intervals"] == {"fnr": None}
+    at_rest = shown(analysis)[1]
+    assert (at_rest["fnr.lowest"], at_rest["fnr.highest"], at_rest["fnr.gap"]) == ("black", "white", 19.7)
+    assert "recall.gap" not in at_rest
+    assert "fnr" in summary(analyse(predictions, group="race"))["gaps"]
+
+
+def test_against_a_reference_like_groups_are_seldom_called_different_and_ratios_cover():
+    assert all(gaps(*ALIKE[name], 2000, reference=1).is_real.mean() <= 0.05 for name in list(ALIKE)[:4])
+    assert gaps(*UNLIKE["2 groups of 200, at 0.6 and 0.75"], 500, reference=1).is_real.mean() >= 0.75
+    assert min(ratio_coverage(*population, 2000) for population in RATIOS.values()) >= 0.93
+
+
+def test_a_heading_sorts_the_groups_of_every_page():
+    text = "".join(f"1,.1,g{n:02}\n" * n + f"1,.9,g{n:02}\n0,.1,g{n:02}\n" * (50 - n) for n in range(45))
+    analysis = analyse(read("actual,score,region\n" + text))
+    for wanted in (["g44", "g43"], ["g00", "g01"]):
+        (changes,) = re.findall("data-set='([^']*)'>Misses", shown(analysis)[0])
+        analysis = replace(analysis, settings=analysis.settings.updated(json.loads(changes)))
+        assert names_on(shown(analysis)[0])[:2] == wanted

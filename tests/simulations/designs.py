@@ -18,6 +18,9 @@ class Rows:
     weights: np.ndarray | None = None
     clusters: np.ndarray | None = None
 
+    def among(self, chosen) -> "Rows":
+        return Rows(*(None if column is None else column[chosen] for column in vars(self).values()))
+
     def swept(self):
         return sweep(self.truth, self.scores, weights=self.weights, clusters=self.clusters)
 
@@ -50,7 +53,10 @@ class Design(Setting):
     @property
     def alerts_from(self) -> float:
         """The score from which every row is reviewed: that which catches 90% of positives."""
-        return float(self._scores(np.array(self.separation - 1.28)))
+        return self.score_at(self.separation - 1.28)
+
+    def score_at(self, value: float) -> float:
+        return float(self._scores(np.array(value)))
 
     def codes(self, random):
         if not self.clusters:

@@ -15,14 +15,16 @@ from cutline.analysis.outcomes import At, Breakdown, Outcomes
 from cutline.analysis.policy import NO_FLAGS
 from cutline.analysis.two_class import TwoClass, among, partition
 from cutline.metrics import Counts, Stakes
-from cutline.metrics.arrays import Array, Floats, floats
+from cutline.metrics.arrays import Array, Floats, floats, ratio
 from cutline.metrics.classes import overall_scores
 from cutline.metrics.goal_forms import as_read
-from cutline.metrics.groups import Gap, classes_that_occur, tested_gap
+from cutline.metrics.groups import Gap, classes_that_occur, ratio_interval, reference_gap, tested_gap
 from cutline.metrics.restating import Multipliers
 from cutline.predictions.model import Categories
 
-GROUP_METRICS = ("recall", "fpr", "precision", "flagged_share")
+ON_THE_PAGE = ("recall", "fpr", "precision", "flagged_share")  # unless others are chosen
+IN_A_REPORT = (*ON_THE_PAGE, "fnr")
+FINAL_CALLS = {"tn": "tn", "fp": "fp", "missed": "fn", "caught": "tp"}  # each with the cell whose rows it opens
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,15 +37,20 @@ class Tallies:
     def values(self, key: str) -> Floats:
         return as_read(key, self.counts)
 
-    def gap(self, key: str) -> Gap:
-        return tested_gap(*self.evidence(key))
+    def gap(self, key: str, reference: int | None = None) -> Gap:
+        return tested_gap(*self.evidence(key)) if reference is None else reference_gap(*self.evidence(key), reference)
+
+    def ratios(self, key: str, reference: int) -> tuple[Floats, Floats, Floats]:
+        """To the reference group, with the two ends of their intervals."""
+        values = self.values(key)
+        return ratio(values, values[reference]), *ratio_interval(*self.evidence(key), reference)
 
 
 @dataclass(frozen=True, eq=False)
 class TwoClassAudit:
     whole: Outcomes
     categories: Categories
-    keys: tuple[str, ...] = GROUP_METRICS
+    keys: tuple[str, ...]
 
     def each(self, at: At) -> Breakdown:
         return self.whole.under(at).by(self.categories)
@@ -106,12 +113,13 @@ class ManyClassAudit:
 Audit = TwoClassAudit | ManyClassAudit
 
 
-def audit_of(analysis: Analysis) -> Audit:
+def audit_of(analysis: Analysis, usual: tuple[str, ...] = ON_THE_PAGE) -> Audit:
     view, categories = grouped_view(analysis), analysis.grouping.categories
     if analysis.positive is None:
         return _of_many_classes(view.many_class, categories)
     outcomes = view.outcomes_at(NO_FLAGS)
-    return _of_two_classes(outcomes.cases, outcomes.data, outcomes.multipliers, outcomes.stakes, categories)
+    keys = tuple(dict.fromkeys(analysis.settings.group_metric)) or usual
+    return _of_two_classes(outcomes.cases, outcomes.data, outcomes.multipliers, outcomes.stakes, categories, keys)
 
 
 @kept
@@ -121,9 +129,14 @@ def _of_many_classes(judged: ManyClass, categories: Categories) -> ManyClassAudi
 
 @kept
 def _of_two_classes(
-    cases: TwoClass, data: Dataset, multipliers: Multipliers, stakes: Stakes, categories: Categories
+    cases: TwoClass,
+    data: Dataset,
+    multipliers: Multipliers,
+    stakes: Stakes,
+    categories: Categories,
+    keys: tuple[str, ...],
 ) -> TwoClassAudit:
-    return TwoClassAudit(Outcomes(data, cases, multipliers, stakes, NO_FLAGS), categories)
+    return TwoClassAudit(Outcomes(data, cases, multipliers, stakes, NO_FLAGS), categories, keys)
 
 
 def tallies_in_force(analysis: Analysis) -> Tallies:

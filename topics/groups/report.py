@@ -1,11 +1,12 @@
 """The result for each group, and the gaps among them."""
 
+import numpy as np
+
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.group_columns import is_by_part, reference_among
-from cutline.analysis.results import results_by_name
+from cutline.analysis.results import defined, results_by_name
 from cutline.components.live.panel import Section
 from cutline.components.render.blocks import Summary
-from cutline.metrics.arrays import ratio
 from cutline.metrics.classes import confusion
 from cutline.metrics.groups import filled_cells
 from cutline.metrics.point import whole_if_possible
@@ -13,7 +14,7 @@ from cutline.topics.threshold.slider import heading
 
 from .gaps import gaps_in_force
 from .own_thresholds import CAUTION, own_thresholds, trade
-from .rates import ManyClassAudit, audit_of, tallies_in_force
+from .rates import IN_A_REPORT, ManyClassAudit, audit_of, tallies_in_force
 from .view import by_group, other_groups
 
 MOST_MATRIX_CELLS = 250_000  # in all the groups' matrices together
@@ -22,7 +23,7 @@ MOST_MATRIX_CELLS = 250_000  # in all the groups' matrices together
 def numbers(analysis: Analysis) -> Summary:
     if not analysis.group_columns:
         return {"groups": {}, "group_column": None, "gaps": {}}
-    audit = audit_of(analysis)
+    audit = audit_of(analysis, IN_A_REPORT)
     if isinstance(audit, ManyClassAudit):
         groups = _many_classes(audit)
     else:
@@ -32,10 +33,11 @@ def numbers(analysis: Analysis) -> Summary:
 
     if (reference := reference_among(analysis, audit.names)) is not None:
         tallies = tallies_in_force(analysis)
-        ratios = {key: ratio(tallies.values(key), tallies.values(key)[reference])[:, 0] for key in audit.keys}
+        ratios = {key: np.hstack(tallies.ratios(key, reference)).tolist() for key in audit.keys}
         for place, group in enumerate(groups.values()):
-            group["ratios"] = {key: float(each[place]) for key, each in ratios.items()}
-        found["reference"] = audit.names[reference]
+            group["ratios"] = {key: each[place][0] for key, each in ratios.items()}
+            group["ratio_intervals"] = defined({key: each[place][1:] for key, each in ratios.items()})
+        found |= {"reference": audit.names[reference], "reference_gaps": gaps_in_force(analysis, reference)}
     return found | _per_group(analysis, notes)
 
 
@@ -64,4 +66,4 @@ def _many_classes(audit: ManyClassAudit) -> Summary:
 def sections(analysis: Analysis) -> list[Section]:
     if not analysis.group_columns:
         return []
-    return [heading("Groups"), own_thresholds(analysis), by_group(analysis), other_groups(analysis)]
+    return [heading("Groups"), own_thresholds(analysis), by_group(analysis, turns_pages=False), other_groups(analysis)]

@@ -9,29 +9,28 @@ from cutline.analysis.analysis import Analysis
 from cutline.analysis.group_columns import is_by_part, narrowed, reference_among, suitable_columns
 from cutline.analysis.outcomes import At
 from cutline.analysis.policy import Policy
-from cutline.components.formatting import amounts, exact_text, percents, scores
+from cutline.components.formatting import amounts, percents, scores
 from cutline.components.live.captions import policy_text
 from cutline.components.live.panel import BothHandles, Columns, Panel, Section
 from cutline.components.markup import render
 from cutline.metrics import InputError
-from cutline.metrics.arrays import floats, ratio
+from cutline.metrics.arrays import floats
 from cutline.metrics.goal_forms import as_read
-from cutline.metrics.groups import FEWEST_TO_JUDGE
+from cutline.metrics.groups import FEWEST_TO_JUDGE, GROUP_METRICS, Gap
 from cutline.metrics.intervals import wilson
 from cutline.metrics.registry import METRICS
 from cutline.topics.threshold.slider import steering, threshold_track
 from cutline.topics.weak_spots.view import searched_spots, shared_spots
 
 from .charts import is_stretched, rate_chart, stretched
-from .order import GROUPS_PER_PAGE, GroupPage, orders, page_of
+from .order import GROUPS_PER_PAGE, GroupPage, moving_keys, next_order, orders, page_of
 from .own_thresholds import own_thresholds
-from .rates import Audit, Tallies, audit_of, tallies_in_force
+from .rates import FINAL_CALLS, Audit, Tallies, audit_of, tallies_in_force
 
 MOST_IN_A_REPORT = 500
 _MOST_TO_PICK_FROM = 200
 _CELLS_AT_ONCE = 2_000_000  # groups times thresholds
 _LONGEST_NAME = 80
-_FINAL_CALLS = {"tn": "tn", "fp": "fp", "missed": "fn", "caught": "tp"}  # each with the cell whose rows it opens
 
 
 def audit(analysis: Analysis) -> Panel:
@@ -81,6 +80,8 @@ def _picker(analysis: Analysis, columns: list[str]) -> Section:
         references=[groups.names[index] for index in sorted({*largest, *page.shown, reference or 0})],
         reference=None if reference is None else groups.names[reference],
         page=page,
+        metrics={} if analysis.positive is None else {key: _toggled(groups.keys, key) for key in GROUP_METRICS},
+        shown_metrics=groups.keys,
         per_group=analysis.settings.per_group,
         best=analysis.best.threshold,  # for any group that gets none of its own
         offers_per_group=analysis.has_threshold and not is_by_part(analysis),
@@ -88,23 +89,29 @@ def _picker(analysis: Analysis, columns: list[str]) -> Section:
     )
 
     def slots(resting: Analysis) -> dict[str, Markup]:
-        at = exact_text(resting.cut.flag_from) if analysis.positive is not None else ""
-        return {"group-order": render("group_order", orders=orders(groups, at), order=page.order)}
+        cut = None if resting.positive is None else resting.cut
+        return {"group-order": render("group_order", orders=orders(groups, cut), order=page.order)}
 
     return Section(html, slots=slots) if page.count > 1 else Section(html)
 
 
-def by_group(analysis: Analysis) -> Section:
+def _toggled(keys: tuple[str, ...], key: str) -> list[str]:
+    return [each for each in GROUP_METRICS if (each in keys) != (each == key)]
+
+
+def by_group(analysis: Analysis, *, turns_pages: bool = True) -> Section:
     groups, page = audit_of(analysis), page_of(analysis)
     grouping, reference = analysis.grouping, reference_among(analysis, groups.names)
+    sorts_all = turns_pages and page.count > 1
     html = render(
         "groups",
         title=grouping.title,
         groups=groups,
         page=page,
         filters=[narrowed(analysis, grouping.conditions(groups.names[i], analysis.predictions)) for i in page.shown],
-        cells={} if analysis.positive is None else _FINAL_CALLS,
+        cells={} if analysis.positive is None else FINAL_CALLS,
         reference=None if reference is None else groups.names[reference],
+        sorted_by=page.order if sorts_all else None,
         fewest=FEWEST_TO_JUDGE,
         is_by_part=is_by_part(analysis),
     )
@@ -119,12 +126,22 @@ def by_group(analysis: Analysis) -> Section:
 
     rows = [f"g{place}." for place in range(len(page.shown))]
     reviewed = {f"{row}reviewed": BothHandles(f"{row}flagged", -1, f"{row}flagged") for row in rows}
-    return Section(html, columns, figures, band=reviewed)
+    section = Section(html, columns, figures, band=reviewed)
+    return replace(section, slots=lambda resting: _sorters(resting, groups, page)) if sorts_all else section
+
+
+def _sorters(resting: Analysis, groups: Audit, page: GroupPage) -> dict[str, Markup]:
+    """A heading for each column, which sorts every page by it where the slider rests."""
+    cut = None if resting.positive is None else resting.cut
+    keys = ("name", *groups.fixed, *moving_keys(groups))
+    return {
+        f"sort-{key}": render("group_sorter", key=key, order=next_order(groups, key, cut, page.order)) for key in keys
+    }
 
 
 def _columns(groups: Audit, tallies: Tallies, page: GroupPage, reference: int | None) -> Columns:
     counts = tallies.counts.mapped(lambda cell: cell[page.shown])
-    each: Columns = {key: amounts(as_read(key, counts)) for key in (*_FINAL_CALLS, "flagged")}
+    each: Columns = {key: amounts(as_read(key, counts)) for key in (*FINAL_CALLS, "flagged")}
     found: Columns = {}
     for key in groups.keys:
         values = METRICS[key](counts)
@@ -134,17 +151,17 @@ def _columns(groups: Audit, tallies: Tallies, page: GroupPage, reference: int | 
         each[f"{key}.judged"] = trials >= FEWEST_TO_JUDGE
         standard = METRICS[key](tallies.counts.mapped(lambda c: c.sum(axis=0) if reference is None else c[reference]))
         if reference is not None:
-            each[f"{key}.ratio"] = scores(ratio(values, standard))
+            for name, column in zip(("ratio", "ratio.low", "ratio.high"), tallies.ratios(key, reference), strict=True):
+                each[f"{key}.{name}"] = scores(column[page.shown])
         if is_stretched(key, groups):
             each |= {f"{name}@": stretched(column) for name, column in drawn.items()}
         found[f"{key}.standard"] = stretched(standard) if is_stretched(key, groups) else scores(standard)
-        found |= _gap_columns(key, groups, tallies)
+        found |= _gap_columns(key, groups, tallies.gap(key, reference))
     rows = {f"g{place}.{name}": row for name, column in each.items() for place, row in enumerate(column)}
     return found | rows
 
 
-def _gap_columns(key: str, groups: Audit, tallies: Tallies) -> Columns:
-    gap = tallies.gap(key)
+def _gap_columns(key: str, groups: Audit, gap: Gap) -> Columns:
     named = {
         f"{key}.{end}": np.array([_short(groups.names[index]) for index in getattr(gap, end).tolist()])
         for end in ("lowest", "highest")
@@ -177,7 +194,7 @@ def other_groups(analysis: Analysis) -> Section:
         groups=groups,
         listed=rest[: MOST_IN_A_REPORT - GROUPS_PER_PAGE],
         unlisted=len(rest[MOST_IN_A_REPORT - GROUPS_PER_PAGE :]),
-        cells={} if analysis.positive is None else {key: tallies.values(key)[:, 0] for key in _FINAL_CALLS},
+        cells={} if analysis.positive is None else {key: tallies.values(key)[:, 0] for key in FINAL_CALLS},
         values={key: tallies.values(key)[:, 0] for key in groups.keys},
         is_few={key: tallies.evidence(key)[1][:, 0] < FEWEST_TO_JUDGE for key in groups.keys},
         policy=policy_text(analysis.policy) if analysis.has_threshold else "",

@@ -42,6 +42,7 @@ _REPEATED = {role.option for role in ROLES.values() if role.is_repeated} | {
     "require",
     "reverse_model",
     "no_truth",
+    "group_metric",
 }
 _OF_THE_POLICY = ("threshold", "review_from", "goal", "reverse", "reverse_model", "recalibrate", "per_group")
 _NEED_A_CLASS = ("prevalence", "volume", "cost_review", "cost_fp", "cost_fn", "margin")

@@ -64,7 +64,7 @@ def evaluate(
         What each outcome costs or earns: a number, or with amounts a text such as "15+100%".
     prevalence, volume
         Restate the results at this share of positives, and this many cases a month.
-    match, rank_by, in_use, least_confidence, crossed, reference, period, segments
+    match, rank_by, in_use, least_confidence, crossed, reference, group_metric, period, segments
         For several models, many classes, groups, the trend, and the search for weak spots.
     dialect
         That of the SQL rule.

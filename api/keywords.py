@@ -67,6 +67,7 @@ class Keywords(TypedDict, total=False):
     least_confidence: float | None
     crossed: str | None
     reference: Any
+    group_metric: str | Sequence[str] | None
     period: Literal["day", "week", "month", "quarter"] | None
     segments: bool | None
     dialect: Literal["postgres", "duckdb", "spark", "bigquery", "snowflake"] | None

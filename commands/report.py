@@ -22,6 +22,7 @@ from cutline.components.reports.summary import json_report, summary
 from cutline.components.reports.text import text_report
 from cutline.components.reports.workbook import workbook
 from cutline.metrics import InputError
+from cutline.metrics.groups import GROUP_METRICS
 from cutline.predictions.sql import DIALECTS
 from cutline.topics.check.blocks import blocks as check_blocks
 from cutline.topics.check.report import without_truths
@@ -84,6 +85,9 @@ _PRICE = "a sum, a share of the amount (100%), or both (15+100%)"
 @click.option("--least-confidence", type=float, metavar="C", help="With many classes, accept answers from C.")
 @click.option("--crossed", metavar="COL", help="A second column to group by, as in race and sex.")
 @click.option("--reference", metavar="GROUP", help="The group that others are compared with.")
+@click.option(
+    "--group-metric", multiple=True, type=click.Choice(GROUP_METRICS), help="What groups are compared on. Repeatable."
+)
 @click.option("--period", type=click.Choice(["day", "week", "month", "quarter"]), help="For results over time.")
 @click.option("--segments", is_flag=True, default=None, help="Search the other columns for weak spots.")
 @click.option(

@@ -122,7 +122,8 @@ def _rests_on_too_little(plan: Plan, readings: Sequence[Reading]) -> bool:
     best = next((reading for reading in readings if reading.column is truth), None)
     if best is None or best.skill.is_real or (best.skill.fewest >= ENOUGH_ROWS and not plan["count"]):
         return False
-    has_a_rival = any(each.names + each.match + FIT > best.points - MARGIN for each in readings if each is not best)
+    untried = [each for each in readings if each is not best and (plan["count"] or not each.skill.is_chance)]
+    has_a_rival = any(each.names + each.match + FIT > best.points - MARGIN for each in untried)
     return has_a_rival or best.names < truths.MARKED
 
 

@@ -45,7 +45,8 @@ def contenders(readings: Sequence[Reading]) -> list[Reading]:
     if not readings:
         return []
     best = max(readings, key=lambda reading: reading.points)
-    margin = MARGIN if best.names else 1.5 * MARGIN
+    is_named = best.names > HINTED or (best.names > 0 and best.skill.is_real)
+    margin = MARGIN if is_named else 1.5 * MARGIN
     better_name = max(best.names + 0.5, HINTED)
     close = [each for each in readings if each.points > best.points - margin or each.names > better_name]
     close.sort(key=lambda reading: -reading.points)

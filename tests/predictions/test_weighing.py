@@ -56,6 +56,7 @@ ASKED = {
     "names that we do not know": (csv({"oikea": Y, "ennuste": HAT}), "truth"),
     "a common truth and another": (csv({"late": Y, "churn": HAT}), "truth"),
     "a feature that the score fits": (csv({"label": COIN, "smoker": Y, "score": P}), "truth"),
+    "a hint that nothing bears out": (csv({"late": Y, "default": COIN, "score": NOISE}), "truth"),
     "only features": (csv({"y": Y, "height": 170 + 9 * P, "width": 9 * NOISE}), "scores"),
     "a score that all but gives the labels": (csv({"y": Y, "whale": 0.9 * P + 0.1 * NOISE, "pred": HAT}), "scores"),
 }

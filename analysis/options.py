@@ -133,7 +133,7 @@ def by_decision(origin: Origin, saved: SavedDecision, choices: Choices, changes:
     if not lacks_truths(origin.sources, saved, choices):
         return _decided(origin, saved, choices, changes)
     source, choices = with_stand_in(origin.sources, saved, choices)
-    raise NoTruthError(_decided(Origin([source]), saved, choices, {**changes, "labelled_by": ""}))
+    raise NoTruthError(_decided(Origin([source]), saved, choices, {**changes, "labelled_by": "", "prevalence": None}))
 
 
 def _decided(origin: Origin, saved: SavedDecision, choices: Choices, changes: Options) -> Analysis:

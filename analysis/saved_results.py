@@ -51,7 +51,7 @@ def _scores_from(analysis: Analysis, cuts: Sequence[float] | None) -> dict[float
     plain = replace(analysis, settings=analysis.settings.without(("recalibrate", "decision")))
     parts = [part for part in (as_read(plain), unlabelled_in_view(plain)) if part and part.has_cases]
     at = _fifths(score_bands(parts[0].curve)) if cuts is None else floats(cuts)
-    each = [plain.outcomes_at(at, part).as_observed.counts for part in parts]
+    each = [plain.outcomes_at(at).as_observed.on(part).counts for part in parts]
     shares = sum(counts.flagged for counts in each) / sum(counts.total for counts in each)
     return dict(zip(at.tolist(), np.round(shares, 4).tolist(), strict=True))
 

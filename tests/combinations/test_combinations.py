@@ -282,6 +282,13 @@ def decision_file(run):
     assert_has(again["intervals"]["recall"], run.report["intervals"]["recall"], "the interval")
     rates = {key: observed["scores"][key] for key in ("recall", "precision", "prevalence")}
     assert_has(again["check"]["metrics"], {key: {"then": rate, "now": rate} for key, rate in rates.items()})
+    floors = [goal for goal in oracle.listed(run.options.get("goal")) if ">=" in goal]
+    limits = {each["limit"]: each for each in again["check"]["goal"]["limits"]}
+    for limit in floors:
+        if limits[limit]["met"] is not None or not again.get("unlabelled"):
+            wanted = oracle.results(run.options, run.cases, run.policy)
+            value = oracle.held_to(wanted, limit.partition(">=")[0])
+            assert_has(limits[limit], {"value": value, "met": oracle.keeps(wanted, limit)}, limit)
     if run.mix.has("costs"):
         each = observed["scores"]["cost"] / np.sum(observed["matrix"])
         assert_has(again["check"]["metrics"]["cost_per_case"], {"then": each, "now": each})

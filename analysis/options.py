@@ -1,5 +1,6 @@
 """The command's options and the Python keywords, which are the same, as an Analysis."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 from cutline.metrics import InputError
 from cutline.metrics.counts import FIXED_FIELDS, price_fields
+from cutline.metrics.goal_forms import Goal
 from cutline.predictions.errors import listed, quoted
 from cutline.predictions.model import Predictions
 from cutline.predictions.read import read_predictions, survey
@@ -194,7 +196,16 @@ def _refuse_what_cannot_apply(analysis: Analysis, given: Options) -> None:
     if needs_scores:
         _refuse_a_wrong_way_round(analysis, given)
     if analysis.positive is not None and analysis.best.shortfall and not settings.per_group:
-        raise InputError(analysis.best.shortfall)
+        raise InputError(analysis.best.shortfall + _within_reach(analysis))
+
+
+def _within_reach(analysis: Analysis) -> str:
+    """What to type in place of one limit that cannot be kept."""
+    goal, nearest = analysis.goal, analysis.best_policy
+    if goal is None or goal.limits or goal.confident or nearest is None:
+        return ""
+    reached = analysis.chosen_on.outcomes_at(nearest).number(goal.key)
+    return f" {Goal(goal.key, math.floor(1000 * reached) / 1000)} can be met." if reached > 0 else ""
 
 
 def _threshold_to_be(analysis: Analysis) -> float:

@@ -14,6 +14,7 @@ from cutline.predictions.errors import counted
 from cutline.predictions.groups import MISSING_GROUP
 from cutline.predictions.model import Model, Predictions
 
+from .class_names import spoken_names
 from .clusters import cluster_words, count_among
 from .conditions import Condition, filter_columns, in_words, parse_conditions
 from .dataset import Dataset, rows_in_view
@@ -81,8 +82,12 @@ class View:
     def names(self) -> tuple[str, str]:
         """Of the two classes, negative first, as people are to read them."""
         called, own = dict(self.settings.called), self.on_every_row.names
-        negative, positive = (called.get(name) or name for name in own)
+        negative, positive = (called.get(name) or plain for name, plain in zip(own, self.default_names, strict=True))
         return own if negative == positive else (negative, positive)
+
+    @property
+    def default_names(self) -> tuple[str, str]:
+        return spoken_names(self.on_every_row.names, self.predictions.choices.truth or "")
 
     def shelved(self, model: Model) -> Shelved:
         """What was last set for this model and the class in view."""

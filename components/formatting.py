@@ -11,6 +11,7 @@ from cutline.metrics.point import Point
 
 UNDEFINED = "undefined"
 _MOST_DECIMALS = 12
+_FEWEST_WHOLE = 10  # in a smaller class, whole cases would contradict the metrics beside them
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -34,15 +35,20 @@ def percents(shares: ArrayLike) -> Floats:
 
 
 def amounts(values: ArrayLike) -> Floats:
-    """Counts and costs, which weights or restating can make fractional."""
+    """Costs and ratios."""
     return np.where(abs(floats(values)) >= 100, np.round(floats(values)), _rounded(values, 1))
+
+
+def whole_cases(values: ArrayLike) -> Floats:
+    """Weights or restating make counts fractional. Only a part of one case is left so, as 0 would say there is none."""
+    return np.where(abs(floats(values)) >= 1, np.round(floats(values)), _rounded(values, 1))
 
 
 def shown_counts(counts: Counts) -> dict[str, Floats]:
     """The cells and their sums, rounded together, so that weighted or restated counts add up as shown."""
     sizes = floats([counts.positives, counts.negatives])
     smallest = float(sizes[sizes > 0].min(initial=math.inf))
-    decimals = 0 if smallest >= 1000 else min(max(1, 2 - math.floor(math.log10(smallest))), _MOST_DECIMALS)
+    decimals = 0 if smallest >= _FEWEST_WHOLE else min(1 - math.floor(math.log10(smallest)), _MOST_DECIMALS)
 
     def rounded(values: Floats) -> Floats:
         return floats(np.round(values, decimals) + 0.0)
@@ -71,7 +77,9 @@ def count_text(shown: float) -> str:
 
 
 def by_key(key: str, values: ArrayLike) -> Floats:
-    return amounts(values) if is_amount(key) else scores(values)
+    if key == "cost":
+        return amounts(values)
+    return whole_cases(values) if is_amount(key) else scores(values)
 
 
 def is_amount(key: str) -> bool:
@@ -99,12 +107,16 @@ def amount_text(value: float) -> str:
     return _text(float(amounts(value)), 0)
 
 
+def cases_text(value: float) -> str:
+    return _text(float(whole_cases(value)), 0)
+
+
 def percent_text(share: float) -> str:
     return UNDEFINED if math.isnan(share) else _text(float(percents(share)), 0) + "%"
 
 
 def text_by_key(value: float, key: str) -> str:
-    return amount_text(value) if is_amount(key) else score_text(value)
+    return _text(float(by_key(key, value)), 0 if is_amount(key) else 3)
 
 
 def interval_text(interval: tuple[float, float] | None, key: str = "") -> str:
@@ -132,8 +144,8 @@ def apart_from(value: float, other: float) -> str:
 
 
 def p_text(p_value: float) -> str:
-    return "p < 0.001" if p_value < 0.001 else f"p = {score_text(p_value)}"
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
 
 
 def counted(number: float, noun: str) -> str:
-    return f"{amount_text(number)} {noun}{'' if number == 1 else 's'}"
+    return f"{cases_text(number)} {noun}{'' if whole_cases(number) == 1 else 's'}"

@@ -36,6 +36,7 @@ def _environment() -> "Environment":
     templates.filters |= {
         "score": formatting.score_text,
         "amount": formatting.amount_text,
+        "cases": formatting.cases_text,
         "count": formatting.count_text,
         "percent": formatting.percent_text,
         "as_key": formatting.text_by_key,

@@ -10,6 +10,7 @@ from .counts import Counts
 from .decimals import recommended
 from .errors import InputError
 from .goal_forms import LIMITS, RECALLS, Goal, goal_values, quantity_name
+from .prices import in_digits
 from .search import Merit, highest_best
 from .sweeps import Sweep
 
@@ -76,9 +77,10 @@ def out_of_reach(curve: Sweep, limits: dict[Goal, Goal]) -> OutOfReachError:
     ways = [_giving_way(curve, conflict, given) for given in reversed(conflict)]
     if len(names) == 1:
         (limit,) = conflict
-        cause = f"No threshold gives a {quantity_name(limit.key)} of {limit.bound:g} or more."
+        cause = f"No threshold gives a {quantity_name(limit.key)} of {limit.bound_words} or more."
     else:
-        cause = f"{', '.join(names[:-1])} and {names[-1]} cannot {'both' if len(names) == 2 else 'all'} hold."
+        *first, last = map(_in_words, conflict)
+        cause = f"No threshold gives {', '.join(first)} and {last}."
     return OutOfReachError(" ".join([cause, *(words for _, words in ways)]), ways[0][0], names)
 
 
@@ -99,14 +101,21 @@ def _giving_way(curve: Sweep, conflict: dict[Goal, Goal], given: Goal) -> tuple[
     reached = f"{_shown(limit, value)}, at threshold {threshold}."
     if not others:
         return threshold, f"The nearest is {reached}"
-    kept = " and ".join(str(key) for key in conflict if key != given)
+    kept = " and ".join(_in_words(key) for key in conflict if key != given)
     return threshold, f"With {kept}, the nearest {quantity_name(limit.key)} is {reached}"
+
+
+def _in_words(limit: Goal) -> str:
+    sure = " with confidence" if limit.confident else ""
+    side = "least" if LIMITS[limit.key].sign == ">=" else "most"
+    return f"a {quantity_name(limit.key)} of at {side} {limit.bound_words}{sure}"
 
 
 def _shown(limit: Goal, value: float) -> str:
     """With enough digits that a near miss does not read as the limit."""
     if math.isnan(value):
         return "undefined"
-    fewest = 3 if LIMITS[limit.key].is_share else len(f"{value:.0f}") + 1
-    texts = (f"{value:.{digits}g}" for digits in range(fewest, 18))
-    return next((text for text in texts if not limit.is_kept_by(floats(float(text)))), f"{value:g}")
+    is_share = LIMITS[limit.key].is_share
+    rounded = (float(f"{value:.{digits}g}") for digits in range(3 if is_share else len(f"{value:.0f}"), 18))
+    shown = next((each for each in rounded if not limit.is_kept_by(floats(each))), value)
+    return f"{in_digits(shown, 2)}%" if is_share else in_digits(shown, style=",f")

@@ -6,7 +6,7 @@ import streamlit as st
 
 from cutline.components.shell import address
 from cutline.components.shell.frame import begin
-from cutline.components.shell.panels import show_panel
+from cutline.components.shell.panels import page_with_controls, show_panel
 from cutline.components.shell.widgets import controlled, refuse_beside
 from cutline.metrics import InputError
 from cutline.topics.calibration.view import RECALIBRATIONS, probabilities
@@ -24,7 +24,8 @@ def recalibrate(method: str) -> None:
         address.change({"recalibrate": method}, analysis)
 
 
-with st.container(horizontal=True, vertical_alignment="center"):
+page, controls = page_with_controls()
+with controls.container(horizontal=True, vertical_alignment="center"):
     controlled(
         st.segmented_control,
         "Recalibrate",
@@ -39,4 +40,5 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if reason := st.session_state.pop("no_recalibration", ""):
         refuse_beside(reason)
 
-show_panel(probabilities, visit)
+with page:
+    show_panel(probabilities, visit)

@@ -44,10 +44,6 @@ if files:
         names = [source.short_name for source in files.sources]
         data_forms.reading_options(names, files.choices, in_force, is_pending=bool(pending))
 
-if not pending:
-    with footer.container(horizontal=True):
-        if len(predictions.classes) == 2 and not predictions.labels:
-            data_forms.class_names(analysis)
-    if visit.stored:
-        with footer:
-            data_forms.delete_button(visit)
+if visit.stored and not pending:
+    with footer:
+        data_forms.delete_button(visit)

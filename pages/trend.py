@@ -3,7 +3,7 @@
 import streamlit as st
 
 from cutline.components.shell.frame import begin
-from cutline.components.shell.panels import show_panel
+from cutline.components.shell.panels import page_with_controls, show_panel
 from cutline.components.shell.widgets import refuse_beside, setting
 from cutline.topics.trend.calendar import PERIODS
 from cutline.topics.trend.timeline import NoTrendError, period_of, timeline_of
@@ -11,7 +11,8 @@ from cutline.topics.trend.view import trend
 
 visit = begin()
 
-with st.container(horizontal=True, vertical_alignment="center"):
+page, controls = page_with_controls()
+with controls.container(horizontal=True, vertical_alignment="center"):
     setting(
         st.segmented_control,
         "Period",
@@ -29,4 +30,5 @@ with st.container(horizontal=True, vertical_alignment="center"):
         refuse_beside(str(error))
         st.stop()
 
-show_panel(trend, visit)
+with page:
+    show_panel(trend, visit)

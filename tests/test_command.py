@@ -53,7 +53,7 @@ def test_each_model_can_be_reversed(cutline, options, areas):
         ("report FILE --truth nope", SMALL, "Say which with --truth"),
         ("report FILE --cost-fp -1", SMALL, "cannot be negative"),
         ("report FILE --prevalence 5", SMALL, "between 0 and 1"),
-        ("report FILE --goal precision>=0.9", "actual,score\n0,.9\n1,.7\n", "The nearest is 0.5"),
+        ("report FILE --goal precision>=0.9", "actual,score\n0,.9\n1,.7\n", "precision>=0.5 can be met"),
         ("report FILE --threshold 0.3", "actual,predicted\n1,1\n0,1\n", "labels only"),
         ("report FILE --goal f1", "actual,predicted\na,b\nb,c\nc,c\n", "--goal needs --positive"),
         ("report FILE --reverse --threshold 650", "actual,score\n1,500\n0,700\n", "give --threshold -650"),

@@ -10,6 +10,7 @@ from cutline.components.live.panel import Panel, Section
 from cutline.components.markup import render
 from cutline.metrics.registry import METRICS
 
+from .decide.view import for_a_room
 from .pages import PAGE_VIEWS, views_for
 from .threshold.pins import pins
 from .threshold.slider import steering, threshold_track
@@ -30,7 +31,7 @@ class Presentation:
             sections = [*steering(analysis), overview(analysis, is_presenting=True), pins()]
             return Panel([self._stage(analysis, metrics), *sections], threshold_track(analysis), "is-presenting")
         try:
-            page = PAGE_VIEWS[self.path].build(analysis)
+            page = for_a_room(analysis) if self.path == "decide" else PAGE_VIEWS[self.path].build(analysis)
         except NoTrendError:  # the Trend page says why, and has the control that mends it
             return presentation(analysis)
         style = f"{page.style} is-presenting {'is-staged' if self.path else ''}"

@@ -8,7 +8,8 @@ from cutline.topics.classes.heatmap import BASES, MOST_CLASSES, heatmap
 from cutline.topics.pages import views_for
 from cutline.topics.threshold.curves import curve_figures, curve_lines
 from cutline.topics.threshold.matrix_figure import matrix_figure
-from cutline.topics.threshold.slider import period, threshold_track
+from cutline.topics.threshold.notices import period
+from cutline.topics.threshold.slider import threshold_track
 from cutline.topics.trend.timeline import NoTrendError
 
 from ..live.captions import caption, handles

@@ -23,8 +23,8 @@ from cutline.topics import requirements
 from cutline.topics.classes.view import weakest_class
 from cutline.topics.models.view import backwards_rivals
 from cutline.topics.reporting import TOPICS
+from cutline.topics.threshold.notices import backwards_warning, leakage, restatement, score_direction
 from cutline.topics.threshold.pins import pin_results
-from cutline.topics.threshold.slider import backwards_warning, leakage, restatement, score_direction
 
 from ..formatting import counted, exact_text
 from ..live.panel import encode

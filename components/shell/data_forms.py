@@ -5,12 +5,11 @@ from typing import Any
 
 import streamlit as st
 
-from cutline.analysis.analysis import Analysis
 from cutline.metrics import InputError
 from cutline.predictions.read import Survey
 from cutline.predictions.schema import Choices, FileOptions
 
-from . import address, keeping, loading, submissions
+from . import keeping, loading, submissions
 from .messages import literal, notice, say, tell_next_run
 from .navigation import switch
 from .role_changes import opening_only
@@ -79,19 +78,6 @@ def reading_options(names: list[str], said: Choices, in_force: Choices, *, is_pe
             _choice("The score is", "is_confidence", in_force.is_confidence, _SCORE_KINDS)
         if said != Choices():
             st.button("Forget my choices", on_click=_reread, args=("sheet", said.sheet))
-
-
-def class_names(analysis: Analysis) -> None:
-    """So that a meeting hears of “fraud” and not of “1”."""
-    called = dict(analysis.settings.called)
-    for name, side in zip(reversed(analysis.on_every_row.names), ("positive", "negative"), strict=True):
-
-        def rename(new: str, name: str = name) -> None:
-            names = dict(address.current().settings.called) | {name: new.strip()}
-            address.change({"called": tuple(pair for pair in names.items() if pair[1])})
-
-        label = f"Call the {side} class"
-        controlled(st.text_input, label, called.get(name, ""), rename, placeholder=name, max_chars=60, width=220)
 
 
 def delete_button(visit: Visit) -> None:

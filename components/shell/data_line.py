@@ -96,6 +96,11 @@ def _is_guess(analysis: Analysis, column: str) -> bool:
     return any(role.column == column and role.why == Reason.VALUES for role in analysis.predictions.roles)
 
 
+def _has_guesses(visit: Visit) -> bool:
+    """Sharing a view vouches for how it was read."""
+    return not (visit.link or visit.is_guest)
+
+
 def _truth(visit: Visit) -> None:
     analysis, predictions = visit.analysis, visit.analysis.predictions
     truth, chosen = predictions.choices.truth or "truth", analysis.positive_name
@@ -106,7 +111,7 @@ def _truth(visit: Visit) -> None:
     else:
         label = literal(truth, 28) + (f" = {literal(chosen, 28)}" if chosen else f", {len(names):,} classes")
     is_guess = bool(chosen) and not analysis.settings.positive and predictions.is_positive_a_guess
-    with _menu("truth", label, is_guess=is_guess or _is_guess(analysis, truth)):
+    with _menu("truth", label, is_guess=_has_guesses(visit) and (is_guess or _is_guess(analysis, truth))):
         if visit.sources and not predictions.labels:
             columns = [truth, *predictions.table.columns]
             _select("Truth column", truth, columns, lambda name: loading.change_role(name, "truth", alone=True))
@@ -117,6 +122,22 @@ def _truth(visit: Visit) -> None:
             lambda name: address.change({"positive": name}, analysis),
             format_func=lambda name: name or every,
         )
+        if len(names) == 2 and not predictions.labels:
+            _class_names(analysis)
+
+
+def _class_names(analysis: Analysis) -> None:
+    """So that a meeting hears of “fraud” and not of “1”."""
+    called = dict(analysis.settings.called)
+    sides = zip(("negative", "positive"), analysis.on_every_row.names, analysis.default_names, strict=True)
+    for side, name, default in reversed(list(sides)):
+
+        def rename(new: str, name: str = name) -> None:
+            names = dict(address.current().settings.called) | {name: new.strip()}
+            address.change({"called": tuple(pair for pair in names.items() if pair[1])})
+
+        label = f"Call the {side} class"
+        controlled(st.text_input, label, called.get(name, ""), rename, placeholder=default, max_chars=60)
 
 
 def _score(visit: Visit) -> None:
@@ -141,7 +162,11 @@ def _score(visit: Visit) -> None:
     can_reverse = score is not None and score.form != "confidence"
     is_reversed = can_reverse and analysis.settings.reverse
     changes = ", reversed" * is_reversed + ", recalibrated" * bool(score and analysis.settings.recalibrate)
-    with _menu("score", f"by {literal(shown, 28)}{changes}", is_guess=_is_guess(analysis, shown)):
+    with _menu(
+        "score",
+        f"by {literal(analysis.name_of(shown), 28)}{changes}",
+        is_guess=_has_guesses(visit) and _is_guess(analysis, shown),
+    ):
         _select("Score column" if analysis.has_scores else "Prediction", shown, options, choose)
         if can_reverse:
             controlled(

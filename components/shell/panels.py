@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from cutline.analysis.analysis import Analysis
 from cutline.metrics import InputError
@@ -21,6 +22,12 @@ from .visit import Visit
 def component(name: str) -> Callable[..., Any]:
     # Without a shadow root, as Plotly puts its styles in the page's head.
     return st.components.v2.component(f"cutline_{name}", js=bundle(f"streamlit-{name}.js"), isolate_styles=False)
+
+
+def page_with_controls() -> tuple[DeltaGenerator, DeltaGenerator]:
+    """Places for a panel and for the page's own controls, which the stylesheet puts just under the panel's slider."""
+    page = st.container(key="page")
+    return page, page.container(key="page_controls")
 
 
 def show_panel(build: Callable[[Analysis], Panel], visit: Visit) -> None:

@@ -85,7 +85,7 @@ def _as_shown(analysis: Analysis) -> Settings:
 def _class_names(analysis: Analysis) -> tuple[tuple[str, str], ...]:
     """So that a recipient reads of fraud, and not of “1”."""
     called = dict(analysis.settings.called)
-    if analysis.positive is None or not {name.lower() for name in analysis.two_class.names} <= _NAMELESS_CLASSES:
+    if analysis.positive is None or not {name.lower() for name in analysis.default_names} <= _NAMELESS_CLASSES:
         return analysis.settings.called
     with st.container(horizontal=True):
         for name, example in zip(reversed(analysis.two_class.names), ("fraud", "genuine"), strict=True):

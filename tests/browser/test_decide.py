@@ -10,7 +10,7 @@ def expect_above_the_fold(page):
     assert box["y"] + box["height"] <= 768
 
 
-def test_from_costs_to_an_adopted_threshold_and_a_shared_record(visit, new_page):
+def test_from_costs_to_an_adopted_threshold_and_a_shared_decision(visit, new_page):
     page, rows = visit("decide"), do.example("deliveries")
     truth = rows.actual == "late"
     do.choose(page, "Goal", "Least cost")
@@ -26,11 +26,12 @@ def test_from_costs_to_an_adopted_threshold_and_a_shared_record(visit, new_page)
     expect_above_the_fold(page)
 
     do.click(page, "button", f"Use {best}")
-    expect(page.locator(".cl-record")).to_contain_text("This is the best threshold for the goal")
-    expect(page.locator(".cl-record [data-rule=python]")).to_contain_text(f'df["p_late"] >= {best}')
+    expect(page.get_by_text("Where the slider is now")).to_be_hidden()
+    expect(page.locator("[data-line=python]")).to_contain_text(f'df["p_late"] >= {best}')
     recipient = new_page(do.share(page))
-    expect(recipient.locator(".cl-record")).to_contain_text("A late parcel loses a customer")
-    do.expect_counts(recipient, do.true_counts(truth, rows.p_late >= best))
+    expect(recipient.locator(".cl-answer")).to_contain_text("A late parcel loses a customer")
+    expect(recipient.get_by_text("The slider is there")).to_be_visible()
+    assert do.threshold(recipient) == best
     expect(recipient.get_by_label("A miss costs", exact=True)).to_be_hidden()
     recipient.get_by_text("Change the goal").click()
     expect(recipient.get_by_label("A miss costs", exact=True)).to_have_value("5")
@@ -44,7 +45,6 @@ def test_a_starting_point_and_limits_that_conflict(visit):
     do.fill(page, "At most (cases)", "20")
     do.expect_address(page, "flagged%3C%3D20")
     expect(page.locator(".cl-answer")).to_contain_text("It flags 20 cases")
-    expect(page.locator(".cl-record")).to_contain_text("None was given.")
     rows = do.example("fraud")
     for _ in do.drag(page, [0.3]):
         fewer = (rows.p_fraud >= do.threshold(page)).sum() - 20
@@ -52,7 +52,7 @@ def test_a_starting_point_and_limits_that_conflict(visit):
 
     do.click(page, "button", "Limits")
     do.choose(page, "Add a limit", "Recall: catch enough positives")
-    expect(page.locator(".cl-answer")).to_contain_text("flagged<=20 and recall>=0.9 cannot both hold")
+    expect(page.locator(".cl-answer")).to_contain_text("of at most 20 and a recall of at least 90%")
     do.fill(page, "Recall at least (%)", "0,5")
     expect(page.locator(".cl-answer")).to_contain_text("catching at least 0.5% of positives")
     do.click(page, "button", "Remove")
@@ -70,7 +70,7 @@ def test_costs_by_amount_choose_both_thresholds(visit):
     page.keyboard.press("Escape")
     expect(page.locator(".cl-answer")).to_contain_text("Reviewers are assumed to decide rightly")
     do.click(page, "button", "Use both")
-    expect(page.locator(".cl-record")).to_contain_text("best pair of thresholds for the goal on the validation rows")
+    expect(page.get_by_text("Where the slider is now")).to_be_hidden()
     expect(page.get_by_role("button", name="Use both")).to_be_hidden()
     expect_above_the_fold(page)
 
@@ -103,6 +103,32 @@ def test_what_if_restates_and_says_so(visit):
     do.fill(page, "Cases a month", "87.500")
     do.expect_address(page, "volume=87500")
     page.keyboard.press("Escape")
-    expect(page.locator(".cl-record").get_by_role("columnheader", name="Restated")).to_be_visible()
+    expect(page.locator(".cl-restated")).to_contain_text("87,500 cases a month")
+    do.click(page, "link", "Threshold")
     do.expect_counts(page, [79380, 6370, 1155, 595])
     expect(page.get_by_role("heading", name="Confusion matrix")).to_contain_text("restated")
+
+
+def test_the_slider_keeps_its_place_on_every_page(visit):
+    page, places = visit("?example=payments&goal=f1&prevalence=0.02"), set()
+    for title in ("Threshold", "Decide", "Groups", "Trend", "Calibration"):
+        do.click(page, "link", title)
+        expect(page.locator(".st-key-current_page")).to_have_text(title)
+        do.settle(page)
+        box = page.get_by_role("slider", name="Threshold").bounding_box()
+        places.add((round(box["x"]), round(box["y"]), round(box["width"])))
+        assert page.locator(".cl-notice:visible").count() <= 1
+    assert len(places) == 1
+
+
+def test_a_room_gets_one_sentence_and_one_picture_and_the_keys_still_steer(visit):
+    page = visit("present?example=fraud&goal=flagged<=100")
+    do.settle(page)
+    page.get_by_label("Page on show").focus()
+    page.get_by_label("Page on show").select_option("Decide")
+    expect(page.get_by_role("figure")).to_have_count(1)
+    expect(page.locator(".cl-sentence:visible")).to_have_count(1)
+    page.keyboard.press("p")
+    do.expect_address(page, "pins=")
+    page.keyboard.press("ArrowRight")
+    expect(page.get_by_role("slider", name="Threshold")).not_to_have_attribute("aria-valuenow", "0.5")

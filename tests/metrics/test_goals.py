@@ -122,13 +122,13 @@ def test_a_float32_optimum_is_returned_as_written():
 
 
 def test_a_goal_out_of_reach_gives_the_nearest():
-    with pytest.raises(OutOfReachError, match=r"precision of 0\.9 .* nearest is 0\.5") as refusal:
+    with pytest.raises(OutOfReachError, match=r"precision of 90% .* nearest is 50%") as refusal:
         best_threshold(sweep([0, 1, 0, 1], [0.9, 0.7, 0.6, 0.2]), parse_goal("precision>=0.9"))
     assert refusal.value.nearest == pickle.loads(pickle.dumps(refusal.value)).nearest == 0.2
 
 
 def test_a_near_miss_is_not_rounded_up_to_the_goal():
-    with pytest.raises(OutOfReachError, match=r"nearest is 0\.89999,"):
+    with pytest.raises(OutOfReachError, match=r"nearest is 89\.999%,"):
         best_threshold(sweep([1, 0], [0.5, 0.5], counts=[89_999, 10_001]), parse_goal("precision>=0.9"))
 
 

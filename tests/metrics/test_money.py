@@ -170,9 +170,9 @@ def test_limits_in_conflict_are_named_with_the_nearest_to_each():
     with pytest.raises(OutOfReachError) as refusal:
         best_threshold(curve, parse_goal("recall>=0.9", ["flagged<=5", "precision>=0.9"]))
     assert str(refusal.value) == (
-        "recall>=0.9 and precision>=0.9 cannot both hold. "
-        "With recall>=0.9, the nearest precision is 0.75, at threshold 0.4. "
-        "With precision>=0.9, the nearest recall is 0.667, at threshold 0.8."
+        "No threshold gives a recall of at least 90% and a precision of at least 90%. "
+        "With a recall of at least 90%, the nearest precision is 75%, at threshold 0.4. "
+        "With a precision of at least 90%, the nearest recall is 66.7%, at threshold 0.8."
     )
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from cutline.components.reports.summary import summary
-from cutline.topics.calibration.view import calibration_sentence, probabilities
+from cutline.topics.calibration.view import probabilities
 from cutline.topics.threshold.gains import gains
 from tests.support import analyse, read
 
@@ -33,7 +33,6 @@ def table_of(html):
 def test_the_three_answers(hits, others, verdict, sentence):
     analysis = counted_rows((1, 0.25, 50), (0, 0.25, 150), (1, 0.96, hits), (0, 0.96, others))
     assert summary(analysis)["calibration"]["verdict"] == verdict
-    assert calibration_sentence(analysis).startswith(sentence)
     assert sentence in json.loads(probabilities(analysis).payload)["html"]
 
 

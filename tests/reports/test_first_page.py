@@ -61,7 +61,7 @@ def test_accepted_against_referred():
 
 def test_restated_counts_add_up_as_shown():
     words = at_rest(analyse(read(), prevalence=0.1986, volume=1000))
-    assert "Flags 475.9 of 1,000 a month. Catches 132.4 of the 198.6 “1” cases, misses 66.2, and raises 343.5" in words
+    assert "Flags 475 of 1,000 a month. Catches 132 of the 199 “1” cases, misses 67, and raises 343" in words
 
 
 @given(st.lists(st.just(0.0) | st.floats(1e-3, 1e7), min_size=4, max_size=4))
@@ -78,7 +78,26 @@ def test_any_counts_add_up_as_shown(cells):
 
 def test_a_reversed_score_that_is_backwards_is_warned_of():
     assert "under 0.5" not in at_rest(analyse(read()))
-    assert "this view uses 1 − score. The ROC AUC is under 0.5" in at_rest(analyse(read(), reverse=True))
+    words = at_rest(analyse(read(), reverse=True))
+    assert "The ROC AUC is under 0.5" in words
+    assert "Undo the reversal" in words
+
+
+@pytest.mark.parametrize(
+    ("column", "no", "yes", "names"),
+    [
+        ("is_fraud", "0", "1", ("not fraud", "fraud")),
+        ("isFraud", "False", "True", ("not fraud", "fraud")),
+        ("has_lung_cancer", "no", "yes", ("no lung cancer", "lung cancer")),
+        ("island", "0", "1", ("0", "1")),
+        ("is_fraud", "clean", "stolen", ("clean", "stolen")),
+    ],
+)
+def test_classes_that_only_answer_a_columns_question_are_named_after_it(column, no, yes, names):
+    predictions = read(f"{column},score\n{yes},.9\n{no},.2\n", truth=column, positive=yes)
+    assert analyse(predictions).names == names
+    assert analyse(predictions, positive=no).names == names[::-1]
+    assert analyse(predictions, called=((yes, "bad"),)).names == (names[0], "bad")
 
 
 def test_the_first_page_counts_each_group_at_its_own_threshold():

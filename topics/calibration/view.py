@@ -52,12 +52,7 @@ class Verdict(NamedTuple):
 
 
 def probabilities(analysis: Analysis) -> Panel:
-    return Panel([*steering(analysis), calibration_section(analysis)], threshold_track(analysis))
-
-
-def calibration_sentence(analysis: Analysis) -> str:
-    """The verdict alone, for a record."""
-    return calibration_words(analysis).answer
+    return Panel([*steering(analysis, is_slim=True), calibration_section(analysis)], threshold_track(analysis))
 
 
 def calibration_words(analysis: Analysis) -> Verdict:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cutline.components.formatting import UNDEFINED, amounts, count_text, percents
+from cutline.components.formatting import UNDEFINED, count_text, percents, whole_cases
 from cutline.components.live.figures import Trace, figure, figure_axis, plain
 from cutline.components.live.panel import Figure
 from cutline.metrics.arrays import Array, Floats, floats
@@ -18,7 +18,7 @@ BASES = {"count": " cases", "row": "% of the actual class", "column": "% of the 
 
 def heatmap(matrix: Floats, classes: Sequence[str], base: str) -> Figure:
     """Among many classes, empty cells stay blank."""
-    values = amounts(matrix) if base == "count" else percents(shares(matrix, base))
+    values = whole_cases(matrix) if base == "count" else percents(shares(matrix, base))
     is_right = np.eye(len(classes), dtype=bool)
     texts = None
     if len(classes) <= _MOST_WITH_NUMBERS:

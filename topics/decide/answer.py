@@ -4,15 +4,15 @@ import numpy as np
 from markupsafe import Markup
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.outcomes import At
+from cutline.analysis.outcomes import At, Outcomes
 from cutline.analysis.policy import Pin
-from cutline.components.formatting import amounts, shown_outcomes
+from cutline.components.formatting import amounts, shown_counts, shown_outcomes
 from cutline.components.live.captions import policy_text
 from cutline.components.live.panel import Columns, Section
 from cutline.components.markup import render
+from cutline.metrics.arrays import Floats
 from cutline.metrics.goal_forms import RECALLS
-from cutline.metrics.whatif import change
-from cutline.topics.threshold.slider import period
+from cutline.topics.threshold.notices import period
 
 from .standing import at_best, ignores_band, is_held_out
 from .words import BAND_IGNORED, RIGHT_REVIEWS, band_words, breach_words, goal_words, part, sizes_differ, thin_evidence
@@ -49,14 +49,26 @@ def answer(analysis: Analysis) -> Section:
         return Section(html)
 
     def columns(at: At) -> Columns:
-        moved = change(proposed.under(at).counts, proposed.counts, proposed.stakes)
-        steps = {"flagged": moved.flagged, "catches": moved.caught, "saved": moved.saved}
-        sizes = {f"change.{name}": amounts(abs(step)) for name, step in steps.items()}
+        steps = _steps(proposed.under(at), proposed)
+        sizes = {f"change.{name}": abs(step) for name, step in steps.items()}
         falls = {f"change.{name}.falls": step < 0 for name, step in steps.items()}
+        differs = proposed.under(at).counts.flagged != proposed.counts.flagged
         here, there = (analysis.chosen_on.outcomes_at(each).counts.flagged for each in (at, proposed.policy))
-        return sizes | falls | {"moves": np.asarray((moved.flagged != 0) | (here != there))}
+        return sizes | falls | {"moves": np.asarray(differs | (here != there))}
 
     return Section(html, columns, slots=_at_rest)
+
+
+def _steps(current: Outcomes, proposed: Outcomes) -> dict[str, Floats]:
+    """Between the numbers as they are shown, so that a reader's own subtraction agrees."""
+
+    def shown(outcomes: Outcomes) -> dict[str, Floats]:
+        upper, lower = shown_counts(outcomes.counts), shown_counts(outcomes.counts.after_review)
+        saved = -amounts(outcomes.value("cost"))
+        return {"flagged": upper["flagged"], "catches": lower["tp"], "saved": saved}
+
+    before = shown(current)
+    return {name: np.round(after - before[name], 9) + 0.0 for name, after in shown(proposed).items()}
 
 
 def _is_held_back(analysis: Analysis) -> bool:
@@ -72,6 +84,10 @@ def _at_rest(resting: Analysis) -> dict[str, Markup]:
     """With a review band in play, the change depends on both handles, so it is worked out where they rest."""
     proposed = at_best(resting)
     assert proposed is not None
-    moved = change(resting.point.counts, proposed.point.counts, proposed.stakes)
+    moved = {name: step.item() for name, step in _steps(resting.outcomes, proposed).items()}
+    moved["reviewed"] = shown_outcomes(proposed.point)["reviewed"] - shown_outcomes(resting.point)["reviewed"]
     start = policy_text(resting.policy).removeprefix("threshold ")
-    return {"change": render("paired_change", moved=moved, start=start, resting=resting, period=period(resting))}
+    return {
+        "change": render("paired_change", moved=moved, start=start, resting=resting, period=period(resting)),
+        "reason": Markup.escape(resting.settings.reason and f"Why: {resting.settings.reason}"),
+    }

@@ -9,7 +9,7 @@ from cutline.components.live.panel import Figure
 from cutline.metrics import Counts
 from cutline.metrics.arrays import Floats
 from cutline.metrics.cautions import has_too_many_reviews
-from cutline.metrics.goal_forms import quantity_name
+from cutline.metrics.goal_forms import LIMITS, quantity_name
 from cutline.metrics.goals import Goal, goal_values
 from cutline.metrics.limits import keeps
 from cutline.metrics.registry import ALL_METRICS
@@ -53,7 +53,7 @@ def goal_figure(analysis: Analysis, view: Analysis) -> Figure:
 
     levels = [("Flag nothing", value_at(NO_FLAGS), "dot"), ("Flag everything", value_at(ALL_FLAGGED), "dash")]
     levels += [] if goal.bound is None else [("Limit", goal.bound, "solid")]
-    traces = [guide(label, [0, 1], [level] * 2, dash) for label, level, dash in levels if not np.isnan(level)]
+    traces = []
     hover = f"{name} %{{y:,.4~r}}"
     if _rules_some_out(analysis):
         faint = {"line": {"color": "--cl-muted", "width": 1}, "opacity": 0.6}
@@ -70,9 +70,21 @@ def goal_figure(analysis: Analysis, view: Analysis) -> Figure:
         reached = value_at(policy)
         for at in {policy.cut.flag_from, policy.cut.caught_from}:
             traces.append(star(float(axis.position(at)), reached, policy) | {"showlegend": at == policy.cut.flag_from})
-        # Flagging everything can cost a thousand times the best, which would flatten all that matters.
-        near = reached if goal.bound is None else goal.bound
-        if near > 0 and max(value_at(ALL_FLAGGED), value_at(NO_FLAGS)) > 30 * near:
-            y_axis = figure_axis(f"{name} (log scale)", type="log", dtick=1)
+        if shown := _room_for(goal, reached, [level for _, level, _ in levels[:2]]):
+            y_axis = figure_axis(name, range=shown)
+            levels = [each for each in levels if each[1] <= shown[1]]
     markers = [marker("position"), *([] if is_pair else [marker("position", "@goal")])]
-    return figure(traces, threshold_axis(axis), y_axis, markers)
+    guides = [guide(label, [0, 1], [level] * 2, dash) for label, level, dash in levels if not np.isnan(level)]
+    return figure([*guides, *traces], threshold_axis(axis), y_axis, markers)
+
+
+def _room_for(goal: Goal, best: float, extremes: list[float]) -> list[float] | None:
+    """A range for the axis, where the whole would flatten what matters: flagging all can dwarf the best."""
+    if goal.key == "cost":
+        span = 1.3 * max(min(extremes) - best, abs(best))
+        shown = [best - span / 10, best + span]
+    elif goal.bound and LIMITS[goal.key].sign == "<=":
+        shown = [0, 3 * goal.bound]
+    else:
+        return None
+    return shown if shown[0] < shown[1] < max(extremes) else None

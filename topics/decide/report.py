@@ -44,8 +44,7 @@ def _stakes(analysis: Analysis) -> Summary:
 def sections(analysis: Analysis) -> list[Section]:
     if not (analysis.has_threshold and analysis.goal):
         return []
-    drawn = pictures(analysis, with_matrix=False)
-    return [heading("Decision"), answer(analysis), drawn, evidence(analysis)]
+    return [heading("Decision"), answer(analysis), pictures(analysis), evidence(analysis)]
 
 
 def _decision(analysis: Analysis) -> Summary:

@@ -4,16 +4,23 @@ import math
 
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.outcomes import Outcomes
-from cutline.components.formatting import amount_text, apart_from, counted, exact_text, interval_text, percent_text
+from cutline.components.formatting import (
+    amount_text,
+    apart_from,
+    cases_text,
+    counted,
+    exact_text,
+    interval_text,
+    percent_text,
+)
 from cutline.components.live.captions import policy_text
 from cutline.metrics.cautions import Breach, has_thin_evidence
 from cutline.metrics.counts import Cell
 from cutline.metrics.goal_forms import LIMITS, quantity_name
 from cutline.topics.calibration.view import fitting_words
-from cutline.topics.threshold.slider import period, restatement
+from cutline.topics.threshold.notices import period, restatement
 
 from .standing import (
-    COST_TOLERANCE,
     band_of,
     breaches_of,
     cost_sensitivity,
@@ -123,17 +130,16 @@ def sensitivity_words(analysis: Analysis) -> str:
     if found is None:
         return ""
     where = f" on the {part(analysis.chosen_on)}" if is_held_out(analysis) else ""
-    subject = f"The mistakes of threshold {exact_text(analysis.policy.cut.flag_from)}{where} cost"
-    margin = f"{percent_text(COST_TOLERANCE)} more than those of the cheapest threshold"
+    subject = f"Threshold {exact_text(analysis.policy.cut.flag_from)}{where} is"
     if found.safe is None:
-        return f"{subject} over {margin}, however a miss is priced against a false alarm."
+        return f"{subject} not among the cheapest, whatever a miss costs."
     low, high = found.safe
     if math.isinf(high) and not low:
-        return f"{subject} at most {margin}, however a miss is priced against a false alarm."
+        return f"{subject} among the cheapest, whatever a miss costs."
     span = f"at least {amount_text(low)}" if math.isinf(high) else f"{amount_text(low)} to {amount_text(high)}"
     if stakes.has_shares:
-        return f"{subject} at most {margin} while misses cost {span} times what is stated."
-    sentence = f"{subject} at most {margin} while a miss is as bad as {span} false alarms."
+        return f"{subject} among the cheapest if misses cost {span} times what is stated."
+    sentence = f"{subject} among the cheapest if one miss is as bad as {span} false alarms."
     if not analysis.settings.has_costs or math.isnan(found.stated):
         return sentence
     earnings = ", counting the earnings that each loses" if stakes.value_tp or stakes.value_tn else ""
@@ -181,5 +187,5 @@ def sizes_differ(analysis: Analysis) -> str:
         return ""
     return (
         f"A limit in cases applies to the {counted(view.curve.total, 'case')} of the {part(view)}, and the "
-        f"{part(analysis)} have {amount_text(analysis.curve.total)}. Give the cases a month to put both on one scale."
+        f"{part(analysis)} have {cases_text(analysis.curve.total)}. Give the cases a month to put both on one scale."
     )

@@ -46,7 +46,7 @@ def audit_with_shared_spots(analysis: Analysis) -> Panel:
 
 
 def _panel(analysis: Analysis, spots: Section) -> Panel:
-    top = [] if analysis.positive is None else steering(analysis)
+    top = [] if analysis.positive is None else steering(analysis, is_slim=True)
     columns = suitable_columns(analysis)
     sections = [*top, spots]
     if columns:

@@ -33,7 +33,7 @@ _LEGEND = {"roc": _IN_A_CORNER | {"x": 1, "xanchor": "right"}, "precision_recall
 
 
 def comparison(analysis: Analysis) -> Panel:
-    return Panel([*steering(analysis), ranked(), side_by_side(analysis)], threshold_track(analysis))
+    return Panel([*steering(analysis, is_slim=True), ranked(), side_by_side(analysis)], threshold_track(analysis))
 
 
 def ranked() -> Section:

@@ -4,7 +4,7 @@ import math
 
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.outcomes import Outcomes
-from cutline.components.formatting import amount_text, counted, interval_text, p_text, score_text, text_by_key
+from cutline.components.formatting import cases_text, counted, interval_text, p_text, score_text, text_by_key
 from cutline.components.live.captions import policy_text
 from cutline.components.render.tables import metric_name
 from cutline.metrics.head_to_head import LEVEL, Lead
@@ -83,7 +83,7 @@ def _margin(lead: Lead, sign: int) -> str:
     def change(by: float, one: str, several: str) -> str:
         if not by:
             return f"the same {several}"
-        return f"{amount_text(abs(by))} {'more' if by > 0 else 'fewer'} {one if abs(by) == 1 else several}"
+        return f"{cases_text(abs(by))} {'more' if by > 0 else 'fewer'} {one if cases_text(abs(by)) == '1' else several}"
 
     catches = change(sign * lead.caught, "catch", "catches")
     if lead.caught == -lead.false_alarms != 0:
@@ -106,8 +106,8 @@ def threshold_test(analysis: Analysis, pair: Pair) -> str:
     lead, split, (first, second) = pair.lead, pair.disagreement, map(analysis.name_of, pair.names)
     if split and not pair.match:
         return (
-            f"Only {first} is right on {amount_text(split.only_first_right)} cases, and only {second} on "
-            f"{amount_text(split.only_second_right)} {_tested(split.p_value, 'McNemar, ')}"
+            f"Only {first} is right on {cases_text(split.only_first_right)} cases, and only {second} on "
+            f"{cases_text(split.only_second_right)} {_tested(split.p_value, 'McNemar, ')}"
         )
     if lead is None or math.isnan(lead.p_value):
         return ""

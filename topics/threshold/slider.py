@@ -1,4 +1,4 @@
-"""The slider, the score distributions on it, and the sentence that says what the threshold does."""
+"""The slider, and the score distributions on it."""
 
 from dataclasses import dataclass
 
@@ -6,20 +6,16 @@ import numpy as np
 from markupsafe import Markup
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.clusters import cluster_words, flagged_clusters, met_in_training
 from cutline.analysis.optimum import Best
-from cutline.analysis.outcomes import At
-from cutline.analysis.policy import NO_FLAGS
-from cutline.components.formatting import amount_text, percent_text, percents, shown_counts, tick_text
-from cutline.components.live.panel import BothHandles, Columns, Section, Track
+from cutline.components.formatting import tick_text
+from cutline.components.live.panel import Section, Track
 from cutline.components.markup import render
 from cutline.metrics.arrays import Floats
 from cutline.metrics.axis import Bars, distribution
-from cutline.metrics.counts import CELLS, Counts
-from cutline.metrics.direction import Direction, direction
-from cutline.metrics.goal_forms import CAUGHT
 from cutline.topics.decide.standing import band_of
-from cutline.topics.truths.view import basis_notice
+
+from .notices import notices
+from .sentence import sentence
 
 _NO_BEST = Best(None)
 _MOST_GROUP_MARKS = 60
@@ -46,13 +42,21 @@ def heading(text: str) -> Section:
     return Section(Markup('<h2 class="cl-heading">{}</h2>').format(text))
 
 
-def slider(track: Track, words: SliderWords, best: Best = _NO_BEST, band: tuple[float, float] | None = None) -> Section:
+def slider(
+    track: Track,
+    words: SliderWords,
+    best: Best = _NO_BEST,
+    band: tuple[float, float] | None = None,
+    *,
+    is_slim: bool = False,
+) -> Section:
     axis = track.axis
     bars = distribution(track.curve, axis)
     ticks = axis.ticks(10)
     html = render(
         "slider",
         words=words,
+        is_slim=is_slim,
         setting=track.setting,
         bars=[_path(bars, bars.positives, -1), _path(bars, bars.negatives, 1)],
         ticks=_spaced([(tick_text(tick), float(axis.position(tick))) for tick in ticks]),
@@ -96,109 +100,12 @@ def _spaced(ticks: list[tuple[str, float]]) -> list[tuple[str, float]]:
     return kept
 
 
-def steering(analysis: Analysis) -> list[Section]:
+def steering(analysis: Analysis, *, is_slim: bool = False, has_sentence: bool = True) -> list[Section]:
+    """The top of a page. Where the threshold is not the subject, it is slim, so that the page's answer leads."""
     judged, track = analysis.two_class, threshold_track(analysis)
+    below = [notices(analysis), *([sentence(analysis)] if has_sentence and not is_slim else [])]
     if track is None or judged.score is None:
-        return [_sentence(analysis)]
+        return below
     negative, positive = analysis.names
     words = SliderWords("Threshold", f"Flag as “{positive}” when", judged.score.label, positive, negative)
-    return [slider(track, words, analysis.best, band_of(analysis)), _sentence(analysis)]
-
-
-def _sentence(analysis: Analysis) -> Section:
-    judged, curve, settings = analysis.two_class, analysis.curve, analysis.settings
-    score = judged.score
-    is_reversed = bool(score and settings.reverse and score.form != "confidence")
-    unflagged = analysis.outcomes_at(NO_FLAGS).counts
-    totals, clusters = shown_counts(unflagged), _clusters_counted(analysis)
-    html = render(
-        "notices",
-        positive=analysis.names[1],
-        total=totals["total"].item(),
-        positives=totals["positives"].item(),
-        has_money=curve.has_amounts,
-        period=period(analysis),
-        restated=restatement(analysis),
-        clusters=clusters,
-        leakage=leakage(analysis),
-        basis=basis_notice(analysis),
-        score_label=score and score.label,
-        backwards=backwards_warning(analysis),
-        can_reverse=score and score.form != "confidence",
-        is_reversed=is_reversed,
-        is_negated=score and score.form == "negated",
-    )
-
-    def columns(at: At) -> Columns:
-        outcomes = analysis.outcomes_at(at)
-        keys = ["precision" if curve.unseen else "recall", *(["amount_recall"] if curve.has_amounts else [])]
-        found = _count_columns(outcomes.counts) | {f"share.{key}": percents(outcomes.value(key)) for key in keys}
-        return found | ({"flagged_clusters": flagged_clusters(outcomes)} if clusters else {})
-
-    names = [name for name in _count_columns(unflagged) if name.partition(".")[0] not in CAUGHT]
-    passed = {f"lower.{name}": BothHandles(name) for name in names}
-    between = {f"band.{name}": BothHandles(name, -1, name) for name in names}
-    return Section(html, columns, band=passed | between)
-
-
-def _count_columns(counts: Counts) -> Columns:
-    cases = shown_counts(counts)
-    columns = {name: cases[name] for name in (*CELLS, "flagged")} | {"caught": cases["tp"], "missed": cases["fn"]}
-    if counts.amounts:
-        money = shown_counts(counts.amounts)
-        columns |= {f"amount_{cell}": money[cell] for cell in CELLS}
-        columns |= {"caught.amount": money["tp"], "missed.amount": money["fn"]}
-    return columns
-
-
-def score_direction(analysis: Analysis) -> Direction:
-    outcomes = analysis.outcomes_at(NO_FLAGS)
-    roc_auc = outcomes.curve_scores["roc_auc"]
-    return direction(roc_auc, outcomes.curve_intervals.get("roc_auc") if roc_auc < 0.5 else None)
-
-
-def backwards_warning(analysis: Analysis) -> str:
-    found = score_direction(analysis)
-    if found == "forwards":
-        return ""
-    negative, positive = analysis.names
-    seen = f"The ROC AUC is under 0.5: higher scores go with “{negative}”, not “{positive}”"
-    if found == "backwards":
-        return f"{seen}. The score points the wrong way."
-    return f"{seen}, though that may be chance. The score may point the other way."
-
-
-def leakage(analysis: Analysis) -> str:
-    clusters = analysis.predictions.clusters
-    if not (clusters and (met := met_in_training(analysis.predictions, analysis.report_on))):
-        return ""
-    parts = analysis.part_words(analysis.report_on)
-    return (
-        f"The {parts} rows share {cluster_words(clusters.column, met)} with the training rows, which flatters a model."
-    )
-
-
-def _clusters_counted(analysis: Analysis) -> str:
-    """Whom the sentence counts beside the rows: nobody where those are estimates for another population."""
-    predictions = analysis.predictions
-    if predictions.weights is not None or analysis.settings.is_restated or not analysis.cluster_count:
-        return ""
-    assert predictions.clusters is not None
-    return cluster_words(predictions.clusters.column, analysis.cluster_count)
-
-
-def period(analysis: Analysis) -> str:
-    return " a month" if analysis.settings.volume else ""
-
-
-def restatement(analysis: Analysis) -> str:
-    settings, seen = analysis.settings, analysis.two_class.curve
-    assumed = []
-    if settings.prevalence is not None:
-        assumed.append(
-            f"{percent_text(settings.prevalence)} of cases being “{analysis.names[1]}” "
-            f"(the data has {percent_text(seen.prevalence)})"
-        )
-    if settings.volume is not None:
-        assumed.append(f"{amount_text(settings.volume)} cases a month (the data has {amount_text(seen.total)})")
-    return f"Counts and metrics are estimates for {' and '.join(assumed)}." if assumed else ""
+    return [slider(track, words, analysis.best, band_of(analysis), is_slim=is_slim), *below]

@@ -25,7 +25,7 @@ _MOST_TICKS = 3
 
 
 def trend(analysis: Analysis) -> Panel:
-    return Panel([*steering(analysis), by_period(analysis)], threshold_track(analysis))
+    return Panel([*steering(analysis, is_slim=True), by_period(analysis)], threshold_track(analysis))
 
 
 def by_period(analysis: Analysis) -> Section:

@@ -25,6 +25,8 @@ export function present(panel) {
     else panel.slider?.main.press(event);
   };
   window.addEventListener("keydown", onKey);
+  // A menu that kept the focus after a choice would take the keys for itself.
+  panel.root.addEventListener("change", ({ target }) => target.matches("select") && target.blur());
   if (document.querySelectorAll(".is-presenting").length === 1) fillScreen();
   return () => {
     window.removeEventListener("keydown", onKey);

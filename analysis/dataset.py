@@ -81,8 +81,7 @@ class Dataset:
             return plain.rescored(plain.score.calibrated(wanted.saved))
         asked = (scale.model, self.predictions.classes[scale.positive], scale.reverse, wanted.method)
         if plain.score and (fit := next((fit for fit in self.predictions.fits if fit.scale == asked), None)):
-            fitted = replace(plain.score, values=fit.values, calibrator=fit.calibrator)
-            return plain.rescored(replace(fitted, is_out_of_fold=fit.is_out_of_fold))
+            return plain.rescored(replace(plain.score.calibrated(fit.calibrator), out_of_fold=fit.out_of_fold))
         return recalibrated(plain, wanted)
 
     def _with_unseen(self, cases: TwoClass) -> TwoClass:

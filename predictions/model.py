@@ -154,8 +154,7 @@ class Fit:
 
     scale: tuple[str, str, bool, str]  # the model, the positive class, whether reversed, and the method
     calibrator: Calibrator
-    values: Array
-    is_out_of_fold: bool
+    out_of_fold: Array | None  # where it saw these rows, their chances from fits that did not
 
 
 @dataclass(frozen=True, eq=False)

@@ -161,7 +161,7 @@ class Extractor:
         settings = self._settings(on_list)
         cut_by: tuple[object, ...] | None = None
         if filtered is not self._whole:
-            fits = [(fit.scale, fit.calibrator, fit.is_out_of_fold) for fit in self._fits]
+            fits = [(fit.scale, fit.calibrator, fit.out_of_fold is None) for fit in self._fits]
             cut_by = (settings.where, self.analysis.choose_on, bool(settings.goal), list(bands), fits)
             cut_by += ("weighted",) * bool(self._weighting)
             settings = _of_groups_in(filtered, settings)
@@ -202,7 +202,8 @@ class Extractor:
             with suppress(InputError):  # the Models page says why another model cannot be recalibrated
                 if (score := view.two_class_of(model).score) and score.calibrator:
                     scale = (model.name, view.positive_name, view.reverses(model), method)
-                    found.append(Fit(scale, score.calibrator, score.values[self.rows], score.is_out_of_fold))
+                    held_out = None if score.out_of_fold is None else score.out_of_fold[self.rows]
+                    found.append(Fit(scale, score.calibrator, held_out))
         return tuple(found)
 
     @property

@@ -73,14 +73,16 @@ def _of_candidate(sources: Sequence[Source], said: Choices, field: str, candidat
 
 def _of_reading(sources: Sequence[Source], said: Choices, reading: Choices, readings: Sequence[Choices]) -> Offer:
     """Only what the card shows is said, if that is enough, so that the rest is still known to be a guess."""
-    differing = [field for field in ROLES if len({getattr(each, field) for each in readings}) > 1]
-    shown = [field for field in ROLES if field in (*_ESSENTIAL, *differing) and columns_in(reading, field)]
-    lines = tuple((ROLES[field].title, listed(columns_in(reading, field), 3).replace('"', "")) for field in shown)
-    least = replace(said, **{field: getattr(reading, field) for field in (*shown, *differing)})
-    found = _read(sources, least)
-    if found and all(getattr(reading, field) in (None, getattr(found.choices, field)) for field in _ESSENTIAL):
-        return _with_matrix(Offer(lines, least), found)
-    return _with_matrix(Offer(lines, reading), _read(sources, reading))
+    differing = [field for field in vars(reading) if len({getattr(each, field) for each in readings}) > 1]
+    filled = [field for field in _ESSENTIAL if columns_in(reading, field)]
+    said = replace(said, **{field: getattr(reading, field) for field in (*filled, *differing)})
+    found = _read(sources, said)
+    if not found or any(getattr(reading, field) not in (None, getattr(found.choices, field)) for field in _ESSENTIAL):
+        said, found = reading, _read(sources, reading)
+    roles = {field: columns_in(found.choices if found else reading, field) for field in ROLES}
+    shown = [field for field, columns in roles.items() if columns and field in (*_ESSENTIAL, *differing)]
+    lines = tuple((ROLES[field].title, listed(roles[field], 3).replace('"', "")) for field in shown)
+    return _with_matrix(Offer(lines, said), found)
 
 
 def _read(sources: Sequence[Source], said: Choices) -> Predictions | None:

@@ -75,9 +75,10 @@ def begin(*, bare: bool = False) -> Visit:
         switch(wanted, visit.address.query)
     with top:
         if is_asking():
-            with st.container(key="header"):
+            # Laid out as the usual ones, whose parts stay on screen until the run ends, so that nothing jumps then.
+            with st.container(key="header", horizontal=True, vertical_alignment="center", gap="xsmall"):
                 brand()
-            with st.container(key="data_line", horizontal=True):
+            with st.container(key="data_line", horizontal=True, gap="xsmall"):
                 load_menu.show(visit)
             load_menu.drop_target()
             with question:

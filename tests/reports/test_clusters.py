@@ -4,6 +4,8 @@ import pytest
 
 from cutline import evaluate
 from tests.driving import ROOT
+from tests.simulations import groups, segments
+from tests.simulations.designs import MANY
 
 SCANS = pd.read_csv(ROOT / "examples/patients.csv")
 
@@ -66,3 +68,14 @@ def test_patients_that_the_model_was_trained_on_are_pointed_out():
     )
     by_patient = SCANS.assign(split=np.where(SCANS.patient_id % 2, "train", "test"))
     assert not any("share" in note for note in report(by_patient)["notes"])
+
+
+def test_clusters_that_are_alike_seldom_give_a_gap_and_a_real_one_is_found():
+    assert groups.called_different(MANY, 2, handicap=0, runs=100) <= 0.07
+    assert groups.called_different(MANY, 2, handicap=0.8, runs=20) >= 0.9
+
+
+def test_clusters_that_are_alike_seldom_give_a_weak_spot_and_a_real_one_is_found():
+    noise, planted = (next(each for each in kind if each.design is MANY) for kind in (segments.NOISE, segments.PLANTED))
+    assert segments.share_with_any(noise, 15) <= 0.07
+    assert segments.power(planted, 5)[0] == 1

@@ -112,9 +112,13 @@ class Daily:
         return Tally(*tables[:, :-1])
 
 
-@kept
 def daily_of(labelled: TwoClass, unlabelled: TwoClass | None, as_read: TwoClass | None = None) -> Daily:
-    return Daily(labelled, unlabelled, as_read or labelled)
+    return _daily(labelled, unlabelled, as_read or labelled)
+
+
+@kept
+def _daily(labelled: TwoClass, unlabelled: TwoClass | None, as_read: TwoClass) -> Daily:
+    return Daily(labelled, unlabelled, as_read)
 
 
 def _day_numbers(part: TwoClass) -> list[Array]:

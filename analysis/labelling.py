@@ -44,7 +44,7 @@ class _Pool:
         is_labelled = np.repeat([True, False], list(map(len, self.rows)))
         cases = self._joined([each.counts for each in self.both])
         weights = case_weights(self._joined([each.weights for each in self.both]), cases)
-        clusters = self._joined([each.clusters and each.clusters.codes for each in self.both])
+        clusters = self._joined([each.clusters.codes if each.clusters else None for each in self.both])
         batches = np.zeros(len(is_labelled), dtype=np.intp)
         if (times := self._joined([each.times for each in self.both])) is not None:
             days = floats(times.view(np.int64))

@@ -140,12 +140,12 @@ def weighting(rows: Scored, strata: Strata) -> Weighting:
     cells = rows.batches.astype(np.intp) * strata.count + strata.of_rows
     totals = _totals(cells, batches * strata.count, rows.is_labelled, rows.weights)
     labelled, whole = (each.reshape(batches, strata.count) for each in totals)
-    is_due = labelled.any(axis=1)
+    is_due = labelled.sum(axis=1) > 0
     standing_in = ratio(whole[is_due].sum(axis=0), np.where(labelled > 0, whole, 0).sum(axis=0))
     factors = np.nan_to_num(ratio(whole, labelled) * standing_in)
     blanks_each = np.nan_to_num(ratio((whole - labelled).sum(axis=0), labelled.sum(axis=0)))
     known, is_waiting = rows.is_labelled, ~is_due[rows.batches[~rows.is_labelled]]
-    is_unseen = ~is_waiting & ~labelled.any(axis=0)[strata.of_rows[~known]]
+    is_unseen = ~is_waiting & (labelled.sum(axis=0) == 0)[strata.of_rows[~known]]
     return Weighting(factors.ravel()[cells[known]], blanks_each[strata.of_rows[known]], is_unseen, is_waiting)
 
 
@@ -174,7 +174,7 @@ def matters(rows: Scored, strata: Strata, truth: Array) -> bool:
     return bool(((abs(after - before) > least) & ((after < low) | (after > high))).any())
 
 
-def _rates(table: Floats) -> tuple[Floats, Floats]:
+def _rates(table: Array) -> tuple[Floats, Floats]:
     """Each class's share, then the share of it that lies under each step; and the trials of each."""
     by_class = table.sum(axis=1)
     hits = np.append(by_class, table.cumsum(axis=1)[:, :-1])

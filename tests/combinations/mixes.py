@@ -46,6 +46,10 @@ class Mix:
             return chance + 0.00137  # off the round values that an isotonic fit gives
         return round(20 * chance - 10, 6) if self.has("raw scores") else chance
 
+    def is_audited(self, row):
+        score = row[self.score_columns[self.models[0]]["fraud"]] if self.has("audit") else ""
+        return score != "" and score < (0 if self.has("raw scores") else 0.5)
+
     def with_only(self, model):
         """The same data, with only this of its models."""
         options = self.options | {"score": list(self.score_columns[model].values())}
@@ -292,6 +296,16 @@ def _(mix, rng):
 def _(mix, rng):
     for row in rng.sample(mix.rows, 8):
         row |= {"actual": "", "age": ""} if mix.has("filter") else {"actual": ""}
+
+
+@axis("audit", 0.25, without=[*MANY, "several models", "rows with no truth"])
+def _(mix, rng):
+    """One in three of the lower scores has a truth."""
+    if mix.has("recalibration", "counts") and not mix.options.get("split"):  # which would part a row from its copies
+        AXES["split"].apply(mix, rng)
+    lower = [row for row in mix.rows if mix.is_audited(row)]
+    mix.rows += [row | {"actual": "", "id": row["id"] + copy * 10_000} for copy in (1, 2) for row in lower]
+    mix.options["labelled_by"] = "score"
 
 
 # The policy, and what it is judged by

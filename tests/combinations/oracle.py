@@ -82,7 +82,8 @@ def rows_in(mix, part, *, filtered=True):
 
 
 def weight_of(mix, row):
-    return math.prod(row[column] for role in ("weight", "count") if (column := mix.options.get(role)))
+    own = math.prod(row[column] for role in ("weight", "count") if (column := mix.options.get(role)))
+    return 3 * own if mix.is_audited(row) else own
 
 
 def group_of(mix, row):

@@ -1,10 +1,14 @@
 """Weights, shares and counts for files in which only some rows have a truth."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 
-from cutline.metrics import sweep
+from cutline.metrics import Counts, sweep
+from cutline.metrics.arrays import floats
 from cutline.metrics.intervals import wilson
+from cutline.metrics.shift import KEYS, Sample, shifts
 from cutline.metrics.truths.needed import Known, trials_for, truths_needed
 from cutline.metrics.truths.prevalence import by_calls, by_classes
 from cutline.metrics.truths.strata import Scored, matters, steps, strata_of, weighting
@@ -83,6 +87,26 @@ def test_the_question_the_estimates_and_their_intervals(name):
 
 def test_whole_clusters_picked_at_random_raise_no_question():
     assert outcomes("A fifth, at random", 40, rows=4000, clusters=100, whole_clusters=True)["Asked"] <= 0.05
+
+
+def test_a_change_that_every_filling_of_the_blanks_shows_is_stated():
+    random, held = np.random.default_rng(0), 0
+
+    def drawn():
+        cells = random.poisson([900, 60, 30, 100] * random.lognormal(0, 0.5, 4))
+        passed, flagged = random.poisson(random.choice([3, 30]) * np.array([1, 0.15]) * random.lognormal(0, 0.5, 2))
+        fills = [(passed * (1 - a), flagged * (1 - b), passed * a, flagged * b) for a in (0, 1) for b in (0, 1)]
+        filled = [Sample(Counts(*floats(cells + fill))) for fill in fills]
+        return Sample(Counts(*floats(cells)), passed + flagged, flagged), filled
+
+    for _ in range(20):
+        (then, before), (now, after) = drawn(), drawn()
+        every = [shifts(*pair) for pair in product(before, after)]
+        for key in KEYS:
+            if all(each[key].p_value < 0.01 for each in every) and len({e[key].now > e[key].then for e in every}) == 1:
+                held += 1
+                assert shifts(then, now)[key].is_real
+    assert held > 20
 
 
 @pytest.mark.parametrize(("share", "margin"), [(0.5, 0.05), (0.9, 0.01), (1.0, 0.1)])

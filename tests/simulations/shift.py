@@ -72,7 +72,7 @@ if __name__ == "__main__":
     print_shares("Files called changed (%)", found)
     months = {name: replace(stream, days=28) for name, stream in STREAMS.items()}
     real = {
-        name: {"No change": alarms(stream, 400), "Recall falls from 84% to 50%": alarms(replace(stream, drop=1), 100)}
+        name: {"No change": alarms(stream, 300), "Recall falls from 84% to 50%": alarms(replace(stream, drop=1), 50)}
         for name, stream in months.items()
     }
     print_shares("2,800 rows over 28 days (%)", real)

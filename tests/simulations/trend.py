@@ -43,9 +43,9 @@ if __name__ == "__main__":
     for name, stream in STREAMS.items():
         weeks, days = replace(stream, days=84, cases=100), replace(stream, days=28, cases=300)
         table[name] = {
-            "12 weeks, steady": alarms(weeks, 400),
-            "12 weeks, a fall": alarms(replace(weeks, drop=1), 100),
-            "28 days, steady": alarms(days, 400, 1),
-            "28 days, a fall": alarms(replace(days, drop=1), 100, 1),
+            "12 weeks, steady": alarms(weeks, 300),
+            "12 weeks, a fall": alarms(replace(weeks, drop=1), 50),
+            "28 days, steady": alarms(days, 300, 1),
+            "28 days, a fall": alarms(replace(days, drop=1), 50, 1),
         }
     print_shares("Files called changed (%)", table)

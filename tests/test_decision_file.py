@@ -103,13 +103,12 @@ def test_a_truth_that_the_decision_never_saw_is_asked_about(path, tmp_path, caps
 
     cutline.evaluate(with_truths("lost"), no_truth="lost").to_decision(path)
     assert cutline.evaluate(with_truths("lost", "lost"), decision=path).to_dict()["rows"] == 238
-    cutline.evaluate(with_truths()).to_decision(path)
-    later = with_truths("disputed")
+    later = with_truths("lost", "disputed")
     later.to_csv(file := tmp_path / "later.csv", index=False)
     command = ["report", str(file), "--decision", str(path), "--format", "json"]
     assert run(command) == 2
     assert '"disputed", which the decision never saw' in (refusal := capsys.readouterr().err)
     assert "--no-truth" in refusal
-    for answer, rows in (("disputed", 239), ("", 240)):
+    for answer, rows in (("disputed", 238), ("", 239)):
         assert run([*command, "--no-truth", answer]) == 0
         assert json.loads(capsys.readouterr().out)["rows"] == rows

@@ -41,3 +41,12 @@ def test_a_released_address_keeps_its_pins():
     tab.edit({"threshold": 0.5})
     (_, false_alarms), (missed, caught) = tab.report()["matrix"]
     assert_has(pinned, {"Caught": caught, "Missed": missed, "False alarms": false_alarms})
+
+
+def test_a_decision_of_version_2_opens_whole():
+    """This one is never written again either. It has a band for each group, and parts chosen by hand."""
+    path = RELEASED.with_name("version_2") / "groups_with_bands.json"
+    report = cutline.evaluate(ORDERS, decision=path).to_dict()
+    wanted = {"matrix": [[60, 22], [11, 39]], "review": {"negatives": 11, "positives": 7}, "scores": {"cost": 433.312}}
+    assert_has(report, wanted)
+    assert_has(report["check"]["then"], json.loads(path.read_bytes())["results"])

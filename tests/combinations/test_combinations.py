@@ -40,7 +40,11 @@ def check(*needs, overview=False):
 
 
 def cut_in(result):
-    return Cut(result["threshold"], (result.get("review") or {}).get("from"))
+    return without_empty_band(result["threshold"], (result.get("review") or {}).get("from"))
+
+
+def without_empty_band(threshold, review_from):
+    return Cut(threshold, None if review_from == threshold else review_from)
 
 
 def cells_of(wanted):
@@ -82,7 +86,7 @@ class Run:
         if not self.mix.has("goal"):
             return Policy(Cut(self.options["threshold"], self.options.get("review_from")))
         best = self.report["decision"]
-        common = Cut(best["best_threshold"], self.options.get("review_from", best["best_review_from"]))
+        common = without_empty_band(best["best_threshold"], self.options.get("review_from", best["best_review_from"]))
         groups = self.report["groups"] if self.mix.has("per group") else {}
         if "review_from" in self.options:
             return Policy(common, {name: Cut(own["threshold"], common.review_from) for name, own in groups.items()})

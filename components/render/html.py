@@ -8,6 +8,8 @@ from ..markup import render
 from .blocks import Block, Chapter, Figure, Note, Table
 from .cells import cell_text
 
+_SCROLLING = Markup('<div class="cl-scroll" tabindex="0" role="region" aria-label="{}">{}</div>')
+
 
 def table_html(table: Table) -> Markup:
     """A number's interval stands under it, unless it has a column of its own."""
@@ -34,6 +36,6 @@ def _block_html(block: Block) -> Markup:
     if isinstance(block, Figure):
         return Markup()
     if isinstance(block, Table):
-        return Markup() if block.is_detail else table_html(block)
+        return Markup() if block.is_detail else _SCROLLING.format(block.title, table_html(block))
     paragraph = Markup('<p class="cl-muted">{}</p>' if isinstance(block, Note) else "<p>{}</p>")
     return Markup().join(map(paragraph.format, block.sentences))

@@ -8,7 +8,7 @@ from cutline.metrics.counts import CELLS, Counts
 from cutline.metrics.goal_forms import CAUGHT
 from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS
 
-from ..formatting import count_text, is_amount, shown_counts
+from ..formatting import count_text, exact_text, is_amount, shown_counts
 from .blocks import Column, Kind, Summary, Table
 
 _WIDEST_MATRIX = 20
@@ -120,6 +120,9 @@ def _with_reviews(table: Table, rows: list[Summary]) -> Table:
     for column in table.columns:
         if column.key == "review_recall":
             column = replace(column, values=[row.get("review_recall", row["recall"]) for row in rows])
+        elif column.key == "review_from":  # the JSON has the threshold itself where there is no band
+            starts = zip(column.values, (row.get("threshold") for row in rows), strict=True)
+            column = replace(column, texts=["" if at in (None, end) else exact_text(at) for at, end in starts])
         elif column.key.removesuffix("_interval") in CAUGHT:
             column = replace(column, heading=f"{column.heading}, flags alone")
         columns.append(column)

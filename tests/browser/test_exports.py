@@ -46,6 +46,8 @@ def test_names_cannot_close_the_report_s_script(visit, new_page, tmp_path):
 def test_the_record_prints_its_decision_on_the_first_page_and_nothing_past_the_edge(visit, new_page, tmp_path):
     path = f"?example=fraud&goal=cost&cost_fn=90&value_tp=3&prevalence=0.001&volume=900000&reason={'why+' * 120}"
     page = offline(new_page, tmp_path, do.download(do.export(visit(path)), "Record"))
+    page.set_viewport_size({"width": 390, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
     page.set_viewport_size({"width": 703, "height": 1032})  # A4 within its margins
     page.emulate_media(media="print")
     assert page.get_by_text("Approved by").bounding_box()["y"] < 1000

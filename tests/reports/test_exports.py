@@ -99,6 +99,10 @@ def test_pins_are_the_options_and_restated_results_are_a_month_s():
     headings, *rows = cells(options)
     recalls = {row[0]: row[headings.index("Recall")] for row in rows}
     assert recalls == {"In force": "0.667", "Wide": "1.000", "threshold 0.85": "0.333"}
+    assert [[row[headings.index(name)] for row in rows] for name in ("Review from", "Reviewed")] == [
+        ["", "0.4", ""],
+        ["0", "500", "0"],
+    ]
 
 
 def test_of_many_groups_a_slide_keeps_those_that_its_title_names():

@@ -144,7 +144,10 @@ def pins(report: Summary) -> Iterator[Block]:
     options = [report | ({"threshold": None} if report.get("per_group") else {}), *pinned]
     results = [{key: option[key] for key in _OF_AN_OPTION if option.get(key) is not None} for option in options]
     index = names("option", "Option", ["In force", *(pin["name"] or pin["words"] for pin in pinned)])
-    shown = ["threshold", "review_from", "recall", "precision", "fp", "flagged_share"]
+    if any("review" in result for result in results):
+        for result in results:
+            result["reviewed"] = sum(reviewed for _, reviewed, _ in _by_action(result))
+    shown = ["threshold", "review_from", "recall", "precision", "fp", "reviewed", "flagged_share"]
     shown += ["cost"] if report.get("costs") else []
     yield Verdict([], _choice_among(options))
     yield results_table("pins", "Options", index, results, shown)

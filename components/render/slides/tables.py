@@ -46,8 +46,10 @@ def draw_table(placeholder: Any, table: Table) -> None:
     for at, row in enumerate([[printable(column.heading) for column in columns], *texts]):
         for place, (column, text) in enumerate(zip(columns, row, strict=True)):
             align = PP_ALIGN.LEFT if column.kind == "text" else PP_ALIGN.RIGHT
+            indent = 2 * _MARGIN if place and column.kind == "text" else 0  # clear of a number to its left
             size = _SIZE - 2 if at == 0 else _SIZE
-            _write(grid.cell(at, place), [text], [size], Room(widths[place], heights[at]), align)
+            _write(grid.cell(at, place), [text], [size], Room(widths[place] - indent, heights[at]), align)
+            grid.cell(at, place).margin_left = Pt(_MARGIN + indent)
 
 
 def _rows_that_fit(table: Table, most: int) -> list[int]:

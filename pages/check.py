@@ -32,7 +32,7 @@ if "history" in st.query_params:
     with st.container(key="top", horizontal=True, vertical_alignment="center"):
         brand()
         st.page_link(PAGES["work"].script, label="My work", icon=":material/arrow_back:")
-        say(title)
+        say(f"Checks of {title}")
     if checks:
         shown = wanted if (wanted := st.query_params.get("check", "")) in checks else list(checks)[-1]
         found = ThenNow(saved, checks[shown])

@@ -38,7 +38,7 @@ class _Upload:
 def upload(saved: SavedDecision, title: str, visit: Visit | None = None) -> None:
     """A refusal stands beside the field, with the answers that would mend it."""
     loading.uploader(_IN_VIEW if visit else "Newer predictions", _take)
-    with st.container(gap="xsmall"):
+    with st.container(gap="xsmall", key="check_refusal"):
         if not (sources := st.session_state.get("to check")):
             st.session_state.pop("refused", None)
             return
@@ -66,10 +66,17 @@ def _answer(name: str, value: object) -> None:
         _take(refused.sources)
 
 
+def _answer_again() -> None:
+    if refused := st.session_state.pop("refused", None):
+        _take(refused.sources)
+
+
 def _refuse(given: _Upload, error: InputError) -> None:
     words = f"{error.finding} {QUESTION}" if isinstance(error, UnfairSampleError) else in_page_words(error)
     notice(f"{' + '.join(source.short_name for source in given.sources)} was not loaded. {words}")
     if not isinstance(error, AmbiguousError):
+        if given.answers:
+            st.button("Answer again", on_click=_answer_again)
         return
     name, answers = error.field, dict[str, object]()
     if name == "no_truth":

@@ -109,6 +109,8 @@ def advice_words(found: ThenNow) -> str:
     check = found.check
     if found.is_same_data or not check.is_same_filter:
         return ""
+    if _is_clear_miss(check) and found.shortfall:
+        return "Loosen a limit, or improve the model."
     if _is_clear_miss(check):
         return "Choose the threshold again." if check.has_truths else "Raise the threshold, or the limit."
     if check.met is False:

@@ -91,7 +91,7 @@ def ratio_interval(hits: Floats, cases: Floats, reference: int) -> tuple[Floats,
     def widened(own: Floats, other: Floats) -> Floats:
         """How much further than the group's own end, given the two ends' distances as factors."""
         with np.errstate(divide="ignore", invalid="ignore"):
-            return np.nan_to_num(np.exp(np.hypot(np.log(own), np.log(other)) - np.abs(np.log(own))), nan=1.0)
+            return floats(np.nan_to_num(np.exp(np.hypot(np.log(own), np.log(other)) - np.abs(np.log(own))), nan=1.0))
 
     standard = rates[reference]
     lowest = ratio(low, standard) / widened(ratio(low, rates), ratio(high[reference], standard))

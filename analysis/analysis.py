@@ -111,9 +111,8 @@ class Analysis(View):
     def aim(self) -> Aim:
         goal, view = self.goal, self.chosen_on
         assert goal is not None
-        return Aim(
-            goal, self.settings.stakes, self.settings.most_reviews, view.population.multipliers(view.two_class.curve)
-        )
+        settings, multipliers = self.settings, view.population.multipliers(view.two_class.curve)
+        return Aim(goal, settings.stakes, settings.most_reviews, multipliers, settings.vocabulary)
 
     @cached_property
     def best(self) -> Best:

@@ -6,6 +6,7 @@ from cutline.metrics import InputError, Stakes
 from cutline.metrics.goals import Goal, OutOfReachError, best_threshold
 from cutline.metrics.restating import Multipliers, multiplied
 from cutline.metrics.review import best_thresholds
+from cutline.metrics.vocabulary import Vocabulary, using
 from cutline.predictions.model import Categories
 
 from .memo import kept
@@ -20,6 +21,7 @@ class Aim:
     stakes: Stakes
     most_reviews: float | None  # given, even as inf, where the goal chooses both thresholds
     multipliers: Multipliers
+    vocabulary: Vocabulary  # in which a shortfall is told
 
 
 @dataclass(frozen=True)
@@ -34,10 +36,11 @@ class Best:
 def best_for(cases: TwoClass, aim: Aim) -> Best:
     curve = multiplied(cases.curve, aim.multipliers)
     try:
-        if aim.most_reviews is None:
-            return Best(best_threshold(curve, aim.goal, aim.stakes))
-        review_from, threshold = best_thresholds(curve, aim.goal, aim.stakes, aim.most_reviews)
-        return Best(threshold, review_from=review_from)
+        with using(aim.vocabulary):
+            if aim.most_reviews is None:
+                return Best(best_threshold(curve, aim.goal, aim.stakes))
+            review_from, threshold = best_thresholds(curve, aim.goal, aim.stakes, aim.most_reviews)
+            return Best(threshold, review_from=review_from)
     except OutOfReachError as error:
         return Best(error.nearest, str(error), conflict=error.conflict)
     except InputError as error:

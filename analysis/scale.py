@@ -49,6 +49,16 @@ class Score:
         label = _LABELS[self.form].format(self.source.label)
         return f"recalibrated {label}" if self.calibrator else label
 
+    @property
+    def sign(self) -> int:
+        """People read "−score ≥ -550" as "score ≤ 550", so thresholds are shown times this."""
+        return -1 if self.form == "negated" and not self.calibrator else 1
+
+    @property
+    def test(self) -> tuple[str, str]:
+        """What stands before a threshold that is shown."""
+        return (self.source.label, "≤") if self.sign < 0 else (self.label, "≥")
+
     def calibrated(self, calibrator: Calibrator) -> "Score":
         return replace(self, values=calibrator.apply(self.values), calibrator=calibrator)
 

@@ -14,6 +14,7 @@ from cutline.metrics.groups import GROUP_METRICS
 from cutline.metrics.registry import ALL_METRICS
 from cutline.metrics.requirements import parse_requirement
 from cutline.metrics.sweeps import restating_scales
+from cutline.metrics.vocabulary import Vocabulary
 from cutline.predictions.model import Predictions
 
 from .decision_file import parse_decision
@@ -61,6 +62,7 @@ class Settings:
     shelf: tuple[Shelved, ...] = ()
     other_scales: tuple[tuple[str, tuple[Shelved, ...]], ...] = ()  # the shelf of each recalibration not in view
     called: tuple[tuple[str, str], ...] = ()  # a class as the file has it, and as people are to read it
+    vocabulary: Vocabulary = ""
     cells: Literal["count", "row", "column", "total"] = "count"
     positives_first: bool = False
     presented: tuple[str, ...] = ("precision", "recall", "f1")

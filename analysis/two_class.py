@@ -159,7 +159,11 @@ class TwoClass:
 
     @cached_property
     def axis(self) -> Axis:
-        return axis_for(self.curve)
+        return replace(axis_for(self.curve), sign=self.sign)
+
+    @property
+    def sign(self) -> int:
+        return self.score.sign if self.score else 1
 
     @cached_property
     def start(self) -> float:

@@ -89,6 +89,10 @@ class View:
     def default_names(self) -> tuple[str, str]:
         return spoken_names(self.on_every_row.names, self.predictions.choices.truth or "")
 
+    @property
+    def sign(self) -> int:
+        return 1 if self.positive is None else self.on_every_row.sign
+
     def shelved(self, model: Model) -> Shelved:
         """What was last set for this model and the class in view."""
         view = (self.positive_name, model.name)

@@ -66,8 +66,8 @@ def evaluate(
         Restate the results at this share of positives, and this many cases a month.
     match, rank_by, in_use, least_confidence, crossed, reference, group_metric, period, segments
         For several models, many classes, groups, the trend, and the search for weak spots.
-    dialect
-        That of the SQL rule.
+    dialect, vocabulary
+        That of the SQL rule; "clinical" says sensitivity, PPV and NPV wherever people read.
     decision, require
         A decision file to apply unchanged; limits such as "recall>=0.9", for `Result.passed`.
 

@@ -71,6 +71,7 @@ class Keywords(TypedDict, total=False):
     period: Literal["day", "week", "month", "quarter"] | None
     segments: bool | None
     dialect: Literal["postgres", "duckdb", "spark", "bigquery", "snowflake"] | None
+    vocabulary: Literal["clinical"] | None
     decision: str | PathLike[str] | None
     require: str | Sequence[str] | None
 

@@ -93,6 +93,7 @@ _PRICE = "a sum, a share of the amount (100%), or both (15+100%)"
 @click.option(
     "--dialect", type=click.Choice(DIALECTS), help="Of the SQL rule.  [default: postgres, which DuckDB runs too]"
 )
+@click.option("--vocabulary", type=click.Choice(["clinical"]), help="Say sensitivity, PPV and NPV. Keys stay the same.")
 @click.option("--decision", type=FILE, help="Apply a decision that --format decision wrote, unchanged.")
 @click.option("--require", metavar="LIMIT", multiple=True, help="Exit with status 1 unless, say, recall>=0.9.")
 @click.option("--format", "form", type=click.Choice(list(_FORMATS)), default="text", show_default=True)

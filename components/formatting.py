@@ -130,6 +130,11 @@ def exact_text(number: float) -> str:
     return repr(float(number)).removesuffix(".0")
 
 
+def threshold_text(threshold: float, sign: int) -> str:
+    """On the score as the file has it, which is the negative of the slider's where `sign` is -1."""
+    return exact_text(sign * threshold + 0.0)
+
+
 def tick_text(number: float) -> str:
     """In full where that is short enough to take in: 0.00001 and 250,000, but 4×10⁻⁹."""
     if not number or 1e-6 <= abs(number) < 1e10:

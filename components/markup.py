@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from cutline.metrics.goal_forms import CAUGHT
 from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS, formula_of
+from cutline.metrics.vocabulary import worded
 
 from . import formatting
 
@@ -23,7 +24,7 @@ _LIGHT_DARK = re.compile(r"light-dark\((#\w+), (#\w+)\)")
 
 @cache
 def _environment() -> "Environment":
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined  # a JSON or text report needs none
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context  # a text report needs none
 
     templates = Environment(
         loader=FileSystemLoader([_FOLDER / "templates", *sorted(_FOLDER.parent.glob("topics/*/"))]),
@@ -42,6 +43,8 @@ def _environment() -> "Environment":
         "as_key": formatting.text_by_key,
         "interval": formatting.interval_text,
         "exact": formatting.exact_text,
+        "threshold": formatting.threshold_text,
+        "worded": pass_context(lambda _, text: worded(text)),  # or Jinja would word a constant once, as it compiles
         "p": formatting.p_text,
         "counted": formatting.counted,
     }

@@ -28,6 +28,7 @@ class Axis:
     values: Floats
     positions: Floats
     is_stretched: bool
+    sign: int = 1  # -1 on a negated score, whose thresholds are labelled as the file has them
 
     def position(self, thresholds: ArrayLike) -> Floats:
         return floats(np.interp(floats(thresholds), self.values, self.positions))

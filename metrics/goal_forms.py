@@ -12,6 +12,7 @@ from .errors import InputError
 from .prices import NUMBER, from_digits, in_digits
 from .registry import ALL_METRICS, CURVE_METRICS, METRICS
 from .search import NOISE
+from .vocabulary import in_sentence
 
 
 class LimitForm(NamedTuple):
@@ -173,7 +174,7 @@ def as_read(key: str, counts: Counts, stakes: Stakes = EVEN_STAKES) -> Floats:
 
 def quantity_name(key: str) -> str:
     """A limit's quantity, as it is called within a sentence."""
-    return _COUNT_NAMES.get(key) or ALL_METRICS[key].name.lower()
+    return _COUNT_NAMES.get(key) or in_sentence(ALL_METRICS[key].name)
 
 
 def goal_values(goal: Goal, counts: Counts, stakes: Stakes = EVEN_STAKES) -> Floats:

@@ -12,7 +12,7 @@ from .counts import EVEN_STAKES, Counts, Stakes, priced
 from .decimals import recommended
 from .distributions import binomial_quantile
 from .errors import InputError
-from .goal_forms import LIMITS, OPTIMISED, RECALLS, Goal, goal_values, parse_goal
+from .goal_forms import LIMITS, OPTIMISED, RECALLS, Goal, goal_values, parse_goal, quantity_name
 from .inference.effective import effective
 from .limits import OutOfReachError, best_within, can_hold, fewest_false_alarms, keeps, out_of_reach
 from .prices import in_digits
@@ -155,7 +155,7 @@ def _too_few_positives(seen: Sweep, positives: int, goal: Goal) -> OutOfReachErr
     assert goal.bound is not None
     assert goal.confidence is not None
     nearest = recommended(seen, seen.positives.scores[0])
-    asked = f"A recall of {goal.bound_words} with {goal.confidence * 100:g}% confidence"
+    asked = f"A {quantity_name(goal.key)} of {goal.bound_words} with {goal.confidence * 100:g}% confidence"
     if goal.bound == 1:
         cause = f"{asked} cannot be shown by any number of positives"
     else:
@@ -164,5 +164,7 @@ def _too_few_positives(seen: Sweep, positives: int, goal: Goal) -> OutOfReachErr
         cause = f"{asked} needs at least {fewest:,} positives, and {has} {positives:,}"
     most = math.floor((1 - goal.confidence) ** (1 / positives) * 1e4) / 1e4
     return OutOfReachError(
-        f"{cause}. The nearest is a recall of {in_digits(most, 2)}%, at threshold {nearest}.", nearest, (str(goal),)
+        f"{cause}. The nearest is a {quantity_name(goal.key)} of {in_digits(most, 2)}%, at threshold {nearest}.",
+        nearest,
+        (str(goal),),
     )

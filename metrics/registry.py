@@ -9,15 +9,16 @@ import numpy as np
 
 from .arrays import Floats, floats, ratio
 from .counts import CELLS, EVEN_STAKES, Cell, Counts, Stakes, priced
+from .vocabulary import Worded
 
 
 @dataclass(frozen=True, kw_only=True)
 class Described:
     key: str
-    name: str
+    name: Worded = Worded()  # noqa: RUF009
     aliases: tuple[str, ...] = ()
-    meaning: str
-    use: str  # when this is the metric to care about
+    meaning: Worded = Worded()  # noqa: RUF009
+    use: Worded = Worded()  # noqa: RUF009 (when this is the metric to care about)
     undefined: str  # why it can have no value
     higher_is_better: bool | None = True  # None: it describes, and judges nothing
     bounds: tuple[float, float] = (0, 1)

@@ -8,7 +8,7 @@ from cutline.analysis.analysis import Analysis
 from cutline.analysis.grouping import CROSS
 from cutline.analysis.policy import Policy
 
-from ..formatting import exact_text
+from ..formatting import threshold_text
 
 _LINE = 80  # characters that fit across a picture
 
@@ -22,7 +22,7 @@ class Caption(TypedDict):
 
 def caption(analysis: Analysis) -> Caption:
     """A long title is cut short; the model and the rows never are."""
-    facts = [f"model {analysis.model.name}"] if analysis.model.name else []
+    facts = [f"model {analysis.name_of(analysis.model.name)}"] if analysis.model.name else []
     if analysis.positive is not None:
         facts.append(f"positive class “{analysis.names[1]}”")
     facts.append(analysis.rows_label)
@@ -37,13 +37,13 @@ def _escaped(lines: list[str]) -> list[str]:
 
 
 def handles(analysis: Analysis) -> list[str]:
-    return [escape(policy_text(analysis.policy), quote=False)] if analysis.has_threshold else []
+    return [escape(policy_text(analysis.policy, analysis.sign), quote=False)] if analysis.has_threshold else []
 
 
-def policy_text(policy: Policy) -> str:
+def policy_text(policy: Policy, sign: int) -> str:
     """As in "threshold 0.7, review from 0.2"."""
     if policy.group_cuts:
         return f"a threshold for each {CROSS.join(policy.group_columns)}{', with reviews' if policy.has_band else ''}"
     threshold, review_from = policy.cut
-    band = "" if review_from is None else f", review from {exact_text(review_from)}"
-    return f"threshold {exact_text(threshold)}{band}"
+    band = "" if review_from is None else f", review from {threshold_text(review_from, sign)}"
+    return f"threshold {threshold_text(threshold, sign)}{band}"

@@ -62,7 +62,7 @@ def unit_axis(title: str) -> dict[str, Any]:
 def threshold_axis(axis: Axis, title: str = "Threshold") -> dict[str, Any]:
     """Laid out like the slider."""
     ticks = axis.ticks(5)
-    labels = [tick_text(tick) for tick in ticks]
+    labels = [tick_text(axis.sign * tick + 0.0) for tick in ticks]
     return figure_axis(title, range=(-0.01, 1.01), tickvals=coordinates(axis.position(ticks)), ticktext=labels)
 
 
@@ -90,13 +90,13 @@ def guide(name: str, x: ArrayLike, y: ArrayLike, dash: str = "dot") -> Trace:
     }
 
 
-def star(x: float, y: float, best: Policy) -> Trace:
+def star(x: float, y: float, best: Policy, sign: int) -> Trace:
     return {
         "mode": "markers",
         "name": "Best for the goal",
         "x": [x],
         "y": [y],
-        "text": [plain(policy_text(best))],
+        "text": [plain(policy_text(best, sign))],
         "meta": {} if best.group_cuts else {"cut": [at for at in best.cut if at is not None]},
         "marker": {"symbol": "star", "size": 17, "color": "--cl-best"},
         "hovertemplate": "Best for the goal: %{text}<extra></extra>",

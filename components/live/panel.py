@@ -18,6 +18,7 @@ from cutline.metrics import Sweep
 from cutline.metrics.arrays import Array, Floats, floats
 from cutline.metrics.axis import Axis, slider_stops
 from cutline.metrics.goal_forms import CAUGHT
+from cutline.metrics.vocabulary import using
 
 from ..formatting import coordinates
 from .captions import caption
@@ -26,7 +27,7 @@ Columns = dict[str, Array]
 Figure = dict[str, Any]
 MOST_STOPS = 1300
 MOST_BYTES = 850_000
-_SHOWN_SETTINGS = ("cells", "positives_first", "pins", "model_names", "presented", "staged")
+_SHOWN_SETTINGS = ("cells", "positives_first", "pins", "model_names", "presented", "staged", "vocabulary")
 _CAUGHT = frozenset(CAUGHT)
 _OWN = "each group’s own"
 _FEWEST_STOPS = 60
@@ -121,6 +122,8 @@ class Panel:
             if analysis.policy.group_cuts:
                 found["groups"] = {"pin": analysis.as_pin, "columns": self.resting_columns(analysis)}
         columns = self._columns(floats(stops), at_rest=True)
+        with using(settings.vocabulary):
+            slots = _merged(section.slots(analysis) for section in self.sections)
         return {
             "columns": columns,
             "band": self._band(columns),
@@ -128,7 +131,7 @@ class Panel:
             "paired": {},
             **found,
             "caption": caption(analysis),
-            "slots": {name: str(html) for name, html in _merged(s.slots(analysis) for s in self.sections).items()},
+            "slots": {name: str(html) for name, html in slots.items()},
             "settings": {name: getattr(settings, name) for name in _SHOWN_SETTINGS},
         }
 
@@ -174,8 +177,9 @@ def panel_for(build: Callable[[Analysis], Panel], analysis: Analysis) -> Panel:
     """Built once for the rows in view and the steady settings."""
 
     def built() -> Panel:
-        panel = build(analysis.steady)
-        _ = panel.id
+        with using(analysis.settings.vocabulary):
+            panel = build(analysis.steady)
+            _ = panel.id
         return panel
 
     if analysis.positive is None and analysis.predictions.labels:

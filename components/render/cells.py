@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from ..formatting import UNDEFINED, amount_text, exact_text, percent_text, score_text
+from ..formatting import UNDEFINED, amount_text, cases_text, exact_text, percent_text, score_text
 from .blocks import Column, Kind
 
 _WRITERS: dict[Kind, Callable[[float], str]] = {
-    "cases": amount_text,
+    "cases": cases_text,
     "money": amount_text,
     "share": percent_text,
     "score": score_text,

@@ -7,6 +7,7 @@ from typing import Any
 from cutline.metrics.counts import CELLS, Counts
 from cutline.metrics.goal_forms import CAUGHT
 from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS
+from cutline.metrics.vocabulary import in_sentence
 
 from ..formatting import count_text, exact_text, is_amount, shown_counts
 from .blocks import Column, Kind, Summary, Table
@@ -39,11 +40,6 @@ def metric_name(key: str) -> str:
     if average in _AVERAGES and rest:
         return f"{average.capitalize()} {in_sentence(metric_name(rest))}"
     return key.replace("_", " ").capitalize()
-
-
-def in_sentence(name: str) -> str:
-    """In lower case, but for a name such as ROC AUC or F1."""
-    return name.lower() if name[1:].islower() else name
 
 
 def metric_kind(key: str) -> Kind:

@@ -15,6 +15,7 @@ from cutline.topics.weak_spots import report as segments
 from ..live.panel import Panel, Section, encode
 from ..live.script import bundle, plotly_path
 from ..markup import render, stylesheet
+from ..wording import in_its_words
 from .provenance import data_words, title_of
 from .record import record, record_opening
 from .summary import left_out, rows_in_view, size
@@ -23,6 +24,7 @@ _MOST_PANEL_BYTES = 2_000_000
 _AS_SAVED = Markup('<div class="cl-card"><p class="cl-muted">This stays as it was saved.</p>{}</div>')
 
 
+@in_its_words
 def html_report(analysis: Analysis, note: str = "") -> bytes:
     predictions = analysis.predictions
     panels = [] if analysis.positive is None else [_at_the_threshold(analysis)]
@@ -47,6 +49,7 @@ def html_report(analysis: Analysis, note: str = "") -> bytes:
     )
 
 
+@in_its_words
 def record_page(analysis: Analysis) -> bytes:
     return _page(analysis, panels=[], body=record(analysis))
 

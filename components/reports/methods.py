@@ -8,10 +8,11 @@ from cutline.metrics.counts import CELLS, Stakes
 from cutline.metrics.inference.sample import BUCKETS
 from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS, formula_of
 from cutline.metrics.resampling import CELL_DRAWS
+from cutline.metrics.vocabulary import in_sentence, worded
 
 from ..formatting import exact_text
 from ..render.blocks import Summary
-from ..render.tables import in_sentence, metric_name
+from ..render.tables import metric_name
 
 _AVERAGES = {
     "macro": "The mean of each {each}’s {metric}",
@@ -37,7 +38,7 @@ def definition(key: str, report: Summary, stakes: Stakes) -> str:
     if average == "top":
         return f"Cases whose class is among the {rest.partition('_')[0]} highest scores"
     if report["positive"] is None:
-        return _AMONG_MANY.get(key, "")
+        return worded(_AMONG_MANY.get(key, ""))
     if key == "review_recall":
         return "Positives that are flagged or go to review"
     if key in CURVE_METRICS:
@@ -61,7 +62,7 @@ def _calls(analysis: Analysis, report: Summary) -> Iterator[str]:
     if report["threshold"] is None:
         yield "The predictions are labels, taken as the file gives them."
     else:
-        yield "A case is flagged when its score is at least the threshold."
+        yield f"A case is flagged when its score is at {'most' if report.get('negated') else 'least'} the threshold."
         yield _choice(analysis, report)
     yield "TP, FP, FN and TN are the flagged positives and negatives, and the positives and negatives not flagged."
 
@@ -90,7 +91,7 @@ def _intervals(analysis: Analysis, report: Summary) -> Iterator[str]:
     else:
         rates = "Recall, specificity and their complements" if analysis.settings.prevalence else "Proportions"
         yield (
-            f"{rates} have Wilson’s interval, and the other metrics of the matrix a Bayesian bootstrap of "
+            f"{worded(rates)} have Wilson’s interval, and the other metrics of the matrix a Bayesian bootstrap of "
             f"{CELL_DRAWS:,} seeded draws."
         )
     if not (clusters or is_weighted):

@@ -4,6 +4,7 @@ import json
 from contextlib import suppress
 
 from cutline.analysis.analysis import Analysis
+from cutline.metrics.vocabulary import worded
 from cutline.topics.classes.heatmap import BASES, MOST_CLASSES, heatmap
 from cutline.topics.pages import views_for
 from cutline.topics.threshold.curves import curve_figures, curve_lines
@@ -18,11 +19,13 @@ from ..live.panel import Figure, Panel, Section, encode, panel_for
 from ..live.stills import in_light_colours, stills
 from ..markup import render
 from ..render import blocks
+from ..wording import in_its_words
 
 _CURVES = {"roc": "ROC curve", "precision_recall": "Precision-recall curve"}
 PICTURES = {"matrix": "Confusion matrix"} | _CURVES
 
 
+@in_its_words
 def pictures(analysis: Analysis) -> dict[str, Figure]:
     """The matrix and the two curves, each with the "heading" that the browser draws over it."""
     drawn = _matrix(analysis)
@@ -49,6 +52,7 @@ def _captioned(figure: Figure, analysis: Analysis) -> Figure:
     return figure | {"heading": heading | {"source": about["source"], "caption": lines}}
 
 
+@in_its_words
 def plotly_figures(analysis: Analysis) -> dict[str, Figure]:
     """Every page's charts by name, each ready for `plotly.graph_objects.Figure`."""
     found = pictures(analysis)
@@ -73,7 +77,7 @@ def _titled(figure: Figure) -> Figure:
 
 
 def _curves(analysis: Analysis) -> Panel:
-    html = render("charts", titles=_CURVES)
+    html = render("charts", titles={key: worded(title) for key, title in _CURVES.items()})
     section = Section(html, lambda at: curve_lines(analysis.outcomes_at(at).counts), curve_figures(analysis))
     return Panel([section], threshold_track(analysis))
 

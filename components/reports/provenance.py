@@ -25,7 +25,7 @@ def data_words(analysis: Analysis) -> list[str]:
         where = "" if positive is None else f", where “{analysis.names[1]}” is positive"
         found.append(f"The outcome is the column “{truth}”{where}.")
     if positive is not None and (score := analysis.two_class.score):
-        found.append(f"The score is {score.label}.")
+        found.append(f"The score is {score.test[0]}{', and low means positive' * (score.sign < 0)}.")
     return found
 
 

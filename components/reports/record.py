@@ -9,11 +9,13 @@ from cutline.analysis.analysis import Analysis
 from ..markup import render
 from ..render.blocks import Chapter, Column, Note, Summary, Table, Verdict
 from ..render.html import chapters_html
+from ..wording import in_its_words
 from .chapters import chapters_of, report_of
 from .methods import definition, methods
 from .provenance import assumed, count_words, data_words, fingerprint_words, title_of
 
 
+@in_its_words
 def record(analysis: Analysis) -> Markup:
     """What is signed comes first, and the evidence after it."""
     report = report_of(analysis)

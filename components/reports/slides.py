@@ -6,6 +6,7 @@ from functools import partial
 from cutline.analysis.analysis import Analysis
 
 from ..render.blocks import Note, Summary
+from ..wording import in_its_words
 from .chapters import chapters_of, report_of
 from .pictures import figure_of
 from .provenance import assumed, count_words, data_words, title_of
@@ -14,6 +15,7 @@ from .summary import size
 _FIRST = ("decision", "outcomes", "all_classes", "labels", "pins", "curves")
 
 
+@in_its_words
 def slides(analysis: Analysis) -> bytes:
     from ..render.slides.deck import Deck, notes_of
 

@@ -12,18 +12,20 @@ from ..live.captions import policy_text
 from ..render.blocks import Column, Table
 from ..render.html import table_html
 from ..render.tables import matrix_table, metric_name
+from ..wording import in_its_words
 from .summary import headline
 
 _AMONG_MANY = ("accuracy", "balanced_accuracy", "exact_match", "macro_f1", "micro_f1", "mcc")
 
 
+@in_its_words
 def static_summary(analysis: Analysis) -> str:
     """Bare tables, which the notebook styles as it does a data frame."""
     head, facts, tables = headline(analysis), [analysis.rows_label], []
     scores = {key: head["scores"][key] for key in _AMONG_MANY if key in head["scores"]}
     if analysis.positive is not None:
         facts += ["restated"] if analysis.settings.is_restated else []
-        facts += [policy_text(analysis.policy)] if analysis.has_threshold else []
+        facts += [policy_text(analysis.policy, analysis.sign)] if analysis.has_threshold else []
         tables.append(matrix_table("matrix", "Confusion matrix", CORNER, analysis.names, head["matrix"]))
         areas = {key: head["scores"][key] for key in ("roc_auc", "average_precision")}
         scores = {key: analysis.outcomes.number(key) for key in MAIN_METRICS}

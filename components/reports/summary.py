@@ -26,15 +26,17 @@ from cutline.topics.reporting import TOPICS
 from cutline.topics.threshold.notices import backwards_warning, leakage, restatement, score_direction
 from cutline.topics.threshold.pins import pin_results
 
-from ..formatting import counted, exact_text
+from ..formatting import counted, threshold_text
 from ..live.panel import encode
 from ..render.blocks import Summary
+from ..wording import in_its_words
 
 
 def json_report(analysis: Analysis) -> bytes:
     return msgspec.json.format(encode(summary(analysis))) + b"\n"
 
 
+@in_its_words
 def summary(analysis: Analysis) -> Summary:
     predictions = analysis.predictions
     report: Summary = {
@@ -123,7 +125,8 @@ def notes(analysis: Analysis) -> list[str]:
         found += backwards_rivals(analysis).values() if len(predictions.models) > 1 else ()
         if analysis.has_threshold and analysis.settings.threshold is None and not analysis.curve.is_probability:
             found.append(
-                f"The scores are not probabilities, so {exact_text(analysis.threshold)} is only a first threshold."
+                f"The scores are not probabilities, so {threshold_text(analysis.threshold, analysis.sign)} "
+                "is only a first threshold."
             )
     return [note for note in dict.fromkeys(found) if note]
 
@@ -170,6 +173,7 @@ def _two_classes(analysis: Analysis) -> Summary:
         "classes": judged.names,
         "positive": judged.names[1],
         "score": judged.score and judged.score.label,
+        **({"negated": True} if judged.sign < 0 else {}),
         **head,
         **more,
         "direction": score_direction(analysis) if analysis.has_threshold else None,

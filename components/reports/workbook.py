@@ -5,11 +5,13 @@ from cutline.analysis.analysis import Analysis
 from ..render.blocks import Chapter, Note, Table
 from ..render.tables import results_table
 from ..render.workbook import as_workbook
+from ..wording import in_its_words
 from .chapters import chapters_of, report_of
 from .provenance import assumed, count_words, data_words
 from .tables import thresholds_table
 
 
+@in_its_words
 def workbook(analysis: Analysis) -> bytes:
     report = report_of(analysis)
     chapters = [Chapter("data", "Data", [Note([*data_words(analysis), count_words(report)])]), *chapters_of(report)]

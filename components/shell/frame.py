@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from cutline.metrics import InputError
+from cutline.metrics import InputError, vocabulary
 from cutline.store import owners
 
 from ..markup import stylesheet
@@ -70,6 +70,7 @@ def begin(*, bare: bool = False) -> Visit:
         except InputError as error:  # whatever the cause, there is no header to lead on from here
             raise GoneError(str(error)) from error
         show_waiting_message()
+    vocabulary.in_use.set(visit.analysis.settings.vocabulary)  # for the rest of this run
     page = PAGES[st.session_state["page"]]
     if (wanted := st.session_state.pop("wanted_page", None)) in PAGES and PAGES[wanted].applies(visit):
         switch(wanted, visit.address.query)

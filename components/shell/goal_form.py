@@ -9,6 +9,7 @@ import streamlit as st
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.settings import LONGEST_TEXT
 from cutline.metrics.goals import LIMITS, Goal, parse_goal
+from cutline.metrics.vocabulary import worded
 
 from . import address, stakes_form
 from .scenarios import SCENARIOS
@@ -58,7 +59,7 @@ def show(analysis: Analysis) -> None:
 def _label(key: str) -> str:
     if key in SCENARIOS:
         return f"Example · {key}"
-    return _KINDS[key][0] if key in _KINDS else key.replace("_", " ").capitalize()
+    return worded(_KINDS[key][0]) if key in _KINDS else key.replace("_", " ").capitalize()
 
 
 def _choose(key: str | None) -> None:
@@ -82,7 +83,7 @@ def _terms(goal: Goal, *, has_amounts: bool) -> None:
             goal.confident,
             lambda is_on: address.change({"goal": str(replace(goal, confidence=0.95 if is_on else None))}),
             key="confident",
-            help="Leaves a margin, so that the recall holds on new data 19 times in 20.",
+            help=worded("Leaves a margin, so that the recall holds on new data 19 times in 20."),
         )
 
 

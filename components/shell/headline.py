@@ -3,7 +3,8 @@
 from cutline.analysis.analysis import Analysis
 from cutline.store.working_copies import Headline
 
-from ..formatting import counted, exact_text, percent_text
+from ..formatting import counted, percent_text
+from ..live.captions import policy_text
 
 
 def headline_of(analysis: Analysis) -> Headline:
@@ -14,9 +15,8 @@ def _decision(analysis: Analysis) -> list[str]:
     settings = analysis.settings
     if not analysis.has_threshold:
         return []
-    rule = "A threshold for each group" if analysis.policy.by_group else f"Threshold {exact_text(analysis.threshold)}"
-    if analysis.review_from is not None:
-        rule += f", review from {exact_text(analysis.review_from)}"
+    rule = policy_text(analysis.policy, analysis.sign)
+    rule = rule[0].upper() + rule[1:]
     if len(analysis.predictions.models) > 1:
         rule += f" on {analysis.model.name}"
     goal = [f"Goal: {analysis.goal.words}"] if analysis.goal else []

@@ -132,3 +132,13 @@ def test_a_room_gets_one_sentence_and_one_picture_and_the_keys_still_steer(visit
     do.expect_address(page, "pins=")
     page.keyboard.press("ArrowRight")
     expect(page.get_by_role("slider", name="Threshold")).not_to_have_attribute("aria-valuenow", "0.5")
+
+
+def test_clinical_words_are_one_choice(visit):
+    page = visit("?example=patients&goal=recall>=0.9")
+    do.settle(page)
+    page.get_by_label("Words").select_option("Sensitivity, PPV")
+    expect(page.get_by_role("group", name="Sensitivity", exact=True)).to_be_visible()
+    do.click(page, "link", "Decide")
+    expect(page.get_by_role("heading", name="Sensitivity against the threshold")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Goal")).to_have_value("Sensitivity: catch enough positives")

@@ -96,8 +96,8 @@ def test_a_reversed_score_that_is_backwards_is_warned_of():
 def test_classes_that_only_answer_a_columns_question_are_named_after_it(column, no, yes, names):
     predictions = read(f"{column},score\n{yes},.9\n{no},.2\n", truth=column, positive=yes)
     assert analyse(predictions).names == names
-    assert analyse(predictions, positive=no).names == names[::-1]
-    assert analyse(predictions, called=((yes, "bad"),)).names == (names[0], "bad")
+    assert analyse(predictions, positive=predictions.classes[0]).names == names[::-1]
+    assert analyse(predictions, called=((predictions.classes[1], "bad"),)).names == (names[0], "bad")
 
 
 def test_the_first_page_counts_each_group_at_its_own_threshold():

@@ -2,11 +2,12 @@
 
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.decision_file import SavedDecision
-from cutline.components.formatting import amount_text, exact_text, percent_text
+from cutline.components.formatting import amount_text, exact_text, percent_text, threshold_text
 from cutline.metrics.goal_check import Bound, LimitCheck
 from cutline.metrics.goal_forms import quantity_name
 from cutline.metrics.registry import ALL_METRICS
 from cutline.metrics.shift import COST, verdict
+from cutline.metrics.vocabulary import worded
 
 from .changes import ThenNow
 from .checks import Check
@@ -81,17 +82,21 @@ def basis_words(found: ThenNow) -> str:
     if check.volume:
         words = f"Limits in cases are for {amount_text(check.volume)} cases a month. The rest is as observed."
     if check.kind == "population":
-        words += " The decision was made on a sample with another share of positives, so only recall is compared."
+        words += worded(
+            " The decision was made on a sample with another share of positives, so only recall is compared."
+        )
     return words
 
 
 def policy_words(saved: SavedDecision) -> str:
     policy = saved.policy
     positive = dict(saved.rows.get("called", ())).get(policy.positive, policy.positive)
-    score = "recalibrated " * bool(policy.recalibration) + policy.score
-    threshold = "each group's own threshold" if policy.by_group else exact_text(policy.threshold)
-    review = "" if policy.review_from is None else f", and review from {exact_text(policy.review_from)}"
-    return f"Flag as “{positive}” when {score} ≥ {threshold}{review}"
+    is_negated = policy.score.startswith("−") and not policy.recalibration
+    sign = -1 if is_negated else 1
+    test = f"{policy.score[1:]} ≤" if is_negated else f"{'recalibrated ' * bool(policy.recalibration)}{policy.score} ≥"
+    threshold = "each group's own threshold" if policy.by_group else threshold_text(policy.threshold, sign)
+    review = "" if policy.review_from is None else f", and review from {threshold_text(policy.review_from, sign)}"
+    return f"Flag as “{positive}” when {test} {threshold}{review}"
 
 
 def drift_words(found: ThenNow) -> str:
@@ -182,9 +187,13 @@ def again_words(analysis: Analysis, found: ThenNow) -> str:
     saved, unit = kept.cost - best.cost, f" {analysis.settings.unit}".rstrip()
     if analysis.settings.has_costs:
         changes.append(f"{amount_text(abs(saved))}{unit} {'less' if saved >= 0 else 'more'} in costs")
-    new = "new thresholds for the groups" if analysis.settings.per_group else exact_text(found.again.threshold)
+    new = (
+        "new thresholds for the groups"
+        if analysis.settings.per_group
+        else threshold_text(found.again.threshold, analysis.sign)
+    )
     if best.counts.reviewed and found.again.review_from is not None:
-        new += f", with review from {exact_text(found.again.review_from)}"
+        new += f", with review from {threshold_text(found.again.review_from, analysis.sign)}"
     flattered = " A threshold flatters itself on the rows that it is picked on." * (analysis.chosen_on is analysis)
     policy = found.saved.policy
     afresh = ", on a recalibration fitted afresh," if policy.recalibration and policy.by_group else ""

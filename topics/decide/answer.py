@@ -30,6 +30,7 @@ def answer(analysis: Analysis) -> Section:
         "answer",
         settings=analysis.settings,
         best=best,
+        sign=analysis.sign,
         pin=proposed and Pin("", *proposed.policy.cut),
         by_group=by_group,
         is_held=bool(analysis.settings.held),
@@ -86,7 +87,7 @@ def _at_rest(resting: Analysis) -> dict[str, Markup]:
     assert proposed is not None
     moved = {name: step.item() for name, step in _steps(resting.outcomes, proposed).items()}
     moved["reviewed"] = shown_outcomes(proposed.point)["reviewed"] - shown_outcomes(resting.point)["reviewed"]
-    start = policy_text(resting.policy).removeprefix("threshold ")
+    start = policy_text(resting.policy, resting.sign).removeprefix("threshold ")
     return {
         "change": render("paired_change", moved=moved, start=start, resting=resting, period=period(resting)),
         "reason": Markup.escape(resting.settings.reason and f"Why: {resting.settings.reason}"),

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from cutline.components.formatting import exact_text
+from cutline.components.formatting import threshold_text
 from cutline.components.render.blocks import Block, Figure, Note, Summary, Verdict
 from cutline.components.render.cells import number_text
+from cutline.metrics.vocabulary import worded
 
 
 def blocks(report: Summary) -> Iterator[Block]:
@@ -28,15 +29,26 @@ def blocks(report: Summary) -> Iterator[Block]:
 
 
 def rule_words(report: Summary) -> str:
-    return f"Flag a case as “{report['positive']}” when {report['score']} is at least {cut_words(report)}"
+    return f"Flag a case as “{report['positive']}” when {condition_words(report, 'is at least', 'is at most')}"
 
 
-def cut_words(report: Summary) -> str:
+def condition_words(report: Summary, at_least: str, at_most: str) -> str:
+    if report.get("negated"):
+        return f"{report['score'].removeprefix('−')} {at_most} {_cut_words(report)}"
+    return f"{report['score']} {at_least} {_cut_words(report)}"
+
+
+def _cut_words(report: Summary) -> str:
     review = report.get("review")
     if report.get("per_group"):
-        return f"its group’s threshold{', and review those just under it' if review else ''}"
-    band = f", and review from {exact_text(review['from'])}" if review and review["from"] < report["threshold"] else ""
-    return exact_text(report["threshold"]) + band
+        return f"its group’s threshold{', and review those just short of it' if review else ''}"
+    has_band = review and review["from"] < report["threshold"]
+    band = f", and review from {_shown(review['from'], report)}" if review and has_band else ""
+    return _shown(report["threshold"], report) + band
+
+
+def _shown(threshold: float, report: Summary) -> str:
+    return threshold_text(threshold, -1 if report.get("negated") else 1)
 
 
 def _expected(decision: Summary) -> str:
@@ -44,7 +56,7 @@ def _expected(decision: Summary) -> str:
         return ""
     recall, precision = (number_text(expected[key], "share") for key in ("recall", "precision"))
     cost = f", cost {number_text(expected['cost'], 'money')}" if decision["goal"] == "cost" else ""
-    return f"Expected of the best on new data: recall {recall}, precision {precision}{cost}."
+    return worded(f"Expected of the best on new data: recall {recall}, precision {precision}{cost}.")
 
 
 def _choice(decision: Summary, report: Summary) -> list[str]:
@@ -53,12 +65,12 @@ def _choice(decision: Summary, report: Summary) -> list[str]:
         return []
     label = "Nearest" if decision["shortfall"] else "Best common" if decision["per_group"] else "Best"
     where = f" on the {decision['chosen_on']}" if decision["chosen_on"] else ""
-    choice = f"{label} threshold{' without reviews' if decision['ignores_band'] else ''}{where}: {exact_text(best)}"
+    choice = f"{label} threshold{' without reviews' if decision['ignores_band'] else ''}{where}: {_shown(best, report)}"
     if review_from is not None:
-        choice += f", with review from {exact_text(review_from)}" if review_from < best else ", with no reviews"
+        choice += f", with review from {_shown(review_from, report)}" if review_from < best else ", with no reviews"
     if decision["per_group"]:
         return [choice, "This report is not of that, but of each group's own threshold."]
     threshold, review = report["threshold"], report.get("review")
-    in_force = exact_text(threshold) + (f", with review from {exact_text(review['from'])}" if review else "")
+    in_force = _shown(threshold, report) + (f", with review from {_shown(review['from'], report)}" if review else "")
     is_reported = decision["is_at_best"] or (decision["shortfall"] and threshold == best)
     return [choice] if is_reported else [choice, f"This report is not of that choice, but of {in_force}."]

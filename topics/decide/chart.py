@@ -69,7 +69,9 @@ def goal_figure(analysis: Analysis, view: Analysis) -> Figure:
         policy = Policy(Cut.of(best.threshold, best.review_from))
         reached = value_at(policy)
         for at in {policy.cut.flag_from, policy.cut.caught_from}:
-            traces.append(star(float(axis.position(at)), reached, policy) | {"showlegend": at == policy.cut.flag_from})
+            traces.append(
+                star(float(axis.position(at)), reached, policy, axis.sign) | {"showlegend": at == policy.cut.flag_from}
+            )
         if shown := _room_for(goal, reached, [level for _, level, _ in levels[:2]]):
             y_axis = figure_axis(name, range=shown)
             levels = [each for each in levels if each[1] <= shown[1]]

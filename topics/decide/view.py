@@ -11,6 +11,7 @@ from cutline.components.formatting import coordinates
 from cutline.components.live.panel import Columns, Panel, Section
 from cutline.components.markup import render
 from cutline.metrics.registry import ALL_METRICS
+from cutline.metrics.vocabulary import worded
 from cutline.topics.threshold.curves import curve_figures, curve_lines
 from cutline.topics.threshold.sentence import sentence
 from cutline.topics.threshold.slider import steering, threshold_track
@@ -105,7 +106,8 @@ def evidence(analysis: Analysis) -> Section:
     html = render(
         "evidence",
         keys=keys,
-        flags_alone=FLAGS_ALONE,
+        flags_alone=worded(FLAGS_ALONE),
+        sign=analysis.sign,
         rows=part(analysis) if analysis.report_on else "",
         best=analysis.best,
         at_best=at_best(analysis),

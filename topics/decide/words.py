@@ -12,11 +12,13 @@ from cutline.components.formatting import (
     exact_text,
     interval_text,
     percent_text,
+    threshold_text,
 )
 from cutline.components.live.captions import policy_text
 from cutline.metrics.cautions import Breach, has_thin_evidence
 from cutline.metrics.counts import Cell
 from cutline.metrics.goal_forms import LIMITS, quantity_name
+from cutline.metrics.vocabulary import worded
 from cutline.topics.calibration.view import fitting_words
 from cutline.topics.threshold.notices import period, restatement
 
@@ -70,7 +72,8 @@ def band_words(analysis: Analysis) -> str:
     if goal is None or band is None or band[0] == band[1]:
         return ""
     subject = "best threshold" if goal.bound is None or goal.limits else "threshold that just keeps the limit"
-    return f"With more data, the {subject} could lie anywhere from {exact_text(band[0])} to {exact_text(band[1])}."
+    low, high = (threshold_text(end, analysis.sign) for end in band[:: analysis.sign])
+    return f"With more data, the {subject} could lie anywhere from {low} to {high}."
 
 
 def ignored_band_words(analysis: Analysis) -> str:
@@ -80,7 +83,10 @@ def ignored_band_words(analysis: Analysis) -> str:
 def breach_words(analysis: Analysis, outcomes: Outcomes) -> list[str]:
     """A sentence for each limit that is broken on the rows reported on."""
     where = f" on the {part(analysis)}" if analysis.report_on else ""
-    found = [_breach(each, policy_text(outcomes.policy) + where) for each in breaches_of(analysis.goal, outcomes)]
+    found = [
+        _breach(each, policy_text(outcomes.policy, analysis.sign) + where)
+        for each in breaches_of(analysis.goal, outcomes)
+    ]
     if (most := analysis.settings.review_limit) is not None and reviews_too_many(analysis, outcomes):
         reviewed = _beside(outcomes.number("reviewed"), most, is_share=False) + ", "
         size = "in some group " if outcomes.policy.group_cuts else reviewed
@@ -130,7 +136,7 @@ def sensitivity_words(analysis: Analysis) -> str:
     if found is None:
         return ""
     where = f" on the {part(analysis.chosen_on)}" if is_held_out(analysis) else ""
-    subject = f"Threshold {exact_text(analysis.policy.cut.flag_from)}{where} is"
+    subject = f"Threshold {threshold_text(analysis.policy.cut.flag_from, analysis.sign)}{where} is"
     if found.safe is None:
         return f"{subject} not among the cheapest, whatever a miss costs."
     low, high = found.safe
@@ -172,9 +178,9 @@ def assumptions(analysis: Analysis) -> list[str]:
     if settings.has_costs:
         found.append(cost_words(analysis))
     if analysis.policy.has_band:
-        found.append(f"{RIGHT_REVIEWS} {FLAGS_ALONE}")
+        found.append(f"{RIGHT_REVIEWS} {worded(FLAGS_ALONE)}")
     if settings.goal == "fbeta":
-        found.append(f"Recall counts {exact_text(settings.beta)} times as much as precision.")
+        found.append(worded(f"Recall counts {exact_text(settings.beta)} times as much as precision."))
     found += [sizes_differ(analysis), fitting_words(analysis), thin_evidence(analysis, analysis.outcomes)]
     found += [sensitivity_words(analysis) if settings.has_costs else ""]
     return [sentence for sentence in found if sentence]

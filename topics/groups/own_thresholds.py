@@ -71,6 +71,7 @@ def _card(analysis: Analysis) -> Markup:
     return render(
         "per_group",
         trade=found,
+        sign=analysis.sign,
         words=trade_words(found),
         sides=[(one.outcomes, found["one_threshold"]["gaps"]), (analysis.outcomes, gaps_in_force(analysis))],
         keys=[*groups.keys, *(["cost"] if analysis.settings.has_costs else [])],

@@ -42,7 +42,7 @@ def audit_with_shared_spots(analysis: Analysis) -> Panel:
 
     `Settings.spots` must be a stored link's own, never the address bar's.
     """
-    return _panel(analysis, shared_spots(analysis.settings.spots) or Section(Markup()))
+    return _panel(analysis, shared_spots(analysis.settings.spots, analysis.sign) or Section(Markup()))
 
 
 def _panel(analysis: Analysis, spots: Section) -> Panel:
@@ -197,7 +197,7 @@ def other_groups(analysis: Analysis) -> Section:
         cells={} if analysis.positive is None else {key: tallies.values(key)[:, 0] for key in FINAL_CALLS},
         values={key: tallies.values(key)[:, 0] for key in groups.keys},
         is_few={key: tallies.evidence(key)[1][:, 0] < FEWEST_TO_JUDGE for key in groups.keys},
-        policy=policy_text(analysis.policy) if analysis.has_threshold else "",
+        policy=policy_text(analysis.policy, analysis.sign) if analysis.has_threshold else "",
         short=_short,
     )
     return Section(html)

@@ -17,6 +17,7 @@ from cutline.metrics import Sweep
 from cutline.metrics.axis import slider_stops
 from cutline.metrics.curve_intervals import curve_intervals
 from cutline.metrics.direction import direction
+from cutline.metrics.vocabulary import worded
 from cutline.topics.threshold.curves import PLOTS, curve_figure, curve_lines, curve_points, curve_trace, line_columns
 from cutline.topics.threshold.slider import steering, threshold_track
 
@@ -65,7 +66,9 @@ def side_by_side(analysis: Analysis) -> Section:
         name_of=analysis.name_of,
         keys=_SHOWN,
         match=analysis.settings.match,
-        matches=MATCHES if any(judged.score for judged in models[1:]) else {},
+        matches={key: worded(words) for key, words in MATCHES.items()}
+        if any(judged.score for judged in models[1:])
+        else {},
         lines=[series_line(index) for index in range(len(models))],
         has_scores=any(judged.score for judged in models),
         areas=[analysis.outcomes_at(NO_FLAGS, judged).curve_scores for judged in models],

@@ -9,6 +9,7 @@ from cutline.components.live.captions import policy_text
 from cutline.components.render.tables import metric_name
 from cutline.metrics.head_to_head import LEVEL, Lead
 from cutline.metrics.registry import CURVE_METRICS, METRICS
+from cutline.metrics.vocabulary import in_sentence
 
 from .comparison import comparison_of
 from .pair import Pair
@@ -57,7 +58,7 @@ def ranking_notes(analysis: Analysis, ranking: Ranking) -> list[str]:
 
 def _at(outcomes: Outcomes) -> str:
     """A lead is that of the flags."""
-    words = policy_text(outcomes.policy.flags_alone).removeprefix("threshold ")
+    words = policy_text(outcomes.policy.flags_alone, outcomes.cases.sign).removeprefix("threshold ")
     return f" at {words}" if outcomes.cases.score else ""
 
 
@@ -96,7 +97,7 @@ def _unmatched(pair: Pair, first: str, second: str) -> str:
     wanted, reached = (score_text(float(metric(standing.counts))) for standing in pair.standings)
     cause = "Ties or heavy rows" if pair.first.curve.weighted else "Tied scores"
     return (
-        f"{cause} keep {second} from matching the {metric.name.lower()} of {first}{_at(pair.first)} "
+        f"{cause} keep {second} from matching the {in_sentence(metric.name)} of {first}{_at(pair.first)} "
         f"({reached} against {wanted}), so neither is called better there."
     )
 
@@ -111,7 +112,9 @@ def threshold_test(analysis: Analysis, pair: Pair) -> str:
         )
     if lead is None or math.isnan(lead.p_value):
         return ""
-    where = f"Equal {METRICS[pair.match].name.lower()}, with {second}{_at(pair.second)}" if pair.match else "Mistakes"
+    where = (
+        f"Equal {in_sentence(METRICS[pair.match].name)}, with {second}{_at(pair.second)}" if pair.match else "Mistakes"
+    )
     return f"{where}: {(first, second)[lead.ahead or 0]} is ahead {_tested(lead.p_value)}"
 
 

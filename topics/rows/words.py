@@ -43,14 +43,17 @@ def _rule(listing: Listing) -> str:
     score = analysis.two_class.score if analysis.has_threshold else None
     if score is None:
         return ""
-    rule = f" at {policy_text(analysis.policy)}"
-    return rule + ("" if score.label == score.source.column else f", where the score is {score.label}")
+    rule = f" at {policy_text(analysis.policy, analysis.sign)}"
+    return rule + ("" if score.test[0] == score.source.column else f", where the score is {score.test[0]}")
 
 
 def _change(listing: Listing) -> str:
     change = listing.change
     assert change
-    places = [f" ({policy_text(each).removeprefix('threshold ')})" for each in change.policies or ()] or ["", ""]
+    places = [
+        f" ({policy_text(each, listing.calls.analysis.sign).removeprefix('threshold ')})"
+        for each in change.policies or ()
+    ] or ["", ""]
     right = [listing.cases(listing.chosen & listing.calls.is_right(actions)) for actions in change.actions]
     first, second = change.sides
     said = f"treated differently by {first}{places[0]} and {second}{places[1]}"

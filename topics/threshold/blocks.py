@@ -29,7 +29,7 @@ _DECILES: dict[str, tuple[str, Kind]] = {
     "flagged_share": ("Top", "share"),
     "recall": ("Caught", "share"),
     "lift": ("Lift", "score"),
-    "precision": ("Precision", "score"),
+    "precision": ("Flags right", "score"),
 }
 
 

@@ -10,6 +10,7 @@ from cutline.components.live.figures import Trace, figure, guide, line, marker, 
 from cutline.components.live.panel import Columns, Figure
 from cutline.metrics import Counts
 from cutline.metrics.registry import CURVE_METRICS, METRICS
+from cutline.metrics.vocabulary import worded
 
 # The x and y of each figure, and how its points are joined. With thresholds ascending, "hv" draws the steps whose
 # area is the average precision.
@@ -45,7 +46,7 @@ def curve_figure(plot: str, traces: list[Trace], prefixes: list[str], prevalence
     x, y, _ = PLOTS[plot]
     no_skill = guide("Guessing", [0, 1], [0, 1] if plot == "roc" else [prevalence] * 2)
     markers = [marker(f"{prefix}@{x}", f"{prefix}@{y}", index) for index, prefix in enumerate(prefixes)]
-    drawn = figure([no_skill, *traces], unit_axis(_TITLES[x]), unit_axis(_TITLES[y]), markers)
+    drawn = figure([no_skill, *traces], *(unit_axis(worded(_TITLES[key])) for key in (x, y)), markers)
     drawn["layout"]["showlegend"] = False
     at = (0.75, 0.75) if plot == "roc" else (0.12, prevalence)
     label = {"text": "guessing", "x": at[0], "y": at[1], "showarrow": False, "font": {"color": "--cl-muted"}}
@@ -61,7 +62,7 @@ def curve_figures(analysis: Analysis) -> dict[str, Figure]:
         traces = [curve_trace(plot, analysis.model.name, 0, columns=line_columns(plot))]
         if best is not None:
             point = analysis.outcomes_at(best).point
-            traces.append(star(getattr(point, x), getattr(point, y), best))
+            traces.append(star(getattr(point, x), getattr(point, y), best, analysis.sign))
         figures[plot] = curve_figure(plot, traces, [""], analysis.curve.prevalence)
         figures[plot]["saved"]["remarks"] = _area_words(analysis, _AREAS[plot])
     return figures

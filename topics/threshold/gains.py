@@ -39,7 +39,9 @@ def gains(analysis: Analysis) -> Section:
         "gains": _against_share("recall", "Share caught", [0, 1]),
         "lift": _against_share("lift", "Lift", [1, 1]),
     }
-    return Section(render("gains", table=gains_table(analysis), positive=analysis.names[1]), columns, figures)
+    return Section(
+        render("gains", table=gains_table(analysis), positive=analysis.names[1], sign=analysis.sign), columns, figures
+    )
 
 
 def _against_share(key: str, title: str, guessing: list[int]) -> Figure:

@@ -33,6 +33,6 @@ def pin_results(analysis: Analysis) -> list[Summary]:
     """As the JSON report has them."""
     each = Breakdown({str(place): analysis.outcomes_at(policy) for place, (_, policy) in enumerate(analysis.pins)})
     return [
-        {"name": pin.name, "words": policy_text(policy), "review_from": pin.review_from} | result
+        {"name": pin.name, "words": policy_text(policy, analysis.sign), "review_from": pin.review_from} | result
         for (pin, policy), result in zip(analysis.pins, results_by_name(each).values(), strict=True)
     ]

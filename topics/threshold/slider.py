@@ -56,10 +56,11 @@ def slider(
     html = render(
         "slider",
         words=words,
+        sign=axis.sign,
         is_slim=is_slim,
         setting=track.setting,
         bars=[_path(bars, bars.positives, -1), _path(bars, bars.negatives, 1)],
-        ticks=_spaced([(tick_text(tick), float(axis.position(tick))) for tick in ticks]),
+        ticks=_spaced([(tick_text(axis.sign * tick + 0.0), float(axis.position(tick))) for tick in ticks]),
         is_stretched=axis.is_stretched,
         stars=[float(axis.position(at)) for at in (best.threshold, best.review_from) if at is not None],
         band=band and axis.position(band).tolist(),
@@ -78,6 +79,7 @@ def slider(
             "group_marks": [(name, axis.position(cut.flag_from)) for name, cut in groups.items()],
             "best": best,
             "back": at_rest,
+            "sign": axis.sign,
         }
         return {part: render("slider_rest", part=part, **values) for part in ("pin-marks", "shortcuts")}
 
@@ -107,5 +109,5 @@ def steering(analysis: Analysis, *, is_slim: bool = False, has_sentence: bool = 
     if track is None or judged.score is None:
         return below
     negative, positive = analysis.names
-    words = SliderWords("Threshold", f"Flag as “{positive}” when", judged.score.label, positive, negative)
+    words = SliderWords("Threshold", f"Flag as “{positive}” when", judged.score.test[0], positive, negative)
     return [slider(track, words, analysis.best, band_of(analysis), is_slim=is_slim), *below]

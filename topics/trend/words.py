@@ -6,6 +6,7 @@ from cutline.components.live.captions import policy_text
 from cutline.metrics.days import are_days
 from cutline.metrics.registry import METRICS
 from cutline.metrics.trend import TrendChange
+from cutline.metrics.vocabulary import in_sentence, worded
 
 from .timeline import Timeline, calendar_of, timeline_of
 
@@ -14,7 +15,11 @@ def trend_sentences(analysis: Analysis) -> list[str]:
     """The verdict, and then any further changes, and what it does not cover."""
     timeline = timeline_of(analysis)
     found = timeline.trend(analysis.outcomes)
-    where = f" at {policy_text(analysis.policy).removeprefix('threshold ')}" if analysis.has_threshold else ""
+    where = (
+        f" at {policy_text(analysis.policy, analysis.sign).removeprefix('threshold ')}"
+        if analysis.has_threshold
+        else ""
+    )
     periods = counted(len(timeline.names), timeline.period)
     if found.changes:
         first, *others = (_change_words(change, timeline) for change in found.changes)
@@ -25,12 +30,12 @@ def trend_sentences(analysis: Analysis) -> list[str]:
     else:
         verdict = [f"There is too little data over {periods} to say whether the results are steady."]
     if timeline.judged.unseen:
-        verdict.append("Recall and prevalence cannot be judged, as a range of scores has no truths.")
+        verdict.append(worded("Recall and prevalence cannot be judged, as a range of scores has no truths."))
     elif found.awaiting:
         first = timeline.names[found.awaiting[0]]
         verdict.append(
             f"Truths are still missing {'in ' + first if first == timeline.names[-1] else f'from {first} on'}, "
-            "and could yet show a change in recall, precision or prevalence."
+            f"and could yet show a change in {worded('recall, precision')} or prevalence."
         )
     return [*verdict, *_other_parts(analysis, timeline)]
 
@@ -51,7 +56,7 @@ def _other_parts(analysis: Analysis, timeline: Timeline) -> list[str]:
 
 def _change_words(change: TrendChange, timeline: Timeline) -> str:
     if change.score is None:
-        subject = METRICS[change.metric].name.lower()
+        subject = in_sentence(METRICS[change.metric].name)
     else:
         subject = f"the share scoring {exact_text(change.score)} or more"
     first, last = timeline.names[change.first], timeline.names[change.last]

@@ -2,6 +2,7 @@
 
 from cutline.components.formatting import amount_text, counted, exact_text, percent_text
 from cutline.components.render.blocks import Summary
+from cutline.metrics.vocabulary import worded
 
 _MANY, _MANY_AS_SHARE = 30, 0.1
 WEIGHTED = "The rows with a truth were picked by their score, so each is weighted to stand for those like it."
@@ -18,8 +19,8 @@ def basis_words(found: Summary, positive: str) -> str:
         low, high = exact_text(unseen["from"]), exact_text(unseen["to"])
         scoring = f"that score {low}" if low == high else f"that score from {low} to {high}"
         return (
-            f"None of the {counted(unseen['rows'], 'row')} {scoring} has a truth, so recall and most other metrics "
-            "cannot be known. Audit a random sample of those rows."
+            f"None of the {counted(unseen['rows'], 'row')} {scoring} has a truth, "
+            f"so {worded('recall')} and most other metrics cannot be known. Audit a random sample of those rows."
         )
     if (restated := found.get("restated_at")) is not None:
         return (
@@ -46,9 +47,11 @@ def share_words(found: Summary, positive: str) -> str:
 def needed_words(needed: dict[str, int | None], margin: float, blanks: int) -> str:
     def each(key: str, count: int | None) -> str:
         if count is None:
-            return f"{key} is undefined"
+            return f"{worded(key)} is undefined"
         return (
-            f"{key} needs about {amount_text(count)} more truth{'s' * (count != 1)}" if count else f"{key} has enough"
+            f"{worded(key)} needs about {amount_text(count)} more truth{'s' * (count != 1)}"
+            if count
+            else f"{worded(key)} has enough"
         )
 
     is_short = 0 < blanks < max(count or 0 for count in needed.values())

@@ -42,6 +42,7 @@ def searched_card(analysis: Analysis, *, has_buttons: bool) -> Markup:
     for name, reason in columns.left_out.items():
         reasons.setdefault(reason, []).append(name)
     return _card(
+        sign=analysis.sign,
         shared=found_in(analysis),
         is_from_link=False,
         filters=[spot.where for spot in weak_spots(analysis)] if has_buttons else [],
@@ -51,10 +52,10 @@ def searched_card(analysis: Analysis, *, has_buttons: bool) -> Markup:
     )
 
 
-def shared_spots(text: str) -> Section | None:
+def shared_spots(text: str, sign: int = 1) -> Section | None:
     shared = unpacked_spots(text)
     return (
-        Section(_card(shared=shared, is_from_link=True, filters=[], searched=[], left_out={}, unsearched=0))
+        Section(_card(sign=sign, shared=shared, is_from_link=True, filters=[], searched=[], left_out={}, unsearched=0))
         if shared
         else None
     )

@@ -36,8 +36,13 @@ export class Chart {
       const [x, y, customdata] = [...trace.columns, "threshold"].map((name) =>
         this.panel.stops.rows.map((row) => row[name]),
       );
-      return { ...trace, x, y, customdata };
+      const text = customdata.map((threshold) => this.shown(threshold));
+      return { ...trace, x, y, customdata, text, hovertemplate: trace.hovertemplate?.replace("%{customdata}", "%{text}") };
     });
+  }
+
+  shown(threshold) {
+    return String(typeof threshold === "number" ? (this.panel.slider?.sign ?? 1) * threshold : threshold);
   }
 
   async draw() {
@@ -78,7 +83,7 @@ export class Chart {
       layout: { ...layout, showlegend: true, shapes: [...(layout.shapes ?? []), ...uprights] },
     };
     const follows = setting === "threshold" || (setting && markers.length);
-    const handles = follows ? [`${setting} ${row.threshold}${review ? `, review from ${review.threshold}` : ""}`] : [];
+    const handles = follows ? [`${setting} ${this.shown(row.threshold)}${review ? `, review from ${this.shown(review.threshold)}` : ""}`] : [];
     const title = this.element.ariaLabel.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
     const heading = { title, source: caption.source, caption: [...saved.remarks, ...caption.facts, ...handles] };
     await savePicture(await this.panel.host.plotly(), still, heading, { ...choices, filename: this.element.dataset.figure });

@@ -14,6 +14,7 @@ const FORMATS = {
   percent: (value) => `${padded(value, 1)}%`,
   points: (value) => padded(value, 1),
   exact: String,
+  negated: (value) => (typeof value === "number" ? String(-value) : value),
 };
 
 /** Returns a function that writes a value into the element: null is undefined, and a missing one is on its way. */

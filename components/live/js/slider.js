@@ -11,6 +11,7 @@ export class Slider {
     this.panel = panel;
     this.track = panel.root.querySelector(".cl-track");
     this.problem = panel.root.querySelector(".cl-typing-problem");
+    this.sign = Number(this.track.dataset.sign); // -1 on a negated score, to show the file's own numbers
     const boxes = panel.root.querySelectorAll(".cl-threshold");
     [this.main, this.review] = ["row", "review"].map(
       (name, index) => boxes[index] && new Handle(this, name, boxes[index]),
@@ -80,7 +81,7 @@ class Handle {
     this.element.setAttribute("aria-valuenow", stop.threshold);
     this.element.setAttribute("aria-valuemin", this.panel.stops.rows[0].threshold);
     this.element.setAttribute("aria-valuemax", this.panel.stops.rows.at(-1).threshold);
-    if (!this.isTyping) this.box.value = stop.threshold;
+    if (!this.isTyping) this.box.value = this.slider.sign * stop.threshold;
   }
 
   press(event) {
@@ -108,7 +109,7 @@ class Handle {
   enter() {
     if (!this.isTyping) return true;
     this.isTyping = false;
-    const value = typedNumber(this.box.value);
+    const value = this.slider.sign * typedNumber(this.box.value) + 0; // the sum turns -0 into 0
     const problem = this.objection(value);
     this.slider.problem.textContent = problem || this.panel.typed(this.name, value);
     if (problem) this.show(this.panel[this.name]);
@@ -118,7 +119,7 @@ class Handle {
   objection(value) {
     if (Number.isNaN(value)) return "Type a plain number, such as 0.35.";
     const isAbove = this.name === "review" && !this.panel.isByGroup && value > this.panel.row.threshold;
-    return isAbove ? "Review must start below the threshold." : "";
+    return isAbove ? `Review must start ${this.slider.sign < 0 ? "above" : "below"} the threshold.` : "";
   }
 }
 

@@ -35,7 +35,7 @@ def shortened(curve: Sweep, scores: Array) -> Floats:
     for side in (curve.positives, curve.negatives):
         ranks = side.ranks(scores)
         below[ranks > 0] = np.maximum(below[ranks > 0], side.scores[ranks[ranks > 0] - 1])
-    floors = np.where(np.isfinite(below), below, scores)
+    floors = np.where(np.isfinite(below), below, scores - abs(scores) / 10)  # nothing lies under the lowest
     written = [as_written(score) for score in scores]
     short = list(map(shortest_between, map(as_written, floors), written))
     # In float32 a shorter decimal can round down onto the score below.

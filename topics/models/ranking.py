@@ -78,7 +78,7 @@ def ranking_of(analysis: Analysis) -> Ranking:
     rows = len(models) * compared.leader.row_count
     estimates, intervals = zip(*each_at_once(lambda own: _measured(own, key, limited), models, rows), strict=True)
     has_exact_test = len(models) == 2 and key in AREAS and all(own.cases.score for own in models)
-    exact = area_difference(*models, key, is_paired=compared.is_paired).p_value if has_exact_test else None
+    exact = area_difference(models[0], models[1], key, is_paired=compared.is_paired).p_value if has_exact_test else None
     places = _placed(list(compared.models), ranks.ranking(estimates, key, exact), estimates, intervals)
     return Ranking(key, places, goal, limited is not None)
 

@@ -46,7 +46,7 @@ def curve_figure(plot: str, traces: list[Trace], prefixes: list[str], prevalence
     x, y, _ = PLOTS[plot]
     no_skill = guide("Guessing", [0, 1], [0, 1] if plot == "roc" else [prevalence] * 2)
     markers = [marker(f"{prefix}@{x}", f"{prefix}@{y}", index) for index, prefix in enumerate(prefixes)]
-    drawn = figure([no_skill, *traces], *(unit_axis(worded(_TITLES[key])) for key in (x, y)), markers)
+    drawn = figure([no_skill, *traces], unit_axis(worded(_TITLES[x])), unit_axis(worded(_TITLES[y])), markers)
     drawn["layout"]["showlegend"] = False
     at = (0.75, 0.75) if plot == "roc" else (0.12, prevalence)
     label = {"text": "guessing", "x": at[0], "y": at[1], "showarrow": False, "font": {"color": "--cl-muted"}}

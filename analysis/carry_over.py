@@ -9,26 +9,8 @@ from cutline.predictions.model import Model, Predictions
 from .analysis import Analysis
 from .conditions import filter_columns
 from .dataset import Dataset
-from .settings import DEFAULTS, Settings
+from .settings import DEFAULTS, Settings, Tie
 from .switching import switched
-
-_OF_THE_SCALE = (
-    "threshold",
-    "review_from",
-    "confidence",
-    "pins",
-    "held",
-    "changed",
-    "reverse",
-    "recalibrate",
-    "other_scales",
-)
-_OF_THE_SCORE = (*_OF_THE_SCALE, "model", "rival", "shelf", "sort")
-_OF_THE_CLASS = ("positive", "prevalence", "other_prevalences", "called")
-_OF_THE_PARTS = ("report_on", "choose_on", "all_parts")
-_OF_THE_GROUPS = ("group", "crossed", "reference", "per_group", "held", "group_page")
-_OF_THE_AMOUNTS = ("share_fp", "share_fn", "share_tp", "share_tn")
-_OF_THE_ROWS = ("where", "search", *_OF_THE_PARTS)
 
 
 def carried_over(before: Analysis, after: Dataset, *, is_reread: bool) -> Settings:
@@ -47,9 +29,9 @@ def carried_over(before: Analysis, after: Dataset, *, is_reread: bool) -> Settin
     if is_same_truth and same:
         settings = replace(settings, model=same[0].name if len(models) > 1 else "")
     else:
-        settings = settings.without(_OF_THE_SCORE if is_same_truth else _OF_THE_SCORE + _OF_THE_CLASS)
+        settings = settings.untied(Tie.SCALE, Tie.SCORE, *([] if is_same_truth else [Tie.CLASS]))
     if not is_reread and old.name != new.name:
-        settings = settings.without(_OF_THE_ROWS)
+        settings = settings.untied(Tie.ROWS, Tie.PARTS)
     settings = _on_the_columns_there(settings, after)
     if not is_reread:
         settings = _on_the_same_scale(before, Analysis(after, settings))
@@ -63,12 +45,12 @@ def _on_the_columns_there(settings: Settings, after: Dataset) -> Settings:
 
     settings = replace(settings, where=tuple(text for text in settings.where if selects(where=[text])))
     if not all(selects(report_on=part) for part in (settings.report_on, settings.choose_on) if part):
-        settings = settings.without(_OF_THE_PARTS)
+        settings = settings.untied(Tie.PARTS)
     columns = filter_columns(after.predictions)
     has_groups = settings.group in columns if settings.group else bool(after.predictions.groups)
     if not has_groups or (settings.crossed and settings.crossed not in columns):
-        settings = settings.without(_OF_THE_GROUPS)
-    return settings.without(_OF_THE_AMOUNTS) if after.predictions.amounts is None else settings
+        settings = settings.untied(Tie.GROUPS)
+    return settings.untied(Tie.AMOUNTS) if after.predictions.amounts is None else settings
 
 
 def _on_the_same_scale(before: Analysis, after: Analysis) -> Settings:
@@ -78,7 +60,7 @@ def _on_the_same_scale(before: Analysis, after: Analysis) -> Settings:
         return settings
     is_corrected = settings.reverse and not after.on_every_row.curve.roc_auc > 0.5
     is_rescaled = before.on_every_row.is_probability != after.on_every_row.is_probability
-    return settings.without(_OF_THE_SCALE) if is_corrected or is_rescaled else settings
+    return settings.untied(Tie.SCALE) if is_corrected or is_rescaled else settings
 
 
 def _works(attempt: Callable[[], object]) -> bool:

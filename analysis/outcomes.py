@@ -32,9 +32,9 @@ def thresholds_of(at: At) -> Floats:
     return floats([at.cut.flag_from]) if isinstance(at, Policy) else at
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Outcomes:
-    """Each array of numbers has an entry for each threshold, or for a policy, one."""
+    """Each array of numbers has an entry for each threshold. Under a policy it has one, and can be a cache's key."""
 
     data: Dataset
     cases: TwoClass

@@ -4,7 +4,8 @@ import json
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
-from typing import Any, Literal, NamedTuple, Self
+from enum import Enum, auto
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 
 import msgspec
 
@@ -24,6 +25,21 @@ MOST_PINS = 9  # one for each digit key
 MOST_HELD_CUTS = 600  # groups' own, in all pins together, as an address must hold them
 MOST_CONDITIONS = 200
 LONGEST_TEXT = 500
+
+Dialect = Literal["postgres", "duckdb", "spark", "bigquery", "snowflake"]
+
+
+class Tie(Enum):
+    """What a setting depends on. When that changes, it no longer holds."""
+
+    MOMENT = auto()  # it changes often, and no panel is built again for it
+    SCALE = auto()
+    SCORE = auto()
+    CLASS = auto()
+    ROWS = auto()
+    PARTS = auto()
+    GROUPS = auto()
+    AMOUNTS = auto()
 
 
 class Shelved(NamedTuple):
@@ -45,72 +61,72 @@ class Shelved(NamedTuple):
 class Settings:
     """An empty text, or None, leaves the choice to the data."""
 
-    where: tuple[str, ...] = ()
-    report_on: str = ""
-    choose_on: str = ""
-    all_parts: bool = False  # count training, validation and test rows together
+    where: Annotated[tuple[str, ...], Tie.ROWS] = ()
+    report_on: Annotated[str, Tie.PARTS] = ""
+    choose_on: Annotated[str, Tie.PARTS] = ""
+    all_parts: Annotated[bool, Tie.PARTS] = False  # count training, validation and test rows together
     labelled_by: Literal["", "score", "class", "chance"] = ""  # how the rows that have a truth were picked
-    margin: float | None = None  # to which more truths are to narrow the intervals
+    margin: Annotated[float | None, Tie.MOMENT] = None  # to which more truths are to narrow the intervals
 
-    positive: str = ""  # a class, or one of many labels
-    model: str = ""
-    reverse: bool = False
-    recalibrate: Literal["", "isotonic", "sigmoid"] = ""
-    threshold: float | None = None
-    review_from: float | None = None
-    pins: tuple[Pin, ...] = ()
-    shelf: tuple[Shelved, ...] = ()
-    other_scales: tuple[tuple[str, tuple[Shelved, ...]], ...] = ()  # the shelf of each recalibration not in view
-    called: tuple[tuple[str, str], ...] = ()  # a class as the file has it, and as people are to read it
+    positive: Annotated[str, Tie.CLASS] = ""  # a class, or one of many labels
+    model: Annotated[str, Tie.SCORE] = ""
+    reverse: Annotated[bool, Tie.SCALE] = False
+    recalibrate: Annotated[Literal["", "isotonic", "sigmoid"], Tie.SCALE] = ""
+    threshold: Annotated[float | None, Tie.SCALE, Tie.MOMENT] = None
+    review_from: Annotated[float | None, Tie.SCALE, Tie.MOMENT] = None
+    pins: Annotated[tuple[Pin, ...], Tie.SCALE, Tie.MOMENT] = ()
+    shelf: Annotated[tuple[Shelved, ...], Tie.SCORE] = ()
+    other_scales: Annotated[tuple[tuple[str, tuple[Shelved, ...]], ...], Tie.SCALE] = ()  # of the other recalibrations
+    called: Annotated[tuple[tuple[str, str], ...], Tie.CLASS] = ()  # the file's name, then people's
     vocabulary: Vocabulary = ""
-    cells: Literal["count", "row", "column", "total"] = "count"
-    positives_first: bool = False
-    presented: tuple[str, ...] = ("precision", "recall", "f1")
-    staged: str = ""  # the page whose picture Present shows
+    cells: Annotated[Literal["count", "row", "column", "total"], Tie.MOMENT] = "count"
+    positives_first: Annotated[bool, Tie.MOMENT] = False
+    presented: Annotated[tuple[str, ...], Tie.MOMENT] = ("precision", "recall", "f1")
+    staged: Annotated[str, Tie.MOMENT] = ""  # the page whose picture Present shows
 
     goal: str = ""
     limits: tuple[str, ...] = ()  # further to the goal
-    reason: str = ""
+    reason: Annotated[str, Tie.MOMENT] = ""
     decision: str = ""  # one made on other data, as its file has it
-    dialect: Literal["postgres", "duckdb", "spark", "bigquery", "snowflake"] = "postgres"  # of the SQL rule
+    dialect: Annotated[Dialect, Tie.MOMENT] = "postgres"  # of the SQL rule
     require: tuple[str, ...] = ()
     beta: float = Stakes.beta
     cost_fp: float = Stakes.cost_fp
     cost_fn: float = Stakes.cost_fn
     value_tp: float = Stakes.value_tp
     value_tn: float = Stakes.value_tn
-    share_fp: float = 0.0  # of the case's amount, on top of the fixed sum
-    share_fn: float = 0.0
-    share_tp: float = 0.0
-    share_tn: float = 0.0
+    share_fp: Annotated[float, Tie.AMOUNTS] = 0.0  # of the case's amount, on top of the fixed sum
+    share_fn: Annotated[float, Tie.AMOUNTS] = 0.0
+    share_tp: Annotated[float, Tie.AMOUNTS] = 0.0
+    share_tn: Annotated[float, Tie.AMOUNTS] = 0.0
     cost_review: float | None = None
     review_limit: float | None = None
     unit: str = ""
-    prevalence: float | None = None
-    other_prevalences: tuple[tuple[str, float], ...] = ()  # by class
+    prevalence: Annotated[float | None, Tie.CLASS] = None
+    other_prevalences: Annotated[tuple[tuple[str, float], ...], Tie.CLASS] = ()  # by class
     volume: float | None = None
 
-    rank_by: str = ""
-    rival: str = ""  # the model in use, which the best is tested against
-    set_aside: tuple[str, ...] = ()  # models left out of the comparison
-    model_names: tuple[tuple[str, str], ...] = ()  # a model as the data has it, and as people are to read it
+    rank_by: Annotated[str, Tie.MOMENT] = ""
+    rival: Annotated[str, Tie.SCORE, Tie.MOMENT] = ""  # the model in use, which the best is tested against
+    set_aside: Annotated[tuple[str, ...], Tie.SCORE] = ()  # models left out of the comparison
+    model_names: Annotated[tuple[tuple[str, str], ...], Tie.SCORE] = ()  # the file's name, then people's
     match: Literal["recall", "flagged_share", "own"] = "recall"
-    group: str = ""
-    crossed: str = ""  # a second column to group by
-    reference: str = ""
-    per_group: bool = False
-    held: Pin | None = None  # the groups' cuts, where they are to stay as they are and not follow the goal
+    group: Annotated[str, Tie.GROUPS] = ""
+    crossed: Annotated[str, Tie.GROUPS] = ""  # a second column to group by
+    reference: Annotated[str, Tie.GROUPS] = ""
+    per_group: Annotated[bool, Tie.GROUPS] = False
+    held: Annotated[Pin | None, Tie.SCALE, Tie.GROUPS] = None  # groups' cuts that no longer follow the goal
     group_metric: tuple[str, ...] = ()  # those that groups are compared on
     group_sort: str = ""
-    group_page: int = 1
+    group_page: Annotated[int, Tie.GROUPS] = 1
     segments: bool = False  # whether a report searches for weak spots
     spots: str = ""  # the weak spots that a link's author chose to share
     period: Literal["", "day", "week", "month", "quarter"] = ""
-    confidence: float | None = None
-    cell: str = ""  # whose rows are listed: "fp", or "3,7" for a pair of class indexes
-    search: str = ""
-    sort: str = ""  # the rows' order: a column, after "-" for descending
-    changed: str = ""  # list the rows that two pins or two models treat differently
+    confidence: Annotated[float | None, Tie.SCALE, Tie.MOMENT] = None
+    cell: Annotated[str, Tie.MOMENT] = ""  # whose rows are listed: "fp", or "3,7" among many classes
+    search: Annotated[str, Tie.ROWS, Tie.MOMENT] = ""
+    sort: Annotated[str, Tie.SCORE, Tie.MOMENT] = ""  # a column, after "-" for descending
+    changed: Annotated[str, Tie.SCALE, Tie.MOMENT] = ""  # two pins or models, whose rows differ
 
     def __post_init__(self) -> None:
         _ = self.stakes
@@ -176,10 +192,11 @@ class Settings:
     @property
     def steady(self) -> Self:
         """Without what changes from moment to moment: the key under which slow work is cached."""
-        passing = ("threshold", "confidence", "pins", "cells", "positives_first", "presented", "reason", "margin")
-        return self.without(
-            (*passing, "review_from", "dialect", "staged", "rank_by", "rival", "cell", "search", "sort", "changed")
-        )
+        return self.untied(Tie.MOMENT)
+
+    def untied(self, *ties: Tie) -> Self:
+        """Without the fields that depend on any of these."""
+        return self.without(name for tie in ties for name in _TIED[tie])
 
     def without(self, names: Iterable[str]) -> Self:
         """With these fields back at their defaults."""
@@ -227,3 +244,4 @@ def _short(value: object) -> object:
 
 
 DEFAULTS = Settings()
+_TIED = {tie: [field.name for field in fields(Settings) if tie in get_args(field.type)] for tie in Tie}

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from cutline.analysis.analysis import Analysis
+from cutline.analysis.memo import kept
 from cutline.analysis.outcomes import Outcomes
 from cutline.analysis.policy import FLAG
+from cutline.analysis.two_class import TwoClass
 from cutline.metrics.head_to_head import Lead, SampledNoise, Standing, lead_as_they_stand, lead_when_matched
 from cutline.metrics.paired import Difference, Disagreement, disagreement
 
@@ -43,8 +45,7 @@ class Pair:
         first, second = self.first, self.second
         if not (self.is_paired and first.cases.curve.is_independent):
             return None
-        asked = (_disagreement, second.cases, first.policy, second.policy)
-        return first.cases.memo(asked, lambda: _disagreement(first, second))
+        return _disagreement(first.cases, first, second)
 
     @cached_property
     def lead(self) -> Lead | None:
@@ -57,7 +58,8 @@ class Pair:
         return lead_as_they_stand(*self.standings, noise).among(self.models)
 
 
-def _disagreement(first: Outcomes, second: Outcomes) -> Disagreement:
+@kept
+def _disagreement(_: TwoClass, first: Outcomes, second: Outcomes) -> Disagreement:
     return disagreement(first.cases.truth, first.actions == FLAG, second.actions == FLAG, first.cases.counts)
 
 

@@ -76,7 +76,9 @@ def ranking_of(analysis: Analysis) -> Ranking:
         analysis.outcomes_at(_policy(analysis, name, key, limited), cases) for name, cases in compared.models.items()
     ]
     rows = len(models) * compared.leader.row_count
-    estimates, intervals = zip(*each_at_once(lambda own: _measured(own, key, limited), models, rows), strict=True)
+    estimates, intervals = zip(
+        *each_at_once(lambda own: _measured(own.cases, own, key, limited), models, rows), strict=True
+    )
     has_exact_test = len(models) == 2 and key in AREAS and all(own.cases.score for own in models)
     exact = area_difference(models[0], models[1], key, is_paired=compared.is_paired).p_value if has_exact_test else None
     places = _placed(list(compared.models), ranks.ranking(estimates, key, exact), estimates, intervals)
@@ -96,12 +98,8 @@ def _placed(
     return [Ranked(names[at], estimates[at].value, intervals[at], verdict, p_value) for at, verdict, p_value in places]
 
 
-def _measured(outcomes: Outcomes, key: str, limited: Goal | None) -> tuple[Estimate, tuple[float, float]]:
-    asked = (_measured, outcomes.policy, outcomes.multipliers, outcomes.stakes, key, limited)
-    return outcomes.cases.memo(asked, lambda: _with_interval(outcomes, key, limited))
-
-
-def _with_interval(outcomes: Outcomes, key: str, limited: Goal | None) -> tuple[Estimate, tuple[float, float]]:
+@kept
+def _measured(_: TwoClass, outcomes: Outcomes, key: str, limited: Goal | None) -> tuple[Estimate, tuple[float, float]]:
     """The interval is that of the model's own page, where it has one."""
     outcomes = outcomes.held_out if key in CURVE_METRICS else outcomes
     cases, stakes = outcomes.cases, outcomes.stakes
@@ -144,7 +142,7 @@ def area_difference(first: Outcomes, second: Outcomes, key: str, *, is_paired: b
     """DeLong's test and its like for independent rows that both scored, as they are; else from the buckets."""
     if is_paired and first.cases.curve.is_independent and first.multipliers.positives == first.multipliers.negatives:
         return _exact_differences(first.cases.held_out, second.cases.held_out)[key]
-    return Estimate.less(*(_measured(own.under(NO_FLAGS), key, None)[0] for own in (first, second)))
+    return Estimate.less(*(_measured(own.cases, own.under(NO_FLAGS), key, None)[0] for own in (first, second)))
 
 
 @kept

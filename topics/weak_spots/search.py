@@ -1,6 +1,6 @@
 """Weak spots: where misses, false alarms or errors gather, at the threshold in force."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 import msgspec
@@ -15,6 +15,7 @@ from cutline.analysis.spare_columns import SpareColumn, spare_columns
 from cutline.analysis.two_class import Rows, among
 from cutline.metrics.arrays import Array, Floats, Mask, ratio
 from cutline.metrics.classes import confusion
+from cutline.metrics.counts import EVEN_STAKES
 from cutline.metrics.inference.effective import Effective, effective
 from cutline.metrics.restating import AS_OBSERVED
 from cutline.metrics.segments import CONFIRMED, RISK, find_segments, stands_out, thinned
@@ -79,10 +80,8 @@ class _Calls:
 def weak_spots(analysis: Analysis) -> list[Spot]:
     """The worst first."""
     if analysis.positive is None:
-        return analysis.many_class.memo("weak spots", lambda: _search(analysis))
-    return analysis.two_class.memo(
-        ("weak spots", analysis.policy, analysis.outcomes.multipliers), lambda: _search(analysis)
-    )
+        return analysis.many_class.memo(_search, lambda: _search(analysis))
+    return analysis.two_class.memo((_search, replace(analysis.outcomes, stakes=EVEN_STAKES)), lambda: _search(analysis))
 
 
 def _calls(analysis: Analysis) -> _Calls:

@@ -33,10 +33,9 @@ def trend_sentences(analysis: Analysis) -> list[str]:
         verdict.append(worded("Recall and prevalence cannot be judged, as a range of scores has no truths."))
     elif found.awaiting:
         first = timeline.names[found.awaiting[0]]
-        verdict.append(
-            f"Truths are still missing {'in ' + first if first == timeline.names[-1] else f'from {first} on'}, "
-            f"and could yet show a change in {worded('recall, precision')} or prevalence."
-        )
+        when = f"in {first}" if first == timeline.names[-1] else f"from {first} on"
+        change = "a further change" if found.changes else "a change in recall, precision or prevalence"
+        verdict.append(f"Truths are still missing {when}, and could yet show {change}.")
     return [*verdict, *_other_parts(analysis, timeline)]
 
 

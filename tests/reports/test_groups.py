@@ -17,7 +17,7 @@ from cutline.components.reports.document import html_report
 from cutline.components.reports.summary import json_report, summary
 from cutline.metrics import InputError
 from cutline.topics.groups.charts import tick_labels
-from cutline.topics.groups.gaps import gap_sentence
+from cutline.topics.groups.gaps import gap_words
 from cutline.topics.groups.view import audit
 from tests.simulations.groups import ALIKE, RATIOS, UNLIKE, gaps, ratio_coverage
 from tests.support import analyse, flags_of, read
@@ -97,9 +97,9 @@ def test_a_small_group_is_named_and_the_groups_used_are_counted():
     analysis = analyse(read("actual,score,region\n" + text))
     gap = summary(analysis)["gaps"]["recall"]
     assert (gap["lowest"], gap["highest"], gap["groups_used"], gap["verdict"]) == ("tiny", "c", 4, "real")
-    assert gap_sentence(analysis).startswith(
-        "By region: Recall runs from 0.000 in “tiny” to 0.800 in “c”, among the 4 of 45 groups with enough evidence; "
-        "the groups differ by more than chance (p < 0.001). False positive rate: fewer than two groups"
+    assert gap_words("recall", gap).startswith(
+        "Recall runs from 0.000 in “tiny” to 0.800 in “c”, among the 4 of 45 groups with enough evidence; "
+        "the groups differ by more than chance (p < 0.001)."
     )
     assert names_on(shown(analysis)[0])[:4] == ["a", "b", "c", "tiny"]
     assert names_on(shown(analyse(analysis.predictions, group_sort="recall@0.5"))[0])[:2] == ["tiny", "a"]
@@ -221,12 +221,6 @@ def test_unlike_groups_are_mostly_called_different(name):
     assert gaps(*UNLIKE[name], 500).is_real.mean() >= 0.75
 
 
-def test_the_parts_of_a_split_are_no_groups_for_the_record_unless_chosen(frame):
-    rows = frame.select("actual", "score", split=pl.Series(["train", "test"] * (len(frame) // 2)))
-    predictions = read(rows.write_csv())
-    assert [gap_sentence(analyse(predictions, group=group))[:8] for group in ("", "split")] == ["", "By split"]
-
-
 def test_a_threshold_for_each_group_leaves_the_goal_s_best_for_any_other(frame):
     analysis = analyse(read(frame.write_csv()), goal="recall>=0.8")
     html = unescape("".join(section.html for section in audit(analysis).sections))
@@ -251,8 +245,8 @@ def test_with_a_reference_the_headlines_compare_against_it_and_ratios_have_inter
     analysis = analyse(predictions, group="race", reference="white", group_metric=("fnr",))
     report = summary(analysis)
     assert [report["gaps"]["fnr"][end] for end in ("lowest", "highest")] == ["black", "hispanic"]
-    assert gap_sentence(analysis).startswith(
-        "By race: False negative rate is 0.280 in “black” against 0.477 in “white”, a ratio of 0.586 (0.532 to 0.647)"
+    assert gap_words("fnr", report["reference_gaps"]["fnr"]).startswith(
+        "False negative rate is 0.280 in “black” against 0.477 in “white”, a ratio of 0.586 (0.532 to 0.647)"
     )
     peer = relative_risk(532, 1901, 461, 966).confidence_interval()
     assert report["groups"]["black"]["ratio_intervals"]["fnr"] == pytest.approx(tuple(peer), abs=0.001)

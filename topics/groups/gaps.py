@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.group_columns import is_by_part, reference_among
 from cutline.components.formatting import p_text, score_text
 from cutline.metrics.registry import METRICS
 
@@ -65,12 +64,3 @@ def _ratio_words(gap: GapSummary) -> str:
     if value is None or math.isnan(value):
         return ""
     return f", a ratio of {score_text(value)} ({score_text(low)} to {score_text(high)})"
-
-
-def gap_sentence(analysis: Analysis) -> str:
-    """On the metrics chosen, else on the two kinds of mistake or on accuracy; empty without groups."""
-    if not analysis.group_columns or (is_by_part(analysis) and not analysis.settings.group):
-        return ""
-    reference = reference_among(analysis, audit_of(analysis).names)
-    gaps = list(gaps_in_force(analysis, reference).items())[: len(analysis.settings.group_metric) or 2]
-    return f"By {analysis.grouping.title}: " + " ".join(gap_words(key, gap) for key, gap in gaps)

@@ -11,7 +11,9 @@ def _set(text: str) -> frozenset[str]:
 # Whole column names.
 TRUTH_NAMES = _set("ytrue ytest y_test y_val y_valid groundtruth gt reference references real expected 真实标签 真实")
 LOOSE_TRUTH_NAMES = _set("reference references real expected obs gt gold")  # features go by these too
-LIKELY_TRUTH_NAMES = _set("target targets label labels y class outcome label_id label_ids class_label response")
+LIKELY_TRUTH_NAMES = _set(
+    "target targets label labels y class outcome label_id label_ids label_value class_label response"
+)
 EVENT_NAMES = _set(  # what is commonly predicted
     "churn churned exited attrition fraud is_fraud default defaulted survived spam is_spam diagnosis disease "
     "readmitted converted clicked sentiment"

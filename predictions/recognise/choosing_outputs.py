@@ -39,12 +39,12 @@ def settle_outputs(plan: Plan) -> None:
 
 
 def _settle_unnamed_labels(plan: Plan) -> None:
-    """Where there is no score, or one that says nothing without them. Beside an unnamed score, either may be it."""
+    """Where there is no score, or one that says nothing without them. Beside an unsure score, either may be it."""
     score = next(iter(plan["scores"]), None)
     if score is None or (len(plan["scores"]) == 1 and score.is_fractional and may_be_confidence(score)):
         plan.assign("predicted", outputs.unnamed_labels(Pool(plan)), Reason.VALUES)
         return
-    if plan.reasons["scores", score.name] != Reason.VALUES:
+    if len(plan["scores"]) > 1 or score.is_vector or outputs.score_reading(score, plan).names > outputs.LOOSE:
         return
     if names := tuple(each.name for each in outputs.unnamed_labels(Pool(plan)) if not decides(score, each)):
         neither = replace(plan.choices, truth=plan.truth.name, scores=(), predicted=())

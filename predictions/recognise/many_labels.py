@@ -24,6 +24,7 @@ from ..plan import Layout, Output, Plan, Shape
 from .models import is_class_list, set_outputs, with_class_list
 from .pool import Pool
 from .truths import LIKELY, name_points
+from .vetoes import is_thresholded
 
 Family = dict[str, Column]  # one model's columns, by label
 _NO_ANSWER = known.IGNORE_LABELS | known.MISSING_OR_CLASS
@@ -41,7 +42,10 @@ def truth_columns(pool: Pool) -> list[Column]:
     named = [column for column in named if set(subject(column.own_name) or [""]) <= mentioned and _is_flag(column)]
     truths = {label_of(column): column for column in named}
     families = _families(outputs, truths).values()
-    paired = [truths[label] for label in max(families, key=len, default={})]
+    scores = max(families, key=len, default={})
+    paired = [truths[label] for label in scores]
+    if 2 * sum(is_thresholded(truths[label], score) for label, score in scores.items()) > len(scores):
+        return []  # they are models' predicted labels
     is_one_truth = len(paired) > 1 and all(each.has_two_labels and each.text.equals(paired[0].text) for each in paired)
     is_apart = len(truths) == len(named) and not is_one_truth
     if len(paired) > 1 and is_apart:

@@ -206,7 +206,8 @@ def _is_feature(reading: Reading, plan: Plan) -> bool:
     column, predicted = reading.column, plan["predicted"]
     if not predicted:
         is_in_doubt = reading.skill.fewest >= SOME_ROWS and not column.is_probability
-        return not reading.names and not reading.skill.is_real and (reading.skill.is_chance or is_in_doubt)
+        is_unfit = reading.skill.is_chance or (is_in_doubt and not reading.names and not reading.skill.is_real)
+        return reading.names <= LOOSE and is_unfit
     if reading.match > 0:
         return not reading.names and not column.is_probability
     leads = [lead(column, labels) for labels in predicted]

@@ -86,7 +86,10 @@ def is_thresholded(labels: Column, score: Column) -> bool:
         return False
     values = np.sort(score.values)
     below = int((labels.keys == labels.keys[np.nanargmin(score.numbers)]).sum())
-    return below < len(values) and bool(values[below] - values[below - 1] < 0.1 * (values[-1] - values[0]))
+    if below == len(values):
+        return False
+    widest_step = max(np.diff(side).max(initial=0) for side in (values[:below], values[below:]))
+    return bool(values[below] - values[below - 1] < max(0.1 * (values[-1] - values[0]), 2 * widest_step))
 
 
 def is_of_a_pipeline(labels: Column, score: Column) -> bool:

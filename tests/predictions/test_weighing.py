@@ -40,6 +40,7 @@ READ = {
     "a test set's scores": csv({"y_test_score": Y, "prediction": P}),
     "a confidence beside the probability": csv({"y": Y, "confidence": np.maximum(P, 1 - P), "probability": P}),
     "a score and its decile": csv({"y": Y, "score": (10 * P).astype(int), "probability": P}),
+    "a useless feature called score": csv({"CreditScore": 600 + ID % 97, "True_Label": Y, "XGB_Label": HAT}),
     "labels named for their algorithm": csv({"True_Label": Y, "XGB_Label": HAT, "card": COIN, "age": 90 * NOISE}),
 }
 
@@ -57,6 +58,7 @@ ASKED = {
     "a common truth and another": (csv({"late": Y, "churn": HAT}), "truth"),
     "a feature that the score fits": (csv({"label": COIN, "smoker": Y, "score": P}), "truth"),
     "a hint that nothing bears out": (csv({"late": Y, "default": COIN, "score": NOISE}), "truth"),
+    "a fair feature called score": (csv({"CreditScore": 600 + 90 * OTHER_P, "y": Y, "XGB_Label": COIN}), "scores"),
     "only features": (csv({"y": Y, "height": 170 + 9 * P, "width": 9 * NOISE}), "scores"),
     "a score that all but gives the labels": (csv({"y": Y, "whale": 0.9 * P + 0.1 * NOISE, "pred": HAT}), "scores"),
 }
@@ -170,3 +172,9 @@ def test_a_sorted_file_of_very_many_classes_keeps_a_score_for_each(read):
     scores = {f"p_c{at}": np.where(truth == at, 0.871, 0.001) for at in range(130)}
     found = read(csv({"label": [f"c{at}" for at in truth]} | scores))
     assert len(found.classes) == len(found.models[0].class_scores) == 130
+
+
+def test_models_own_labels_are_not_many_truths(read):
+    full = {"y_full": HAT, "y_full_prob": P, "y_short": 1 * (OTHER_P >= 0.5), "y_short_prob": OTHER_P}
+    found = read(csv(full, hospital_death=Y))
+    assert (found.choices.truth, len(found.models), matrix(found)) == ("hospital_death", 2, MATRIX)

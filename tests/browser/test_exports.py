@@ -29,6 +29,7 @@ def test_the_html_report_is_live_with_no_network(visit, new_page, tmp_path):
     assert do.counts(page) == do.true_counts(truth, rows.score_new >= do.threshold(page))
     page.get_by_role("button", name="Back to 0.3141").click()
     assert do.threshold(page) == 0.3141
+    page.get_by_text("Gains, lift and deciles").click()
     for heading in ("Models side by side", "Deciles", "Decision record"):
         expect(page.get_by_role("heading", name=heading, exact=True)).to_be_visible()
 

@@ -75,7 +75,7 @@ def test_a_file_is_dropped_anywhere_or_chosen_under_load(visit):
 
 def test_what_is_typed_outlasts_a_click_that_leaves_the_page(visit):
     page = visit("data", lag=30)
-    do.settle(page)
+    do.open_menu(page, "truth")
     page.get_by_label("Call the positive class").press_sequentially("overdue")
     page.get_by_role("link", name="Threshold").click()
     expect(page.locator(".cl-row-positive")).to_have_text("overdue")

@@ -265,12 +265,14 @@ def test_the_classes_can_be_given_names(visit, new_page):
     page = visit()
     do.upload(page, SMALL)
     do.expect_counts(page, [4, 3, 1, 2])
-    do.open_tab(page, "Data")
+    do.open_menu(page, "truth")
     do.fill(page, "Call the positive class", "fraud")
     do.expect_address(page, "fraud")
+    page.keyboard.press("Escape")
     recipient = new_page(do.share(page))
     expect(recipient.locator(".cl-sentence")).to_contain_text("of the 3 “fraud” cases")
     expect(recipient.locator(".cl-row-positive")).to_have_text("fraud")
+    expect(recipient.get_by_text("(a guess)")).to_have_count(0)
 
 
 def test_stacked_runs_are_told_apart_on_request(visit):

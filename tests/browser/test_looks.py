@@ -70,6 +70,7 @@ def drawn(page):
 
 
 def charts_drawn(page):
+    page.evaluate("for (const fold of document.querySelectorAll('.cl-fold')) fold.open = true")
     page.wait_for_function(
         """[...document.querySelectorAll(".cl-chart")].filter((chart) => chart.clientWidth)
            .every((chart) => chart.querySelector(".cl-plot")?._fullLayout?.width === chart.clientWidth)"""

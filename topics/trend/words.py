@@ -34,7 +34,7 @@ def trend_sentences(analysis: Analysis) -> list[str]:
     elif found.awaiting:
         first = timeline.names[found.awaiting[0]]
         when = f"in {first}" if first == timeline.names[-1] else f"from {first} on"
-        change = "a further change" if found.changes else "a change in recall, precision or prevalence"
+        change = "a further change" if found.changes else worded("a change in recall, precision or prevalence")
         verdict.append(f"Truths are still missing {when}, and could yet show {change}.")
     return [*verdict, *_other_parts(analysis, timeline)]
 

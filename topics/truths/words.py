@@ -10,7 +10,7 @@ WEIGHTED = "The rows with a truth were picked by their score, so each is weighte
 
 def is_worth_showing(found: Summary, labelled: float) -> bool:
     """A few stray blanks are only rows left out."""
-    return found["labelled_by"] != "chance" or found["rows"] >= max(_MANY, _MANY_AS_SHARE * labelled)
+    return bool(found["labelled_by"] != "chance" or found["rows"] >= max(_MANY, _MANY_AS_SHARE * labelled))
 
 
 def basis_words(found: Summary, positive: str) -> str:

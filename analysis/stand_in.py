@@ -60,8 +60,8 @@ def with_stand_in(sources: Sequence[Source], saved: SavedDecision, given: Choice
     # In a long file, a case's rows must agree.
     classes = [saved.policy.positive] if saved.policy.model else _classes(saved)
     truth = pl.Series(TRUTH, classes).gather(np.arange(frame.height) % len(classes))
-    read_already = {"sheet": None, "header_row": None, "encoding": None}
-    return Source(sources[0].name, frame.with_columns(truth)), replace(given, truth=TRUTH, **read_already)
+    choices = replace(given, truth=TRUTH, sheet=None, header_row=None, encoding=None, by_file=())  # it is open now
+    return Source(sources[0].name, frame.with_columns(truth)), choices
 
 
 def _classes(saved: SavedDecision) -> list[str]:

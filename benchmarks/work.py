@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -11,9 +12,9 @@ from benchmarks.gestures import IS_IDLE, clocked, open_page, settle, showing, un
 from benchmarks.measuring import Figure, heading, median_of, row
 from cutline.analysis.settings import DEFAULTS
 from cutline.components.shell.visitor import COOKIE, identify
+from cutline.predictions.read import from_counts
 from cutline.store import links, working_copies
 from tests.driving import Server, launch_chromium
-from tests.support import read
 
 _ENTRIES = 500
 _SECRET = "5" * 32
@@ -32,11 +33,11 @@ def run(_sizes: Sequence[int], folder: Path) -> None:
                 page = open_page(browser, "about:blank")
                 page.context.add_cookies([{"name": COOKIE, "value": _SECRET, "url": server.url}])
                 page.goto(server.url)
-                row("open My work; the rows are its entries", entries, median_of(lambda page=page: _opening(page)))
+                row("open My work; the rows are its entries", entries, median_of(partial(_opening, page)))
 
 
 def _fill(entries: int) -> None:
-    owner, predictions = identify({}, {COOKIE: _SECRET}).id, read()
+    owner, predictions = identify({}, {COOKIE: _SECRET}).id, from_counts(4, 3, 1, 2, "genuine", "fraud")
     while len(working_copies.owned_by(owner)) < entries // 2:
         copy = working_copies.keep(predictions, owner=owner)
         working_copies.leave(copy, working_copies.Left("decide", {"goal": "f1"}, _HEADLINE))

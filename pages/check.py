@@ -9,6 +9,7 @@ from cutline.components.shell.frame import begin, brand
 from cutline.components.shell.messages import notice, say
 from cutline.components.shell.navigation import PAGES
 from cutline.components.shell.widgets import number_setting
+from cutline.store.histories import History
 from cutline.topics.check.changes import ThenNow, chosen_again, then_now
 from cutline.topics.check.history import checks_in
 from cutline.topics.check.view import answer, then_beside_now
@@ -25,6 +26,7 @@ def choose_again() -> None:
         st.session_state["wanted_page"] = "decide"
 
 
+own: History | None
 visit, found, again, shown = None, None, "", ""
 if "history" in st.query_params:
     own = stored = check_history.own_history(st.query_params["history"])

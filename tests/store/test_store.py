@@ -9,12 +9,16 @@ from pathlib import Path
 
 import pytest
 
+from cutline.analysis.decision_file import parse_decision
 from cutline.analysis.policy import Pin
+from cutline.analysis.saved_decision import decision_of
 from cutline.analysis.settings import DEFAULTS
 from cutline.components.reports.summary import json_report, summary
-from cutline.store import datasets, housekeeping, links, owners, working_copies
+from cutline.store import datasets, histories, housekeeping, links, owners, working_copies
 from cutline.store.errors import StoreError
 from cutline.store.files import home, rows_folder
+from cutline.topics.check.checks import decision_key
+from cutline.topics.check.history import checks_in, checks_of_link
 from cutline.topics.rows.calls import Calls
 from tests.support import analyse, read
 
@@ -186,3 +190,35 @@ def test_format_2_opens():
     stored = datasets.find(copy.dataset)
     assert stored.load().table["payroll"].to_list() == [7001, 7002, 7005, 7006, 7007, 7008]
     assert (stored.choices.amount, stored.sources[0].name) == ("amount", "payments.csv")
+
+
+def test_format_3_opens():
+    """Nor this one. Its working copy was last visited in 1970, and lasts by its title, its goal and its links."""
+    shutil.copytree(Path(__file__).with_name("format_3"), home())
+    housekeeping.tidy()
+    shared = {link.snapshot.title: links.find(link.id) for link in links.listing()}
+    opened = {
+        title: analyse(datasets.load(link.dataset), **vars(DEFAULTS.updated(link.snapshot.settings)))
+        for title, link in shared.items()
+    }
+    assert {title: summary(analysis)["matrix"] for title, analysis in opened.items()} == {
+        "With its history": [[5, 1], [1, 4]],
+        "Variation": [[2, 0], [0, 1]],
+        "Recalibrated": [[3, 1], [1, 3]],
+    }
+    first, recalibrated = opened["With its history"], opened["Recalibrated"]
+    assert (first.predictions.clusters.count, first.predictions.table.as_written["amount"][0]) == (6, "$1,000.50")
+    assert recalibrated.two_class.score.calibrator == recalibrated.predictions.fits[0].calibrator
+
+    (copy,) = working_copies.owned_by("ann")
+    assert (copy.title, copy.expires, copy.left.page) == ("Fraud desk", None, "decide")
+    left = analyse(datasets.load(copy.dataset), **vars(DEFAULTS.updated(copy.left.settings)))
+    key = decision_key(decision_of(left))
+    history = histories.find("ann", key)
+    assert decision_key(parse_decision(history.decision)) == key
+    checks = checks_in(history.checks)
+    assert [[(each.value, each.met) for each in check.limits] for check in checks.values()] == [
+        [(0.6, False), (7, False)],
+        [(1, True), (5, True)],
+    ]
+    assert checks_of_link(shared["With its history"].snapshot.history, key) == checks

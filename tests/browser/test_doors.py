@@ -67,3 +67,16 @@ def test_a_decision_is_checked_on_next_month_s_file(visit, new_page, tmp_path):
 
     do.upload(page, (tmp_path / "decision.json").read_bytes(), "decision.json")
     expect(page.locator("[data-verdict]")).to_have_text(verdict)
+
+
+def test_a_truth_that_the_decision_never_saw_is_asked_about(visit):
+    page, later = visit(), JUNE.assign(actual=["disputed"] * 50 + JUNE["actual"].tolist()[50:])
+    do.upload(page, SPRING.to_csv(index=False), "spring.csv")
+    do.expect_address(page, "data=")
+    page.goto(page.url.replace("/?", "/check?") + "&threshold=0.4")
+    do.upload(page, later.to_csv(index=False), "june.csv", into="Newer predictions")
+    expect(page.get_by_role("alert")).to_contain_text("which the decision never saw")
+    do.click(page, "button", "Their truth is not known")
+    (tn, fp), (fn, tp) = cutline.evaluate(JUNE[50:], threshold=0.4).matrix
+    expect(page.locator("[data-outcomes=Now] td").first).to_be_visible()
+    assert do.numbers(page.locator("[data-outcomes=Now] td"))[:4] == [tp, fn, fp, tn]

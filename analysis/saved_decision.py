@@ -118,7 +118,8 @@ def choices_for(saved: SavedDecision, columns: Sequence[str], given: Choices) ->
     grouped, used = saved.policy.group_columns, {saved.roles.get(name) for name in ("truth", "weight", "count", "time")}
     others = [column for column in columns if column not in used]
     has_shares = any(name.startswith("share_") for name in saved.costs)
-    roles = _reading(saved) | {"positive": saved.policy.positive, "is_confidence": saved.policy.form == "confidence"}
+    roles = _reading(saved)
+    roles.update(positive=saved.policy.positive, is_confidence=saved.policy.form == "confidence")
     for name, role in ROLES.items():
         value = saved.roles.get(name)
         if value is None or isinstance(value, bool) or getattr(given, name) is not None:

@@ -296,6 +296,8 @@ def _(mix, rng):
 def _(mix, rng):
     for row in rng.sample(mix.rows, 8):
         row |= {"actual": "", "age": ""} if mix.has("filter") else {"actual": ""}
+    if mix.has("counts"):  # a row's cases all lack their truth at one score, which does not look like chance
+        mix.options["labelled_by"] = "chance"
 
 
 @axis("audit", 0.25, without=[*MANY, "several models", "rows with no truth"])

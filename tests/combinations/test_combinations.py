@@ -27,6 +27,7 @@ from tests.combinations.oracle import FLAG, PASS, REVIEW, Cut, Policy
 
 CHECKS = {}
 CELLS = ("tn", "fp", "fn", "tp")
+SHOWN_WITHIN = 1.5  # counts are rounded so as to add up, which makes one the difference of three rounded numbers
 
 
 def check(*needs, overview=False):
@@ -166,7 +167,8 @@ def recalibration(run):
     """Either fit gives as many positives as the rows that it was fitted on have."""
     fitted_on = oracle.cases_in(run.mix, oracle.part_chosen_on(run.mix), mapping=run.mapping, filtered=False)
     excess = sum(case.weight * (case.score - case.is_positive) for case in fitted_on)
-    assert abs(excess) < 0.01 * sum(case.weight for case in fitted_on)
+    platt_s_smoothing = max(case.weight for case in fitted_on)  # at most one row's worth
+    assert abs(excess) < (platt_s_smoothing if run.mapping["method"] == "sigmoid" else 1e-6)
 
 
 @check()
@@ -301,7 +303,7 @@ def decision_file(run):
 @check()
 def cursor(run):
     shown, wanted = Tab.on(run.result).shown(), run.wanted(run.cases)
-    assert_has(shown, cells_of(wanted) | {"cost": wanted["scores"]["cost"]}, within=1)  # as rounded for display
+    assert_has(shown, cells_of(wanted) | {"cost": wanted["scores"]["cost"]}, within=SHOWN_WITHIN)
     assert_has(shown, {key: wanted["scores"][key] for key in ("precision", "f1")}, within=0.00051)
     if run.mix.has("band"):
         assert_has(shown["recall"], wanted["review"]["recall"], "with reviews", within=0.00051)
@@ -316,7 +318,9 @@ def pins(run):
     (_, false_alarms), (unflagged, flagged) = found["matrix"]
     reviewed = found["review"]["positives"]
     wanted = {"Caught": flagged + reviewed, "Missed": unflagged - reviewed, "False alarms": false_alarms}
-    assert_has(tab.pinned(), wanted | ({"Cost": found["scores"]["cost"]} if run.mix.has("costs") else {}), within=1)
+    assert_has(
+        tab.pinned(), wanted | ({"Cost": found["scores"]["cost"]} if run.mix.has("costs") else {}), within=SHOWN_WITHIN
+    )
 
 
 @check(overview=None)

@@ -390,6 +390,6 @@ def edits(mix):
     }
     found += [edit for feature, edit in by_feature.items() if mix.has(feature)]
     found += [{"review_limit": 6}, {"cost_review": 0.25}] if mix.has("band", "goal", "costs") else []
-    found += [{"report_on": "train"}] if mix.options.get("split") else []
+    found += [{"report_on": "train", "choose_on": "validation"}] if mix.options.get("split") else []
     chosen = rng.sample(found, min(2, len(found)))
     return [{"cost_fp": 40}, *chosen] if mix.has("goal", "costs") else chosen

@@ -160,13 +160,13 @@ def figure(
 
 def _saved(markers: list[dict[str, Any]]) -> dict[str, list[Any]]:
     """Its "remarks" are lines for the caption, such as a curve's area."""
-    dots = [
+    dots: list[Trace] = [
         {"mode": "markers", "x": [dot["x"]], "y": [dot["y"]], "marker": {"size": 16, "color": dot["colour"]}}
         for dot in markers
         if dot["y"]
     ]
     upright = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": "--cl-muted", "width": 1}}
-    uprights = [upright | {"x0": each["x"], "x1": each["x"]} for each in markers if not each["y"]]
+    uprights: list[Trace] = [upright | {"x0": each["x"], "x1": each["x"]} for each in markers if not each["y"]]
     if at_threshold := dots or [each for each in uprights if each["x0"] == "position"]:
         at_threshold[0] |= {"name": "At the threshold", "showlegend": True}
     return {"data": dots, "shapes": uprights, "remarks": []}

@@ -7,7 +7,7 @@ from .blocks import Column, Table
 
 
 def as_frame(table: Table) -> pd.DataFrame:
-    index = table.index and pd.Index(list(table.index.values), name=table.index.key)
+    index = None if table.index is None else pd.Index(list(table.index.values), name=table.index.key)
     values = {key: each for column in table.columns for key, each in _values(column).items()}
     return pd.DataFrame(values, index).rename_axis(columns=table.across)
 

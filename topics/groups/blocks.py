@@ -23,7 +23,7 @@ _OF_A_GAP: dict[str, tuple[str, Kind]] = {
 def blocks(report: Summary) -> Iterator[Block]:
     if not (groups := report["groups"]):
         return
-    gaps, own = report.get("reference_gaps", report["gaps"]), report.get("per_group")
+    gaps, own = report.get("reference_gaps") or report["gaps"], report.get("per_group")
     index = names("group", report["group_column"], groups)
     keys = main_metrics(report) if report["positive"] is None else list(gaps)
     yield Verdict([gap_words(key, gap) for key, gap in gaps.items()], _headline(gaps, report["group_column"]))

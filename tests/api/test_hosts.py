@@ -102,7 +102,7 @@ def test_a_notebook_that_nbconvert_executes_is_exported_with_the_static_summary(
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
     ExecutePreprocessor(timeout=90).preprocess(notebook)
     html, _ = HTMLExporter().from_notebook_node(notebook)
-    assert ("Actual 1" in html, WIDGET in html) == (True, False)
+    assert ("Actual \\ predicted" in html, WIDGET in html) == (True, False)
 
 
 def test_the_dashboard_s_streamlit_is_the_newest_that_can_be_installed():

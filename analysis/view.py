@@ -228,7 +228,7 @@ class View:
     def cluster_count(self) -> int | None:
         """Among the rows in view, if it is known."""
         clusters = self.predictions.clusters
-        return clusters and count_among(clusters, self._counted)
+        return count_among(clusters, self._counted) if clusters else None
 
     @property
     def of_clusters(self) -> str:

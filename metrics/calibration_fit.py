@@ -90,7 +90,8 @@ def _smoothed(curve: Sweep, slices: Slices) -> Smoothed | None:
         )  # their differences are straight at both ends
         return floats(np.column_stack([np.vander(logits, 2), bends[:, :-1] - bends[:, -1:]]))
 
-    scores = np.linspace(*np.interp([0.001, 0.999], along / along[-1], slices.scores), _POINTS)
+    lowest, highest = np.interp([0.001, 0.999], along / along[-1], slices.scores)
+    scores = np.linspace(lowest, highest, _POINTS)
     observed, low, high = _regression(curve, slices, terms, 0, terms(_logits(scores)))
     return None if np.isnan(low).any() else Smoothed(scores, *map(_chances, (observed, low, high)))
 

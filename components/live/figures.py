@@ -165,7 +165,7 @@ def _saved(markers: list[dict[str, Any]]) -> dict[str, list[Any]]:
         for dot in markers
         if dot["y"]
     ]
-    upright = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": "--cl-muted", "width": 1}}
+    upright: Trace = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": "--cl-muted", "width": 1}}
     uprights: list[Trace] = [upright | {"x0": each["x"], "x1": each["x"]} for each in markers if not each["y"]]
     if at_threshold := dots or [each for each in uprights if each["x0"] == "position"]:
         at_threshold[0] |= {"name": "At the threshold", "showlegend": True}

@@ -1,4 +1,4 @@
-"""The Data page's lesser controls: how the file is read, the classes' names, and deletion."""
+"""The Data page's lesser controls: how the file is read, and deletion."""
 
 from dataclasses import replace
 from typing import Any

@@ -19,8 +19,8 @@ from cutline.topics.weak_spots.search import packed_spots
 from ..formatting import counted
 from . import address
 from .access import access_to
+from .buttons import copyable
 from .check_history import decision_in, history_of
-from .copying import copyable
 from .extract import Extract, Extractor
 from .gate import is_loopback
 from .headline import headline_of

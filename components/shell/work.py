@@ -19,7 +19,7 @@ from cutline.topics.check.words import STANDINGS, policy_words
 from ..formatting import counted
 from ..markup import render
 from . import address, keeping
-from .copying import copyable
+from .buttons import copyable
 from .messages import tell_next_run
 from .navigation import PAGES, switch
 from .sharing import public_site

@@ -89,7 +89,8 @@ def unseen_unit(curve: Sweep, is_positive: bool) -> float:
 
 
 def cell_units(curve: Sweep, thresholds: ArrayLike) -> Counts:
-    return Counts(*(unit_of(curve, stretch) for stretch in stretches(CELLS, thresholds)))
+    tn, fp, fn, tp = (unit_of(curve, stretch) for stretch in stretches(CELLS, thresholds))
+    return Counts(tn, fp, fn, tp)
 
 
 class _Sums(NamedTuple):

@@ -202,7 +202,7 @@ def _contenders(cells: pl.Series, chosen: Mask, descends: bool, limit: int) -> A
     head, rest = cells.head(_SAMPLE_ROWS), cells.slice(_SAMPLE_ROWS)
     is_near = (head >= bound, rest > bound) if descends else (head <= bound, rest < bound)
     places = pl.concat(is_near).arg_true().to_numpy().astype(np.intp)
-    return places[chosen[places]]
+    return np.asarray(places[chosen[places]])
 
 
 def _first_by(cells: pl.Series, chosen: Mask, descends: bool, limit: int) -> Array:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from cutline.metrics import Point, Sweep
-from cutline.metrics.axis import starting_threshold
+from cutline.metrics.curves.axis import starting_threshold
 from cutline.metrics.goals import Goal, parse_goal
 from cutline.predictions.errors import quoted
 from cutline.predictions.labels import key

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cutline.metrics.arrays import Floats, Mask, floats
-from cutline.metrics.ranked import Ranked
+from cutline.metrics.curves.ranked import Ranked
 from cutline.predictions.conventions import CLUSTER_WORDS
 from cutline.predictions.model import Clusters, Predictions
 from cutline.predictions.names import words

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from cutline.metrics.arrays import Array, Floats, floats
+from cutline.metrics.curves.ranked import is_flagged
+from cutline.metrics.curves.sweeps import are_counts, case_weights
 from cutline.metrics.inference.sample import BUCKETS, buckets_of
-from cutline.metrics.ranked import is_flagged
-from cutline.metrics.sweeps import are_counts, case_weights
 from cutline.metrics.truths.blanks import BLANK, Tally
 
 from .memo import kept

@@ -9,8 +9,8 @@ from typing import Any
 import msgspec
 
 from cutline.metrics import InputError
-from cutline.metrics.recalibration import Calibrator
-from cutline.metrics.shift import Estimate, Spread
+from cutline.metrics.over_time.shift import Estimate, Spread
+from cutline.metrics.probabilities.recalibration import Calibrator
 from cutline.predictions.errors import quoted
 from cutline.predictions.schema import ROLES
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cutline.metrics.arrays import Array, Floats, floats
-from cutline.metrics.sweeps import case_weights
+from cutline.metrics.curves.sweeps import case_weights
 from cutline.metrics.truths.strata import Scored, Strata, Weighting, matters, steps, strata_of, weighting
 from cutline.predictions.groups import MISSING_GROUP
 from cutline.predictions.model import Model, Predictions

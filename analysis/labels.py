@@ -8,10 +8,10 @@ import numpy as np
 from cutline.metrics import Counts, InputError
 from cutline.metrics.arrays import Floats, Mask, floats
 from cutline.metrics.classes import curve_averages
+from cutline.metrics.curves.reversal import mirrored
+from cutline.metrics.curves.sweeps import case_weights
 from cutline.metrics.labels import case_averages, label_averages
 from cutline.metrics.registry import METRICS
-from cutline.metrics.reversal import mirrored
-from cutline.metrics.sweeps import case_weights
 from cutline.predictions.errors import quoted
 
 from .analysis import Analysis

@@ -16,8 +16,8 @@ from cutline.metrics.classes import (
     score_of,
     top_k_accuracy,
 )
+from cutline.metrics.curves.sweeps import case_weights
 from cutline.metrics.inference.effective import effective
-from cutline.metrics.sweeps import case_weights
 from cutline.predictions.model import Model, Predictions
 
 from .memo import Memo

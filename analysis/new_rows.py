@@ -5,7 +5,7 @@ import polars as pl
 
 from cutline.metrics import InputError
 from cutline.metrics.arrays import Array
-from cutline.metrics.ranked import is_flagged
+from cutline.metrics.curves.ranked import is_flagged
 from cutline.predictions.errors import quoted
 from cutline.predictions.groups import MISSING_GROUP, as_categories
 from cutline.predictions.labels import key, recode

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from cutline.metrics import InputError, Stakes
+from cutline.metrics.curves.restating import Multipliers, multiplied
 from cutline.metrics.goals import Goal, OutOfReachError, best_threshold
-from cutline.metrics.restating import Multipliers, multiplied
 from cutline.metrics.review import best_thresholds
 from cutline.metrics.vocabulary import Vocabulary, using
 from cutline.predictions.model import Categories

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from cutline.metrics import InputError
+from cutline.metrics.choosing.goal_forms import Goal
 from cutline.metrics.counts import FIXED_FIELDS, price_fields
-from cutline.metrics.goal_forms import Goal
 from cutline.predictions.errors import listed, quoted
 from cutline.predictions.model import Predictions
 from cutline.predictions.read import read_predictions, survey

@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike
 
 from cutline.metrics import Counts, Point, Stakes, Sweep
 from cutline.metrics.arrays import Array, Floats, floats
-from cutline.metrics.goal_forms import CAUGHT, as_read
+from cutline.metrics.choosing.goal_forms import CAUGHT, as_read
+from cutline.metrics.curves.restating import AS_OBSERVED, Multipliers, multiplied, restated_evidence
 from cutline.metrics.inference.effective import effective
 from cutline.metrics.intervals import curve_intervals, threshold_intervals
 from cutline.metrics.registry import CURVE_METRICS, METRICS
-from cutline.metrics.restating import AS_OBSERVED, Multipliers, multiplied, restated_evidence
 from cutline.metrics.truths.prevalence import widest
 from cutline.predictions.model import Categories
 

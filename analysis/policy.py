@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from cutline.metrics.arrays import Array, Floats, floats
-from cutline.metrics.ranked import in_units_of
+from cutline.metrics.curves.ranked import in_units_of
 from cutline.predictions.labels import key
 from cutline.predictions.model import Categories
 

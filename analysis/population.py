@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from cutline.metrics import InputError, Sweep
-from cutline.metrics.restating import AS_OBSERVED, Multipliers
-from cutline.metrics.sweeps import restating_scales
+from cutline.metrics.curves.restating import AS_OBSERVED, Multipliers
+from cutline.metrics.curves.sweeps import restating_scales
 from cutline.predictions.errors import listed, quoted
 from cutline.predictions.labels import key
 from cutline.predictions.model import Split

@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import cast
 
 from cutline.metrics import InputError
-from cutline.metrics.curve_intervals import curve_intervals
-from cutline.metrics.direction import direction
-from cutline.metrics.recalibration import Method, fit_calibrator, out_of_fold
+from cutline.metrics.curves.direction import direction
+from cutline.metrics.inference.curve_intervals import curve_intervals
+from cutline.metrics.probabilities.recalibration import Method, fit_calibrator, out_of_fold
 
 from .scale import Recalibration
 from .two_class import TwoClass, among

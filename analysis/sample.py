@@ -6,8 +6,8 @@ import numpy as np
 
 from cutline.metrics import Sweep, sweep
 from cutline.metrics.arrays import Array, Floats, Mask
+from cutline.metrics.curves.sweeps import are_counts
 from cutline.metrics.inference.sample import buckets_of
-from cutline.metrics.sweeps import are_counts
 from cutline.predictions.model import Predictions
 
 Rows = Array | slice

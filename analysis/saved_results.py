@@ -8,9 +8,9 @@ import numpy as np
 
 from cutline.metrics import Counts
 from cutline.metrics.arrays import Floats, floats
-from cutline.metrics.months import length_in_months
-from cutline.metrics.reliability import score_bands
-from cutline.metrics.shift import COST, Estimate, Sample, Spread, spreads_of
+from cutline.metrics.over_time.months import length_in_months
+from cutline.metrics.over_time.shift import COST, Estimate, Sample, Spread, spreads_of
+from cutline.metrics.probabilities.reliability import score_bands
 from cutline.predictions.convert.rows import NO_TRUTH
 
 from .analysis import Analysis

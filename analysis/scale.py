@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from cutline.metrics.arrays import Array
-from cutline.metrics.recalibration import Calibrator
-from cutline.metrics.reversal import complement, has_complement
+from cutline.metrics.curves.reversal import complement, has_complement
+from cutline.metrics.probabilities.recalibration import Calibrator
 from cutline.predictions.model import Model, ScoreColumn
 
 Form = Literal["as is", "complement", "negated", "confidence"]

@@ -10,11 +10,11 @@ from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 import msgspec
 
 from cutline.metrics import InputError, Stakes
+from cutline.metrics.choosing.requirements import parse_requirement
+from cutline.metrics.curves.sweeps import restating_scales
 from cutline.metrics.goals import parse_goal
-from cutline.metrics.groups import GROUP_METRICS
 from cutline.metrics.registry import ALL_METRICS
-from cutline.metrics.requirements import parse_requirement
-from cutline.metrics.sweeps import restating_scales
+from cutline.metrics.slices.groups import GROUP_METRICS
 from cutline.metrics.vocabulary import Vocabulary
 from cutline.predictions.model import Predictions
 

@@ -7,9 +7,9 @@ import polars as pl
 
 from cutline.metrics import InputError
 from cutline.metrics.arrays import Array
-from cutline.metrics.association import shared_with_score
-from cutline.metrics.features import MOST_LEVELS, Feature, Outputs
-from cutline.metrics.segments import Term
+from cutline.metrics.slices.association import shared_with_score
+from cutline.metrics.slices.features import MOST_LEVELS, Feature, Outputs
+from cutline.metrics.slices.segments import Term
 from cutline.predictions.conventions import INDEX_NAMES
 from cutline.predictions.groups import MISSING_GROUP, are_codes, as_groups
 from cutline.predictions.model import Categories, Predictions

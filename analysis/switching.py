@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from cutline.metrics.reversal import mirrored
+from cutline.metrics.curves.reversal import mirrored
 
 from .analysis import Analysis
 from .policy import Cut, Pin

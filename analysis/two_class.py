@@ -9,8 +9,8 @@ import numpy as np
 
 from cutline.metrics import Sweep
 from cutline.metrics.arrays import Array, Floats, Mask
-from cutline.metrics.axis import Axis, axis_for, starting_threshold
-from cutline.metrics.sweeps import case_weights
+from cutline.metrics.curves.axis import Axis, axis_for, starting_threshold
+from cutline.metrics.curves.sweeps import case_weights
 from cutline.predictions.engine_counts import EngineCounts
 from cutline.predictions.model import Categories, Model, Predictions
 

@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 
 from cutline.metrics.arrays import Array
-from cutline.metrics.months import length_in_months, whole_months
-from cutline.metrics.sweeps import case_weights
+from cutline.metrics.curves.sweeps import case_weights
+from cutline.metrics.over_time.months import length_in_months, whole_months
 from cutline.predictions.model import Categories
 
 from .analysis import Analysis

@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from cutline.metrics import InputError
-from cutline.metrics.ranked import is_flagged
-from cutline.metrics.reversal import mirrored
+from cutline.metrics.curves.ranked import is_flagged
+from cutline.metrics.curves.reversal import mirrored
 from cutline.predictions.errors import listed, quoted
 from cutline.predictions.labels import key
 

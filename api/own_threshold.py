@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from cutline.metrics.arrays import Array, Mask
-from cutline.metrics.ranked import is_flagged
+from cutline.metrics.curves.ranked import is_flagged
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,8 @@ from cutline.analysis.dataset import Dataset
 from cutline.analysis.settings import Settings
 from cutline.metrics import sweep
 from cutline.metrics.arrays import Array
-from cutline.metrics.calibration import calibration
-from cutline.metrics.recalibration import fit_calibrator
+from cutline.metrics.probabilities.calibration import calibration
+from cutline.metrics.probabilities.recalibration import fit_calibrator
 from cutline.predictions.read import read_predictions
 from cutline.predictions.sources import Source
 from cutline.topics.models.ranking import ranking_of

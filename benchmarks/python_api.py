@@ -18,7 +18,7 @@ from cutline.metrics import sweep
 from cutline.metrics.arrays import Array
 from cutline.metrics.classes import against_the_rest, confusion, overall_scores
 from cutline.metrics.goals import best_threshold, parse_goal
-from cutline.metrics.paired import area_differences
+from cutline.metrics.models.paired import area_differences
 from cutline.predictions.read import read_predictions
 from cutline.predictions.sources import Source
 from cutline.topics.decide.view import decision

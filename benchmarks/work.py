@@ -11,7 +11,7 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.gestures import IS_IDLE, clocked, open_page, settle, showing, until
 from benchmarks.measuring import Figure, heading, median_of, row
 from cutline.analysis.settings import DEFAULTS
-from cutline.components.shell.visitor import COOKIE, identify
+from cutline.components.shell.rights.visitor import COOKIE, identify
 from cutline.predictions.read import from_counts
 from cutline.store import links, working_copies
 from tests.driving import Server, launch_chromium

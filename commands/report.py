@@ -22,7 +22,7 @@ from cutline.components.reports.summary import json_report, summary
 from cutline.components.reports.text import text_report
 from cutline.components.reports.workbook import workbook
 from cutline.metrics import InputError
-from cutline.metrics.groups import GROUP_METRICS
+from cutline.metrics.slices.groups import GROUP_METRICS
 from cutline.predictions.sql import DIALECTS
 from cutline.topics.check.blocks import blocks as check_blocks
 from cutline.topics.check.report import without_truths

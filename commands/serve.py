@@ -48,7 +48,8 @@ def serve(files: tuple[Path, ...], host: str, port: int, prefix: str, user_heade
     _check_free(host, port)
 
     from cutline import app
-    from cutline.components.shell import internals, keeping, visitor
+    from cutline.components.shell import internals
+    from cutline.components.shell.rights import keeping, visitor
 
     query = {}
     if predictions:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from cutline.metrics.goal_forms import CAUGHT
+from cutline.metrics.choosing.goal_forms import CAUGHT
 from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS, formula_of
 from cutline.metrics.vocabulary import worded
 

@@ -8,17 +8,17 @@ from functools import partial
 import numpy as np
 
 from .arrays import Floats, floats, ratio
+from .choosing.goal_forms import LIMITS, OPTIMISED, RECALLS, Goal, goal_values, parse_goal, quantity_name
+from .choosing.limits import OutOfReachError, best_within, can_hold, fewest_false_alarms, keeps, out_of_reach
 from .counts import EVEN_STAKES, Counts, Stakes, priced
-from .decimals import recommended
-from .distributions import binomial_quantile
+from .curves.decimals import recommended
+from .curves.sweeps import Sweep
 from .errors import InputError
-from .goal_forms import LIMITS, OPTIMISED, RECALLS, Goal, goal_values, parse_goal, quantity_name
+from .inference.distributions import binomial_quantile
 from .inference.effective import effective
-from .limits import OutOfReachError, best_within, can_hold, fewest_false_alarms, keeps, out_of_reach
+from .inference.resampling import observed
 from .prices import in_digits
 from .registry import ALL_METRICS, METRICS
-from .resampling import observed
-from .sweeps import Sweep
 
 __all__ = [
     "LIMITS",

@@ -10,17 +10,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array, Floats, floats, ratio
+from .choosing.goal_forms import quantity
 from .counts import CELLS, EVEN_STAKES, Cell, Counts, Stakes
-from .curve_intervals import auc_caution, curve_intervals
-from .distributions import Z95
-from .goal_forms import quantity
+from .curves.sweeps import Sweep
+from .inference.curve_intervals import auc_caution, curve_intervals
+from .inference.distributions import Z95
 from .inference.effective import cell_units, effective_share, stretches
 from .inference.jackknife import left_out, standard_error
-from .outcome_draws import redrawn_outcomes
-from .proportions import wilson
+from .inference.outcome_draws import redrawn_outcomes
+from .inference.proportions import wilson
+from .inference.resampling import CELL_DRAWS, Scale, observed, redrawn_cells
 from .registry import ALL_METRICS, metrics_for
-from .resampling import CELL_DRAWS, Scale, observed, redrawn_cells
-from .sweeps import Sweep
 
 __all__ = [
     "COUNT_KEYS",

@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Array, Floats, Mask, floats
+from .choosing.goal_forms import RECALLS, Goal
+from .choosing.limits import OutOfReachError, keeps, may_keep
 from .counts import Counts, Stakes, priced
-from .decimals import recommended
+from .curves.decimals import recommended
+from .curves.ranked import in_units_of
+from .curves.search import NOISE, ends_of_blocks
+from .curves.sweeps import Sweep
 from .errors import InputError
-from .goal_forms import RECALLS, Goal
 from .goals import best_threshold, plain_limits
-from .limits import OutOfReachError, keeps, may_keep
-from .ranked import in_units_of
-from .search import NOISE, ends_of_blocks
-from .sweeps import Sweep
 
 _BLOCK = 256  # rows of each class between two thresholds of the first, coarse pass
 Limits = tuple[list[Goal], list[Goal]]  # those on the lower threshold, and those on the upper one

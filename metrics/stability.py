@@ -5,18 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Array
-from .bands import band
+from .choosing.bands import band
+from .choosing.goal_forms import Goal, as_read
+from .choosing.new_data import expected_counts
 from .counts import EVEN_STAKES, Stakes
+from .curves.ranked import Ranked, in_units_of
+from .curves.sweeps import Sweep
 from .errors import InputError
-from .goal_forms import Goal, as_read
 from .goals import best_threshold
+from .inference.resampling import Histogram, observed, quantile_scores, scores_at
 from .intervals import COUNT_KEYS
-from .new_data import expected_counts
-from .ranked import Ranked, in_units_of
 from .registry import metrics_for
-from .resampling import Histogram, observed, quantile_scores, scores_at
 from .review import best_thresholds
-from .sweeps import Sweep
 
 _SPREAD = 200  # thresholds taken from all over the positives
 _NEARBY = 100  # and from each side of the best one

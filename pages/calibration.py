@@ -5,9 +5,9 @@ from dataclasses import replace
 import streamlit as st
 
 from cutline.components.shell import address
+from cutline.components.shell.controls.widgets import controlled, refuse_beside
 from cutline.components.shell.frame import begin
 from cutline.components.shell.panels import page_with_controls, show_panel
-from cutline.components.shell.widgets import controlled, refuse_beside
 from cutline.metrics import InputError
 from cutline.topics.calibration.view import RECALIBRATIONS, probabilities
 

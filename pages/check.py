@@ -4,11 +4,13 @@ import streamlit as st
 from markupsafe import Markup
 
 from cutline.analysis.decision_file import parse_decision
-from cutline.components.shell import address, check_history, checking, loading
+from cutline.components.shell import address
+from cutline.components.shell.controls import check_history, checking
+from cutline.components.shell.controls.widgets import number_setting
 from cutline.components.shell.frame import begin, brand
+from cutline.components.shell.intake import loading
 from cutline.components.shell.messages import notice, say
 from cutline.components.shell.navigation import PAGES
-from cutline.components.shell.widgets import number_setting
 from cutline.store.histories import History
 from cutline.topics.check.changes import ThenNow, chosen_again, then_now
 from cutline.topics.check.history import checks_in

@@ -3,10 +3,10 @@
 import polars as pl
 import streamlit as st
 
-from cutline.components.shell import column_table, data_forms, submissions
 from cutline.components.shell.frame import begin
-from cutline.components.shell.reading import reading, reasons
-from cutline.components.shell.role_changes import roles_by_column
+from cutline.components.shell.intake import column_table, data_forms, submissions
+from cutline.components.shell.intake.reading import reading, reasons
+from cutline.components.shell.intake.role_changes import roles_by_column
 from cutline.components.shell.tables import rows_html
 
 visit = begin()

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from cutline.components.shell import goal_form
+from cutline.components.shell.controls import goal_form
 from cutline.components.shell.frame import begin
 from cutline.components.shell.navigation import PAGES
 from cutline.components.shell.panels import page_with_controls, show_panel

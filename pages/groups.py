@@ -6,9 +6,9 @@ import streamlit as st
 
 from cutline.analysis.group_columns import suitable_columns
 from cutline.components.shell import address
-from cutline.components.shell.exposure import identifying
 from cutline.components.shell.frame import begin
 from cutline.components.shell.panels import show_panel
+from cutline.components.shell.rights.exposure import identifying
 from cutline.topics.groups.view import audit, audit_with_shared_spots
 
 visit = begin()

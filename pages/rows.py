@@ -4,8 +4,9 @@ import streamlit as st
 
 from cutline.components.markup import render
 from cutline.components.reports.tables import ROW_FORMATS
-from cutline.components.shell import address, row_controls
-from cutline.components.shell.downloads import row_downloads
+from cutline.components.shell import address
+from cutline.components.shell.controls import row_controls
+from cutline.components.shell.export.downloads import row_downloads
 from cutline.components.shell.frame import begin
 from cutline.components.shell.tables import rows_html, show_actions
 from cutline.topics.rows.listing import Listing

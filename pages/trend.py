@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from cutline.components.shell.controls.widgets import refuse_beside, setting
 from cutline.components.shell.frame import begin
 from cutline.components.shell.panels import page_with_controls, show_panel
-from cutline.components.shell.widgets import refuse_beside, setting
 from cutline.topics.trend.calendar import PERIODS
 from cutline.topics.trend.timeline import NoTrendError, period_of, timeline_of
 from cutline.topics.trend.view import trend

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from cutline.components.shell import work
 from cutline.components.shell.frame import brand
 from cutline.components.shell.messages import notice, say, show_waiting_message
 from cutline.components.shell.navigation import PAGES
-from cutline.components.shell.visitor import ONLY_THIS_TAB, current_visitor
+from cutline.components.shell.rights import work
+from cutline.components.shell.rights.visitor import ONLY_THIS_TAB, current_visitor
 from cutline.store import histories, links, working_copies
 
 work.open_chosen()

@@ -7,7 +7,7 @@ import polars as pl
 
 from cutline.metrics import InputError
 from cutline.metrics.arrays import Array
-from cutline.metrics.decimals import as_written
+from cutline.metrics.curves.decimals import as_written
 
 from . import conventions as known
 from .errors import quoted

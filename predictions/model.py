@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from cutline.metrics.arrays import Array, Floats
-from cutline.metrics.recalibration import Calibrator
+from cutline.metrics.probabilities.recalibration import Calibrator
 
 from .conventions import PERCENT_WORDS, PROBABILITY_WORDS
 from .names import mentions

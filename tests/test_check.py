@@ -10,7 +10,7 @@ from sklearn.metrics import precision_score, recall_score
 import cutline
 from cutline.analysis.decision_file import read_decision
 from cutline.commands.dispatch import run
-from cutline.metrics.months import length_in_months, whole_months
+from cutline.metrics.over_time.months import length_in_months, whole_months
 from cutline.topics.check.changes import then_now
 from cutline.topics.check.checks import cases_key, decision_key
 from cutline.topics.check.history import checks_in, checks_of_link, history, packed, packed_for_link

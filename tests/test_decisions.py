@@ -13,7 +13,7 @@ from sklearn.metrics import confusion_matrix
 import cutline
 from cutline.commands.dispatch import run
 from cutline.metrics import Counts
-from cutline.metrics.shift import Sample, shifts
+from cutline.metrics.over_time.shift import Sample, shifts
 from cutline.topics.check.report import sections
 from tests.driving import ROOT
 from tests.simulations.shift import alarm_rate, alarm_rate_in_money, alarms

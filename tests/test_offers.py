@@ -1,6 +1,6 @@
 import pytest
 
-from cutline.components.shell.offers import offers_for
+from cutline.components.shell.intake.offers import offers_for
 from cutline.predictions.errors import AmbiguousError
 from cutline.predictions.read import read_predictions
 from cutline.predictions.schema import Choices

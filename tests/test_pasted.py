@@ -1,8 +1,8 @@
 import pytest
 
 from cutline.analysis.settings import DEFAULTS, Settings
-from cutline.components.shell.access import as_issued
 from cutline.components.shell.pasted import settings_from
+from cutline.components.shell.rights.access import as_issued
 from tests.support import read
 
 ID = "0123456789abcdef" * 2

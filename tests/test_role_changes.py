@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from cutline.components.shell.role_changes import (
+from cutline.components.shell.intake.role_changes import (
     NO_ROLE,
     read_keeping,
     untouched,

@@ -3,8 +3,8 @@ import socket
 import pytest
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
+from cutline.components.shell.export.sharing import public_site
 from cutline.components.shell.internals import stop_outside_look_ups
-from cutline.components.shell.sharing import public_site
 
 
 def test_a_foreign_origin_sets_off_no_outside_look_up(monkeypatch):

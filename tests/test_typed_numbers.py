@@ -1,6 +1,6 @@
 import pytest
 
-from cutline.components.shell.typed_numbers import number_text, read_number
+from cutline.components.shell.controls.typed_numbers import number_text, read_number
 from cutline.metrics import InputError
 
 

@@ -8,8 +8,8 @@ from cutline.components.formatting import apart_from, counted, text_by_key
 from cutline.components.render.blocks import Block, Summary, Verdict
 from cutline.components.render.tables import results_table
 from cutline.metrics import InputError
+from cutline.metrics.choosing.requirements import parse_requirement
 from cutline.metrics.registry import ALL_METRICS
-from cutline.metrics.requirements import parse_requirement
 
 
 def checked(limits: Iterable[str], scores: dict[str, float], *, has_one_class: bool) -> list[Summary]:

@@ -8,9 +8,9 @@ from typing import Literal
 import numpy as np
 
 from cutline.metrics.arrays import Array, Mask
-from cutline.metrics.bounds import is_short, reproducing_bound
-from cutline.metrics.ranked import is_flagged
-from cutline.metrics.reversal import mirrored
+from cutline.metrics.curves.bounds import is_short, reproducing_bound
+from cutline.metrics.curves.ranked import is_flagged
+from cutline.metrics.curves.reversal import mirrored
 from cutline.predictions.model import Categories, Model, ScoreColumn
 
 from ..analysis import Analysis

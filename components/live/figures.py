@@ -13,7 +13,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from cutline.analysis.policy import Policy
-from cutline.metrics.axis import Axis
+from cutline.metrics.curves.axis import Axis
 
 from ..formatting import coordinates, tick_text
 from .captions import policy_text

@@ -16,8 +16,8 @@ from cutline.analysis.settings import MOST_PINS
 from cutline.analysis.two_class import LABEL_THRESHOLD
 from cutline.metrics import Sweep
 from cutline.metrics.arrays import Array, Floats, floats
-from cutline.metrics.axis import Axis, slider_stops
-from cutline.metrics.goal_forms import CAUGHT
+from cutline.metrics.choosing.goal_forms import CAUGHT
+from cutline.metrics.curves.axis import Axis, slider_stops
 from cutline.metrics.vocabulary import using
 
 from ..formatting import coordinates

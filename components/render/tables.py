@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from cutline.metrics.choosing.goal_forms import CAUGHT
 from cutline.metrics.counts import CELLS, Counts
-from cutline.metrics.goal_forms import CAUGHT
 from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS
 from cutline.metrics.vocabulary import in_sentence
 

@@ -5,9 +5,9 @@ from importlib.metadata import version
 
 from cutline.analysis.analysis import Analysis
 from cutline.metrics.counts import CELLS, Stakes
+from cutline.metrics.inference.resampling import CELL_DRAWS
 from cutline.metrics.inference.sample import BUCKETS
 from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS, formula_of
-from cutline.metrics.resampling import CELL_DRAWS
 from cutline.metrics.vocabulary import in_sentence, worded
 
 from ..formatting import exact_text

@@ -11,9 +11,9 @@ from cutline.analysis.labels import label_scores
 from cutline.analysis.results import defined, review_of
 from cutline.analysis.two_class import TwoClass
 from cutline.metrics.arrays import Floats
+from cutline.metrics.choosing.goal_forms import CAUGHT
 from cutline.metrics.classes import REPORT_KEYS, averages, both_classes
 from cutline.metrics.counts import Counts
-from cutline.metrics.goal_forms import CAUGHT
 from cutline.metrics.intervals import wilson
 from cutline.metrics.point import whole_if_possible
 from cutline.metrics.registry import ALL_METRICS, CURVE_METRICS, METRICS, Described

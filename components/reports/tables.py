@@ -10,8 +10,8 @@ import polars as pl
 
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.cell_text import as_text
+from cutline.metrics.choosing.goal_forms import as_read
 from cutline.metrics.counts import CELLS
-from cutline.metrics.goal_forms import as_read
 from cutline.metrics.registry import METRICS
 from cutline.topics.threshold.slider import threshold_track
 

@@ -8,17 +8,20 @@ from cutline.metrics import InputError, vocabulary
 from cutline.store import owners
 
 from ..markup import stylesheet
-from . import address, data_line, keeping, load_menu, loading
-from .access import GoneError
+from . import address
+from .controls import data_line
 from .dead_ends import DeadEndError, check_view, show_ways_out
-from .exporting import export_dialog
+from .export.exporting import export_dialog
+from .export.sharing import open_share_dialog
+from .intake import load_menu, loading
+from .intake.question import is_asking, show_question
 from .messages import notice, say, show_waiting_message
 from .navigation import PAGES, streamlit_pages, switch
 from .panels import component
-from .question import is_asking, show_question
-from .sharing import open_share_dialog
+from .rights import keeping
+from .rights.access import GoneError
+from .rights.visitor import ONLY_THIS_TAB, current_visitor
 from .visit import Visit, open_visit
-from .visitor import ONLY_THIS_TAB, current_visitor
 
 _ICON = Path(__file__).with_name("icon.svg")
 _TO_A_GUEST = "This data belongs to another browser. You can explore its numbers, but not its rows or other columns."

@@ -9,7 +9,7 @@ from cutline.analysis.group_columns import can_be_grouped
 from cutline.topics.trend.timeline import has_trend
 
 from . import address
-from .submissions import failure
+from .intake.submissions import failure
 from .visit import Visit
 
 

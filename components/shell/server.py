@@ -12,9 +12,9 @@ from cutline.metrics import InputError
 from cutline.store.housekeeping import tidy
 
 from .assets import Assets, compress_ahead
-from .fetching import DOWNLOAD_PATH, serve_download
-from .gate import Gate
+from .export.fetching import DOWNLOAD_PATH, serve_download
 from .internals import stop_outside_look_ups
+from .rights.gate import Gate
 
 _TIDY_EVERY_SECONDS = 3600
 

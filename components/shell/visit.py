@@ -18,14 +18,14 @@ from cutline.store import datasets, links, working_copies
 from cutline.store.cutting import cut_down
 
 from . import address
-from .access import Access, GoneError, access_to, as_issued
 from .address import Address
-from .examples import EXAMPLES, FIRST_EXAMPLE, example_source
-from .exposure import category_columns, columns_named, identifying
-from .memory import dataset_for
+from .intake.examples import EXAMPLES, FIRST_EXAMPLE, example_source
 from .messages import tell_next_run
 from .pasted import settings_from
-from .visitor import current_visitor
+from .rights.access import Access, GoneError, access_to, as_issued
+from .rights.exposure import category_columns, columns_named, identifying
+from .rights.memory import dataset_for
+from .rights.visitor import current_visitor
 
 
 @dataclass(frozen=True)

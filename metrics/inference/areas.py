@@ -6,12 +6,12 @@ from collections.abc import Callable
 import numpy as np
 
 from ..arrays import Array, Floats, floats, ratio
-from ..distributions import Z95
-from ..proportions import wilson
-from ..resampling import JEFFREYS, Histogram, Scale, from_each_bin, graded_ranks, observed
-from ..sweeps import Sweep
+from ..curves.sweeps import Sweep
+from .distributions import Z95
 from .effective import unseen_unit
 from .jackknife import sample_of, standard_error, without_each
+from .proportions import wilson
+from .resampling import JEFFREYS, Histogram, Scale, from_each_bin, graded_ranks, observed
 
 _BINS = 256  # for each class, by its rows and again by its weights
 

@@ -14,11 +14,11 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array, Floats, floats, ratio
 from ..counts import CELLS, Cell, Counts
-from ..ranked import Ranked
+from ..curves.ranked import Ranked
+from ..curves.sweeps import Sweep
 from ..registry import METRICS
-from ..resampling import unscaled
-from ..sweeps import Sweep
 from .jackknife import even_buckets, sample_of, variance, widening, without_each
+from .resampling import unscaled
 from .sample import Side
 
 _UNSEEN = 2  # as Wilson's interval adds about two cases to each side

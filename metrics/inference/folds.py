@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Array, floats, ratio
+from ..curves.sweeps import Sweep
 from ..errors import InputError
-from ..resampling import SEED, Histogram
-from ..sweeps import Sweep
 from .areas import bucket_table
 from .jackknife import sample_of
+from .resampling import SEED, Histogram
 
 
 def bucket_folds(curve: Sweep, table: Histogram, folds: int, repeats: int) -> tuple[Histogram, Histogram]:

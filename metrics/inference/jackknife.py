@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array, Floats, floats, ratio
 from ..counts import Counts
-from ..distributions import Z95
-from ..resampling import Scale
-from ..sweeps import Sweep
+from ..curves.sweeps import Sweep
+from .distributions import Z95
+from .resampling import Scale
 from .sample import Bucketed, Sample
 
 

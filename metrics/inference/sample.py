@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array, Floats, Mask, floats
-from ..ranked import Ranked, in_order, sums_from_each, values_where
+from ..curves.ranked import Ranked, in_order, sums_from_each, values_where
 
 BUCKETS = 64
 _SEED = 1618

@@ -13,8 +13,8 @@ import numpy as np
 
 from ..arrays import Floats, Mask, floats, ratio
 from ..counts import CELLS, Counts
-from ..distributions import Z95
-from ..likelihood import two_rates_deviance
+from ..inference.distributions import Z95
+from ..inference.likelihood import two_rates_deviance
 from ..registry import METRICS
 
 NEEDS_NO_TRUTH = "flagged_share"

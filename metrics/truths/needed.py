@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, floats
-from ..distributions import Z95
+from ..inference.distributions import Z95
 
 
 class Known(NamedTuple):

@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Mask, floats, ratio
+from ..choosing.goal_forms import quantity
 from ..counts import Counts, Stakes
-from ..distributions import Z95
-from ..goal_forms import quantity
+from ..curves.sweeps import Sweep
+from ..inference.distributions import Z95
 from ..inference.effective import effective
 from ..intervals import Interval, wilson
 from ..registry import METRICS
-from ..sweeps import Sweep
 
 _HALVINGS = 30
 

@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array, Floats, Mask, floats, ratio
+from ..curves.ranked import Ranked
+from ..curves.sweeps import sweep
 from ..inference.effective import effective
+from ..inference.likelihood import deviance, two_rates_deviance
 from ..intervals import wilson
-from ..likelihood import deviance, two_rates_deviance
-from ..ranked import Ranked
-from ..sweeps import sweep
 
 _PLAIN = 16  # a likelihood-ratio statistic that the best cut reaches by chance in under one file of a hundred
 _CANDIDATES = 128  # cuts tried at once on each side, before looking closer at the best

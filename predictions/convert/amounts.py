@@ -5,7 +5,7 @@ import polars as pl
 
 from cutline.metrics import InputError
 from cutline.metrics.arrays import Floats, Mask
-from cutline.metrics.sweeps import case_weights
+from cutline.metrics.curves.sweeps import case_weights
 
 from ..errors import AmbiguousError, counted, quoted
 from ..join.cells import money

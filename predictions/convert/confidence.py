@@ -8,7 +8,7 @@ import polars as pl
 
 from cutline.metrics import InputError
 from cutline.metrics.arrays import Array, Mask
-from cutline.metrics.decimals import as_written, shortest_between
+from cutline.metrics.curves.decimals import as_written, shortest_between
 
 from .. import conventions as known
 from ..errors import AmbiguousError, quoted

@@ -7,7 +7,7 @@ import polars as pl
 
 from cutline.metrics import InputError
 from cutline.metrics.arrays import Array, Mask
-from cutline.metrics.axis import PAST_PROBABILITIES
+from cutline.metrics.curves.axis import PAST_PROBABILITIES
 
 from .. import conventions as known
 from ..errors import listed, quoted

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from cutline.analysis.filter_options import Span, Values, options_for
-from cutline.components.shell.parts import rows_in_words
+from cutline.components.shell.controls.parts import rows_in_words
 from cutline.predictions.read import from_counts
 from tests.support import analyse, read
 

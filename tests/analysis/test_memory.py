@@ -8,10 +8,10 @@ from streamlit.testing.v1 import AppTest
 
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.settings import Settings
-from cutline.components.shell import visitor
-from cutline.components.shell.memory import MOST_DATASETS, dataset_for
+from cutline.components.shell.intake.submissions import Submission
 from cutline.components.shell.panels import panel_for
-from cutline.components.shell.submissions import Submission
+from cutline.components.shell.rights import visitor
+from cutline.components.shell.rights.memory import MOST_DATASETS, dataset_for
 from cutline.predictions.sources import Source
 from cutline.topics.threshold.view import dashboard
 from tests.driving import ROOT

@@ -12,7 +12,7 @@ from sklearn.metrics import roc_auc_score
 
 from cutline.components.reports.summary import summary
 from cutline.metrics import InputError, sweep
-from cutline.metrics.recalibration import FOLDS, fit_calibrator, folds_of
+from cutline.metrics.probabilities.recalibration import FOLDS, fit_calibrator, folds_of
 from cutline.predictions.model import Categories, Split
 from cutline.topics.calibration.report import mapping_json
 from tests.support import analyse, read

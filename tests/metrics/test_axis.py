@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cutline.metrics import sweep
-from cutline.metrics.axis import axis_for, distribution, slider_stops, starting_threshold
-from cutline.metrics.decimals import shortest_between
-from cutline.metrics.reversal import complement, has_complement
+from cutline.metrics.curves.axis import axis_for, distribution, slider_stops, starting_threshold
+from cutline.metrics.curves.decimals import shortest_between
+from cutline.metrics.curves.reversal import complement, has_complement
 from tests.metrics.strategies import scored_rows
 
 ODD_SCORES = st.lists(st.floats(-(2**40), 2**40, width=32) | st.floats(0, 1, width=32), min_size=1, max_size=30)

@@ -6,9 +6,9 @@ from sklearn.calibration import calibration_curve
 from sklearn.linear_model import LogisticRegression
 
 from cutline.metrics import sweep
-from cutline.metrics.benefit import deciles, net_benefit, net_benefit_of_all
-from cutline.metrics.calibration import calibration
-from cutline.metrics.reliability import reliability, score_bands
+from cutline.metrics.curves.benefit import deciles, net_benefit, net_benefit_of_all
+from cutline.metrics.probabilities.calibration import calibration
+from cutline.metrics.probabilities.reliability import reliability, score_bands
 from tests.simulations.calibration import CALIBRATED, OFF, fit_coverage, verdicts
 from tests.simulations.roc_auc import coverage
 

@@ -1,6 +1,6 @@
 import pytest
 
-from cutline.metrics.direction import direction
+from cutline.metrics.curves.direction import direction
 from tests.simulations.first_page import called_backwards, called_hidden
 
 

@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binom
 
-from cutline.metrics import InputError, Stakes, search, sweep
-from cutline.metrics.distributions import binomial_quantile
+from cutline.metrics import InputError, Stakes, sweep
+from cutline.metrics.curves import search
 from cutline.metrics.goals import OPTIMISED, Goal, OutOfReachError, best_threshold, goal_values, parse_goal
+from cutline.metrics.inference.distributions import binomial_quantile
 from tests.metrics.strategies import scored_rows
 from tests.simulations.thresholds import LARGE_RARE, SMALL, SMALL_RARE, TIED, breaches_called, recall_kept
 

@@ -4,9 +4,9 @@ from scipy import stats
 from sklearn.metrics import confusion_matrix
 
 from cutline.metrics.classes import against_the_rest, confusion, overall_scores
-from cutline.metrics.groups import classes_that_occur, filled_cells
-from cutline.metrics.groups import tested_gap as gap_with_test
-from cutline.metrics.proportions import chi_square_tail, excess_z, normal_tail
+from cutline.metrics.inference.proportions import chi_square_tail, excess_z, normal_tail
+from cutline.metrics.slices.groups import classes_that_occur, filled_cells
+from cutline.metrics.slices.groups import tested_gap as gap_with_test
 
 
 def gap_of(*groups):

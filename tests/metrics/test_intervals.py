@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from cutline.metrics import Stakes, sweep
-from cutline.metrics.curve_intervals import delong_variance
-from cutline.metrics.distributions import gamma_quantiles
-from cutline.metrics.goal_forms import quantity
+from cutline.metrics.choosing.goal_forms import quantity
+from cutline.metrics.inference.curve_intervals import delong_variance
+from cutline.metrics.inference.distributions import gamma_quantiles
 from cutline.metrics.intervals import (
     COUNT_KEYS,
     Z95,

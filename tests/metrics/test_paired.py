@@ -6,8 +6,8 @@ from scipy.stats import binomtest
 from sklearn.metrics import average_precision_score
 
 from cutline.metrics import sweep
-from cutline.metrics.matching import matching_thresholds
-from cutline.metrics.paired import Disagreement, area_differences, influences
+from cutline.metrics.curves.matching import matching_thresholds
+from cutline.metrics.models.paired import Disagreement, area_differences, influences
 from cutline.metrics.registry import METRICS
 from tests.metrics.strategies import TIED, weighted_rows
 

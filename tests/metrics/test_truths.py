@@ -8,7 +8,7 @@ import pytest
 from cutline.metrics import Counts, sweep
 from cutline.metrics.arrays import floats
 from cutline.metrics.intervals import wilson
-from cutline.metrics.shift import KEYS, Sample, shifts
+from cutline.metrics.over_time.shift import KEYS, Sample, shifts
 from cutline.metrics.truths.needed import Known, trials_for, truths_needed
 from cutline.metrics.truths.prevalence import by_calls, by_classes
 from cutline.metrics.truths.strata import Scored, matters, steps, strata_of, weighting

@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 from cutline.components.reports.record import record
 from cutline.components.reports.summary import summary
 from cutline.components.reports.text import text_report
-from cutline.components.shell.stakes_form import price_text, typed_price
+from cutline.components.shell.controls.stakes_form import price_text, typed_price
 from cutline.metrics import InputError
 from cutline.metrics.prices import Price
 from cutline.topics.decide.answer import answer

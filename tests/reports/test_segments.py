@@ -10,7 +10,7 @@ from cutline.analysis.spare_columns import DERIVED, ID, spare_columns
 from cutline.components.reports.document import html_report
 from cutline.components.reports.summary import summary
 from cutline.components.reports.text import text_report
-from cutline.metrics import segments
+from cutline.metrics.slices import segments
 from cutline.topics.groups.view import audit, audit_with_shared_spots
 from cutline.topics.weak_spots.search import packed_spots, unpacked_spots, weak_spots
 from cutline.topics.weak_spots.view import searched_spots, shared_spots

@@ -13,7 +13,7 @@ from sklearn.metrics import confusion_matrix
 from cutline.components.reports.document import html_report
 from cutline.components.reports.summary import summary
 from cutline.components.reports.text import text_report
-from cutline.metrics.likelihood import two_rates_deviance
+from cutline.metrics.inference.likelihood import two_rates_deviance
 from cutline.topics.trend.calendar import Calendar
 from cutline.topics.trend.timeline import NoTrendError
 from cutline.topics.trend.view import trend

@@ -12,7 +12,7 @@ from sklearn.metrics import confusion_matrix, roc_auc_score
 
 import cutline
 from cutline.commands.dispatch import run
-from cutline.components.shell.extract import Extractor
+from cutline.components.shell.export.extract import Extractor
 from cutline.predictions.errors import AmbiguousError
 from cutline.store.cutting import cut_down
 from cutline.topics.pages import views_for

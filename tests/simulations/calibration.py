@@ -9,7 +9,7 @@ from scipy.special import expit, ndtr
 
 from cutline.metrics import Sweep, sweep
 from cutline.metrics.arrays import Floats
-from cutline.metrics.calibration import calibration
+from cutline.metrics.probabilities.calibration import calibration
 from tests.simulations.designs import FEW_UNEVEN, GIANTS, MANY, Design
 from tests.simulations.tables import print_shares
 

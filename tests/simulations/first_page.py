@@ -6,9 +6,9 @@ import numpy as np
 
 from cutline.metrics import sweep
 from cutline.metrics.classes import against_the_rest, confusion
-from cutline.metrics.direction import direction
+from cutline.metrics.curves.direction import direction
 from cutline.metrics.intervals import curve_intervals
-from cutline.metrics.weakest import weakest
+from cutline.metrics.slices.weakest import weakest
 
 
 def called_backwards(roc_auc, positives, negatives, trials, seed=0):

@@ -4,9 +4,9 @@ import argparse
 
 import numpy as np
 
-from cutline.metrics.groups import Gap, ratio_interval, reference_gap
-from cutline.metrics.groups import tested_gap as gap_with_test
 from cutline.metrics.inference.effective import effective
+from cutline.metrics.slices.groups import Gap, ratio_interval, reference_gap
+from cutline.metrics.slices.groups import tested_gap as gap_with_test
 from tests.simulations.designs import BOTH, FEW_UNEVEN, GIANTS, LOG_NORMAL, MANY, Design
 
 # Each group's cases, and its true rate.

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.metrics import sweep
-from cutline.metrics.head_to_head import LEVEL, Standing, lead_as_they_stand, lead_when_matched
-from cutline.metrics.matching import matching_thresholds
-from cutline.metrics.paired import area_differences, disagreement
+from cutline.metrics.curves.matching import matching_thresholds
+from cutline.metrics.models.head_to_head import LEVEL, Standing, lead_as_they_stand, lead_when_matched
+from cutline.metrics.models.paired import area_differences, disagreement
 from cutline.metrics.registry import METRICS
 from tests.simulations.tables import print_shares
 

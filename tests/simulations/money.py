@@ -10,7 +10,7 @@ import numpy as np
 
 from cutline.metrics import Stakes, Sweep, sweep
 from cutline.metrics.arrays import Array, Floats, floats
-from cutline.metrics.goal_forms import quantity
+from cutline.metrics.choosing.goal_forms import quantity
 from cutline.metrics.goals import best_threshold, parse_goal
 from cutline.metrics.intervals import threshold_intervals
 from cutline.metrics.review import best_thresholds

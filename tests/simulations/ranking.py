@@ -5,13 +5,13 @@ import math
 import numpy as np
 
 from cutline.metrics import Stakes, sweep
+from cutline.metrics.curves.matching import matching_thresholds
+from cutline.metrics.curves.sweeps import with_buckets
 from cutline.metrics.goals import best_threshold, parse_goal
-from cutline.metrics.head_to_head import SampledNoise, Standing, lead_when_matched
 from cutline.metrics.inference.sample import buckets_of
-from cutline.metrics.matching import matching_thresholds
-from cutline.metrics.ranking import at_cut, at_goal, of_area, ranking
+from cutline.metrics.models.head_to_head import SampledNoise, Standing, lead_when_matched
+from cutline.metrics.models.ranking import at_cut, at_goal, of_area, ranking
 from cutline.metrics.registry import METRICS
-from cutline.metrics.sweeps import with_buckets
 from tests.simulations.designs import Design
 from tests.simulations.tables import print_shares
 

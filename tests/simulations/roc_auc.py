@@ -7,7 +7,7 @@ import numpy as np
 
 from cutline.metrics import sweep
 from cutline.metrics.arrays import Floats
-from cutline.metrics.curve_intervals import auc_interval
+from cutline.metrics.inference.curve_intervals import auc_interval
 from tests.simulations.tables import print_shares
 
 SIZES = ((5, 200), (10, 10), (10, 500), (20, 500), (50, 150), (100, 100), (100, 500), (300, 300))

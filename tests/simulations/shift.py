@@ -7,7 +7,7 @@ import numpy as np
 from cutline.metrics import Stakes, Sweep, sweep
 from cutline.metrics.goals import best_threshold, parse_goal
 from cutline.metrics.intervals import threshold_intervals
-from cutline.metrics.shift import COST, Estimate, Sample, shifts, spreads_of, verdict
+from cutline.metrics.over_time.shift import COST, Estimate, Sample, shifts, spreads_of, verdict
 from tests.simulations.streams import STREAMS, THRESHOLD, Rows, Stream
 from tests.simulations.tables import print_shares
 from tests.simulations.trend import tally

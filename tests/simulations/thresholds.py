@@ -10,8 +10,8 @@ import numpy as np
 
 from cutline.metrics import InputError, Stakes, Sweep, sweep
 from cutline.metrics.arrays import Floats, Mask, floats
-from cutline.metrics.cautions import breaches
-from cutline.metrics.goal_forms import quantity
+from cutline.metrics.choosing.cautions import breaches
+from cutline.metrics.choosing.goal_forms import quantity
 from cutline.metrics.goals import Goal, best_threshold, goal_values, merit, parse_goal
 from cutline.metrics.intervals import curve_intervals, threshold_intervals
 from cutline.metrics.stability import stability

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.stats import norm
 
 from cutline.metrics.inference.sample import buckets_of
-from cutline.metrics.trend import History, Trend, score_drift, trend
+from cutline.metrics.over_time.trend import History, Trend, score_drift, trend
 from cutline.metrics.truths.blanks import Tally
 from tests.simulations.streams import STREAMS, THRESHOLD, Rows, Stream
 from tests.simulations.tables import print_shares

@@ -9,7 +9,7 @@ import pytest
 from cutline.analysis.conditions import filter_columns
 from cutline.components.reports.document import html_report
 from cutline.components.reports.summary import json_report, summary
-from cutline.components.shell.extract import Extractor
+from cutline.components.shell.export.extract import Extractor
 from cutline.metrics import InputError
 from cutline.predictions.schema import ROLES
 from cutline.store import datasets, links

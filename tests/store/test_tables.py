@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from cutline.components.reports.summary import json_report
-from cutline.components.shell.exposure import identifying
+from cutline.components.shell.rights.exposure import identifying
 from cutline.predictions.read import read_predictions
 from cutline.predictions.schema import Choices
 from cutline.predictions.sources import Source

@@ -7,8 +7,8 @@ from cutline.analysis.memo import kept
 from cutline.analysis.policy import NO_FLAGS
 from cutline.analysis.two_class import TwoClass
 from cutline.metrics import Sweep
-from cutline.metrics.calibration import Calibration, calibration
-from cutline.metrics.reliability import Reliability, reliability, score_bands
+from cutline.metrics.probabilities.calibration import Calibration, calibration
+from cutline.metrics.probabilities.reliability import Reliability, reliability, score_bands
 
 
 def calibration_of(analysis: Analysis) -> Calibration | None:

@@ -33,11 +33,11 @@ from cutline.components.live.figures import (
 from cutline.components.live.panel import Columns, Figure, Panel, Section, encode
 from cutline.components.markup import render
 from cutline.components.render.html import table_html
-from cutline.metrics.benefit import net_benefit_of_all
-from cutline.metrics.calibration import Calibration, ScoreRange
-from cutline.metrics.calibration_fit import Smoothed
-from cutline.metrics.recalibration import FOLDS
-from cutline.metrics.reliability import Reliability
+from cutline.metrics.curves.benefit import net_benefit_of_all
+from cutline.metrics.probabilities.calibration import Calibration, ScoreRange
+from cutline.metrics.probabilities.calibration_fit import Smoothed
+from cutline.metrics.probabilities.recalibration import FOLDS
+from cutline.metrics.probabilities.reliability import Reliability
 from cutline.topics.threshold.slider import steering, threshold_track
 
 from .blocks import bands_table, before_and_after

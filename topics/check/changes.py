@@ -10,9 +10,9 @@ from cutline.analysis.saved_decision import as_decided
 from cutline.analysis.saved_results import as_sample
 from cutline.analysis.volume import monthly_volume
 from cutline.metrics import Point
-from cutline.metrics.drift import Drift, Scores, drift
-from cutline.metrics.goal_forms import RECALLS
-from cutline.metrics.shift import Sample, Shift, shifts
+from cutline.metrics.choosing.goal_forms import RECALLS
+from cutline.metrics.over_time.drift import Drift, Scores, drift
+from cutline.metrics.over_time.shift import Sample, Shift, shifts
 
 from .checks import Check, check_of
 

@@ -17,7 +17,8 @@ from cutline.analysis.unlabelled import as_read, not_stood_for, unlabelled_in_vi
 from cutline.analysis.volume import dates_in_view, months_of
 from cutline.metrics import Counts
 from cutline.metrics.arrays import ratio
-from cutline.metrics.goal_check import (
+from cutline.metrics.choosing.goal_forms import parse_goal
+from cutline.metrics.over_time.goal_check import (
     Bound,
     Kind,
     LimitCheck,
@@ -29,9 +30,8 @@ from cutline.metrics.goal_check import (
     kind_of,
     widening,
 )
-from cutline.metrics.goal_forms import parse_goal
-from cutline.metrics.months import length_in_months, whole_months
-from cutline.metrics.shift import Sample
+from cutline.metrics.over_time.months import length_in_months, whole_months
+from cutline.metrics.over_time.shift import Sample
 
 _NOTHING = Counts.of(tn=0, fp=0, fn=0, tp=0)
 _NEED_NO_TRUTH = ("flagged", "flagged_share", "reviewed")

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from cutline.components.markup import render
 from cutline.metrics import InputError
-from cutline.metrics.goal_check import LimitCheck
+from cutline.metrics.over_time.goal_check import LimitCheck
 
 from . import words
 from .checks import Check

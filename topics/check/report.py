@@ -5,7 +5,7 @@ import msgspec
 from cutline.analysis.analysis import Analysis
 from cutline.components.live.panel import Section
 from cutline.components.render.blocks import Summary
-from cutline.metrics.shift import verdict
+from cutline.metrics.over_time.shift import verdict
 from cutline.topics.threshold.slider import heading
 
 from . import words

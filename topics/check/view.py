@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from cutline.components.markup import render
 from cutline.metrics import Point
-from cutline.metrics.shift import intervals_of
+from cutline.metrics.over_time.shift import intervals_of
 
 from . import words
 from .changes import ThenNow

@@ -3,10 +3,10 @@
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.decision_file import SavedDecision
 from cutline.components.formatting import amount_text, exact_text, percent_text, threshold_text
-from cutline.metrics.goal_check import Bound, LimitCheck
-from cutline.metrics.goal_forms import quantity_name
+from cutline.metrics.choosing.goal_forms import quantity_name
+from cutline.metrics.over_time.goal_check import Bound, LimitCheck
+from cutline.metrics.over_time.shift import COST, verdict
 from cutline.metrics.registry import ALL_METRICS
-from cutline.metrics.shift import COST, verdict
 from cutline.metrics.vocabulary import worded
 
 from .changes import ThenNow

@@ -9,10 +9,10 @@ from cutline.components.live.figures import figure, figure_axis, line, marker, u
 from cutline.components.live.panel import Columns, Panel, Section, Track
 from cutline.components.markup import render
 from cutline.metrics import Sweep
-from cutline.metrics.axis import axis_for
 from cutline.metrics.classes import REPORT_KEYS, counted_as_zero, shares, worst_confusions
+from cutline.metrics.curves.axis import axis_for
 from cutline.metrics.registry import METRICS
-from cutline.metrics.weakest import Weakest, weakest, weakest_first
+from cutline.metrics.slices.weakest import Weakest, weakest, weakest_first
 from cutline.topics.models.view import ranked
 from cutline.topics.threshold.slider import SliderWords, heading, slider
 

@@ -11,7 +11,7 @@ from cutline.components.live.captions import policy_text
 from cutline.components.live.panel import Columns, Section
 from cutline.components.markup import render
 from cutline.metrics.arrays import Floats
-from cutline.metrics.goal_forms import RECALLS
+from cutline.metrics.choosing.goal_forms import RECALLS
 from cutline.topics.threshold.notices import period
 
 from .standing import at_best, ignores_band, is_held_out

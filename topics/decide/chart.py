@@ -8,10 +8,10 @@ from cutline.components.live.figures import figure, figure_axis, guide, line, ma
 from cutline.components.live.panel import Figure
 from cutline.metrics import Counts
 from cutline.metrics.arrays import Floats
-from cutline.metrics.cautions import has_too_many_reviews
-from cutline.metrics.goal_forms import LIMITS, quantity_name
+from cutline.metrics.choosing.cautions import has_too_many_reviews
+from cutline.metrics.choosing.goal_forms import LIMITS, quantity_name
+from cutline.metrics.choosing.limits import keeps
 from cutline.metrics.goals import Goal, goal_values
-from cutline.metrics.limits import keeps
 from cutline.metrics.registry import ALL_METRICS
 
 

@@ -15,9 +15,9 @@ from cutline.components.formatting import (
     threshold_text,
 )
 from cutline.components.live.captions import policy_text
-from cutline.metrics.cautions import Breach, has_thin_evidence
+from cutline.metrics.choosing.cautions import Breach, has_thin_evidence
+from cutline.metrics.choosing.goal_forms import LIMITS, quantity_name
 from cutline.metrics.counts import Cell
-from cutline.metrics.goal_forms import LIMITS, quantity_name
 from cutline.metrics.vocabulary import worded
 from cutline.topics.calibration.view import fitting_words
 from cutline.topics.threshold.notices import period, restatement

@@ -9,7 +9,7 @@ from cutline.analysis.analysis import Analysis
 from cutline.analysis.policy import Cut
 from cutline.components.formatting import exact_text
 from cutline.metrics.arrays import Floats, floats
-from cutline.metrics.goal_forms import CAUGHT
+from cutline.metrics.choosing.goal_forms import CAUGHT
 
 from .rates import FINAL_CALLS, Audit, TwoClassAudit, audit_of, tallies_in_force
 

@@ -16,10 +16,10 @@ from cutline.analysis.policy import NO_FLAGS
 from cutline.analysis.two_class import TwoClass, among, partition
 from cutline.metrics import Counts, Stakes
 from cutline.metrics.arrays import Array, Floats, floats, ratio
+from cutline.metrics.choosing.goal_forms import as_read
 from cutline.metrics.classes import overall_scores
-from cutline.metrics.goal_forms import as_read
-from cutline.metrics.groups import Gap, classes_that_occur, ratio_interval, reference_gap, tested_gap
-from cutline.metrics.restating import Multipliers
+from cutline.metrics.curves.restating import Multipliers
+from cutline.metrics.slices.groups import Gap, classes_that_occur, ratio_interval, reference_gap, tested_gap
 from cutline.predictions.model import Categories
 
 ON_THE_PAGE = ("recall", "fpr", "precision", "flagged_share")  # unless others are chosen

@@ -8,8 +8,8 @@ from cutline.analysis.results import defined, results_by_name
 from cutline.components.live.panel import Section
 from cutline.components.render.blocks import Summary
 from cutline.metrics.classes import confusion
-from cutline.metrics.groups import filled_cells
 from cutline.metrics.point import whole_if_possible
+from cutline.metrics.slices.groups import filled_cells
 from cutline.topics.threshold.slider import heading
 
 from .gaps import gaps_in_force

@@ -15,10 +15,10 @@ from cutline.components.live.panel import BothHandles, Columns, Panel, Section
 from cutline.components.markup import render
 from cutline.metrics import InputError
 from cutline.metrics.arrays import floats
-from cutline.metrics.goal_forms import as_read
-from cutline.metrics.groups import FEWEST_TO_JUDGE, GROUP_METRICS, Gap
+from cutline.metrics.choosing.goal_forms import as_read
 from cutline.metrics.intervals import wilson
 from cutline.metrics.registry import METRICS
+from cutline.metrics.slices.groups import FEWEST_TO_JUDGE, GROUP_METRICS, Gap
 from cutline.topics.threshold.slider import steering, threshold_track
 from cutline.topics.weak_spots.view import searched_spots, shared_spots
 

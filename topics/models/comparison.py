@@ -10,7 +10,7 @@ from cutline.analysis.outcomes import At, Outcomes
 from cutline.analysis.policy import Cut, Policy
 from cutline.analysis.switching import for_model
 from cutline.analysis.two_class import TwoClass, rows_where
-from cutline.metrics.matching import matching_thresholds
+from cutline.metrics.curves.matching import matching_thresholds
 from cutline.metrics.registry import METRICS
 
 NO_RIVAL = "No other model scored any of the rows in view."

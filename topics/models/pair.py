@@ -8,8 +8,8 @@ from cutline.analysis.memo import kept
 from cutline.analysis.outcomes import Outcomes
 from cutline.analysis.policy import FLAG
 from cutline.analysis.two_class import TwoClass
-from cutline.metrics.head_to_head import Lead, SampledNoise, Standing, lead_as_they_stand, lead_when_matched
-from cutline.metrics.paired import Difference, Disagreement, disagreement
+from cutline.metrics.models.head_to_head import Lead, SampledNoise, Standing, lead_as_they_stand, lead_when_matched
+from cutline.metrics.models.paired import Difference, Disagreement, disagreement
 
 from .comparison import comparison_of, follows, matched, outcomes_of
 from .ranking import AREAS, area_difference, ranking_of

@@ -12,15 +12,15 @@ from cutline.analysis.policy import NO_FLAGS, Policy
 from cutline.analysis.switching import for_model
 from cutline.analysis.two_class import TwoClass, among
 from cutline.metrics import InputError, Sweep
-from cutline.metrics import ranking as ranks
 from cutline.metrics.arrays import Array
-from cutline.metrics.curve_intervals import auc_interval
-from cutline.metrics.goal_forms import Goal
+from cutline.metrics.choosing.goal_forms import Goal
+from cutline.metrics.curves.sweeps import with_buckets
+from cutline.metrics.inference.curve_intervals import auc_interval
 from cutline.metrics.inference.sample import buckets_of
-from cutline.metrics.paired import Difference, area_differences
-from cutline.metrics.ranking import AMONG_CLASSES, RANKABLE, Estimate, Place
+from cutline.metrics.models import ranking as ranks
+from cutline.metrics.models.paired import Difference, area_differences
+from cutline.metrics.models.ranking import AMONG_CLASSES, RANKABLE, Estimate, Place
 from cutline.metrics.registry import CURVE_METRICS
-from cutline.metrics.sweeps import with_buckets
 from cutline.metrics.threads import each_at_once
 from cutline.predictions.model import Predictions
 

@@ -14,9 +14,9 @@ from cutline.components.live.panel import Columns, Figure, Panel, Section
 from cutline.components.markup import render
 from cutline.components.render.tables import metric_name
 from cutline.metrics import Sweep
-from cutline.metrics.axis import slider_stops
-from cutline.metrics.curve_intervals import curve_intervals
-from cutline.metrics.direction import direction
+from cutline.metrics.curves.axis import slider_stops
+from cutline.metrics.curves.direction import direction
+from cutline.metrics.inference.curve_intervals import curve_intervals
 from cutline.metrics.vocabulary import worded
 from cutline.topics.threshold.curves import PLOTS, curve_figure, curve_lines, curve_points, curve_trace, line_columns
 from cutline.topics.threshold.slider import steering, threshold_track

@@ -7,7 +7,7 @@ from cutline.analysis.outcomes import Outcomes
 from cutline.components.formatting import cases_text, counted, interval_text, p_text, score_text, text_by_key
 from cutline.components.live.captions import policy_text
 from cutline.components.render.tables import metric_name
-from cutline.metrics.head_to_head import LEVEL, Lead
+from cutline.metrics.models.head_to_head import LEVEL, Lead
 from cutline.metrics.registry import CURVE_METRICS, METRICS
 from cutline.metrics.vocabulary import in_sentence
 

@@ -12,7 +12,7 @@ from cutline.analysis.two_class import EVERY_ROW, Rows
 from cutline.metrics.arrays import Array, Mask
 from cutline.metrics.classes import worst_confusions
 from cutline.metrics.counts import CELLS
-from cutline.metrics.sweeps import case_weights
+from cutline.metrics.curves.sweeps import case_weights
 
 from .calls import Calls
 from .changes import change_in

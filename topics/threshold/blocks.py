@@ -17,7 +17,7 @@ from cutline.components.render.tables import (
     results_table,
     rounded_together,
 )
-from cutline.metrics.goal_forms import CAUGHT
+from cutline.metrics.choosing.goal_forms import CAUGHT
 from cutline.topics.decide.words import RIGHT_REVIEWS
 
 CORNER = "Actual \\ predicted"

@@ -10,7 +10,7 @@ from cutline.components.live.panel import Columns, Figure, Section
 from cutline.components.markup import render
 from cutline.metrics import Sweep
 from cutline.metrics.arrays import Floats
-from cutline.metrics.benefit import Deciles, deciles
+from cutline.metrics.curves.benefit import Deciles, deciles
 from cutline.metrics.registry import METRICS
 
 _KEYS = ("flagged_share", "recall", "lift")

@@ -6,7 +6,7 @@ from cutline.analysis.policy import NO_FLAGS
 from cutline.components.formatting import cases_text, percent_text
 from cutline.components.live.panel import Section
 from cutline.components.markup import render
-from cutline.metrics.direction import Direction, direction
+from cutline.metrics.curves.direction import Direction, direction
 from cutline.topics.truths.view import basis_notice
 
 

@@ -7,8 +7,8 @@ from cutline.analysis.policy import NO_FLAGS
 from cutline.components.formatting import percents, shown_counts
 from cutline.components.live.panel import BothHandles, Columns, Section
 from cutline.components.markup import render
+from cutline.metrics.choosing.goal_forms import CAUGHT
 from cutline.metrics.counts import CELLS, Counts
-from cutline.metrics.goal_forms import CAUGHT
 
 from .notices import period
 

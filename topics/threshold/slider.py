@@ -11,7 +11,7 @@ from cutline.components.formatting import tick_text
 from cutline.components.live.panel import Section, Track
 from cutline.components.markup import render
 from cutline.metrics.arrays import Floats
-from cutline.metrics.axis import Bars, distribution
+from cutline.metrics.curves.axis import Bars, distribution
 from cutline.topics.decide.standing import band_of
 
 from .notices import notices

@@ -6,7 +6,7 @@ from dataclasses import replace
 from cutline.components.formatting import counted, percent_text
 from cutline.components.render.blocks import Block, Column, Figure, Kind, Summary, Verdict
 from cutline.components.render.tables import metric_name, names, results_table
-from cutline.metrics.trend import WATCHED
+from cutline.metrics.over_time.trend import WATCHED
 
 _FIELDS: dict[str, tuple[str, Kind]] = {"unlabelled": ("No truth yet", "cases"), "psi": ("PSI", "score")}
 

@@ -9,8 +9,8 @@ from cutline.analysis.analysis import Analysis
 from cutline.analysis.results import results_by_name
 from cutline.components.live.panel import Section
 from cutline.components.render.blocks import Summary
+from cutline.metrics.over_time.trend import WATCHED
 from cutline.metrics.point import whole_if_possible
-from cutline.metrics.trend import WATCHED
 from cutline.topics.threshold.slider import heading
 
 from .timeline import NoTrendError, Timeline, has_trend, timeline_of

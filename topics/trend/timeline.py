@@ -17,9 +17,7 @@ from cutline.metrics import Counts, InputError
 from cutline.metrics.arrays import Array, Floats, Mask, floats, ratio
 from cutline.metrics.counts import CELLS
 from cutline.metrics.intervals import wilson
-from cutline.metrics.registry import METRICS
-from cutline.metrics.threads import each_at_once
-from cutline.metrics.trend import (
+from cutline.metrics.over_time.trend import (
     NOT_RESTATED,
     History,
     Restating,
@@ -31,6 +29,8 @@ from cutline.metrics.trend import (
     score_drift,
     trend,
 )
+from cutline.metrics.registry import METRICS
+from cutline.metrics.threads import each_at_once
 from cutline.metrics.truths.blanks import BLANK, NEEDS_NO_TRUTH, Tally
 from cutline.predictions.groups import MISSING_GROUP
 

@@ -11,7 +11,7 @@ from cutline.components.live.figures import Coordinate, figure, figure_axis, liv
 from cutline.components.live.panel import Columns, Figure, Panel, Section
 from cutline.components.markup import render
 from cutline.metrics.arrays import Floats, ratio
-from cutline.metrics.trend import WATCHED
+from cutline.metrics.over_time.trend import WATCHED
 from cutline.topics.threshold.slider import steering, threshold_track
 
 from .timeline import Timeline, timeline_of

@@ -3,9 +3,9 @@
 from cutline.analysis.analysis import Analysis
 from cutline.components.formatting import counted, exact_text, p_text, percent_text
 from cutline.components.live.captions import policy_text
-from cutline.metrics.days import are_days
+from cutline.metrics.over_time.days import are_days
+from cutline.metrics.over_time.trend import TrendChange
 from cutline.metrics.registry import METRICS
-from cutline.metrics.trend import TrendChange
 from cutline.metrics.vocabulary import in_sentence, worded
 
 from .timeline import Timeline, calendar_of, timeline_of

@@ -11,7 +11,7 @@ from cutline.analysis.two_class import TwoClass, among
 from cutline.analysis.unlabelled import unlabelled_in_view
 from cutline.components.render.blocks import Summary
 from cutline.metrics.arrays import Array, Floats, floats
-from cutline.metrics.sweeps import case_weights
+from cutline.metrics.curves.sweeps import case_weights
 from cutline.metrics.truths.needed import Known, truths_needed
 from cutline.metrics.truths.prevalence import Share, by_calls, by_classes
 from cutline.predictions.groups import MISSING_GROUP

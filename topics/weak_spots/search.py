@@ -16,10 +16,10 @@ from cutline.analysis.two_class import Rows, among
 from cutline.metrics.arrays import Array, Floats, Mask, ratio
 from cutline.metrics.classes import confusion
 from cutline.metrics.counts import EVEN_STAKES
+from cutline.metrics.curves.restating import AS_OBSERVED
+from cutline.metrics.curves.sweeps import are_counts, case_weights
 from cutline.metrics.inference.effective import Effective, effective
-from cutline.metrics.restating import AS_OBSERVED
-from cutline.metrics.segments import CONFIRMED, RISK, find_segments, stands_out, thinned
-from cutline.metrics.sweeps import are_counts, case_weights
+from cutline.metrics.slices.segments import CONFIRMED, RISK, find_segments, stands_out, thinned
 from cutline.predictions.model import Predictions
 
 Kind = Literal["misses", "false_alarms", "errors"]

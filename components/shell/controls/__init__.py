@@ -1,0 +1,1 @@
+"""The line that says what is in view, and the pages' forms."""

@@ -1,0 +1,1 @@
+"""From files to a dataset, with the questions on the way."""

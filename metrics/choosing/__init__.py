@@ -1,0 +1,1 @@
+"""What `goals`, `review` and `stability` are made of."""

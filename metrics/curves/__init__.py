@@ -1,0 +1,1 @@
+"""One sort, and what is read from it."""

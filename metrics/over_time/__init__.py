@@ -1,0 +1,1 @@
+"""Whether results change between periods, or since a decision."""

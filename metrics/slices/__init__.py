@@ -1,0 +1,1 @@
+"""Where a model does worse: groups, weak spots and classes."""

@@ -70,3 +70,13 @@ def test_topics_count_through_outcomes_alone():
     paths = [path for path in (ROOT / "topics").rglob("*") if path.suffix in (".py", ".html")]
     assert len(paths) > 50
     assert [path.name for path in paths if own_count.search(path.read_text())] == []
+
+
+@pytest.mark.parametrize("page", [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
+def test_the_manual_s_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cutline.analysis.policy import ACTIONS
-from cutline.components.formatting import amount_text, count_text, counted, percent_text
+from cutline.components.formatting import amount_text, cases_text, count_text, counted, percent_text
 from cutline.components.render.blocks import Block, Column, Figure, Kind, Note, Summary, Table, Verdict
 from cutline.components.render.tables import (
     caught,
@@ -158,7 +158,7 @@ def pins(report: Summary) -> Iterator[Block]:
 def _choice_among(options: list[Summary]) -> str:
     recalls = [recall for option in options if (recall := caught(option)) is not None]
     alarms = [option["matrix"][0][1] for option in options]
-    with_alarms = _span(amount_text(min(alarms)), amount_text(max(alarms)))
+    with_alarms = _span(cases_text(min(alarms)), cases_text(max(alarms)))
     if not recalls:
         return f"The options raise {with_alarms} false alarms"
     catches = _span(percent_text(min(recalls)), percent_text(max(recalls)))

@@ -61,7 +61,13 @@ def suitable_columns(analysis: Analysis) -> list[str]:
     usable = [column.name for column in sorted(spare.usable, key=_unsuitability)]
     scores = [name for name, reason in spare.left_out.items() if reason == OTHER_OUTPUT]
     split = [predictions.split.column] if predictions.split else []
-    return list(dict.fromkeys([*predictions.groups, *usable, *split, *scores, *analysis.group_columns]))
+    with_role = [name for name in predictions.groups if name not in split]
+    return list(dict.fromkeys([*with_role, *usable, *split, *scores, *analysis.group_columns]))
+
+
+def lacks_groups(analysis: Analysis) -> bool:
+    """There are none, or only the split's parts, which nobody chose: they say nothing of whom the model fails."""
+    return not analysis.group_columns or (is_by_part(analysis) and not analysis.settings.group)
 
 
 def _unsuitability(column: SpareColumn) -> tuple[bool, ...]:

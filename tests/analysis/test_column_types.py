@@ -6,7 +6,7 @@ import pytest
 
 from cutline.analysis import options
 from cutline.analysis.filter_options import Span, Values, options_for
-from cutline.analysis.group_columns import suitable_columns
+from cutline.analysis.group_columns import lacks_groups, suitable_columns
 from cutline.analysis.saved_decision import decision_of
 from cutline.analysis.spare_columns import ID, OTHER_OUTPUT, spare_columns
 from cutline.components.reports.summary import summary
@@ -150,3 +150,11 @@ def test_a_threshold_in_percent_keeps_its_meaning_and_so_does_its_decision(tmp_p
     with pytest.raises(InputError, match="--score") as refusal:
         report("actual,risk", decision=tmp_path / "decision.json")
     assert in_page_words(refusal.value).endswith("rename it.")
+
+
+def test_sites_come_before_the_parts_of_a_split():
+    rows = [f"{n % 2},0.{n % 97:02},{'test' if n < 100 else 'validation'},{'ABC'[n % 3]}" for n in range(200)]
+    predictions = read("\n".join(["actual,score,split,site", *rows]))
+    assert lacks_groups(analyse(predictions))
+    assert suitable_columns(analyse(predictions)) == ["site", "split"]
+    assert not lacks_groups(analyse(predictions, group="split"))

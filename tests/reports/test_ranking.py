@@ -8,6 +8,7 @@ from cutline.analysis.model_names import short_names
 from cutline.analysis.switching import switched
 from cutline.components.reports.summary import summary
 from cutline.metrics import InputError
+from cutline.topics.models.pair import marked_in_use
 from tests.simulations.ranking import PLAIN, UNEVEN, called_behind, called_better
 from tests.support import analyse, read
 
@@ -123,3 +124,23 @@ def test_equal_models_are_seldom_called_behind_and_a_worse_one_often(design, mod
 
 def test_equal_models_on_clustered_rows_are_seldom_called_better():
     assert called_better(UNEVEN, [0.6, 0.6], 40) <= 0.1 < 0.5 < called_better(UNEVEN, [2, 0.6], 10)
+
+
+def test_the_verdict_says_how_the_model_in_use_stands(rows):
+    best, close, *_ = verdicts(evaluate(rows).to_dict())
+    for in_use, words in [
+        ("score_b", "and beats score_b (in use) by more than chance."),
+        (close, f"{close} (in use) is not shown to be worse."),
+        (best, f"{best} (in use) is best"),
+    ]:
+        assert words in evaluate(rows, in_use=in_use).to_dict()["ranked_by"]["words"]
+    alone = evaluate(rows.drop(columns=close), in_use="score_b").to_dict()["ranked_by"]["words"]
+    assert alone.endswith("beats score_b (in use) and every other model by more than chance.")
+
+
+def test_marking_a_model_in_use_puts_one_of_the_pair_on_the_slider(rows):
+    best, *_ = verdicts(evaluate(rows).to_dict())
+    for before, after in [("score_a", "score_b"), (best, best)]:
+        analysis = analyse(read(rows.to_csv(index=False)), model=before)
+        settings = switched(analysis, marked_in_use(analysis, "score_b"))
+        assert (settings.model, settings.rival) == (after, "score_b")

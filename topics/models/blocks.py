@@ -7,6 +7,8 @@ from typing import Any
 from cutline.components.render.blocks import Block, Column, Kind, Note, Summary, Table, Verdict
 from cutline.components.render.tables import main_metrics, metric_name, names, results_table
 
+from .words import STANDINGS
+
 
 def blocks(report: Summary) -> Iterator[Block]:
     if not (models := report.get("models")):
@@ -29,9 +31,10 @@ def _ranking(places: list[Summary], key: str) -> Table:
         return [place[field] for place in places]
 
     kind: Kind = "money" if key == "cost" else "score"
+    standings = [STANDINGS[verdict] for verdict in each("verdict")]
     columns = [
         Column("value", metric_name(key), kind, each("value")),
         Column("interval", "95% interval", "interval", each("interval"), kinds=[kind] * len(places)),
-        Column("verdict", "Against the best", "text", each("verdict")),
+        Column("verdict", "Against the best", "text", each("verdict"), texts=standings),
     ]
     return Table("ranking", "Ranking", columns, Column("model", "Model", "text", each("model"), texts=each("name")))

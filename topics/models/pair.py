@@ -76,3 +76,14 @@ def pair_of(analysis: Analysis) -> Pair:
     return Pair(
         first, matched(second, first, match) if match else second, compared.is_paired, len(compared.models), match
     )
+
+
+def marked_in_use(analysis: Analysis, name: str) -> dict[str, str]:
+    """The changes of settings that mark it, or take its mark off.
+
+    The pair is compared where the slider's model stands, so the slider does not stay on a third one.
+    """
+    if analysis.settings.rival == name:
+        return {"rival": ""}
+    is_on_best = analysis.model.name == ranking_of(analysis).places[0].model
+    return {"rival": name} if is_on_best else {"rival": name, "model": name}

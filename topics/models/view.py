@@ -22,9 +22,9 @@ from cutline.topics.threshold.curves import PLOTS, curve_figure, curve_lines, cu
 from cutline.topics.threshold.slider import steering, threshold_track
 
 from .comparison import Comparison, comparison_of, outcomes_of
-from .pair import pair_of
+from .pair import marked_in_use, pair_of
 from .ranking import metrics_on_offer, ranking_of
-from .words import area_verdicts, lead_sentence, ranking_notes, ranking_sentence, threshold_test
+from .words import STANDINGS, area_verdicts, lead_sentence, ranking_notes, ranking_sentence, threshold_test
 
 MATCHES = {"recall": "the same recall", "flagged_share": "the same number flagged", "own": "their own thresholds"}
 _SHOWN = ("flagged", "caught", "fp", "precision", "recall", "f1")
@@ -50,6 +50,8 @@ def _ranking(analysis: Analysis) -> Markup:
         "ranking",
         analysis=analysis,
         ranking=ranking,
+        verdicts=STANDINGS,
+        in_use=lambda model: marked_in_use(analysis, model),
         sentence=ranking_sentence(analysis, ranking),
         notes=ranking_notes(analysis, ranking),
         offered={key: metric_name(key) for key in dict.fromkeys([*metrics_on_offer(analysis), ranking.key])},

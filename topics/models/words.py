@@ -16,18 +16,29 @@ from .pair import Pair
 from .ranking import Ranking
 
 _MOST_NAMED = 4
+STANDINGS = {"best": "best", "close": "not shown to be worse", "behind": "behind", None: "no value"}
 
 
 def ranking_sentence(analysis: Analysis, ranking: Ranking) -> str:
     (best, *others), metric = ranking.places, metric_name(ranking.key)
     if best.verdict is None:
         return f"No model has a value for {metric}."
-    close = [analysis.name_of(each.model) for each in others if each.verdict == "close"]
-    opening = f"{analysis.name_of(best.model)} is best by {metric} ({text_by_key(best.value, ranking.key)})"
+    in_use = analysis.settings.rival
+
+    def called(model: str) -> str:
+        return analysis.name_of(model) + " (in use)" * (model == in_use)
+
+    close = [called(each.model) for each in others if each.verdict == "close"]
+    opening = f"{called(best.model)} is best by {metric} ({text_by_key(best.value, ranking.key)})"
     if not any(each.verdict for each in others):
         return f"{opening}, and the only model to have a value."
+    beats_in_use = any(each.model == in_use and each.verdict == "behind" for each in others)
     if not close:
-        return f"{opening}, and beats {'every other model' if len(others) > 1 else 'the other'} by more than chance."
+        rest = "every other model" if len(others) > 1 else "the other"
+        beaten = f"{called(in_use)} and {rest}" if beats_in_use and len(others) > 1 else rest
+        return f"{opening}, and beats {beaten} by more than chance."
+    if beats_in_use:
+        opening += f", and beats {called(in_use)} by more than chance"
     if len(close) == len(others) > 1:
         return f"{opening}, but no other model is shown to be worse."
     named = close if len(close) <= _MOST_NAMED else [*close[: _MOST_NAMED - 1], f"{len(close) - _MOST_NAMED + 1} more"]

@@ -1,12 +1,13 @@
 """With a review band, the pages agree with each other."""
 
+import pandas as pd
 import pytest
 
 from cutline import evaluate
 from cutline.analysis.saved_decision import decision_file
 from cutline.components.formatting import scores
 from cutline.topics.check.changes import then_now
-from cutline.topics.check.words import again_words
+from cutline.topics.check.words import again_words, policy_words, verdict_words
 from cutline.topics.decide.answer import answer
 from cutline.topics.decide.view import decision
 from cutline.topics.rows.listing import Listing
@@ -67,3 +68,16 @@ def test_choosing_again_names_both_thresholds_and_counts_what_review_finds():
         "Choosing again on this data gives 0.8, with review from 0.2: "
         "2 more catches, 2 fewer false alarms, 5 more reviews, 31 less in costs."
     )
+
+
+def test_a_check_says_that_its_recall_leaves_out_reviews():
+    def month(flagged):
+        scores = [0.9] * flagged + [0.5] * (100 - flagged) + [0.1] * 100
+        rows = pd.DataFrame({"is_fraud": [1] * 100 + [0] * 100, "score": scores})
+        return read(rows.to_csv(index=False), truth="is_fraud")
+
+    band = {"threshold": 0.8, "review_from": 0.4}
+    saved = decision_file(analyse(month(60), **band)).decode()
+    found = then_now(analyse(month(20), **band, decision=saved))
+    assert "recall by flags alone fell from 60% to 20%" in verdict_words(found)
+    assert policy_words(found.saved).startswith("Flag as “fraud”")

@@ -19,6 +19,8 @@ def then_beside_now(found: ThenNow) -> Markup:
         "then_now",
         found=found,
         described=words.DESCRIBED,
+        has_band=words.has_band(found.saved),
+        shift_name=words.shift_name,
         value_text=words.value_text,
         points=[Point.of(sample.counts) for sample in (found.then, found.now)],
         intervals=[{} if found.lacks_spreads else intervals_of(found.then), intervals_of(found.now)],

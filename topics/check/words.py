@@ -1,6 +1,7 @@
 """A check in words: the goal, then what changed, then what to do."""
 
 from cutline.analysis.analysis import Analysis
+from cutline.analysis.class_names import spoken_names
 from cutline.analysis.decision_file import SavedDecision
 from cutline.components.formatting import amount_text, exact_text, percent_text, threshold_text
 from cutline.metrics.choosing.goal_forms import quantity_name
@@ -79,6 +80,8 @@ def basis_words(found: ThenNow) -> str:
             f"positives{volume}. Then and now are as observed."
         )
     words = "The numbers are as observed."
+    if check.results.is_weighted:
+        words = "The numbers are estimates, from weighted rows."
     if check.volume:
         words = f"Limits in cases are for {amount_text(check.volume)} cases a month. The rest is as observed."
     if check.kind == "population":
@@ -90,13 +93,20 @@ def basis_words(found: ThenNow) -> str:
 
 def policy_words(saved: SavedDecision) -> str:
     policy = saved.policy
-    positive = dict(saved.rows.get("called", ())).get(policy.positive, policy.positive)
     is_negated = policy.score.startswith("−") and not policy.recalibration
     sign = -1 if is_negated else 1
     test = f"{policy.score[1:]} ≤" if is_negated else f"{'recalibrated ' * bool(policy.recalibration)}{policy.score} ≥"
     threshold = "each group's own threshold" if policy.by_group else threshold_text(policy.threshold, sign)
     review = "" if policy.review_from is None else f", and review from {threshold_text(policy.review_from, sign)}"
-    return f"Flag as “{positive}” when {test} {threshold}{review}"
+    return f"Flag as “{_positive_name(saved)}” when {test} {threshold}{review}"
+
+
+def _positive_name(saved: SavedDecision) -> str:
+    """As the other pages call it."""
+    positive, classes = saved.policy.positive, tuple(saved.roles.get("expected_truths", ()))
+    spoken = spoken_names(classes, saved.roles.get("truth") or "") if len(classes) == 2 else classes
+    called = dict(zip(classes, spoken, strict=True)) | dict(saved.rows.get("called", ()))
+    return str(called.get(positive, positive))
 
 
 def drift_words(found: ThenNow) -> str:
@@ -127,6 +137,15 @@ def advice_words(found: ThenNow) -> str:
     return "See whether another threshold would now do better."
 
 
+def has_band(saved: SavedDecision) -> bool:
+    return saved.policy.review_from is not None or bool(saved.policy.review_by_group)
+
+
+def shift_name(key: str, saved: SavedDecision) -> str:
+    """A decision's own recall counts what reviewers find, and the one that is compared here does not."""
+    return DESCRIBED[key][0] + " by flags alone" * (key == "recall" and has_band(saved))
+
+
 def value_text(value: float, key: str) -> str:
     return amount_text(value) if key == COST else percent_text(value)
 
@@ -141,7 +160,7 @@ def verdict_words(found: ThenNow) -> str:
     if verdict(found.shifts) == "untested":
         return "It is too early to say."
     moves = [
-        f"{DESCRIBED[key][0].lower()} {'rose' if shift.now > shift.then else 'fell'} "
+        f"{shift_name(key, found.saved).lower()} {'rose' if shift.now > shift.then else 'fell'} "
         f"from {value_text(shift.then, key)} to {value_text(shift.now, key)}"
         for key, shift in found.shifts.items()
         if shift.is_real

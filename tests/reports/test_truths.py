@@ -16,7 +16,8 @@ from cutline.components.shell.export.extract import Extractor
 from cutline.predictions.errors import AmbiguousError
 from cutline.store.cutting import cut_down
 from cutline.topics.pages import views_for
-from cutline.topics.truths.view import has_card, sample_table
+from cutline.topics.threshold.blocks import outcomes, pins
+from cutline.topics.truths.view import basis_notice, has_card, sample_table
 from tests.support import analyse
 
 
@@ -219,6 +220,15 @@ def test_a_link_within_a_filter_keeps_the_weights():
     extract = Extractor(analysis, "", shows_rows=False).extract([])
     shared = replace(analyse(extract.predictions), settings=extract.settings)
     assert np.allclose(shared.point.matrix, analysis.point.matrix)
+    assert "Counts and metrics are estimates" in basis_notice(shared)
+
+
+def test_the_options_count_weighted_reviews_as_the_outcomes_do():
+    for start in (0.1, 0.15, 0.2, 0.25, 0.3):
+        report = evaluate(AUDITED, labelled_by="score", threshold=0.7, review_from=start).to_dict()
+        _, options = pins(report | {"pins": [report | {"name": "the same"}]})
+        shown, _ = next(column.texts for column in options.columns if column.key == "reviewed")
+        assert f"Reviewers see {shown} cases" in " ".join(next(outcomes(report)).sentences)
 
 
 def test_the_sample_holds_only_the_columns_in_hand():

@@ -150,9 +150,17 @@ def pins(report: Summary) -> Iterator[Block]:
     shown = ["threshold", "review_from", "recall", "precision", "fp", "reviewed", "flagged_share"]
     shown += ["cost"] if report.get("costs") else []
     yield Verdict([], _choice_among(options))
-    yield results_table("pins", "Options", index, results, shown)
+    table = results_table("pins", "Options", index, results, shown)
+    yield replace(table, columns=[_as_reviewed(column, options) for column in table.columns])
     if any(option["threshold"] is None for option in options):
         yield Verdict(["An option with no threshold has one for each group."])
+
+
+def _as_reviewed(column: Column, options: list[Summary]) -> Column:
+    """Weighted reviews are rounded as in the table of outcomes, so that the two agree."""
+    if column.key != "reviewed":
+        return column
+    return replace(column, texts=[count_text(sum(row[1] for row in _as_shown(option))) for option in options])
 
 
 def _choice_among(options: list[Summary]) -> str:

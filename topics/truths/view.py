@@ -12,7 +12,7 @@ from cutline.components.markup import render
 from cutline.topics.rows.calls import own_cells, own_columns
 
 from .estimates import basis, blank_rows, cases_in, needed, next_to_label, share_among
-from .words import basis_words, is_worth_showing, needed_words
+from .words import ESTIMATES, WEIGHTED, basis_words, is_worth_showing, needed_words
 
 _MARGINS = (0.1, 0.05, 0.03, 0.02, 0.01)
 
@@ -20,7 +20,10 @@ _MARGINS = (0.1, 0.05, 0.03, 0.02, 0.01)
 def basis_notice(analysis: Analysis) -> str:
     """For every page with a slider; empty where the numbers are simply those of the rows with a truth."""
     blank = blank_rows(analysis) if analysis.settings.labelled_by in ("score", "class") else None
-    return basis_words(basis(analysis, blank), analysis.names[1]) if blank else ""
+    if blank:
+        return basis_words(basis(analysis, blank), analysis.names[1])
+    # A link made under a filter holds the weights, but not the rows that they stand for.
+    return f"{WEIGHTED} {ESTIMATES}" if WEIGHTED in analysis.predictions.notes else ""
 
 
 def has_card(analysis: Analysis) -> bool:

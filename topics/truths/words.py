@@ -6,6 +6,7 @@ from cutline.metrics.vocabulary import worded
 
 _MANY, _MANY_AS_SHARE = 30, 0.1
 WEIGHTED = "The rows with a truth were picked by their score, so each is weighted to stand for those like it."
+ESTIMATES = "Counts and metrics are estimates."
 
 
 def is_worth_showing(found: Summary, labelled: float) -> bool:
@@ -30,7 +31,7 @@ def basis_words(found: Summary, positive: str) -> str:
     if found["labelled_by"] == "score" and found["stood_for"]:
         return (
             "The rows with a truth were picked by their score, and are weighted to stand for the "
-            f"{counted(found['stood_for'], 'row')} with none as well. Counts and metrics are estimates."
+            f"{counted(found['stood_for'], 'row')} with none as well. {ESTIMATES}"
         )
     return ""
 

@@ -14,7 +14,7 @@ from cutline.predictions.errors import counted
 from cutline.predictions.groups import MISSING_GROUP
 from cutline.predictions.model import Model, Predictions
 
-from .class_names import spoken_names
+from .class_names import spoken_name
 from .clusters import cluster_words, count_among
 from .conditions import Condition, filter_columns, in_words, parse_conditions
 from .dataset import Dataset, rows_in_view
@@ -87,7 +87,9 @@ class View:
 
     @property
     def default_names(self) -> tuple[str, str]:
-        return spoken_names(self.on_every_row.names, self.predictions.choices.truth or "")
+        column = (self.predictions.choices.truth or "") if len(self.predictions.classes) == 2 else ""
+        negative, positive = (spoken_name(name, column) for name in self.on_every_row.names)
+        return negative, positive
 
     @property
     def sign(self) -> int:

@@ -147,9 +147,9 @@ def test_a_threshold_in_percent_keeps_its_meaning_and_so_does_its_decision(tmp_p
         (tmp_path / "decision.json").write_text(decision_of(analysis).text)
         for found in map(summary, (analysis, report(decision=tmp_path / "decision.json"))):
             assert (found["threshold"], np.ravel(found["matrix"]).tolist()) == (threshold, [2, 0, 1, 1])
-    with pytest.raises(InputError, match="--score") as refusal:
+    with pytest.raises(InputError, match="another name") as refusal:
         report("actual,risk", decision=tmp_path / "decision.json")
-    assert in_page_words(refusal.value).endswith("rename it.")
+    assert "--" not in in_page_words(refusal.value)
 
 
 def test_sites_come_before_the_parts_of_a_split():

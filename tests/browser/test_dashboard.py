@@ -94,6 +94,7 @@ def test_keys_and_typing_set_the_threshold(visit):
     do.slider(page).press("End")
     expect(do.metric(page, "precision")).to_have_text("undefined")
     expect(page.locator("[data-tile=precision]").get_by_text("because nothing is flagged")).to_be_visible()
+    page.get_by_text("Classification report, and").click()
     expect(page.get_by_text("An undefined metric counts as 0")).to_be_visible()
 
 
@@ -151,7 +152,7 @@ def test_a_backwards_score_is_reversed_only_on_request(visit):
     expect(do.metric(page, "roc_auc")).to_have_text("0.250")
     do.click(page, "button", "Reverse the score")
     expect(do.metric(page, "roc_auc")).to_have_text("0.750")
-    expect(page.get_by_text("this view uses 1 − score")).to_be_visible()
+    expect(page.locator(".cl-rule-test")).to_contain_text("1 − score")
 
 
 def test_a_bad_setting_in_the_address_is_named(visit):
@@ -163,7 +164,8 @@ def test_a_bad_setting_in_the_address_is_named(visit):
 def test_streamlit_run_serves_deep_links(new_page, tmp_path):
     with Server.streamlit(tmp_path, ROOT / "app.py") as server:
         page = new_page(f"{server.url}/calibration?example=spam")
-        expect(page.get_by_text("Catches 139 of the 150")).to_be_visible()
+        expect(page.get_by_role("heading", name="Calibration curve")).to_be_visible()
+        expect(page.locator(".cl-rule-test")).to_contain_text("p_spam")
         expect(page.locator("[role=figure] .main-svg").first).to_be_visible()
 
 

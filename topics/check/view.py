@@ -18,7 +18,7 @@ def then_beside_now(found: ThenNow) -> Markup:
     return render(
         "then_now",
         found=found,
-        described=words.DESCRIBED,
+        described=words.described,
         has_band=words.has_band(found.saved),
         shift_name=words.shift_name,
         value_text=words.value_text,

@@ -1,21 +1,17 @@
 """A check in words: the goal, then what changed, then what to do."""
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.class_names import spoken_names
+from cutline.analysis.class_names import spoken_name
 from cutline.analysis.decision_file import SavedDecision
-from cutline.components.formatting import amount_text, exact_text, percent_text, threshold_text
-from cutline.metrics.choosing.goal_forms import quantity_name
+from cutline.components.formatting import amount_text, percent_text, threshold_text
 from cutline.metrics.over_time.goal_check import Bound, LimitCheck
 from cutline.metrics.over_time.shift import COST, verdict
 from cutline.metrics.registry import ALL_METRICS
-from cutline.metrics.vocabulary import worded
+from cutline.metrics.vocabulary import in_sentence, worded
 
 from .changes import ThenNow
 from .checks import Check
 
-DESCRIBED = {key: (metric.name, metric.meaning) for key, metric in ALL_METRICS.items()} | {
-    COST: ("Cost per case", "At the decision's own costs")
-}
 STANDINGS = {True: "met", False: "missed", None: "too early"}
 _HEADLINES = {
     True: "The goal is met.",
@@ -23,6 +19,13 @@ _HEADLINES = {
     None: "It is too early to say if the goal is met.",
 }
 _NOUNS = {"flagged": "Cases flagged", "false_alarms": "False alarms", "reviewed": "Cases reviewed"}
+
+
+def described(key: str) -> tuple[str, str]:
+    """A metric's name and meaning."""
+    if key == COST:
+        return "Cost per case", "At the decision's own costs"
+    return ALL_METRICS[key].name, ALL_METRICS[key].meaning
 
 
 def goal_words(check: Check) -> str:
@@ -38,7 +41,7 @@ def _is_clear_miss(check: Check) -> bool:
 
 
 def limit_name(limit: Bound) -> str:
-    return _NOUNS.get(limit.key) or quantity_name(limit.key).capitalize()
+    return _NOUNS.get(limit.key) or ALL_METRICS[limit.key].name
 
 
 def bound_text(limit: Bound) -> str:
@@ -91,22 +94,18 @@ def basis_words(found: ThenNow) -> str:
     return words
 
 
+def _sign(saved: SavedDecision) -> int:
+    return -1 if saved.policy.form == "negated" and not saved.policy.recalibration else 1
+
+
 def policy_words(saved: SavedDecision) -> str:
     policy = saved.policy
-    is_negated = policy.score.startswith("−") and not policy.recalibration
-    sign = -1 if is_negated else 1
-    test = f"{policy.score[1:]} ≤" if is_negated else f"{'recalibrated ' * bool(policy.recalibration)}{policy.score} ≥"
+    plain = spoken_name(policy.positive, str(saved.roles.get("truth", "")))
+    positive, sign = dict(saved.rows.get("called", ())).get(policy.positive, plain), _sign(saved)
+    test = f"{policy.score[1:]} ≤" if sign < 0 else f"{'recalibrated ' * bool(policy.recalibration)}{policy.score} ≥"
     threshold = "each group's own threshold" if policy.by_group else threshold_text(policy.threshold, sign)
     review = "" if policy.review_from is None else f", and review from {threshold_text(policy.review_from, sign)}"
-    return f"Flag as “{_positive_name(saved)}” when {test} {threshold}{review}"
-
-
-def _positive_name(saved: SavedDecision) -> str:
-    """As the other pages call it."""
-    positive, classes = saved.policy.positive, tuple(saved.roles.get("expected_truths", ()))
-    spoken = spoken_names(classes, saved.roles.get("truth") or "") if len(classes) == 2 else classes
-    called = dict(zip(classes, spoken, strict=True)) | dict(saved.rows.get("called", ()))
-    return str(called.get(positive, positive))
+    return f"Flag as “{positive}” when {test} {threshold}{review}"
 
 
 def drift_words(found: ThenNow) -> str:
@@ -114,9 +113,11 @@ def drift_words(found: ThenNow) -> str:
         return ""
     if not drift.changed:
         return f"The scores show no notable drift (PSI {drift.psi:.2f})."
+    sign = _sign(found.saved)
     return (
-        f"The scores have drifted (PSI {drift.psi:.2f}): {percent_text(drift.now)} of cases score at least "
-        f"{exact_text(drift.score)}, against {percent_text(drift.then)} then."
+        f"The scores have drifted (PSI {drift.psi:.2f}): {percent_text(drift.now)} of cases score "
+        f"at {'most' if sign < 0 else 'least'} {threshold_text(drift.score, sign)}, "
+        f"against {percent_text(drift.then)} then."
     )
 
 
@@ -127,7 +128,7 @@ def advice_words(found: ThenNow) -> str:
     if _is_clear_miss(check) and found.shortfall:
         return "Loosen a limit, or improve the model."
     if _is_clear_miss(check):
-        return "Choose the threshold again." if check.has_truths else "Raise the threshold, or the limit."
+        return "Choose the threshold again." if check.has_truths else "Flag fewer cases, or raise the limit."
     if check.met is False:
         return "Keep the threshold, and check the next file. If it misses again, choose with a margin."
     if (check.limits and check.met is None) or not check.has_truths or found.awaiting:
@@ -143,7 +144,7 @@ def has_band(saved: SavedDecision) -> bool:
 
 def shift_name(key: str, saved: SavedDecision) -> str:
     """A decision's own recall counts what reviewers find, and the one that is compared here does not."""
-    return DESCRIBED[key][0] + " by flags alone" * (key == "recall" and has_band(saved))
+    return described(key)[0] + " by flags alone" * (key == "recall" and has_band(saved))
 
 
 def value_text(value: float, key: str) -> str:
@@ -160,7 +161,7 @@ def verdict_words(found: ThenNow) -> str:
     if verdict(found.shifts) == "untested":
         return "It is too early to say."
     moves = [
-        f"{shift_name(key, found.saved).lower()} {'rose' if shift.now > shift.then else 'fell'} "
+        f"{in_sentence(shift_name(key, found.saved))} {'rose' if shift.now > shift.then else 'fell'} "
         f"from {value_text(shift.then, key)} to {value_text(shift.now, key)}"
         for key, shift in found.shifts.items()
         if shift.is_real
@@ -187,7 +188,7 @@ def waiting_words(found: ThenNow) -> str:
 
 
 def _named(keys: list[str]) -> str:
-    *others, last = (DESCRIBED[key][0].lower() for key in keys)
+    *others, last = (in_sentence(described(key)[0]) for key in keys)
     return f"{', '.join(others)} and {last}" if others else last
 
 

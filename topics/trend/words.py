@@ -1,7 +1,7 @@
 """Whether the results are steady over time, in words."""
 
 from cutline.analysis.analysis import Analysis
-from cutline.components.formatting import counted, exact_text, p_text, percent_text
+from cutline.components.formatting import counted, p_text, percent_text, threshold_text
 from cutline.components.live.captions import policy_text
 from cutline.metrics.over_time.days import are_days
 from cutline.metrics.over_time.trend import TrendChange
@@ -22,7 +22,7 @@ def trend_sentences(analysis: Analysis) -> list[str]:
     )
     periods = counted(len(timeline.names), timeline.period)
     if found.changes:
-        first, *others = (_change_words(change, timeline) for change in found.changes)
+        first, *others = (_change_words(change, timeline, analysis.sign) for change in found.changes)
         verdict = [f"Changed{where}: {first}", *(words[0].upper() + words[1:] for words in others)]
     elif found.verdict == "steady":
         chance = "chance and the variation between days" if are_days(timeline.daily.dates) else "chance"
@@ -53,11 +53,11 @@ def _other_parts(analysis: Analysis, timeline: Timeline) -> list[str]:
     ]
 
 
-def _change_words(change: TrendChange, timeline: Timeline) -> str:
+def _change_words(change: TrendChange, timeline: Timeline, sign: int) -> str:
     if change.score is None:
         subject = in_sentence(METRICS[change.metric].name)
     else:
-        subject = f"the share scoring {exact_text(change.score)} or more"
+        subject = f"the share scoring {threshold_text(change.score, sign)} or {'less' if sign < 0 else 'more'}"
     first, last = timeline.names[change.first], timeline.names[change.last]
     when = f"in {first}" if first == last else f"from {first} to {last}"
     if change.lasts and first != timeline.names[-1]:

@@ -20,9 +20,11 @@ _PARTS = {
     "exports": "exports",
     "engines": "engines",
     "browser": "browser",
+    "pages": "pages",
     "panel": "panel",
     "first-visit": "first_visit",
     "load": "load",
+    "viewers": "viewers",
     "work": "work",
 }
 

@@ -38,6 +38,13 @@ def loaded(browser: Browser, server: Server, path: Path, rows: int, charts: int 
     return page, replace(figure, peak_mb=memory_mb(server.process.pid, "VmHWM"))
 
 
+def shared_link(page: Page) -> str:
+    settle(page)
+    page.get_by_role("button", name="Share").click()
+    page.get_by_role("button", name="Create link").click()
+    return page.locator("code", has_text="?link=").inner_text()
+
+
 def _beside_stock(browser: Browser, folder: Path, rows: int) -> None:
     path = csv_file(folder, _PLAIN, rows)
     with Server.cutline(folder / "home") as server:

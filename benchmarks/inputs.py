@@ -18,6 +18,8 @@ def table(shape: str, rows: int) -> pl.DataFrame:
         actual = rng.integers(0, 10, rows)
         odds = np.exp(rng.normal(2.0 * (actual == np.arange(10)[:, None])))
         return pl.DataFrame({"actual": actual} | {f"p_{name}": own for name, own in enumerate(odds / odds.sum(axis=0))})
+    if shape == "orders":
+        return _orders(rng, rows)
     truth = rng.random(rows) < _PREVALENCE.get(shape, 0.1)
     truth[:2] = True, False
 
@@ -44,6 +46,28 @@ def table(shape: str, rows: int) -> pl.DataFrame:
     elif shape == "5 models":
         columns = {"actual": columns["actual"]} | {f"score_{name}": scores() for name in "abcde"}
     return pl.DataFrame(columns)
+
+
+def _orders(rng: np.random.Generator, rows: int) -> pl.DataFrame:
+    """Two models and seven other columns. Both models are blind to small orders by phone."""
+
+    def labels(*names: str) -> pl.Series:
+        return pl.Series(names).gather(rng.integers(0, len(names), rows))
+
+    channel, basket = labels("web", "app", "phone", "shop"), rng.lognormal(4, 1, rows).round(2)
+    truth = rng.random(rows) < 0.15
+    signal = 2.5 * (truth & ~((channel == "phone").to_numpy() & (basket < 60)))
+    scores = {f"score_{name}": (1 / (1 + np.exp(2 - rng.normal(signal, 1.2)))).round(5) for name in ("new", "old")}
+    features = {
+        "channel": channel,
+        "country": labels("DE", "FR", "IT", "ES", "PL", "NL", "SE", "PT"),
+        "device": labels("iOS", "Android", "desktop"),
+        "basket": basket,
+        "age": rng.integers(18, 90, rows),
+        "items": rng.poisson(3, rows),
+        "date": np.datetime64("2024-01-01") + rng.integers(0, 1095, rows),
+    }
+    return pl.DataFrame({"actual": truth.astype(np.int8), **scores, **features})
 
 
 def csv_file(folder: Path, shape: str, rows: int) -> Path:

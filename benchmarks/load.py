@@ -9,8 +9,8 @@ from pathlib import Path
 import polars as pl
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.browser import loaded
-from benchmarks.gestures import drag, open_page, settle, showing, until, upload
+from benchmarks.browser import loaded, shared_link
+from benchmarks.gestures import drag, open_page, showing, until, upload
 from benchmarks.inputs import csv_file, table
 from benchmarks.measuring import Figure, heading, memory_mb, row
 from tests.driving import Server, launch_chromium
@@ -49,10 +49,7 @@ def _viewers(browser: Browser, folder: Path) -> None:
     ready = showing(f"of {_LINK_ROWS:,}", charts=2)
     with Server.cutline(folder / "home") as server:
         page, _ = loaded(browser, server, csv_file(folder, _PLAIN, _LINK_ROWS), _LINK_ROWS)
-        settle(page)
-        page.get_by_role("button", name="Share").click()
-        page.get_by_role("button", name="Create link").click()
-        link = page.locator("code", has_text="?link=").inner_text()
+        link = shared_link(page)
         page.close()
         server.kill()
         server.start()
@@ -70,35 +67,12 @@ def _viewers(browser: Browser, folder: Path) -> None:
             until(page, ready)  # a viewer who got an error would never get here
         many = memory_mb(server.process.pid)
         row(f"server memory with {_VIEWERS} viewers, beside one", _LINK_ROWS, Figure(many, "MB"), Figure(one, "MB"))
-        row(
-            f"all {_VIEWERS} let go of the slider, to the last one's answer, beside one",
-            _LINK_ROWS,
-            _moves(pages),
-            _moves(pages[:1]),
-        )
         row(f"updates during one's drag, among {_VIEWERS}", _LINK_ROWS, drag(pages[0])[0])
         for page in pages:
             page.close()
         times = [(opening(link, ready), opening(server.url, showing("of 225", charts=2))) for _ in range(7)]
         shared, example = (Figure(statistics.median(column)) for column in zip(*times, strict=True))
         row("open a link, beside the example", _LINK_ROWS, shared, example)
-
-
-def _moves(pages: list[Page]) -> Figure:
-    """Each viewer drags to a place of their own. A drag asks nothing of the server until it ends."""
-    before = [page.url for page in pages]
-    for place, page in enumerate(pages):
-        box = page.locator(".cl-track").bounding_box()
-        assert box
-        page.mouse.move(box["x"] + 9, box["y"] + 9)
-        page.mouse.down()
-        page.mouse.move(box["x"] + box["width"] * (place + len(pages) / 4 + 1) / (2 * _VIEWERS), box["y"] + 9, steps=3)
-    start = time.perf_counter()
-    for page in pages:
-        page.mouse.up()
-    for page, url in zip(pages, before, strict=True):
-        until(page, f"location.href !== {url!r} && {_AT_REST}")
-    return Figure(time.perf_counter() - start)
 
 
 def _visit_every_page(page: Page) -> None:

@@ -35,7 +35,7 @@ def swept(predictions: Predictions, rows: Rows, truth: Mask, values: Array, amou
         counts=among(counts, rows),
         amounts=amounts,
         clusters=None if clusters is None else clusters.codes[rows],
-        buckets=None if is_plain else _buckets(predictions)[rows],
+        buckets=None if is_plain else buckets_in(predictions)[rows],
     )
 
 
@@ -44,7 +44,7 @@ def swept_share(predictions: Predictions, rows: Rows, is_hit: Mask) -> Sweep:
     return swept(predictions, rows, np.ones(len(is_hit), dtype=bool), is_hit.astype(np.float32))
 
 
-def _buckets(predictions: Predictions) -> Array:
+def buckets_in(predictions: Predictions) -> Array:
     """Of the whole file, so that a row is in the same bucket in every slice."""
     if predictions not in _BUCKETS:
         clusters = predictions.clusters

@@ -22,6 +22,7 @@ from .memo import Memo
 MOST_COLUMNS = 300
 MOST_CELLS = 100_000_000  # rows times columns, as the columns are read into memory
 _FEWEST_COLUMNS = 20
+_SLOW_CELLS = 500_000
 _SAMPLE = 10_000
 _FEW_VALUES = 20
 _LONGEST_LABEL = 100
@@ -72,6 +73,11 @@ def spare_names(predictions: Predictions) -> list[str]:
         scores = (model.score, model.confidence, *model.class_scores.values())
         taken |= {model.predicted_column, *(score.column for score in scores if score)}
     return [name for name in filter_columns(predictions) if name not in taken]
+
+
+def is_slow_to_survey(predictions: Predictions) -> bool:
+    """Whether a reader would notice the wait for `spare_columns`, and for a search of them."""
+    return predictions.rows * len(spare_names(predictions)) >= _SLOW_CELLS
 
 
 def lasting_memo(analysis: Analysis) -> Memo:

@@ -18,8 +18,8 @@ def table(shape: str, rows: int) -> pl.DataFrame:
         actual = rng.integers(0, 10, rows)
         odds = np.exp(rng.normal(2.0 * (actual == np.arange(10)[:, None])))
         return pl.DataFrame({"actual": actual} | {f"p_{name}": own for name, own in enumerate(odds / odds.sum(axis=0))})
-    if shape == "orders":
-        return _orders(rng, rows)
+    if shape.startswith("orders"):
+        return _orders(rng, rows).rename({"country": "region"} if shape == "orders by region" else {})
     truth = rng.random(rows) < _PREVALENCE.get(shape, 0.1)
     truth[:2] = True, False
 

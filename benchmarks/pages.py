@@ -13,7 +13,8 @@ from benchmarks.measuring import Figure, heading, row
 from tests.driving import Server, launch_chromium
 
 _SMALL, _LARGE, _RETURNS = 3_000, 3_000_000, 3
-_DRAWN = "[...document.querySelectorAll('[data-figure]')].every(each => !each.clientHeight || each.querySelector('.main-svg'))"
+_DRAWN = """[...document.querySelectorAll("[data-figure]")]
+    .every(each => !each.checkVisibility() || each.querySelector(".main-svg"))"""
 _TABS = {
     "Decide": showing("Goal"),
     "Models": showing("side by side"),
@@ -29,7 +30,10 @@ _CLICK_AND_WAIT = """async link => {
     const start = performance.now(), times = [];
     link.click();
     for (const isDone of [%s]) {
-        while (!isDone()) await new Promise(requestAnimationFrame);
+        while (!isDone()) {
+            if (performance.now() - start > 20000) throw new Error(`Still waiting for ${isDone}`);
+            await new Promise(requestAnimationFrame);
+        }
         times.push(performance.now() - start);
     }
     return times;
@@ -52,7 +56,7 @@ def run(_: Sequence[int], folder: Path) -> None:
 
 
 def _opened(page: Page, tab: str, *then: str) -> list[Figure]:
-    """By the page's own clock, from the click until the numbers and charts are there, and until each of `then` holds."""
+    """By the page's own clock, from the click until the numbers and charts are there, and each of `then` holds."""
     settle(page)
     conditions = [f"document.title.startsWith({tab!r}) && {_TABS[tab]} && {_DRAWN}", *then]
     script = _CLICK_AND_WAIT % ", ".join(f"() => {each}" for each in conditions)
@@ -71,11 +75,11 @@ def changes_of_page(browser: Browser, folder: Path) -> None:
 
 def large_groups(browser: Browser, folder: Path) -> None:
     heading("The first opening of Groups", "With weak spots")
-    with Server.cutline(folder / "home") as server:
-        page, _ = loaded(browser, server, csv_file(folder, "orders", _LARGE), _LARGE)
-        page.wait_for_timeout(3000)  # a look at the first page
-        row("the groups", _LARGE, *_opened(page, "Groups", _HAS_SPOTS))
-        page.close()
+    for shape, job in {"orders by region": "by a column of groups", "orders": "by a column to be found"}.items():
+        with Server.cutline(folder / "home") as server:
+            page, _ = loaded(browser, server, csv_file(folder, shape, _LARGE), _LARGE)
+            row(job, _LARGE, *_opened(page, "Groups", _HAS_SPOTS))
+            page.close()
 
 
 def drags(browser: Browser, folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""Many viewers of one link let go of the slider at once. They speak Streamlit's protocol, so no browser takes a core."""
+"""Viewers of one link let go of the slider at once. They speak Streamlit's protocol, so no browser takes a core."""
 
 import asyncio
 import json
@@ -75,7 +75,9 @@ class _Viewer:
 async def _all_let_go(server: Server, link: str, count: int) -> Figure:
     """Each at a threshold that nobody has had before."""
     address, random = f"ws://127.0.0.1:{server.port}/_stcore/stream", np.random.default_rng(count)
-    lines = [await connect(address, subprotocols=[Subprotocol("streamlit")], max_size=None, proxy=None) for _ in range(count)]
+    lines = [
+        await connect(address, subprotocols=[Subprotocol("streamlit")], max_size=None, proxy=None) for _ in range(count)
+    ]
     viewers, times = [_Viewer(line, link) for line in lines], []
     for viewer in viewers:
         await viewer.ask()

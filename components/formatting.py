@@ -22,7 +22,7 @@ def _rounded(values: ArrayLike, decimals: int, whole: float = math.nan) -> Float
         places = np.maximum(decimals, 1 - np.floor(np.log10(abs(values))))
         nearly_whole = (values < whole) & (np.round(values, decimals) == whole)
         places = np.where(nearly_whole, -np.floor(np.log10(whole - values)), places)
-    scale = 10.0 ** np.minimum(np.nan_to_num(places), _MOST_DECIMALS)
+    scale = 10.0 ** np.fmin(places, _MOST_DECIMALS)
     return floats(np.round(values * scale) / scale + 0.0)
 
 

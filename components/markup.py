@@ -59,6 +59,12 @@ def _environment() -> "Environment":
     return templates
 
 
+def compile_ahead() -> None:
+    """Compiling a page's templates takes longer than drawing it."""
+    for name in _environment().list_templates(extensions=["html"]):
+        _environment().get_template(name)
+
+
 def render(template: str, **values: object) -> Markup:
     return Markup(_environment().get_template(f"{template}.html").render(values))
 

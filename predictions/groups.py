@@ -11,7 +11,7 @@ from cutline.metrics.curves.decimals import as_written
 
 from . import conventions as known
 from .errors import quoted
-from .join.cells import typed
+from .join.cells import compacted, typed
 from .labels import code_type, key, natural_order, recode, spellings
 from .limits import MAX_GROUPS
 from .model import Categories
@@ -31,6 +31,7 @@ def as_groups(cells: pl.Series) -> Categories:
         raise InputError(f"{quoted(cells.name)} does not hold one label in each row, so it cannot form groups.")
     if cells.dtype == pl.Duration:
         cells = cells.dt.to_string("polars")
+    cells = compacted(cells)  # so that text is hashed once
     if _has_many_values(cells):
         values = typed(cells.cast(pl.String)) if isinstance(cells.dtype, pl.String | pl.Categorical) else cells
         if isinstance(values.dtype, pl.Date | pl.Datetime):

@@ -57,6 +57,7 @@ class Section:
     figures: Mapping[str, Figure] = field(default_factory=dict)
     resting: Callable[[At], Columns] = _nothing  # too slow for every stop: filled in where the slider rests
     slots: Callable[[Analysis], Mapping[str, Markup]] = _nothing  # HTML that is made anew when the slider rests
+    late: Callable[[Analysis], Mapping[str, Markup]] = _nothing  # slots that the rest of the page need not wait for
     band: Mapping[str, BothHandles] = field(default_factory=dict)  # further columns while there is a review band
     paired: Callable[[Analysis], Columns] = _nothing  # exact numbers for the two handles where they rest
 
@@ -112,7 +113,7 @@ class Panel:
             }
         )
 
-    def cursor(self, analysis: Analysis) -> dict[str, Any]:
+    def cursor(self, analysis: Analysis, *, is_whole: bool = True) -> dict[str, Any]:
         """The exact numbers where the slider rests, first, and at each pin and the review handle."""
         settings, stops, found = analysis.settings, [self._resting(analysis)], dict[str, Any]()
         if self._sets_threshold:
@@ -131,9 +132,15 @@ class Panel:
             "paired": {},
             **found,
             "caption": caption(analysis),
-            "slots": {name: str(html) for name, html in slots.items()},
+            "slots": {name: str(html) for name, html in slots.items()} | (self.late(analysis) if is_whole else {}),
             "settings": {name: getattr(settings, name) for name in _SHOWN_SETTINGS},
         }
+
+    def late(self, analysis: Analysis) -> dict[str, str]:
+        """The slots that only a whole cursor has."""
+        with using(analysis.settings.vocabulary):
+            slots = _merged(section.late(analysis) for section in self.sections)
+        return {name: str(html) for name, html in slots.items()}
 
     def resting_columns(self, analysis: Analysis) -> Columns:
         """What is on screen while nothing moves."""

@@ -33,7 +33,7 @@ def page_with_controls() -> tuple[DeltaGenerator, DeltaGenerator]:
 def show_panel(build: Callable[[Analysis], Panel], visit: Visit) -> None:
     with st.container(key="working"), st.spinner("Working out the numbers…", show_time=True):
         panel = panel_for(build, visit.analysis)
-        cursor = panel.cursor(visit.analysis)
+        cursor = panel.cursor(visit.analysis, is_whole=False)
     cursor |= {
         "panel": panel.id,
         "confirmed": st.session_state.get("confirmed", 0),
@@ -42,9 +42,12 @@ def show_panel(build: Callable[[Analysis], Panel], visit: Visit) -> None:
         "has_rows": visit.shows_rows,
     }
     address.trust_the_browser()  # the cursor releases a held click, which may lead back
-    component("cursor")(data=encode(cursor), key="cursor")
+    sent = encode(cursor)
+    component("cursor")(data=sent, key="cursor")
     data = encode({"id": panel.id, "payload": msgspec.Raw(panel.payload)})
     component("panel")(data=data, key="panel", on_changes_change=lambda: _take_changes(visit.analysis))
+    if slots := panel.late(visit.analysis):
+        component("late")(data=encode({"cursor": sent.decode(), "slots": slots}), key="late")
 
 
 def _take_changes(analysis: Analysis) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib import import_module
 
 from starlette.middleware import Middleware
 from starlette.routing import Route
@@ -11,6 +12,7 @@ from starlette.routing import Route
 from cutline.metrics import InputError
 from cutline.store.housekeeping import tidy
 
+from ..markup import compile_ahead
 from .assets import Assets, compress_ahead
 from .export.fetching import DOWNLOAD_PATH, serve_download
 from .internals import stop_outside_look_ups
@@ -30,8 +32,15 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     chores.cancel()
 
 
+def _work_ahead() -> None:
+    """What the first visitor to each page would otherwise wait for."""
+    compress_ahead()
+    compile_ahead()
+    import_module("scipy.special")
+
+
 async def _chores() -> None:
-    await asyncio.to_thread(compress_ahead)
+    await asyncio.to_thread(_work_ahead)
     while True:
         try:
             await asyncio.to_thread(tidy)

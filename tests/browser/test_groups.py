@@ -59,3 +59,30 @@ def test_a_table_out_of_view_keeps_its_room_while_the_hand_moves(visit):
     page.mouse.move(600, 600)
     page.mouse.wheel(0, 5000)
     expect(table.get_by_role("row").last).to_be_visible()
+
+
+def test_a_large_files_groups_come_first_and_stay_put_when_its_weak_spots_arrive(visit):
+    rows = do.example("payments").dropna().sample(130_000, replace=True, random_state=0)
+    rows = rows[["actual", "p_fraud", "region", "channel", "account_months", "amount"]]
+    page = visit()
+    do.upload(page, rows.to_csv(index=False))
+    expect(do.line(page)).to_contain_text("130,000")
+    do.settle(page)
+    page.evaluate("""() => {
+        window.seen = [];
+        new MutationObserver(() => {
+            const box = document.querySelector(".cl-group-picker [data-setting=reference]")?.getBoundingClientRect();
+            if (box) seen.push([Boolean(document.querySelector("[data-spot]")), box.x, box.y]);
+        }).observe(document.body, { childList: true, subtree: true });
+    }""")
+    do.open_tab(page, "Groups")
+    spot = page.locator("[data-spot=misses]", has_text="channel is phone").first
+    expect(spot).to_be_in_viewport()
+    seen = page.evaluate("seen")
+    assert (seen[0][0], seen[-1][0]) == (False, True)
+    assert seen[0][1:] == seen[-1][1:]
+    do.type_threshold(page, "0.3")
+    expect(page.locator(".cl-spots")).to_contain_text("at threshold 0.3")
+    page.get_by_label("Group by").select_option("channel")
+    expect(page.locator("[data-gap=recall]")).to_contain_text("Recall by channel")
+    expect(spot).to_be_visible()

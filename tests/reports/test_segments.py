@@ -71,7 +71,7 @@ def test_the_page_says_the_rates_and_the_share():
     positives = frame.filter(actual=1).with_columns(missed=pl.col("score") < 0.5)
     here, elsewhere = positives.filter(SMALL_BY_PHONE)["missed"], positives.filter(~SMALL_BY_PHONE)["missed"]
     analysis = analyse(read(frame.write_csv(), **NAMED))
-    html = searched_spots().slots(analysis)["weak-spots"]
+    html = searched_spots(analysis).slots(analysis)["weak-spots"]
     assert html.count("<li") == 1  # the twin columns give no second spot
     share = here.sum() / positives["missed"].sum()
     assert (

@@ -1,6 +1,7 @@
 """The Groups page: weak spots, then the threshold's effect on each group."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from markupsafe import Markup
@@ -9,6 +10,7 @@ from cutline.analysis.analysis import Analysis
 from cutline.analysis.group_columns import is_by_part, narrowed, reference_among, suitable_columns
 from cutline.analysis.outcomes import At
 from cutline.analysis.policy import Policy
+from cutline.analysis.spare_columns import is_slow_to_survey
 from cutline.components.formatting import amounts, percents, scores
 from cutline.components.live.captions import policy_text
 from cutline.components.live.panel import BothHandles, Columns, Panel, Section
@@ -34,7 +36,7 @@ _LONGEST_NAME = 80
 
 
 def audit(analysis: Analysis) -> Panel:
-    return _panel(analysis, searched_spots())
+    return _panel(analysis, searched_spots(analysis))
 
 
 def audit_with_shared_spots(analysis: Analysis) -> Panel:
@@ -47,14 +49,14 @@ def audit_with_shared_spots(analysis: Analysis) -> Panel:
 
 def _panel(analysis: Analysis, spots: Section) -> Panel:
     top = [] if analysis.positive is None else steering(analysis, is_slim=True)
-    columns = suitable_columns(analysis)
     sections = [*top, spots]
-    if columns:
+    if columns := analysis.group_columns or suitable_columns(analysis):
         shown = analysis if analysis.group_columns else _by(analysis, columns[0])
+        menus = _column_menus(shown)
         try:
-            sections += [_picker(shown, columns), own_thresholds(shown), by_group(shown)]
+            sections += [_picker(shown, menus), own_thresholds(shown), by_group(shown)]
         except InputError as error:
-            sections.append(Section(render("group_picker", **_choices(shown, columns), error=str(error))))
+            sections.append(replace(menus, html=render("group_picker", menus=menus.html, error=str(error))))
     else:
         sections.append(Section(Markup('<p class="cl-muted">No column of this file can form groups.</p>')))
     return Panel(sections, threshold_track(analysis))
@@ -65,17 +67,25 @@ def _by(analysis: Analysis, column: str) -> Analysis:
     return replace(analysis, settings=replace(analysis.settings, group=column, per_group=False))
 
 
-def _choices(analysis: Analysis, columns: list[str]) -> dict[str, object]:
-    return {"columns": columns, "chosen": analysis.group_columns}
+def _column_menus(analysis: Analysis) -> Section:
+    """To list the columns that can form groups, all must be read. The groups of a large file do not wait for that."""
+    chosen = analysis.group_columns
+    if not is_slow_to_survey(analysis.predictions):
+        columns = suitable_columns(analysis)
+        return Section(render("group_menus", columns=columns, chosen=chosen, can_cross=len(columns) > 1))
+    menus = partial(render, "group_menus", chosen=chosen, can_cross=True)
+    html = Markup('<div data-slot="group-menus" class="cl-kept-room">{}</div>').format(menus(columns=chosen))
+    return Section(html, late=lambda _: {"group-menus": menus(columns=suitable_columns(analysis))})
 
 
-def _picker(analysis: Analysis, columns: list[str]) -> Section:
+def _picker(analysis: Analysis, menus: Section) -> Section:
     groups = audit_of(analysis)
     page, reference = page_of(analysis), reference_among(analysis, groups.names)
     largest = np.argsort(-groups.fixed["cases"], kind="stable")[:_MOST_TO_PICK_FROM].tolist()
     html = render(
         "group_picker",
-        **_choices(analysis, columns),
+        menus=menus.html,
+        chosen=analysis.group_columns,
         error="",
         references=[groups.names[index] for index in sorted({*largest, *page.shown, reference or 0})],
         reference=None if reference is None else groups.names[reference],
@@ -92,7 +102,7 @@ def _picker(analysis: Analysis, columns: list[str]) -> Section:
         cut = None if resting.positive is None else resting.cut
         return {"group-order": render("group_order", orders=orders(groups, cut), order=page.order)}
 
-    return Section(html, slots=slots) if page.count > 1 else Section(html)
+    return replace(menus, html=html, slots=slots) if page.count > 1 else replace(menus, html=html)
 
 
 def _toggled(keys: tuple[str, ...], key: str) -> list[str]:
@@ -162,10 +172,8 @@ def _columns(groups: Audit, tallies: Tallies, page: GroupPage, reference: int | 
 
 
 def _gap_columns(key: str, groups: Audit, gap: Gap) -> Columns:
-    named = {
-        f"{key}.{end}": np.array([_short(groups.names[index]) for index in getattr(gap, end).tolist()])
-        for end in ("lowest", "highest")
-    }
+    names = np.array([_short(name) for name in groups.names])
+    named = {f"{key}.{end}": names[getattr(gap, end)] for end in ("lowest", "highest")}
     return named | {
         f"{key}.gap": percents(gap.difference),
         f"{key}.gap_ratio": scores(gap.ratio),

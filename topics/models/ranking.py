@@ -9,20 +9,18 @@ from cutline.analysis.many_class import ManyClass
 from cutline.analysis.memo import kept
 from cutline.analysis.outcomes import Outcomes
 from cutline.analysis.policy import NO_FLAGS, Policy
+from cutline.analysis.sample import buckets_in
 from cutline.analysis.switching import for_model
 from cutline.analysis.two_class import TwoClass, among
 from cutline.metrics import InputError, Sweep
-from cutline.metrics.arrays import Array
 from cutline.metrics.choosing.goal_forms import Goal
 from cutline.metrics.curves.sweeps import with_buckets
 from cutline.metrics.inference.curve_intervals import auc_interval
-from cutline.metrics.inference.sample import buckets_of
 from cutline.metrics.models import ranking as ranks
 from cutline.metrics.models.paired import Difference, area_differences
 from cutline.metrics.models.ranking import AMONG_CLASSES, RANKABLE, Estimate, Place
 from cutline.metrics.registry import CURVE_METRICS
 from cutline.metrics.threads import each_at_once
-from cutline.predictions.model import Predictions
 
 from .comparison import comparison_of
 
@@ -131,11 +129,7 @@ def _bucketed(outcomes: Outcomes, curve: Sweep) -> Sweep:
     if not curve.is_independent:
         return curve
     scores = outcomes.actions.astype(np.float32) if outcomes.policy.group_cuts else cases.values
-    return with_buckets(curve, cases.truth, scores, cases.counts, _buckets(cases.predictions)[cases.rows])
-
-
-def _buckets(predictions: Predictions) -> Array:
-    return buckets_of(predictions.clusters.codes if predictions.clusters else None, predictions.rows)
+    return with_buckets(curve, cases.truth, scores, cases.counts, buckets_in(cases.predictions)[cases.rows])
 
 
 def area_difference(first: Outcomes, second: Outcomes, key: str, *, is_paired: bool) -> Difference:
@@ -162,5 +156,5 @@ def _of_classes(judged: ManyClass, key: str) -> Estimate:
     predictions = judged.predictions
     tally = among(predictions.counts, judged.rows) if predictions.clusters is None else None
     return ranks.among_classes(
-        judged.truth, judged.predicted, judged.weights, tally, _buckets(predictions)[judged.rows], key
+        judged.truth, judged.predicted, judged.weights, tally, buckets_in(predictions)[judged.rows], key
     )

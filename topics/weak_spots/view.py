@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.spare_columns import PAST_LIMIT, spare_columns
+from cutline.analysis.spare_columns import PAST_LIMIT, is_slow_to_survey, spare_columns
 from cutline.components.formatting import percent_text
 from cutline.components.live.panel import Section
 from cutline.components.markup import render
@@ -61,9 +61,12 @@ def shared_spots(text: str, sign: int = 1) -> Section | None:
     )
 
 
-def searched_spots() -> Section:
-    """Searched anew wherever the slider rests."""
-    return Section(
-        Markup('<div data-slot="weak-spots"></div>'),
-        slots=lambda resting: {"weak-spots": searched_card(resting, has_buttons=True)},
-    )
+def searched_spots(analysis: Analysis) -> Section:
+    """Searched anew wherever the slider rests. In a large file they follow the page, into room kept for them."""
+
+    def slots(resting: Analysis) -> dict[str, Markup]:
+        return {"weak-spots": searched_card(resting, has_buttons=True)}
+
+    if is_slow_to_survey(analysis.predictions):
+        return Section(render("awaited_spots"), late=slots)
+    return Section(Markup('<div data-slot="weak-spots"></div>'), slots=slots)

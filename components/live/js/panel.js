@@ -43,6 +43,8 @@ export class Panel {
     const hasNewStop = rows.map((row) => this.stops.merge(row)).includes(true);
     for (const slot of this.root.querySelectorAll("[data-slot]")) {
       const html = cursor.slots[slot.dataset.slot];
+      slot.classList.toggle("is-awaited", html === undefined);
+      if (html === undefined) continue;
       if (html !== this.slots.get(slot)) keepingFocus(slot, () => refill(slot, html));
       this.slots.set(slot, html);
     }

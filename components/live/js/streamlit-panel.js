@@ -28,6 +28,7 @@ class CursorListener {
   refresh() {
     const cursor = window.cutlineCursor;
     if (cursor?.panel !== this.id) return;
+    if (window.cutlineLate?.cursor === cursor.text) Object.assign(cursor.slots, window.cutlineLate.slots);
     this.connection.receive(this.payload, cursor);
     const control = this.heldBack;
     if (!control || this.connection.isWaiting) return;

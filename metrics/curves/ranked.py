@@ -48,7 +48,7 @@ def in_order(rows: Array, scores: Array, *beside: Array) -> list[Array]:
     """These rows' scores, ascending, and the other columns in that order.
 
     Sorting values is several times faster than argsort, so each row's number rides in the last bits of its score. That
-    leaves only near ties out of order, which a merge sort mends in about one pass.
+    leaves only near ties out of order, which are then sorted by themselves.
     """
     keys = np.asarray(scores.take(rows), dtype=np.float64)
     keys += 0.0  # so that -0.0 is 0.0
@@ -58,12 +58,25 @@ def in_order(rows: Array, scores: Array, *beside: Array) -> list[Array]:
     keys.sort()
     bits &= low_bits
     columns = each_at_once(lambda column: column.take(bits), (scores, *beside), len(rows))
-    if (columns[0][1:] < columns[0][:-1]).any():
-        order = np.argsort(columns[0], kind="stable")
-        moved = np.flatnonzero(order != np.arange(len(order)))
-        for column in columns:
-            column[moved] = column[order[moved]]
+    near = _near_ties(columns[0], low_bits)
+    mended = near[np.argsort(columns[0][near], kind="stable")]
+    for column in columns:
+        column[near] = column[mended]
     return columns
+
+
+def _near_ties(scores: Array, low_bits: int) -> Array:
+    """The places of each run that is out of order, in scores that are sorted but for their low bits."""
+    fallen = floats(scores[1:][scores[1:] < scores[:-1]]) + 0.0
+    if not len(fallen):
+        return np.empty(0, np.intp)
+    runs = np.unique(fallen.view(np.int64) & ~low_bits)
+    bounds = runs.view(np.float64), (runs | low_bits).view(np.float64)
+    starts = scores.searchsorted(np.sort(np.minimum(*bounds)))
+    ends = scores.searchsorted(np.sort(np.maximum(*bounds)), side="right")
+    lengths = ends - starts
+    places = np.sort(np.arange(lengths.sum()) + np.repeat(ends - np.cumsum(lengths), lengths))
+    return places[run_starts(places)]  # the runs on either side of zero can overlap
 
 
 def sums_from_each(terms: Floats) -> Floats:

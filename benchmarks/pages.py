@@ -92,8 +92,8 @@ def drags(browser: Browser, folder: Path) -> None:
             _drag_and_count_blanks(page, tab)
         settle(page)
         data = page.evaluate("new URLSearchParams(location.search).get('data')")
-        page.goto(f"{server.url}/decide?data={data}&goal=cost&cost_fn=40&cost_fp=5&cost_review=1")
-        until(page, showing("Review from", charts=1))
+        page.goto(f"{server.url}/decide?data={data}&goal=cost&cost_fn=40&cost_fp=5&cost_review=1&review_from=0.1")
+        until(page, showing("Where the slider is now", charts=1))
         _drag_and_count_blanks(page, "Decide, with a cost and a review band", start=0.97, end=0.3)
 
 

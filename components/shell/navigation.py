@@ -88,9 +88,13 @@ PAGES = {
 
 
 def streamlit_pages() -> list[st.Page]:
-    return [
-        st.Page(page.script, title=page.title, url_path=path or None, default=not path) for path, page in PAGES.items()
-    ]
+    """Made once for each tab, as Streamlit looks for every script on disk, and marks the page that it runs."""
+    if "pages" not in st.session_state:
+        st.session_state["pages"] = [
+            st.Page(page.script, title=page.title, url_path=path or None, default=not path)
+            for path, page in PAGES.items()
+        ]
+    return list(st.session_state["pages"])
 
 
 def switch(path: str, query: dict[str, str]) -> None:

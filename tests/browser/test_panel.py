@@ -164,3 +164,21 @@ def test_a_chart_is_saved_zoomed_and_its_table_sorted(visit):
     page.mouse.up()
     page.get_by_role("button", name="Zoom out").click()
     page.wait_for_function("document.querySelector('[data-figure=acceptance] .cl-plot').layout.xaxis.range[1] > 1")
+
+
+def test_a_return_to_a_page_reuses_its_charts_which_still_work_unless_they_were_zoomed(visit):
+    page = visit()
+    start, end = (do.plot_point(page, "precision_recall", *at) for at in [(0.2, 0.9), (0.7, 0.4)])
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=4)
+    page.mouse.up()
+    expect(page.get_by_role("button", name="Zoom out")).to_be_visible()
+    page.locator(".cl-plot").evaluate_all("plots => plots.forEach(plot => plot.dataset.seen = '')")
+    do.open_tab(page, "Calibration")
+    expect(page.locator("[data-figure=roc]")).to_have_count(0)
+    do.open_tab(page, "Threshold")
+    expect(page.locator("[data-figure=roc] [data-seen]")).to_be_visible()
+    expect(page.locator("[data-figure=precision_recall] .cl-plot:not([data-seen]) .main-svg").first).to_be_visible()
+    page.mouse.click(*do.plot_point(page, "roc", 0.5, 0.92), delay=50)
+    do.expect_address(page, "threshold=")

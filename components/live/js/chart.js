@@ -4,6 +4,9 @@ import { pictureMenu, savePicture } from "./picture.js";
 import { themed } from "./theme.js";
 
 const PLOTLY_OPTIONS = { displayModeBar: false, showTips: false };
+const MOST_SPARE_PLOTS = 20;
+// Plots that left the page as they were drawn, by their content. Drawing is the slowest part of a return to a page.
+const sparePlots = new Map();
 
 export class Chart {
   constructor(element, figure, panel) {
@@ -50,17 +53,31 @@ export class Chart {
     const { clientWidth: width, clientHeight: height } = this.element;
     if (!width || !height) return;
     const { data, layout } = themed(this.figure, this.element);
-    const isFirst = !this.plot.data;
-    const sized = { ...layout, width, height, uirevision: this.view };
-    await this.Plotly.react(this.plot, this.filled(data), sized, PLOTLY_OPTIONS);
-    if (isFirst) {
-      this.plot.on("plotly_relayout", (changes) => {
-        this.unzoom.hidden = !Object.keys(changes).some((name) => name.endsWith("range[0]"));
-      });
-      for (const event of ["plotly_afterplot", "plotly_relayouting"]) this.plot.on(event, () => this.show());
-      this.plot.on("plotly_click", ({ points }) => this.clicked(points[0]));
+    const wanted = [this.filled(data), { ...layout, width, height, uirevision: this.view }];
+    const [content, before] = [JSON.stringify(wanted), this.content];
+    if (content === before) return;
+    this.content = content;
+    const spare = !before && sparePlots.get(content);
+    if (spare) {
+      sparePlots.delete(content);
+      this.plot.replaceWith(spare);
+      this.plot = spare;
+    } else {
+      await this.Plotly.react(this.plot, ...wanted, PLOTLY_OPTIONS);
     }
+    if (!before) this.listen();
     this.show();
+  }
+
+  listen() {
+    this.plot.on("plotly_relayout", (changes) => {
+      this.unzoom.hidden = !Object.keys(changes).some((name) => name.endsWith("range[0]"));
+    });
+    for (const event of ["plotly_relayout", "plotly_restyle"]) {
+      this.plot.on(event, () => Object.assign(this, { isAltered: true }));
+    }
+    for (const event of ["plotly_afterplot", "plotly_relayouting"]) this.plot.on(event, () => this.show());
+    this.plot.on("plotly_click", ({ points }) => this.clicked(points[0]));
   }
 
   zoomOut() {
@@ -111,7 +128,16 @@ export class Chart {
 
   destroy() {
     this.resizes.disconnect();
-    if (this.plot.data) this.Plotly.purge(this.plot);
+    if (!this.plot.data) return;
+    if (this.isAltered || sparePlots.has(this.content)) return this.Plotly.purge(this.plot);
+    this.Plotly.Fx.unhover(this.plot);
+    this.plot.removeAllListeners();
+    this.plot.remove();
+    sparePlots.set(this.content, this.plot);
+    if (sparePlots.size <= MOST_SPARE_PLOTS) return;
+    const [[content, oldest]] = sparePlots;
+    sparePlots.delete(content);
+    this.Plotly.purge(oldest);
   }
 }
 

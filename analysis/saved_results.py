@@ -9,7 +9,7 @@ import numpy as np
 from cutline.metrics import Counts
 from cutline.metrics.arrays import Floats, floats
 from cutline.metrics.over_time.months import length_in_months
-from cutline.metrics.over_time.shift import COST, Estimate, Sample, Spread, spreads_of
+from cutline.metrics.over_time.shift import COST, WITH_REVIEWS, Estimate, Sample, Spread, spreads_of
 from cutline.metrics.probabilities.reliability import score_bands
 from cutline.predictions.convert.rows import NO_TRUTH
 
@@ -99,5 +99,6 @@ def _in_money(outcomes: Outcomes, *, has_costs: bool) -> dict[str, Estimate]:
         return Estimate(outcomes.number(key) / per, None if math.isnan(low + high) else (low, high))
 
     found = {"amount_recall": estimate("amount_recall", 1)} if outcomes.counts.amounts else {}
+    found |= {WITH_REVIEWS: estimate("recall", 1)} if outcomes.policy.has_band else {}
     found |= {COST: estimate("cost", outcomes.curve.total)} if has_costs else {}
     return {key: each for key, each in found.items() if not math.isnan(each.value)}

@@ -220,3 +220,12 @@ def test_how_often_chance_is_taken_for_more(name):
     assert max(shares(MONTHS[name], 60).values()) <= 0.1
     found = shares(MONTHS[name], 15, recall_gap=0.12, count_ratio=1.5)
     assert min(found["Recall missed"], found["Budget missed"]) >= 0.8
+
+
+def test_the_recall_that_a_review_band_promised_is_checked_too(decide):
+    _, path = decide(threshold=0.9, review_from=0.2)
+    same, worse = month("2026-11"), month("2026-11", separation=1.8)
+    found = [check(each, path)["metrics"]["review_recall"] for each in (same, worse)]
+    assert found[0]["then"] == recall_score(OCTOBER.actual == "fraud", OCTOBER.p_fraud >= 0.2)
+    assert found[1]["now"] == recall_score(worse.actual == "fraud", worse.p_fraud >= 0.2)
+    assert [each["changed"] for each in found] == [False, True]

@@ -19,6 +19,7 @@ from .days import Days, Variance, are_days, between_days, p_value, unevenness
 
 KEYS = ("recall", "precision", "flagged_share", "prevalence")
 COST = "cost_per_case"
+WITH_REVIEWS = "review_recall"
 LEVEL = 0.05
 
 Verdict = Literal["changed", "steady", "untested"]
@@ -60,7 +61,7 @@ class Sample:
     counts: Counts
     unlabelled: float = 0  # cases with no truth, for which no other stands
     unlabelled_flagged: float | None = 0  # None where their scores were not kept
-    in_money: Mapping[str, Estimate] = field(default_factory=dict)
+    in_money: Mapping[str, Estimate] = field(default_factory=dict)  # and recall with reviews: what the matrix lacks
     spreads: Mapping[str, Spread] = field(default_factory=dict)  # none for independent cases without dates
 
     def spread(self, key: str) -> Spread:

@@ -12,7 +12,7 @@ from cutline.analysis.volume import monthly_volume
 from cutline.metrics import Point
 from cutline.metrics.choosing.goal_forms import RECALLS
 from cutline.metrics.over_time.drift import Drift, Scores, drift
-from cutline.metrics.over_time.shift import Sample, Shift, shifts
+from cutline.metrics.over_time.shift import WITH_REVIEWS, Sample, Shift, shifts
 
 from .checks import Check, check_of
 
@@ -64,7 +64,8 @@ class ThenNow:
         if not self.check.has_truths:
             found |= {key: replace(each, awaits_truths=True) for key, each in found.items() if key != "flagged_share"}
         if self.check.kind == "population":  # the rest differ from a sample's by design
-            found |= {key: Shift(each.then, each.now, math.nan) for key, each in found.items() if key not in RECALLS}
+            kept = (*RECALLS, WITH_REVIEWS)
+            found |= {key: Shift(each.then, each.now, math.nan) for key, each in found.items() if key not in kept}
         return found
 
     @property

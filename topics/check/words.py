@@ -3,9 +3,9 @@
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.class_names import spoken_name
 from cutline.analysis.decision_file import SavedDecision
-from cutline.components.formatting import amount_text, percent_text, threshold_text
+from cutline.components.formatting import amount_text, cases_text, percent_text, threshold_text
 from cutline.metrics.over_time.goal_check import Bound, LimitCheck
-from cutline.metrics.over_time.shift import COST, verdict
+from cutline.metrics.over_time.shift import COST, WITH_REVIEWS, verdict
 from cutline.metrics.registry import ALL_METRICS
 from cutline.metrics.vocabulary import in_sentence, worded
 
@@ -25,6 +25,8 @@ def described(key: str) -> tuple[str, str]:
     """A metric's name and meaning."""
     if key == COST:
         return "Cost per case", "At the decision's own costs"
+    if key == WITH_REVIEWS:
+        return worded("Recall with reviews"), "Positives that are flagged or go to review"
     return ALL_METRICS[key].name, ALL_METRICS[key].meaning
 
 
@@ -224,4 +226,4 @@ def _difference(cases: float, noun: str) -> str:
     if not cases:
         return f"as many {noun}"
     singular = noun.removesuffix("es" if noun == "catches" else "s")
-    return f"{amount_text(abs(cases))} {'more' if cases > 0 else 'fewer'} {singular if abs(cases) == 1 else noun}"
+    return f"{cases_text(abs(cases))} {'more' if cases > 0 else 'fewer'} {singular if round(abs(cases)) == 1 else noun}"

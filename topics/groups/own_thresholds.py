@@ -6,7 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from cutline.analysis.analysis import Analysis
-from cutline.components.formatting import amount_text
+from cutline.components.formatting import cases_text
 from cutline.components.live.panel import Section
 from cutline.components.markup import render
 from cutline.metrics.point import whole_if_possible
@@ -57,7 +57,7 @@ def trade_words(found: dict[str, Any]) -> str:
 def _change(more: float, one: str, many: str) -> str:
     if not more:
         return f"as many {many}"
-    return f"{amount_text(abs(more))} {'more' if more > 0 else 'fewer'} {one if abs(more) == 1 else many}"
+    return f"{cases_text(abs(more))} {'more' if more > 0 else 'fewer'} {one if round(abs(more)) == 1 else many}"
 
 
 def own_thresholds(analysis: Analysis) -> Section:

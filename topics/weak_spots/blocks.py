@@ -24,7 +24,7 @@ def blocks(report: Summary) -> Iterator[Block]:
         yield Verdict(["There is no column to search for weak spots."])
     elif not spots:
         yield Verdict(
-            [f"No weak spot was found in {searched}: nowhere do mistakes gather clearly more than chance explains."]
+            [f"No weak spot was found in {searched}. So wide a search needs stronger evidence than one gap does."]
         )
     else:
         worst = spots[0]

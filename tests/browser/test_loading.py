@@ -48,9 +48,10 @@ def test_a_messy_csv_and_its_rows_left_out(visit):
     )
     do.upload(page, text.encode("utf-16"))
     do.expect_counts(page, [1, 1, 1, 1])
-    expect(page.get_by_text("1 row left out")).to_be_visible()
+    page.get_by_text("1 row left out", exact=True).click()
+    expect(do.line(page).get_by_text("(line 9)")).to_be_visible()
     do.open_tab(page, "Data")
-    expect(page.get_by_text("(line 9)")).to_be_visible()
+    expect(page.locator(".st-key-data_part_0").get_by_text("(line 9)")).to_be_visible()
 
 
 def test_a_workbook_with_a_wrong_guess_corrected(visit):

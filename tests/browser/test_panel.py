@@ -152,8 +152,9 @@ def test_a_chart_is_saved_zoomed_and_its_table_sorted(visit):
     recalls = do.numbers(report.locator("tbody td:nth-of-type(2)"))
     assert recalls == sorted(recalls, reverse=True)
     page.locator("[data-figure=acceptance]").scroll_into_view_if_needed()
+    page.get_by_label("Save Accuracy against").click()
     with page.expect_download() as started:
-        page.get_by_role("button", name="Save Accuracy against").click()
+        page.get_by_role("button", name="PNG").click()
     width, height = struct.unpack(">II", Path(started.value.path()).read_bytes()[16:24])
     assert (started.value.suggested_filename, width) == ("acceptance.png", 1800)
     assert height > 1200

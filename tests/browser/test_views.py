@@ -66,16 +66,16 @@ def test_each_model_keeps_its_direction_threshold_and_pins(visit):
     do.click(page, "button", "Pin", exact=True)
     do.open_tab(page, "Models")
     do.click(page, "button", "Turn it round")
-    expect(page.get_by_text("this view uses −score_current")).to_be_visible()
+    expect(page.locator(".cl-rule-test")).to_contain_text("score_current ≤")
     expect(page.locator(".cl-pin-mark")).to_have_count(0)
-    do.type_threshold(page, "-640")
+    do.type_threshold(page, "640")
     do.expect_address(page, "threshold=-640")
     do.choose(page, "Score column", "score_new")
     do.settle(page)
     page.get_by_label("The others stand at").select_option("own")
     gap = roc_auc_score(truth, rows.score_new) - roc_auc_score(truth, -rows.score_current)
     expect(page.locator(".cl-verdict")).to_contain_text(f"score_new is ahead by {gap:.3f}")
-    wanted = ["-640", f"{(rows.score_current <= 640).sum():,}"]
+    wanted = ["640", f"{(rows.score_current <= 640).sum():,}"]
     expect(page.locator("[data-model=score_current] td:nth-of-type(-n+2)")).to_have_text(wanted)
     expect(page.locator(".cl-pin-mark")).to_have_count(1)
 

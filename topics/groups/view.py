@@ -11,7 +11,7 @@ from cutline.analysis.group_columns import is_by_part, narrowed, reference_among
 from cutline.analysis.outcomes import At
 from cutline.analysis.policy import Policy
 from cutline.analysis.spare_columns import is_slow_to_survey
-from cutline.components.formatting import amounts, percents, scores
+from cutline.components.formatting import percents, scores, whole_cases
 from cutline.components.live.captions import policy_text
 from cutline.components.live.panel import BothHandles, Columns, Panel, Section
 from cutline.components.markup import render
@@ -151,7 +151,7 @@ def _sorters(resting: Analysis, groups: Audit, page: GroupPage) -> dict[str, Mar
 
 def _columns(groups: Audit, tallies: Tallies, page: GroupPage, reference: int | None) -> Columns:
     counts = tallies.counts.mapped(lambda cell: cell[page.shown])
-    each: Columns = {key: amounts(as_read(key, counts)) for key in (*FINAL_CALLS, "flagged")}
+    each: Columns = {key: whole_cases(as_read(key, counts)) for key in (*FINAL_CALLS, "flagged")}
     found: Columns = {}
     for key in groups.keys:
         values = METRICS[key](counts)
@@ -179,7 +179,7 @@ def _gap_columns(key: str, groups: Audit, gap: Gap) -> Columns:
         f"{key}.gap_ratio": scores(gap.ratio),
         f"{key}.real": gap.is_real,
         f"{key}.chance": gap.could_be_chance,
-        f"{key}.p": scores(np.maximum(gap.p_value, 0.001)),
+        f"{key}.p": np.round(np.maximum(gap.p_value, 0.001), 3),
         f"{key}.p_is_less": gap.p_value < 0.001,
         f"{key}.used": floats(gap.groups_used),
         f"{key}.some_unused": (gap.groups_used < len(groups.names)) & (gap.groups_used >= 2),

@@ -10,8 +10,8 @@ from tests.browser import actions as do
 from tests.browser.test_sharing import WITH_IDS, uploaded
 from tests.driving import ROOT, Server
 
-PEOPLE = "id,actual,score,desk,payroll,remark\n" + "".join(
-    f"secret-{row},{row % 2},{0.9 if row % 4 == 1 else 0.2},{'ab'[row // 4]},{row // 2},secret-remark-{row}\n"
+PEOPLE = "id,actual,score,desk,payroll,gossip\n" + "".join(
+    f"secret-{row},{row % 2},{0.9 if row % 4 == 1 else 0.2},{'ab'[row // 4]},{row // 2},secret-gossip-{row}\n"
     for row in range(8)
 )
 
@@ -74,12 +74,12 @@ def test_a_guest_gets_the_numbers_and_no_rows_or_other_columns(new_page, site):
     for page in ("rows", "data"):
         guest.goto(address.replace("/?", f"/{page}?"))
         expect(guest.get_by_role("alert").first).to_be_visible()
-    assert not re.search(b"secret-|payroll|remark", b"".join(received))
+    assert not re.search(b"secret-|payroll|gossip", b"".join(received))
 
     for query, words in (('where=["payroll>=2"]', "There is no column"), ('where=["id=secret-1"]', "only the owner")):
         guest.goto(f"{address}&{query}")
         expect(guest.get_by_role("alert").first).to_contain_text(words)
-    assert "remark" not in guest.content()
+    assert "gossip" not in guest.content()
     expect(my_work(guest, site).get_by_text("Files that you load appear here")).to_be_visible()
 
 
@@ -188,4 +188,4 @@ def test_the_printed_address_makes_its_opener_the_owner_also_after_a_restart(new
         (tmp_path / "predictions.csv").unlink()
         server.start()
         page.goto(address.replace("/?", "/rows?") + "&cell=fn")
-        expect(page.get_by_text("secret-remark-3")).to_be_visible()
+        expect(page.get_by_text("secret-gossip-3")).to_be_visible()

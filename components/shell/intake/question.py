@@ -38,15 +38,10 @@ def show_question() -> None:
         return
     is_change = failed.files.origin is not None and failed.files.before_join is None
     cause = in_page_words(failed.error)
-    if failed.question:
-        state = "The change is not applied yet." if is_change else f"{failed.files.name} is not loaded yet."
-        st.html(
-            Markup('<div class="cl"><div class="cl-question" role="alert"><p>{}</p><p>{}</p></div></div>').format(
-                state, cause
-            )
-        )
-    else:
-        notice(f"The change is not applied. {cause}" if is_change else f"{failed.files.name} was not loaded. {cause}")
+    with st.container(horizontal=True):  # Dismiss is beside the message, so that nothing which arrives later moves it
+        with st.container():
+            _say_why(failed, cause, is_change=is_change)
+        st.button("Dismiss", on_click=_dismiss, type="tertiary")
 
     with st.container(horizontal=True, key="offers"):
         for place, offer in enumerate(failed.offers):
@@ -69,7 +64,15 @@ def show_question() -> None:
             join_dialog()
         if st.session_state["page"] != "data" and st.button("Set its columns on the Data page"):
             switch("data", address.current().query)
-        st.button("Dismiss", on_click=_dismiss, type="tertiary")
+
+
+def _say_why(failed: Failure, cause: str, *, is_change: bool) -> None:
+    if not failed.question:
+        notice(f"The change is not applied. {cause}" if is_change else f"{failed.files.name} was not loaded. {cause}")
+        return
+    state = "The change is not applied yet." if is_change else f"{failed.files.name} is not loaded yet."
+    box = Markup('<div class="cl"><div class="cl-question" role="alert"><p>{}</p><p>{}</p></div></div>')
+    st.html(box.format(state, cause))
 
 
 def _lacks_a_file(failed: Failure) -> bool:

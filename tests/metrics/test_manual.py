@@ -1,6 +1,4 @@
-"""The manual's Python runs as printed."""
-
-import re
+"""The documented Python of `cutline.metrics` keeps running."""
 
 import numpy as np
 import pytest
@@ -8,12 +6,36 @@ import pytest
 from cutline.metrics import intervals, sweep
 from cutline.metrics.choosing.whatif import cost_ratio_range
 from cutline.metrics.goals import OutOfReachError
-from tests.driving import ROOT
+
+# Programs follow these, from the manual of 0.2.
+GOALS = """
+from cutline.metrics import Stakes, sweep
+from cutline.metrics.goals import best_threshold, parse_goal
+from cutline.metrics.intervals import curve_intervals, threshold_intervals
+from cutline.metrics.stability import stability
+
+curve, goal, stakes = sweep(y_true, y_score), parse_goal("cost"), Stakes(cost_fn=10)
+threshold = best_threshold(curve, goal, stakes)
+threshold_intervals(curve, threshold, stakes)["recall"]  # (low, high)
+curve_intervals(curve)["roc_auc"]
+found = stability(curve, goal, stakes)
+found.band, found.expected["cost"]
+"""
+MONEY = """
+from cutline.metrics import Stakes, sweep
+from cutline.metrics.goals import parse_goal
+from cutline.metrics.review import best_thresholds
+
+curve = sweep(y_true, y_score, amounts=amounts)
+stakes = Stakes(cost_fp=5, share_fp=0.1, cost_fn=15, share_fn=1, cost_review=4)
+review_from, threshold = best_thresholds(curve, parse_goal("cost"), stakes, review_limit=200)
+point = curve.at(threshold, stakes, review_from)
+point.cost, point.outcomes, point.in_amounts.matrix, point.amount_recall
+"""
 
 
-@pytest.mark.parametrize("page", ["uncertainty", "money"])
-def test_the_example_runs(page):
-    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8"), re.DOTALL)
+@pytest.mark.parametrize("code", [GOALS, MONEY], ids=["goals", "money"])
+def test_the_released_example_runs(code):
     random = np.random.default_rng(0)
     scores = random.random(500)
     names = {"y_true": random.random(500) < scores, "y_score": scores, "amounts": random.lognormal(3, 1, 500)}

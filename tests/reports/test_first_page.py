@@ -33,6 +33,8 @@ def at_rest(analysis):
     html = re.sub(
         r'<span data-col="([^"]+)"[^>]*>', lambda m: str(columns.get(m[1], "…")[0]), json.loads(panel.payload)["html"]
     )
+    if "band" not in columns:
+        html = re.sub(r'<small[^>]* data-when="band">.*?</small>', "", html)
     html += " ".join(panel.cursor(analysis)["slots"].values())
     return " ".join(re.sub("<[^>]+>", "", html).split())
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from cutline.metrics import intervals, sweep
-from cutline.metrics.choosing.whatif import cost_ratio_range
 from cutline.metrics.goals import OutOfReachError
+from cutline.metrics.whatif import cost_ratio_range
 
 # Programs follow these, from the manual of 0.2.
 GOALS = """

@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 from sklearn import metrics as sk
 
 from cutline.metrics import InputError, Stakes, review, sweep
-from cutline.metrics.choosing.whatif import cost_ratio_range
 from cutline.metrics.counts import price_fields
 from cutline.metrics.curves import search
 from cutline.metrics.goals import Goal, OutOfReachError, best_threshold, parse_goal
@@ -20,6 +19,7 @@ from cutline.metrics.prices import Price, parse_price
 from cutline.metrics.registry import ALL_METRICS, formula_of
 from cutline.metrics.review import best_thresholds, cost_parts
 from cutline.metrics.stability import stability
+from cutline.metrics.whatif import cost_ratio_range
 from tests.metrics.strategies import scored_rows
 from tests.simulations.money import POPULATIONS, choices, coverage
 

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cutline.metrics import InputError, Stakes, sweep
-from cutline.metrics.choosing.whatif import change, cost_ratio_range
 from cutline.metrics.curves import search
+from cutline.metrics.whatif import change, cost_ratio_range
 from tests.metrics.strategies import scored_rows
 
 CURVE = sweep([0, 1, 0, 0, 1, 0, 1], [0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.9])

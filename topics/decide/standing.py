@@ -10,10 +10,10 @@ from cutline.analysis.two_class import TwoClass
 from cutline.metrics import InputError, Stakes, Sweep
 from cutline.metrics.choosing.cautions import Breach, breaches, has_too_many_reviews
 from cutline.metrics.choosing.goal_forms import LIMITS, Goal
-from cutline.metrics.choosing.whatif import cost_ratio, cost_ratio_range
 from cutline.metrics.counts import EVEN_STAKES
 from cutline.metrics.curves.restating import multiplied
 from cutline.metrics.stability import Stability, stability
+from cutline.metrics.whatif import cost_ratio, cost_ratio_range
 
 COST_TOLERANCE = 0.05
 

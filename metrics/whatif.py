@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, floats, ratio
-from ..counts import EVEN_STAKES, Counts, Stakes, priced
-from ..curves.search import NOISE, highest_best
-from ..curves.sweeps import Sweep
-from ..errors import InputError
-from ..registry import METRICS
+from .arrays import Floats, floats, ratio
+from .counts import EVEN_STAKES, Counts, Stakes, priced
+from .curves.search import NOISE, highest_best
+from .curves.sweeps import Sweep
+from .errors import InputError
+from .registry import METRICS
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,6 @@
-"""What would follow from other costs, or from another threshold."""
+"""What would follow from other costs."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,28 +9,6 @@ from .counts import EVEN_STAKES, Counts, Stakes, priced
 from .curves.search import NOISE, highest_best
 from .curves.sweeps import Sweep
 from .errors import InputError
-from .registry import METRICS
-
-
-@dataclass(frozen=True, eq=False)
-class Change:
-    """Proposed less current, so negative is fewer. `saved` is how much the cost falls."""
-
-    flagged: Floats
-    reviewed: Floats
-    caught: Floats  # by a flag or by a reviewer
-    false_alarms: Floats
-    saved: Floats
-
-
-def change(current: Counts, proposed: Counts, stakes: Stakes = EVEN_STAKES) -> Change:
-    return Change(
-        flagged=proposed.flagged - current.flagged,
-        reviewed=proposed.reviewed - current.reviewed,
-        caught=proposed.after_review.tp - current.after_review.tp,
-        false_alarms=proposed.fp - current.fp,
-        saved=METRICS["cost"](current, stakes) - METRICS["cost"](proposed, stakes),
-    )
 
 
 def cost_ratio(stakes: Stakes) -> float:

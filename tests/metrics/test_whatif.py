@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cutline.metrics import InputError, Stakes, sweep
+from cutline.metrics import InputError, sweep
 from cutline.metrics.curves import search
-from cutline.metrics.whatif import change, cost_ratio_range
+from cutline.metrics.whatif import cost_ratio_range
 from tests.metrics.strategies import scored_rows
 
 CURVE = sweep([0, 1, 0, 0, 1, 0, 1], [0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.9])
@@ -38,13 +38,3 @@ def test_ranges_can_be_open_ended_or_absent():
     assert cost_ratio_range(CURVE, 0.1) is None
     with pytest.raises(InputError, match="tolerance"):
         cost_ratio_range(CURVE, 0.5, -0.1)
-
-
-def test_a_change_is_proposed_less_current():
-    found = change(CURVE.counts(0.6), CURVE.counts([0.2, 0.9]), Stakes(cost_fn=5))
-    assert [values.tolist() for values in (found.flagged, found.caught, found.false_alarms, found.saved)] == [
-        [3, -2],
-        [1, -1],
-        [2, -1],
-        [3, -4],
-    ]

@@ -21,10 +21,15 @@ function watchLine(lag) {
       super.addEventListener(type, type === "message" ? deliver : listener, options);
     }
   };
+  // Streamlit imports each component's script from a blob, which a busy machine does well after the run has ended.
+  const addressOf = URL.createObjectURL;
+  const pause = `await new Promise((done) => setTimeout(done, ${10 * lag}));\n`;
+  URL.createObjectURL = (blob) =>
+    addressOf(lag && blob.type.includes("javascript") ? new Blob([pause, blob], { type: blob.type }) : blob);
   window.isSettled = () =>
     line.isAnswered &&
     !line.waiting &&
     performance.now() - line.lastUsed > 50 &&
     document.querySelector("[data-test-script-state=notRunning]") &&
-    !document.querySelector("[data-stale=true], [data-testid=stSkeleton]");
+    !document.querySelector("[data-stale=true], [data-testid=stSkeleton], .st-key-panel:not(:has(.cl-panel))");
 }

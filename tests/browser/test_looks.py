@@ -70,10 +70,13 @@ def drawn(page):
 
 
 def charts_drawn(page):
-    page.evaluate("for (const fold of document.querySelectorAll('.cl-fold')) fold.open = true")
+    """A folded chart has a width but is not drawn, so each look opens the folds that have come since the last."""
     page.wait_for_function(
-        """[...document.querySelectorAll(".cl-chart")].filter((chart) => chart.clientWidth)
-           .every((chart) => chart.querySelector(".cl-plot")?._fullLayout?.width === chart.clientWidth)"""
+        """() => {
+            for (const fold of document.querySelectorAll(".cl-fold")) fold.open = true;
+            return [...document.querySelectorAll(".cl-chart")].filter((chart) => chart.clientWidth)
+              .every((chart) => chart.querySelector(".cl-plot")?._fullLayout?.width === chart.clientWidth);
+        }"""
     )
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 

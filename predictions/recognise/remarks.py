@@ -1,4 +1,4 @@
-"""What shows only once every row is in: three more doubts, and the notes on what was guessed."""
+"""What shows only once every row is in: the last doubts, and the notes on what was guessed."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from ..model import POSITIVE_GUESSES, Model, Predictions, Reason, ScoreColumn
 from ..names import is_called, says_output
 from ..plan import Plan
 from .context import called
-from .evidence import SOME_ROWS, informedness
+from .evidence import SOME_ROWS, informedness, is_recoding, lead, share_labels
 from .truths import PLAIN, name_points
 
 _ROWS = 2_000
@@ -26,6 +26,7 @@ _ROWS = 2_000
 def reviewed(predictions: Predictions, plan: Plan) -> Predictions:
     if not predictions.labels:
         _ask_about_confidence(predictions, plan)
+        _ask_about_own_calls(predictions, plan)
         _refuse_blanks_for_a_class(predictions, plan)
         if len(predictions.classes) > 2 and not plan.is_chosen("scores") and not plan.is_chosen("predicted"):
             for model in predictions.models[:5]:
@@ -49,6 +50,32 @@ def _ask_about_confidence(predictions: Predictions, plan: Plan) -> None:
             "but no such label was found. Is it that, or the score for the positive class?"
         )
         raise AmbiguousError(message, "is_confidence", ("confidence", "score"))
+
+
+def _ask_about_own_calls(predictions: Predictions, plan: Plan) -> None:
+    """A perfect model is rarer than a model's labels under a truth's name, so any other truth is worth a question."""
+    if not _may_be_own_calls(predictions, plan):
+        return
+    truth, score, rivals = plan.truth, plan["scores"][0], []
+    for column in plan.free():
+        fit = lead(score, column)
+        if fit.size > (0.3 if share_labels(truth, column) else 2 * fit.error) and not is_recoding(truth, column):
+            rivals.append((-fit.size, column.name))
+    if names := [name for _, name in sorted(rivals)]:
+        readings = [replace(plan.choices, truth=name, scores=(score.name,)) for name in (*names[:2], truth.name)]
+        raise AmbiguousError(
+            f"A threshold on {quoted(score.name)} gives {quoted(truth.name)} exactly, as it would the model's own "
+            f"labels. The truth could also be {listed(names)}. Which is it?",
+            "truth",
+            plan.on_offer([*names, truth.name]),
+            readings,
+        )
+
+
+def _may_be_own_calls(predictions: Predictions, plan: Plan) -> bool:
+    score = _lone_score(predictions)
+    is_sure = plan.is_chosen("truth") or name_points(plan.truth) >= PLAIN
+    return bool(score and len(predictions.classes) == 2 and not is_sure and _is_perfect(score, predictions))
 
 
 def _refuse_blanks_for_a_class(predictions: Predictions, plan: Plan) -> None:
@@ -104,9 +131,9 @@ def _remarks(predictions: Predictions, plan: Plan) -> Iterator[str]:
     for role in predictions.roles:
         if role.why == Reason.VALUES:
             yield f"{quoted(role.column)} was guessed to be the {role.role}, from its values alone."
-    score = _lone_score(predictions)
-    if score and not plan.is_chosen("truth") and name_points(plan.truth) < PLAIN and _is_perfect(score, predictions):
-        yield f"A threshold on {quoted(score.column)} gives {quoted(plan.truth.name)} exactly. Is that the truth?"
+    if _may_be_own_calls(predictions, plan) and cannot_be_chance(*tally(predictions.truth, 2).tolist()):
+        score = plan.name_of("scores")
+        yield f"A threshold on {quoted(score)} gives {quoted(plan.truth.name)} exactly. Is that the truth?"
     positive = predictions.positive
     if positive is not None and (basis := POSITIVE_GUESSES.get(predictions.positive_reason)):
         yield f"{quoted(predictions.classes[positive])} was guessed to be the positive class: {basis}."
@@ -122,7 +149,7 @@ def _is_perfect(score: ScoreColumn, predictions: Predictions) -> bool:
         first, second = (score.values[rows][predictions.truth[rows] == code] for code in (0, 1))
         if len(first) and len(second) and first.max() >= second.min() and second.max() >= first.min():
             return False
-    return cannot_be_chance(len(first), len(second))
+    return min(len(first), len(second)) > 1
 
 
 def _passed_over(plan: Plan) -> Iterator[str]:

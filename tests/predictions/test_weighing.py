@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import confusion_matrix
 
+from cutline.predictions.errors import AmbiguousError
 from tests.predictions.test_misleading_names import (
     COIN,
     GRADE,
@@ -144,6 +145,21 @@ def test_exactly_is_said_of_every_row(read):
         return any("exactly" in note for note in read(text).notes)
 
     assert [says_exactly(1), says_exactly(0)] == [True, False]
+
+
+@pytest.mark.parametrize("rows", [12, 36, ROWS])
+@pytest.mark.parametrize(("truth", "calls"), [("answer", "response"), ("fraud", "label"), ("defaulted", "target")])
+def test_a_model_s_own_calls_are_never_the_truth_in_silence(rows, truth, calls, read):
+    text = csv({truth: Y[:rows], calls: HAT[:rows], "score": P[:rows]})
+    try:
+        found = read(text)
+    except AmbiguousError as question:
+        found = read(text, **vars(question.readings[0]))
+    assert matrix(found) == confusion_matrix(Y[:rows], HAT[:rows]).tolist()
+
+
+def test_a_perfect_model_beside_an_unrelated_flag_is_no_question(read):
+    assert read(csv({"label": Y, "urban": COIN, "score": (NOISE + 2 * Y) / 3})).choices.truth == "label"
 
 
 @pytest.mark.parametrize("name", ["score_v{}", "score_{}"])

@@ -24,11 +24,14 @@ function watchLine(lag) {
   // Streamlit imports each component's script from a blob, which a busy machine does well after the run has ended.
   const addressOf = URL.createObjectURL;
   const pause = `await new Promise((done) => setTimeout(done, ${10 * lag}));\n`;
-  URL.createObjectURL = (blob) =>
-    addressOf(lag && blob.type.includes("javascript") ? new Blob([pause, blob], { type: blob.type }) : blob);
+  const isLate = ({ type }) => lag && type === "text/javascript" && document.querySelector("[data-testid=stApp]");
+  URL.createObjectURL = (blob) => addressOf(isLate(blob) ? new Blob([pause, blob], { type: blob.type }) : blob);
+  // A list that opens while an expander unfolds is scrolled shut.
+  const isUnfolding = () => [...document.querySelectorAll("details")].some((details) => details.getAnimations().length);
   window.isSettled = () =>
     line.isAnswered &&
     !line.waiting &&
+    !isUnfolding() &&
     performance.now() - line.lastUsed > 50 &&
     document.querySelector("[data-test-script-state=notRunning]") &&
     !document.querySelector("[data-stale=true], [data-testid=stSkeleton], .st-key-panel:not(:has(.cl-panel))");

@@ -26,7 +26,13 @@ Reader = Callable[[], list[Condition]]  # what a form's fields hold, once it is 
 
 
 def show(analysis: Analysis) -> None:
-    for place, column in enumerate(dict.fromkeys(condition.column for condition in analysis.conditions)):
+    # A chip keeps its place when another goes or is edited, or it would be on screen twice until the run ends.
+    filtered = dict.fromkeys(condition.column for condition in analysis.conditions)
+    st.session_state["chips"] = chips = st.session_state.get("chips", {}) | filtered if filtered else {}
+    for place, column in enumerate(chips):
+        if column not in filtered:
+            st.empty()
+            continue
         words = in_words(condition for condition in analysis.conditions if condition.column == column)
         with st.container(key=f"chip_{place}", horizontal=True, width="content", gap=None, wrap=False):
             menu = st.popover(literal(words, 60), type="tertiary", key=f"filter {column}", on_change="rerun")

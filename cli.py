@@ -1,11 +1,16 @@
 """The `cutline` command."""
 
+import gc
 import sys
-
-from cutline.commands.dispatch import run
 
 
 def main() -> int:
+    # Modules are never garbage. Searching them as they load, and again at exit, took a sixth of a small report's time.
+    gc.disable()
+    from cutline.commands.dispatch import run
+
+    gc.freeze()
+    gc.enable()
     return run(sys.argv[1:])
 
 

@@ -129,7 +129,7 @@ def _column(condition: Condition, predictions: Predictions) -> pl.Series | Categ
     group = predictions.groups.get(name)
     if group and (name not in predictions.table.columns or (is_equality and condition.value in group.names)):
         return group
-    cells = predictions.table[name]
+    cells = predictions.table.compact(name)
     if cells.dtype.is_nested():
         raise InputError(f"The column {quoted(name)} holds lists, so it cannot be filtered on.")
     if cells.dtype.is_numeric() or cells.dtype in (pl.Boolean, pl.Date, pl.Datetime) or not cells.count():
@@ -145,7 +145,7 @@ def _in_category(column: Categories, condition: Condition) -> Mask:
     if condition.sign not in ("=", "!="):
         raise _not_ordered(condition)
     wanted = key(condition.value or MISSING_GROUP)
-    return np.isin(column.codes, [code for code, name in enumerate(column.names) if key(name) == wanted])
+    return np.array([key(name) == wanted for name in column.names]).take(column.codes)
 
 
 def _compared(cells: pl.Series, sign: str, condition: Condition) -> pl.Series:

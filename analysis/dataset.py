@@ -104,5 +104,5 @@ def rows_in_view(predictions: Predictions, where: tuple[str, ...], parts: Parts)
     chosen = matching(parse_conditions(where, predictions), predictions)
     if parts and predictions.split:
         split = predictions.split.parts
-        chosen &= np.isin(split.codes, [code for code, name in enumerate(split.names) if name in parts])
+        chosen &= np.array([name in parts for name in split.names]).take(split.codes)
     return chosen

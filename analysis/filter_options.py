@@ -40,7 +40,7 @@ def options_for(predictions: Predictions, column: str) -> Values | Span:
     group = predictions.groups.get(column)
     if group and column not in predictions.table.columns:
         return _of_names(group.names)
-    cells = predictions.table[column]
+    cells = predictions.table.compact(column)
     if cells.dtype.is_nested():
         raise InputError(f"The column {quoted(column)} holds lists, so it cannot be filtered on.")
     if cells.dtype in (pl.Date, pl.Datetime):

@@ -11,9 +11,10 @@ from cutline.predictions.names import mentions
 
 from .analysis import Analysis
 from .conditions import Condition
-from .spare_columns import OTHER_OUTPUT, SpareColumn, spare_columns, spare_names
+from .spare_columns import OTHER_OUTPUT, SpareColumn, is_slow_to_survey, spare_columns, spare_names
 
 _USUAL_GROUPS = frozenset({"race", "ethnicity", "sex", "gender", "region", "country", "site", "channel", "segment"})
+_MOST_TRIED = 3  # each is a pass over the file
 
 
 def is_by_part(analysis: Analysis) -> bool:
@@ -65,15 +66,30 @@ def suitable_columns(analysis: Analysis) -> list[str]:
     return list(dict.fromkeys([*with_role, *usable, *split, *scores, *analysis.group_columns]))
 
 
+def likeliest_column(analysis: Analysis) -> str:
+    """The one to open on, if any. A large file is not read whole if its first rows point to a column that will do."""
+    predictions = analysis.predictions
+    if is_slow_to_survey(predictions):
+        head = predictions.table.head()
+        few = [name for name in spare_names(predictions) if name in head and head[name].n_unique() <= MANY_VALUES]
+        for name in sorted(few, key=lambda name: not mentions(name, _USUAL_GROUPS))[:_MOST_TRIED]:
+            if any(not any(_drawbacks(column)) for column in spare_columns(analysis, [name]).usable):
+                return name
+    return next(iter(suitable_columns(analysis)), "")
+
+
 def lacks_groups(analysis: Analysis) -> bool:
     """There are none, or only the split's parts, which nobody chose: they say nothing of whom the model fails."""
     return not analysis.group_columns or (is_by_part(analysis) and not analysis.settings.group)
 
 
 def _unsuitability(column: SpareColumn) -> tuple[bool, ...]:
+    return *_drawbacks(column), not mentions(column.name, _USUAL_GROUPS)
+
+
+def _drawbacks(column: SpareColumn) -> tuple[bool, ...]:
     is_mostly_missing = column.labels[:1] == (MISSING_GROUP,)
-    is_usual = mentions(column.name, _USUAL_GROUPS)
-    return len(column.labels) > MANY_VALUES, is_mostly_missing, column.feature.is_ordered, not is_usual
+    return len(column.labels) > MANY_VALUES, is_mostly_missing, column.feature.is_ordered
 
 
 def narrowed(analysis: Analysis, conditions: Sequence[Condition]) -> list[str]:

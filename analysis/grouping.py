@@ -68,5 +68,5 @@ def _categories(predictions: Predictions, column: str) -> Categories:
         return predictions.groups[column]
     if column == predictions.choices.time and predictions.times is not None:
         return as_groups(pl.Series(column, predictions.times))
-    cells = predictions.table[column]
+    cells = predictions.table.compact(column)
     return as_groups(cells.dt.date() if cells.dtype == pl.Datetime else cells)  # a filter compares whole days

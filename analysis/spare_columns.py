@@ -1,5 +1,6 @@
 """The columns that describe the cases, as opposed to ids, free text, and the truth and the scores in any guise."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -85,13 +86,14 @@ def lasting_memo(analysis: Analysis) -> Memo:
     return analysis.many_class.memo if analysis.positive is None else analysis.on_every_row.memo
 
 
-def spare_columns(analysis: Analysis) -> SpareColumns:
-    return lasting_memo(analysis)("spare columns", lambda: _surveyed(analysis))
+def spare_columns(analysis: Analysis, names: Sequence[str] = ()) -> SpareColumns:
+    """Of these spare columns, or of them all."""
+    names = tuple(names or spare_names(analysis.predictions))
+    return lasting_memo(analysis)((_surveyed, names), lambda: _surveyed(analysis, names))
 
 
-def _surveyed(analysis: Analysis) -> SpareColumns:
+def _surveyed(analysis: Analysis, names: Sequence[str]) -> SpareColumns:
     predictions = analysis.predictions
-    names = spare_names(predictions)
     limit = min(MOST_COLUMNS, max(_FEWEST_COLUMNS, MOST_CELLS // predictions.rows))
     predictions.table.frame(name for name in names[:limit] if not _is_in_hand(predictions, name))  # in one pass
     rows, outputs = _sampled_outputs(analysis)
@@ -155,10 +157,10 @@ def _read(predictions: Predictions, name: str) -> SpareColumn | str:
         return _ordered(pl.Series(name, predictions.times))
     if _is_in_hand(predictions, name):
         return _labelled(name, predictions.groups[name])
-    cells = predictions.table[name]
+    cells = predictions.table.compact(name)
     if cells.dtype in (pl.Date, pl.Datetime):
         return _ordered(cells.dt.date())
-    if not (cells.dtype.is_numeric() or cells.dtype in (pl.String, pl.Categorical, pl.Enum, pl.Boolean)):
+    if not (cells.dtype.is_numeric() or isinstance(cells.dtype, pl.String | pl.Categorical | pl.Enum | pl.Boolean)):
         return UNREADABLE
     sample = cells.gather_every(len(cells) // _SAMPLE + 1).drop_nulls()
     if name not in predictions.groups and (_is_index(cells, predictions) or _is_id_or_text(sample, cells)):

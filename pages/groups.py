@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from cutline.analysis.group_columns import lacks_groups, suitable_columns
+from cutline.analysis.group_columns import lacks_groups, likeliest_column
 from cutline.components.shell import address
 from cutline.components.shell.frame import begin
 from cutline.components.shell.panels import show_panel
@@ -15,11 +15,10 @@ visit = begin()
 
 if visit.is_owner and lacks_groups(visit.analysis):
     with st.spinner("Looking for groups…", show_time=True):
-        columns = suitable_columns(visit.analysis)
+        column = likeliest_column(visit.analysis)
     # Into the address, as whoever is given it cannot search the file's columns.
-    is_new = columns[:1] != list(visit.analysis.group_columns[:1])
-    if is_new and not identifying(visit.analysis.predictions, columns[:1]):
-        address.change({"group": columns[0], "per_group": False})
+    if column and column not in visit.analysis.group_columns and not identifying(visit.analysis.predictions, [column]):
+        address.change({"group": column, "per_group": False})
         st.rerun()
 
 # Anyone can write `spots` into an address, so only those stored with the link are shown.

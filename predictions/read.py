@@ -176,4 +176,4 @@ def _whole_table(files: Files, predictions: Predictions, sources: Sequence[Sourc
 
     columns = tuple(name for name in files.columns if name not in by_model)
     written = Table(columns, lambda names: pl.DataFrame(map(compacted, cells(names))))
-    return Table(columns, lambda names: pl.DataFrame(map(as_typed, cells(names))), written)
+    return Table(columns, lambda names: pl.DataFrame(map(as_typed, cells(names))), written, lambda: files.samples[0])

@@ -11,7 +11,7 @@ from cutline.metrics import InputError
 from cutline.metrics.arrays import Array
 
 from .errors import listed, quoted
-from .join.cells import conformed
+from .join.cells import compacted, conformed
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +21,9 @@ class Table:
     columns: tuple[str, ...]
     read: Callable[[Sequence[str]], pl.DataFrame] = field(repr=False)  # these columns, in one pass over the file
     written: "Table | None" = None  # the same cells as the file has them, where it has them as text
+    head: Callable[[], pl.DataFrame] = pl.DataFrame  # the file's first rows, where a whole column is slow to read
     _held: dict[str, pl.Series] = field(default_factory=dict, repr=False)
+    _compact: dict[str, pl.Series] = field(default_factory=dict, repr=False)
     _lock: Lock = field(default_factory=Lock, repr=False)
 
     @classmethod
@@ -44,6 +46,12 @@ class Table:
             if wanted := [name for name in names if name not in self._held]:
                 self._held.update(self.read(wanted).to_dict())
         return pl.DataFrame([self._held[name] for name in names])
+
+    def compact(self, name: str) -> pl.Series:
+        """To group and to filter by: text that repeats is hashed once, into categories."""
+        if name not in self._compact:
+            self._compact[name] = compacted(self[name])
+        return self._compact[name]
 
     @property
     def as_written(self) -> "Table":

@@ -82,7 +82,7 @@ class StoredDataset:
         columns = tuple(places)
         if self.description["sources"]:
             written = Table(columns, lambda names: reopened().as_written.frame(names))
-            return Table(columns, lambda names: reopened().frame(names), written)
+            return Table(columns, lambda names: reopened().frame(names), written, lambda: reopened().head())
         written = Table(columns, partial(from_arrays, places | part.get("written", {})))
         return Table(columns, partial(from_arrays, places), written if part.get("written") else None)
 

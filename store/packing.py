@@ -52,7 +52,8 @@ def _written_otherwise(table: Table) -> dict[str, pl.Series]:
     """The columns whose typed values do not give back the file's text."""
     if table.written is None:
         return {}
-    texts = (cells for cells in table.written.frame(table.columns) if cells.dtype in (pl.String, pl.Categorical))
+    written = table.written.frame(table.columns)
+    texts = (cells for cells in written if isinstance(cells.dtype, pl.String | pl.Categorical))
     own = {cells.name: cells.cast(pl.String) for cells in texts}
     return {name: text for name, text in own.items() if not text.equals(table[name].cast(pl.String))}
 

@@ -54,7 +54,7 @@ def without_lone_clusters(predictions: Predictions, plan: Plan) -> Predictions:
 def _are_buckets(ids: pl.Series) -> bool:
     """As the warehouse's query writes them."""
     first = ids.drop_nulls().head(100)
-    is_text = ids.dtype in (pl.String, pl.Categorical) and not first.is_empty()
+    is_text = isinstance(ids.dtype, pl.String | pl.Categorical) and not first.is_empty()
     return is_text and first.cast(pl.String).str.contains(r"^bucket \d+$").all()
 
 

@@ -122,12 +122,13 @@ class Files:
 
 def at_lines(frame: pl.DataFrame, lines: Array, name: str) -> pl.DataFrame:
     present = frame[LINE].to_numpy()
+    cells = pl.DataFrame([column for column in frame if column.name != LINE])  # `drop` would copy every cell
     if np.array_equal(present, lines):
-        return frame.drop(LINE)
+        return cells
     rows = np.searchsorted(present, lines)
     if (np.diff(rows) <= 0).any() or rows.max(initial=-1) >= len(present) or not np.array_equal(present[rows], lines):
         raise InputError(f"{name} has changed since it was read. Load it again.")
-    return frame.drop(LINE)[rows]
+    return cells[rows]
 
 
 def combined(frame: pl.DataFrame, parts: Sequence[Loaded], note: str) -> Loaded:

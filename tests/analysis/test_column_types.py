@@ -5,8 +5,9 @@ import polars as pl
 import pytest
 
 from cutline.analysis import options
+from cutline.analysis import spare_columns as surveying
 from cutline.analysis.filter_options import Span, Values, options_for
-from cutline.analysis.group_columns import lacks_groups, suitable_columns
+from cutline.analysis.group_columns import lacks_groups, likeliest_column, suitable_columns
 from cutline.analysis.saved_decision import decision_of
 from cutline.analysis.spare_columns import ID, OTHER_OUTPUT, spare_columns
 from cutline.components.reports.summary import summary
@@ -127,14 +128,15 @@ def test_an_index_other_scores_and_their_errors_are_no_weak_spots_and_names_are_
     assert suitable_columns(analysis)[:5] == ["sex", "plan", "credit_score", "error_count", "first"]
 
 
+@pytest.mark.parametrize("repeats", [1, 50])
 @pytest.mark.parametrize("keeps_the_file", [True, False])
-def test_a_csv_of_stored_rows_has_the_cells_of_the_file(keeps_the_file):
-    text = 'actual,score,price,version,rate\n1,.9,"$1,005.80",1.10,-0.50\n0,.2,-$5.00,1.1,1e-3\n'
+def test_a_csv_of_stored_rows_has_the_cells_of_the_file(keeps_the_file, repeats):
+    text = "actual,score,price,version,rate\n" + '1,.9,"$1,005.80",1.10,-0.50\n0,.2,-$5.00,1.1,1e-3\n' * repeats
     copy = working_copies.keep(read(text), [Source("a.csv", text.encode())] * keeps_the_file)
     analysis = analyse(datasets.load(copy.dataset))
-    _, first, second = csv_of(rows_table(analysis, as_written=True)).decode().splitlines()
+    _, first, second, *_ = csv_of(rows_table(analysis, as_written=True)).decode().splitlines()
     assert (first.partition("catch,")[2], second.partition("pass,")[2]) == ('"$1,005.80",1.10,-0.50', "-$5.00,1.1,1e-3")
-    assert rows_table(analysis)["price"].to_list() == [1005.8, -5]
+    assert rows_table(analysis)["price"].to_list() == [1005.8, -5] * repeats
 
 
 def test_a_threshold_in_percent_keeps_its_meaning_and_so_does_its_decision(tmp_path):
@@ -158,3 +160,27 @@ def test_sites_come_before_the_parts_of_a_split():
     assert lacks_groups(analyse(predictions))
     assert suitable_columns(analyse(predictions)) == ["site", "split"]
     assert not lacks_groups(analyse(predictions, group="split"))
+
+
+@pytest.mark.parametrize(
+    ("spare", "likeliest", "unread"),
+    [
+        (["basket", "plan", "sex"], "sex", {"basket", "plan"}),
+        (["basket", "verdict", "items", "plan", "device"], "plan", {"basket", "device"}),
+        (["verdict", "basket"], "basket", set()),
+    ],
+)
+def test_a_large_file_opens_on_the_same_groups_without_being_read_whole(monkeypatch, spare, likeliest, unread):
+    monkeypatch.setattr(surveying, "_SLOW_CELLS", 0)
+    rng, rows = np.random.default_rng(0), 500
+    truth = rng.integers(0, 2, rows)
+    columns = {name: rng.choice(["a", "b"], rows) for name in ("plan", "sex", "device")}
+    columns |= {"basket": rng.uniform(5, 90, rows), "items": rng.integers(1, 9, rows)}
+    columns["verdict"] = np.where(truth, "x", "y")  # the truth in other words
+    text = pl.DataFrame({"actual": truth, "score": rng.random(rows)} | {name: columns[name] for name in spare})
+    sources = [Source("a.csv", text.write_csv().encode())]
+    stored = datasets.load(working_copies.keep(read(text.write_csv(), groups=()), sources).dataset)
+    analysis = analyse(stored)
+    assert likeliest_column(analysis) == likeliest
+    assert set(spare) - set(stored.table._held) == unread
+    assert suitable_columns(analysis)[0] == likeliest

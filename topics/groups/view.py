@@ -7,7 +7,7 @@ import numpy as np
 from markupsafe import Markup
 
 from cutline.analysis.analysis import Analysis
-from cutline.analysis.group_columns import is_by_part, narrowed, reference_among, suitable_columns
+from cutline.analysis.group_columns import is_by_part, likeliest_column, narrowed, reference_among, suitable_columns
 from cutline.analysis.outcomes import At
 from cutline.analysis.policy import Policy
 from cutline.analysis.spare_columns import is_slow_to_survey
@@ -50,8 +50,8 @@ def audit_with_shared_spots(analysis: Analysis) -> Panel:
 def _panel(analysis: Analysis, spots: Section) -> Panel:
     top = [] if analysis.positive is None else steering(analysis, is_slim=True)
     sections = [*top, spots]
-    if columns := analysis.group_columns or suitable_columns(analysis):
-        shown = analysis if analysis.group_columns else _by(analysis, columns[0])
+    shown = analysis if analysis.group_columns else _by(analysis, likeliest_column(analysis))
+    if shown.group_columns:
         menus = _column_menus(shown)
         try:
             sections += [_picker(shown, menus), own_thresholds(shown), by_group(shown)]

@@ -38,8 +38,9 @@ def category_columns(predictions: Predictions) -> frozenset[str]:
 def identifying(predictions: Predictions, columns: Iterable[str]) -> list[str]:
     """Ids and free text. A filter or a grouping on one would give out single rows."""
     suspects = sorted(set(columns) - category_columns(predictions) - {predictions.choices.time})
-    cells = predictions.table.frame(suspects)
-    return [name for name in suspects if name in id_columns(predictions) or _tells_rows_apart(cells[name])]
+    table = predictions.table
+    table.frame(suspects)  # in one pass
+    return [name for name in suspects if name in id_columns(predictions) or _tells_rows_apart(table.compact(name))]
 
 
 def _tells_rows_apart(cells: pl.Series) -> bool:

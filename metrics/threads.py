@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-_WORTH_A_THREAD = 250_000  # values
+_WORTH_A_THREAD = 80_000  # values
 _MOST_THREADS = 4
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")

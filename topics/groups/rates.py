@@ -20,6 +20,7 @@ from cutline.metrics.choosing.goal_forms import as_read
 from cutline.metrics.classes import overall_scores
 from cutline.metrics.curves.restating import Multipliers
 from cutline.metrics.slices.groups import Gap, classes_that_occur, ratio_interval, reference_gap, tested_gap
+from cutline.metrics.threads import each_at_once
 from cutline.predictions.model import Categories
 
 ON_THE_PAGE = ("recall", "fpr", "precision", "flagged_share")  # unless others are chosen
@@ -65,8 +66,12 @@ class TwoClassAudit:
         keys = {"cases": "total", "prevalence": "prevalence"} | (
             {"roc_auc": "roc_auc"} if self.whole.cases.score else {}
         )
-        curves = [member.held_out.curve for member in self.each(NO_FLAGS).members.values()]
-        return {key: floats([getattr(curve, name) for curve in curves]) for key, name in keys.items()}
+
+        def of(member: Outcomes) -> list[float]:
+            return [getattr(member.held_out.curve, name) for name in keys.values()]
+
+        found = each_at_once(of, self.each(NO_FLAGS).members.values(), self.whole.cases.row_count // 2)
+        return dict(zip(keys, floats(found).T, strict=True))
 
     def at(self, at: At) -> Tallies:
         each = self.each(at)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from cutline.analysis.analysis import Analysis
 from cutline.components.render.frames import as_frame
-from cutline.components.reports.chapters import chapters_of, plain_report, tables_in
+from cutline.components.reports.chapters import plain_report, tables_in
 from cutline.components.reports.tables import thresholds_table
 from cutline.topics.rows.calls import rows_table
 from cutline.topics.truths.view import sample_table
@@ -16,7 +16,7 @@ from cutline.topics.truths.view import sample_table
 
 def tables_of(analysis: Analysis) -> dict[str, Callable[[], pd.DataFrame]]:
     report = plain_report(analysis)
-    tables = tables_in(chapters_of(report))
+    tables = tables_in(report)
     found: dict[str, Callable[[], pd.DataFrame]] = {
         name: partial(as_frame, tables[name]) for name in dict.fromkeys(["metrics", *tables])
     }
@@ -32,5 +32,5 @@ def tables_of(analysis: Analysis) -> dict[str, Callable[[], pd.DataFrame]]:
 
 def _segments(analysis: Analysis) -> pd.DataFrame:
     searched = replace(analysis, settings=replace(analysis.settings, segments=True))
-    tables = tables_in(chapters_of(plain_report(searched)))
+    tables = tables_in(plain_report(searched))
     return as_frame(tables["segments"]) if "segments" in tables else pd.DataFrame(columns=["kind", "where", "rows"])

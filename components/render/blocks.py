@@ -39,7 +39,7 @@ class Column:
     """Numbers stay numbers, unrounded. None is undefined, and an interval is its two ends."""
 
     key: str
-    heading: str
+    heading: str  # empty for a column that only programs get
     kind: Kind
     values: Sequence[Any]
     kinds: Sequence[Kind] = ()  # of each number, where the rows are different metrics

@@ -28,7 +28,9 @@ _FIELDS: dict[str, tuple[str, Kind]] = {
     "review_negatives": ("Negatives reviewed", "cases"),
     "review_positives": ("Positives reviewed", "cases"),
     "p_value": ("p", "score"),
+    "negated": ("", "text"),
 }
+_TURNED_HEADINGS = {"Scores from": "Scores up to"}
 
 
 def metric_name(key: str) -> str:
@@ -124,6 +126,25 @@ def _with_reviews(table: Table, rows: list[Summary]) -> Table:
         columns.append(column)
     shown = table.shown and ["review_recall" if key == "recall" else key for key in table.shown]
     return replace(table, columns=columns, shown=shown)
+
+
+def for_people(table: Table, *, negated: bool) -> Table:
+    """With a negated score in the file's own numbers. Where the rows are models, each says whether its score is."""
+    own = next((column.values for column in table.columns if column.key == "negated"), [negated] * table.height)
+    columns = [_turned(each, own) if any(own) and _is_score(each) else each for each in table.columns if each.heading]
+    return replace(table, columns=columns)
+
+
+def _is_score(column: Column) -> bool:
+    return column.kind == "threshold" or column.key == "mean_score"
+
+
+def _turned(column: Column, negated: Sequence[bool]) -> Column:
+    values = [
+        0.0 - at if is_negated and at is not None else at for at, is_negated in zip(column.values, negated, strict=True)
+    ]
+    texts = [text and exact_text(at) for text, at in zip(column.texts, values, strict=False)]
+    return replace(column, heading=_TURNED_HEADINGS.get(column.heading, column.heading), values=values, texts=texts)
 
 
 def lists_table(name: str, title: str, lists: Summary, fields: Mapping[str, tuple[str, Kind]]) -> Table:

@@ -1,7 +1,6 @@
 """The report's chapters, in order. The text, the tables, the workbook, the slides and the record are made of them."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 import msgspec
 
@@ -19,9 +18,9 @@ from cutline.topics.trend import blocks as trend
 from cutline.topics.truths import blocks as truths
 from cutline.topics.weak_spots import blocks as weak_spots
 
-from ..formatting import threshold_text
 from ..live.panel import encode
-from ..render.blocks import Block, Chapter, Column, Summary, Table
+from ..render.blocks import Block, Chapter, Summary, Table
+from ..render.tables import for_people
 from .summary import summary
 
 _CHAPTERS: dict[str, tuple[str, Callable[[Summary], Iterable[Block]]]] = {
@@ -60,24 +59,14 @@ def plain_report(analysis: Analysis) -> Summary:
 
 
 def chapters_of(report: Summary) -> list[Chapter]:
-    chapters = (
-        Chapter(key, title, [_as_filed(block, report) for block in blocks(report)])
-        for key, (title, blocks) in _CHAPTERS.items()
-    )
+    def shown(block: Block) -> Block:
+        return for_people(block, negated="negated" in report) if isinstance(block, Table) else block
+
+    chapters = (Chapter(key, title, list(map(shown, blocks(report)))) for key, (title, blocks) in _CHAPTERS.items())
     return [chapter for chapter in chapters if chapter.blocks]
 
 
-def _as_filed(block: Block, report: Summary) -> Block:
-    """People read a negated score's thresholds as the file has them. Each model's is on a scale of its own."""
-    if not (report.get("negated") and isinstance(block, Table)) or block.name in ("models", "calibration"):
-        return block
-
-    def turned(column: Column) -> Column:
-        texts = ["" if value is None else threshold_text(value, -1) for value in column.values]
-        return replace(column, texts=texts)
-
-    return replace(block, columns=[turned(each) if each.kind == "threshold" else each for each in block.columns])
-
-
-def tables_in(chapters: Iterable[Chapter]) -> dict[str, Table]:
-    return {block.name: block for chapter in chapters for block in chapter.blocks if isinstance(block, Table)}
+def tables_in(report: Summary) -> dict[str, Table]:
+    """For programs, so with the JSON report's own numbers."""
+    found = (block for _, blocks in _CHAPTERS.values() for block in blocks(report))
+    return {block.name: block for block in found if isinstance(block, Table)}

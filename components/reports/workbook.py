@@ -3,7 +3,7 @@
 from cutline.analysis.analysis import Analysis
 
 from ..render.blocks import Chapter, Note, Table
-from ..render.tables import results_table
+from ..render.tables import for_people, results_table
 from ..render.workbook import as_workbook
 from ..wording import in_its_words
 from .chapters import chapters_of, report_of
@@ -22,4 +22,5 @@ def workbook(analysis: Analysis) -> bytes:
 
 
 def _thresholds(analysis: Analysis) -> Table:
-    return results_table("thresholds", "At each threshold", None, thresholds_table(analysis).iter_rows(named=True))
+    table = results_table("thresholds", "At each threshold", None, thresholds_table(analysis).iter_rows(named=True))
+    return for_people(table, negated=analysis.sign < 0)

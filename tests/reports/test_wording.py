@@ -7,6 +7,7 @@ import zipfile
 from html import unescape
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -15,7 +16,9 @@ from cutline.components.live.panel import panel_for
 from cutline.components.reports.document import record_page
 from cutline.components.reports.slides import slides
 from cutline.components.reports.text import text_report
+from cutline.components.reports.workbook import workbook
 from cutline.topics.pages import views_for
+from cutline.topics.rows.listing import Listing
 
 rng = np.random.default_rng(0)
 ill = rng.random(900) < 0.3
@@ -82,9 +85,24 @@ def test_a_score_for_which_low_means_positive_is_read_in_its_own_numbers():
     assert f"when credit is at most {at}" in words["slides"]
     assert "credit ≤" in words["Threshold"]
     assert f"The best threshold is {at}" in words["Decide"]
-    del words["Calibration"]  # whose bands are of the score as it is turned
+    assert "Scores up to" in words["Calibration"]
     signed = r".{0,30}(?:[-−][3-8]\d\d\b|−credit).{0,30}"
     assert {name: left for name, text in words.items() if (left := re.findall(signed, text))} == {}
+
+
+@pytest.mark.parametrize("first", ["credit", "score_a"])
+def test_people_get_each_models_thresholds_as_the_file_has_them_and_programs_as_they_are_applied(first):
+    rows = ROWS.assign(credit=(850 - 550 * ROWS.score_b).round()).drop(columns="score_b")
+    scores = sorted(["credit", "score_a"], key=lambda name: name != first)
+    result = evaluate(rows, score=scores, positive="ill", reverse_model="credit", goal="f1", group="site", time="day")
+    applied = result.table("models").threshold
+    assert applied["credit"] < 0 < applied["score_a"]
+    book = openpyxl.load_workbook(io.BytesIO(workbook(result.analysis)))
+    assert {row[0]: row[1] for row in list(book["Models"].values)[2:]} == applied.abs().to_dict()
+    numbers = [cell for sheet in book for row in sheet.values for cell in row if isinstance(cell, int | float)]
+    assert not [number for number in numbers if -1001 < number < -299]
+    assert not re.search(r"[-−][3-8]\d\d\b", text_report(result.analysis).decode())
+    assert ("score" in Listing(result.analysis).headings) == (first == "score_a")
 
 
 def test_exports_call_the_classes_as_the_pages_do_and_programs_get_the_files_own():

@@ -33,6 +33,7 @@ from cutline.components.live.figures import (
 from cutline.components.live.panel import Columns, Figure, Panel, Section, encode
 from cutline.components.markup import render
 from cutline.components.render.html import table_html
+from cutline.components.render.tables import for_people
 from cutline.metrics.curves.benefit import net_benefit_of_all
 from cutline.metrics.probabilities.calibration import Calibration, ScoreRange
 from cutline.metrics.probabilities.calibration_fit import Smoothed
@@ -120,18 +121,19 @@ def calibration_section(analysis: Analysis) -> Section:
     found = calibration_of(analysis)
     before = before_recalibration(analysis)
     bands = found.bands if found else observed_rates(analysis)
+    table = bands_table("calibration", json.loads(encode(asdict(bands))))
     html = render(
         "calibration",
         verdict=calibration_words(analysis),
         calibration=found,
         before_and_after=before and table_html(before_and_after(standing(before), standing(analysis))),
-        bands_table=table_html(bands_table("calibration", json.loads(encode(asdict(bands))))),
+        bands_table=table_html(for_people(table, negated=analysis.sign < 0)),
         fitting=fitting_words(analysis),
         bands=bands,
         positive=analysis.names[1],
     )
     if found is None:
-        return Section(html, figures={"reliability": _rates_figure(bands)})
+        return Section(html, figures={"reliability": _rates_figure(bands, analysis.sign)})
 
     def columns(at: At) -> Columns:
         benefit = analysis.outcomes_at(at).value("net_benefit")
@@ -194,8 +196,8 @@ def _curve_figure(found: Calibration, before: Calibration | None) -> Figure:
     return figure(traces, unit_axis("Average score") | view, unit_axis("Share positive") | view)
 
 
-def _rates_figure(bands: Reliability) -> Figure:
-    dots = _band_dots(bands, "Bands of scores", 0) | {"showlegend": False}
+def _rates_figure(bands: Reliability, sign: int) -> Figure:
+    dots = _band_dots(bands, "Bands of scores", 0) | {"x": sign * bands.mean_score, "showlegend": False}
     return figure([dots], figure_axis("Score"), figure_axis("Share positive", rangemode="tozero"))
 
 

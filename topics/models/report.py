@@ -28,6 +28,8 @@ def numbers(analysis: Analysis) -> Summary:
     in_view = comparison_of(analysis).models.items()
     each = Breakdown({name: outcomes_of(analysis, judged, analysis.policy) for name, judged in in_view})
     results = results_by_name(each, with_review=analysis.has_reviews)
+    if any(judged.sign < 0 for _, judged in in_view):
+        results = {name: results[name] | {"negated": judged.sign < 0} for name, judged in in_view}
     return {"models": results, "comparison": _comparison(analysis)} | _ranking(analysis)
 
 

@@ -33,6 +33,7 @@ class Listing:
         self.beyond = own[room:]  # the columns that there is no room for
         hidden = set(self.beyond) - set(further)
         hidden |= {"predicted", "outcome", "action"} if self.change else set()
+        hidden |= {"score"} if self.calls.is_two_class and analysis.sign < 0 else set()  # the file's own is beside it
         self._headings = [heading for heading in self.calls.headings if heading not in hidden]
 
     @cached_property

@@ -23,7 +23,7 @@ def blocks(report: Summary) -> Iterator[Block]:
     table = results_table("periods", "Periods", index, results, ["cases", "unlabelled", *WATCHED, "psi"], _FIELDS)
     # Programs read this interval as one column too.
     both_ends = [period["flagged_share_interval"] for period in periods.values()]
-    paired = Column("flagged_share_interval", "Share flagged, both ends", "text", both_ends)
+    paired = Column("flagged_share_interval", "", "text", both_ends)
     yield replace(table, columns=[*table.columns, paired])
 
 

@@ -32,6 +32,17 @@ def test_many_classes(visit):
     expect(page.get_by_text(f"{confused} rows: actually “9”, predicted “8”")).to_be_visible()
 
 
+def test_an_open_fold_stays_open_when_the_rows_change(visit):
+    page = visit("?example=payments")
+    deciles, report = (page.locator(".cl-fold", has_text=words) for words in ("Gains, lift", "Classification report"))
+    deciles.locator("> summary").click()
+    before = deciles.locator("tbody").inner_text()
+    do.add_filter(page, "channel", "web")
+    expect(deciles.locator("tbody")).not_to_have_text(before, use_inner_text=True)
+    expect(deciles.locator("tbody")).to_be_visible()
+    expect(report).not_to_have_attribute("open", "")
+
+
 def test_models_follow_to_equal_recall(visit):
     page, rows = visit("models?example=loans"), do.example("loans")
     truth = rows.actual == "default"

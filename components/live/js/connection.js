@@ -1,5 +1,5 @@
 // A panel kept in step with Python, in any host.
-import { keepingFocus, Panel } from "./panel.js";
+import { keepingPlace, Panel } from "./panel.js";
 
 const KEY_PAUSE_MS = 150;
 const CHECK_EVERY_MS = 500;
@@ -46,7 +46,7 @@ export class Connection {
   receive(payload, cursor) {
     const isAnswer = this.isWaiting && cursor.confirmed >= this.sent;
     if (isAnswer) this.unconfirmed = {};
-    if (this.shown !== cursor.panel) keepingFocus(this.parent, () => this.rebuild(payload, cursor));
+    if (this.shown !== cursor.panel) keepingPlace(this.parent, () => this.rebuild(payload, cursor));
     // An answer to an earlier move would make the slider jump back.
     else if (!this.isWaiting && !this.panel.slider?.held) this.panel.rest(cursor);
     if (isAnswer && cursor.refusal) this.panel.refuse(cursor.refusal);

@@ -45,7 +45,7 @@ export class Panel {
       const html = cursor.slots[slot.dataset.slot];
       slot.classList.toggle("is-awaited", html === undefined);
       if (html === undefined) continue;
-      if (html !== this.slots.get(slot)) keepingFocus(slot, () => refill(slot, html));
+      if (html !== this.slots.get(slot)) keepingPlace(slot, () => slot.replaceChildren(fragmentOf(html)));
       this.slots.set(slot, html);
     }
     for (const slot of this.slots.keys()) this.disableUnusable(slot);
@@ -186,19 +186,17 @@ export class Panel {
 /** In the form of `JSON.stringify`, so that it can be compared. */
 const policyOf = (element) => JSON.stringify(JSON.parse(element.dataset.pinned));
 
-/** What the reader had unfolded stays so. */
-function refill(slot, html) {
-  const wereOpen = [...slot.querySelectorAll("details")].map((details) => details.open);
-  slot.replaceChildren(document.createRange().createContextualFragment(html));
-  for (const [place, details] of slot.querySelectorAll("details").entries()) details.open ||= wereOpen[place];
-}
+const fragmentOf = (html) => document.createRange().createContextualFragment(html);
 
-/** After `rebuild`, the control in the same place has the focus, and any text being typed in it. */
-export function keepingFocus(container, rebuild) {
+/** After `rebuild`, the same folds are open, and the control in the same place has the focus and any text being typed. */
+export function keepingPlace(container, rebuild) {
+  const folds = (kind) => [...container.querySelectorAll(`details${kind}:not(.cl-save) > summary`)];
+  const opened = new Set(folds("[open]").map((label) => label.textContent));
   const controls = () => [...container.querySelectorAll("button, input, select, summary, [tabindex]")];
   const focused = document.activeElement;
   const place = controls().indexOf(focused);
   rebuild();
+  for (const label of folds("")) label.parentElement.open ||= opened.has(label.textContent);
   const successor = controls()[place];
   successor?.focus({ preventScroll: true });
   if (successor?.dataset.rename) {

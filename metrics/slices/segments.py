@@ -204,13 +204,14 @@ class _Search:
         values = feature.values[rows]
         sample = values[:: len(values) // 20_000 + 1]
         near = np.quantile(np.append(sample[np.isfinite(sample)], term.value), _FINE_QUANTILES, method="nearest")
-        edges, digits = _round_values(np.append(near, term.value))
+        near = np.append(near, term.value)
+        edges, digits = (np.unique(near), np.zeros(1)) if feature.is_date else _round_values(near)
         bins = np.searchsorted(in_units_of(values, edges), values, side="right")
         cells = self.is_mistake[rows] * (len(edges) + 1) + bins
         table = np.bincount(cells, None if self.counts is None else self.counts[rows], 2 * len(edges) + 2)
         under = floats(table).reshape(2, -1).cumsum(axis=1)
         fits = self._z(under[:, :-1] if term.operator == "<" else under[:, -1:] - under[:, :-1]) ** 2 / 2
-        best = np.argmax(fits if feature.is_date else fits - _COST_OF_A_DIGIT * digits)
+        best = np.argmax(fits - _COST_OF_A_DIGIT * digits)
         return float(fits[best]), term._replace(value=float(edges[best]))
 
 

@@ -369,6 +369,22 @@ def _(mix, rng):
     mix.options["require"] = "recall>=0.75"
 
 
+@axis("weak spot", 0.4, without=[*MANY, "long file"])
+def _(mix, rng):
+    """The cases that the first model scores on the wrong side are nearly all on one device."""
+    column, middle = mix.score_columns[mix.models[0]]["fraud"], 0.5  # of raw scores too
+    for row in mix.rows:
+        is_high = row[column] != "" and (row[column] >= middle) != mix.has("reverse")
+        is_wrong = is_high != (row["actual"] == "fraud")
+        row["device"] = "kiosk" if rng.random() < (0.9 if is_wrong else 0.08) else "phone"
+    mix.options["segments"] = True
+
+
+@axis("clinical words", 0.25)
+def _(mix, rng):
+    mix.options["vocabulary"] = "clinical"
+
+
 def edits(mix):
     """Changes that a user could make next, as an address spells them. Each touches a feature of the mix."""
     rng, found = random.Random(f"{mix.seed} edits"), []
@@ -388,6 +404,8 @@ def edits(mix):
         "crossed": {"crossed": ""},
         "periods": {"period": "quarter"},
     }
+    if mix.has("several models", "reverse", "recalibration"):  # the rival would point backwards, which is refused
+        del by_feature["other class"]
     found += [edit for feature, edit in by_feature.items() if mix.has(feature)]
     found += [{"review_limit": 6}, {"cost_review": 0.25}] if mix.has("band", "goal", "costs") else []
     found += [{"report_on": "train", "choose_on": "validation"}] if mix.options.get("split") else []

@@ -13,7 +13,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 PASS, REVIEW, FLAG = "pass", "review", "flag"
-SIGNS = {">=": operator.ge, "<=": operator.le, "!=": operator.ne, "=": operator.eq}
+SIGNS = {">=": operator.ge, "<=": operator.le, "!=": operator.ne, "=": operator.eq, "<": operator.lt, ">": operator.gt}
 ROUNDING = 1e-12
 
 
@@ -59,9 +59,11 @@ def ratio(above, below):
 
 
 def meets(row, condition):
-    column, sign, value = re.fullmatch(r"(\w+)(>=|<=|!=|=)(.*)", condition).groups()
+    column, sign, value = re.fullmatch(r"(\w+)(>=|<=|!=|=|<|>)(.*)", condition).groups()
     if sign in ("=", "!="):
         return SIGNS[sign](str(row[column]), value)
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", value):  # a month counts as its first day
+        return row[column] != "" and SIGNS[sign](f"{row[column]}-01"[:10], value)
     return row[column] != "" and SIGNS[sign](row[column], float(value))
 
 
@@ -193,6 +195,13 @@ def results(options, cases, policy):
         scores["amount_recall"] = ratio(amounts[1][1], sum(amounts[1]))
     review = {"negatives": reviewed[0], "positives": reviewed[1], "recall": ratio(tp + reviewed[1], tp + fn)}
     return {"rows": len(cases), "matrix": matrix, "amounts": amounts, "scores": scores, "review": review}
+
+
+def mistakes(cases, policy, kind):
+    """The misses or the false alarms, and the cases that could have been one."""
+    is_positive, wrong = (True, PASS) if kind == "misses" else (False, FLAG)
+    own = [case for case in cases if case.is_positive == is_positive]
+    return sum(case.weight for case in own if policy.action(case) == wrong), sum(case.weight for case in own)
 
 
 def roc_auc(cases):

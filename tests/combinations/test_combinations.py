@@ -210,6 +210,25 @@ def periods(run):
     assert_has(np.sum(matrices, axis=0).tolist(), run.report["matrix"])
 
 
+@check("weak spot")
+def weak_spots(run):
+    """Whatever is found, its filter selects the rows that its numbers count."""
+    for spot in run.report["segments"]:
+        inside, outside = [], []
+        for case in run.cases:
+            row = run.mix.rows[case.line - 2]
+            (inside if all(oracle.meets(row, each) for each in spot["where"]) else outside).append(case)
+        (mistakes, cases), (others, other_cases) = (
+            oracle.mistakes(part, run.policy, spot["kind"]) for part in (inside, outside)
+        )
+        wanted = {
+            "rate": mistakes / cases,
+            "rate_elsewhere": others / other_cases,
+            "share": mistakes / (mistakes + others),
+        }
+        assert_has(spot, wanted | {key: run.wanted(inside)[key] for key in ("rows", "matrix")}, spot["words"])
+
+
 def assert_matches(rival, cases, threshold, leader):
     """The rival flags the fewest cases that reach the leader's figure."""
     key = rival.options["match"]
@@ -422,6 +441,12 @@ def run_of(tmp_path_factory):
 def test_mix(mix, function, run_of):
     print(mix.features, mix.options)  # shown on a failure
     function(run_of(mix))
+
+
+def test_weak_spots_are_found_in_some_mixes(run_of):
+    with_spots = [mix for mix in MIXES if mix.has("weak spot") and run_of(mix).report["segments"]]
+    assert any(mix.has("restating") for mix in with_spots)
+    assert any(mix.has("band") for mix in with_spots)
 
 
 def test_every_feature_is_drawn_and_every_check_is_run():

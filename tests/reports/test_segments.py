@@ -205,3 +205,10 @@ def test_nobody_but_the_owner_is_told_of_a_search():
     analysis = analyse(read(made().write_csv(), **NAMED))
     slots = [build(analysis).cursor(analysis)["slots"] for build in (audit, audit_with_shared_spots)]
     assert ["weak-spots" in each for each in slots] == [True, False]
+
+
+def test_a_spot_starts_on_a_date_that_the_file_has():
+    rows = [(month, truth) for month in ("2026-01-01", "2026-02-01", "2026-03-01") for truth in [0, 1] * 100]
+    lines = [f"{truth},{0.8 if truth and month < '2026-03' else 0.2},{month}" for month, truth in rows]
+    (spot,) = weak_spots(analyse(read("\n".join(["actual,score,opened", *lines]))))
+    assert spot.where == ["opened>=2026-03-01"]

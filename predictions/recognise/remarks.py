@@ -14,7 +14,7 @@ from ..convert.rows import NO_TRUTH
 from ..errors import AmbiguousError, counted, listed, quoted
 from ..labels import tally
 from ..model import POSITIVE_GUESSES, Model, Predictions, Reason, ScoreColumn
-from ..names import is_called, says_output
+from ..names import is_called, own_words, says_output, subject
 from ..plan import Plan
 from .context import called
 from .evidence import SOME_ROWS, informedness, is_recoding, lead, share_labels
@@ -57,9 +57,10 @@ def _ask_about_own_calls(predictions: Predictions, plan: Plan) -> None:
     if not _may_be_own_calls(predictions, plan):
         return
     truth, score, rivals = plan.truth, plan["scores"][0], []
+    is_echoed = subject(truth.own_name) == own_words(score.own_name) != ()
     for column in plan.free():
-        fit = lead(score, column)
-        if fit.size > (0.3 if share_labels(truth, column) else 2 * fit.error) and not is_recoding(truth, column):
+        fit, is_plausible = lead(score, column), share_labels(truth, column) and not is_echoed
+        if fit.size > (0.3 if is_plausible else 2 * fit.error) and not is_recoding(truth, column):
             rivals.append((-fit.size, column.name))
     if names := [name for _, name in sorted(rivals)]:
         readings = [replace(plan.choices, truth=name, scores=(score.name,)) for name in (*names[:2], truth.name)]

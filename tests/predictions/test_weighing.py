@@ -158,6 +158,17 @@ def test_a_model_s_own_calls_are_never_the_truth_in_silence(rows, truth, calls, 
     assert matrix(found) == confusion_matrix(Y[:rows], HAT[:rows]).tolist()
 
 
+def test_a_truth_that_the_score_is_named_after_yields_only_to_more_than_chance(read):
+    few = {
+        "urban": [1, 0, 1, 1, 0, 0],
+        "target_churn": [1, 0, 1, 0, 0, 1],
+        "churn_proba": [0.9, 0.1, 0.8, 0.3, 0.2, 0.4],
+    }
+    assert read(csv(few)).choices.truth == "target_churn"
+    with pytest.raises(AmbiguousError, match="left"):
+        read(csv({"left": Y[:36], "target_churn": HAT[:36], "churn_proba": P[:36]}))
+
+
 def test_a_perfect_model_beside_an_unrelated_flag_is_no_question(read):
     assert read(csv({"label": Y, "urban": COIN, "score": (NOISE + 2 * Y) / 3})).choices.truth == "label"
 

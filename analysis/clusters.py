@@ -14,7 +14,7 @@ from .policy import FLAG, Policy
 from .population import Parts
 from .two_class import TwoClass
 
-_SPELLED_OUT = {"cust": "customer", "doc": "document"}
+_SPELLED_OUT = {"cust": "customer", "doc": "document", "mrn": "patient", "subj": "subject"}
 _PLURALS = {"person": "people", "family": "families"}
 
 

@@ -26,6 +26,11 @@ SPLIT_NAMES = _set("split partition data_split test training validation")
 SPLIT_WORDS = _set("split set subset partition dataset sample phase stage")
 SAS_SPLIT_NAMES = _set("part_ind partind")
 AMOUNT_NAMES = _set("amount amt transaction_amount transaction_amt txn_amount tx_amount loan_amount loan_amnt")
+AMOUNT_NAMES |= {  # with their currency, as in amount_eur
+    f"{name}_{code}"
+    for name in AMOUNT_NAMES
+    for code in _set("usd eur gbp jpy cny chf cad aud inr brl sek dollars euros")
+}
 GROUP_NAMES = _set("group subgroup segment region cohort slice fold cv_fold resample")
 ATTRIBUTE_NAMES = _set("sex gender race country site split set year month age error correct is_correct threshold")
 WEIGHT_NAMES = _set("sample_weight sample_weights case_weight case_weights case_wts instance_weight row_weight")
@@ -64,13 +69,15 @@ NUMBERED_WORDS = _set("top v version run seed fold epoch")  # beside these, a nu
 MODEL_WORDS = _set("model")
 FILLER_WORDS = _set("y class label labels of for is value values function positive pos max ground oof test")
 ID_WORDS = _set("id uuid")
+CLUSTER_NAMES = _set("pid ptid usubjid")  # a patient's or a subject's id, in one word
 TIME_WORDS = _set("date datetime time timestamp ts dt at day week month quarter period datum fecha")
 NOT_TIME_WORDS = _set("birth birthday birthdate born dob version")  # like a date, but not when the case happened
 POSSIBLE_ID_WORDS = _set("number no nr num key code ref filename file path name url image")  # where no value repeats
 CLUSTER_WORDS = _set(  # what several rows can belong to
     "patient subject participant person respondent customer cust client user account member household family "
-    "student speaker author document doc conversation session cluster"
+    "student speaker author document doc conversation session cluster mrn subj"
 )
+NUMBER_WORDS = _set("number no nr num key ref")  # `policy_no` is an id too, if it has many values
 NOT_CLUSTER_WORDS = _set(  # with `id`, they number a kind of case, or a run
     "class label category type group segment region country state fold split run seed model batch epoch row index"
 )

@@ -10,13 +10,13 @@ import polars as pl
 
 from cutline.metrics import InputError
 
-from .conventions import CLUSTER_WORDS, COUNT_NAME
+from .conventions import COUNT_NAME
 from .engine_table import EngineTable, dialect_of, engine_table
 from .errors import listed, quoted
 from .formats.numbers import says_no_value
 from .formats.typed_columns import typed_table
 from .model import Predictions, ScoreColumn
-from .names import find_column, is_conventional, mentions, says_id
+from .names import find_column, is_conventional, says_cluster
 from .read import read_predictions
 from .schema import ROLES, Choices
 from .sources import Source
@@ -146,7 +146,7 @@ def _repeating_owner(engine: EngineTable, height: int, found: Predictions, sampl
 
     if any(role.role in ("model", "count") for role in found.roles):  # there an id repeats for another reason
         return None
-    owners = [name for name in sample.columns if says_id(name) and mentions(name, CLUSTER_WORDS)]
+    owners = [name for name in sample.columns if says_cluster(name)]
     for name in (name for name in owners if not sample[name].dtype.is_nested()):
         ids, parts = engine.column(name), 1 << (height // SAMPLE_ROWS).bit_length()
         counted = (

@@ -104,7 +104,7 @@ def says_cluster(name: str) -> bool:
     """`patient`, `user_no` or `primary_customer_id`. A bare `cluster` is more often what k-means found."""
     said = "".join(word for word in words(name) if word not in known.ID_WORDS | known.POSSIBLE_ID_WORDS)
     is_bare = said.removesuffix("id") in known.CLUSTER_WORDS - {"cluster"}
-    return is_bare or (says_id(name) and mentions(name, known.CLUSTER_WORDS))
+    return is_bare or said in known.CLUSTER_NAMES or (says_id(name) and mentions(name, known.CLUSTER_WORDS))
 
 
 def is_conventional(name: str) -> bool:

@@ -58,9 +58,11 @@ def _settle_scores(plan: Plan) -> None:
     columns = outputs.possible_scores(Pool(plan))
     by_file = {file: [each for each in columns if each.file == file] for file in {each.file for each in columns}}
     kept: list[tuple[Reading, Output]] = []
-    for file, own in sorted(by_file.items()):
+    for file, own in sorted(by_file.items(), key=lambda item: (item[0] == plan.truth.file, item[0])):
         if file == plan.truth.file and len(by_file) > 1:
-            own = [column for column in own if outputs.score_reading(column, plan).names >= outputs.NAMED]
+            elsewhere = {reading.column.own_name for reading, _ in kept}
+            named = [column for column in own if outputs.score_reading(column, plan).names >= outputs.NAMED]
+            own = [column for column in own if column in named or column.own_name in elsewhere]
         kept += _models_among(own, plan)
     if not plan["predicted"] and not any(reading.names for reading, _ in kept):
         _refuse_text_for_scores(plan)

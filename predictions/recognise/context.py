@@ -28,6 +28,7 @@ from . import tallies
 from .evidence import SOME_ROWS, is_recoding, share_labels
 
 _MOST_LONE_PARTS = 5  # of one row each
+_MOST_ROWS_EACH = 8
 
 
 def assign_the_rest(plan: Plan) -> None:
@@ -158,14 +159,20 @@ def _cluster(plan: Plan) -> list[Column]:
         if says_cluster(column.name):
             return True
         is_of_a_kind = mentions(column.name, known.NOT_CLUSTER_WORDS | known.INDEX_NAMES)
-        return says_id(column.name) and not is_of_a_kind and not _counts_up(column)
+        return not is_of_a_kind and not _counts_up(column)
 
     if plan.name_of("count") or (plan.name_of("model") and not plan.name_of("id")):
         return []
-    named = [column for column in plan.free("id") if says_id(column.name) or says_cluster(column.name)]
-    found = [column for column in named if column.may_be_labels and may_repeat(column)]
+    named = [each for each in plan.free("id") if says_id(each.name) or says_cluster(each.name) or _is_numbering(each)]
+    found = [column for column in sorted(named, key=_is_numbering) if column.may_be_labels and may_repeat(column)]
     pairs_models = plan["id"] if plan.name_of("model") else []
     return sorted(found, key=lambda column: (column in pairs_models, not says_cluster(column.name), column.is_unique))
+
+
+def _is_numbering(column: Column) -> bool:
+    """Of many things, as `policy_no` is. `visit_no` and `page_number` count up to a few, over and over."""
+    is_named = ends_with(column.name, known.NUMBER_WORDS) and not mentions(column.name, known.TIME_WORDS)
+    return is_named and column.text.n_unique() >= len(column.cells) / _MOST_ROWS_EACH
 
 
 def _groups(plan: Plan) -> list[Column]:

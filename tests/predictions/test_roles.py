@@ -236,3 +236,8 @@ def test_a_placeholder_among_probabilities_is_a_missing_score(read):
     scored = "y,score\n" + "".join(f"{row % 2},{row / 20}\n" for row in range(20))
     assert [read(f"{scored}0,{odd}\n").dropped for odd in (-1, 999, -0.3, 2)] == [1, 1, 0, 0]
     assert read("y,score\n0,-1\n1,1\n0,0\n").dropped == 0
+
+
+@pytest.mark.parametrize("name", ["amount_eur", "Amount (USD)", "txn_amount_gbp"])
+def test_an_amount_may_name_its_currency(name, read):
+    assert read(f"actual,score,{name}\n1,.9,10.5\n0,.2,3\n").amounts.tolist() == [10.5, 3]

@@ -23,7 +23,9 @@ def with_truths(*values):
     return CASES.with_columns(actual=pl.Series([*values, *map(str, TRUTH[len(values) :])]))
 
 
-@pytest.mark.parametrize("name", ["patient_id", "customerId", "user", "userid", "document", "loan_id"])
+@pytest.mark.parametrize(
+    "name", ["patient_id", "customerId", "user", "userid", "document", "loan_id", "MRN", "USUBJID", "policy_no"]
+)
 def test_an_id_that_repeats_is_the_cluster(name):
     frame = CASES.with_columns(OWNERS.alias(name), visit_id=np.arange(300))
     found = read(frame)
@@ -34,7 +36,14 @@ def test_an_id_that_repeats_is_the_cluster(name):
 
 @pytest.mark.parametrize(
     ("name", "values"),
-    [("patient_id", np.arange(300)), ("store_id", OWNERS % 4), ("category_id", OWNERS), ("id", np.arange(300) % 70)],
+    [
+        ("patient_id", np.arange(300)),
+        ("store_id", OWNERS % 4),
+        ("category_id", OWNERS),
+        ("id", np.arange(300) % 70),
+        ("visit_no", OWNERS % 20),
+        ("week_number", OWNERS),
+    ],
 )
 def test_other_ids_are_not(name, values):
     assert read(CASES.with_columns(pl.Series(name, values))).clusters is None

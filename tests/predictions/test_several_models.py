@@ -92,3 +92,14 @@ def test_ids_that_do_not_match_are_shown(refusal):
 def test_a_model_that_starts_after_the_first_thousand_rows_is_not_dropped(later, models, read):
     text = "actual,score_a,score_b\n" + "1,0.9,\n0,0.2,\n" * 600 + f"1,0.8,{later}\n0,0.1,{later}\n" * 20
     assert [model.name for model in read(text).models] == models
+
+
+def test_the_file_with_the_truth_has_a_model_if_its_column_is_named_as_the_others_are(read):
+    def version(step):
+        return "id,defaulted,credit_score\n" + "".join(
+            f"{n},{n % 2},{700 - n % 2 * 50 + n * step % 70}\n" for n in range(60)
+        )
+
+    assert [len(read(*map(version, steps)).models) for steps in ([3, 11], [3, 11, 13])] == [2, 3]
+    predicted = "id,p_default\n" + "".join(f"{n},{(n % 2 * 30 + n) / 100}\n" for n in range(60))
+    assert [model.name for model in read(version(3), predicted).models] == ["p_default"]

@@ -155,6 +155,19 @@ def test_a_backwards_score_is_reversed_only_on_request(visit):
     expect(page.locator(".cl-rule-test")).to_contain_text("1 − score")
 
 
+def test_a_closed_menu_does_not_undo_what_was_changed_elsewhere(visit):
+    page = visit("decide?example=deliveries&goal=f1&prevalence=0.1")
+    do.click(page, "button", "What if")
+    expect(page.get_by_label("Share of positives in real life")).to_have_value("10")
+    page.keyboard.press("Escape")
+    do.choose(page, "Positive class", "on time")
+    do.expect_address(page, "prevalence=0.9")
+    do.type_threshold(page, "0.3")
+    do.expect_address(page, "threshold=0.3")
+    do.settle(page)
+    assert "prevalence=0.9" in page.url
+
+
 def test_a_bad_setting_in_the_address_is_named(visit):
     page = visit("?example=deliveries&threshold=banana")
     expect(page.get_by_role("alert")).to_contain_text("'banana' is not a usable value for threshold")

@@ -1,6 +1,7 @@
 """Streamlit widgets that show a value from the address and report a change to it."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -18,18 +19,38 @@ class _Refusal(NamedTuple):
     message: str
 
 
+@dataclass
+class _Control:
+    key: str
+    value: Any
+    on_change: Callable[[Any], None]
+    is_edited: bool = False  # since it was last drawn
+
+
 def controlled(
     widget: Callable[..., Any], label: str, value: Any, on_change: Callable[[Any], None], /, **options: Any
 ) -> None:
-    key = options.pop("key", label)
-    st.session_state[key] = value
+    name = options.pop("key", label)
+    control = _controls().setdefault(name, _Control(name, value, on_change))
+    if value != control.value and not control.is_edited:
+        # A widget in a closed menu misses its new value, and would go on sending the old one as if it were an edit.
+        control.key = f"{name} anew" if control.key == name else name
+    control.value, control.on_change, control.is_edited = value, on_change, False
+    st.session_state[control.key] = value
+    widget(label, key=control.key, on_change=_report, args=(name, control.key), **options)
 
-    def report() -> None:
-        st.session_state["edits"] = st.session_state.get("edits", 0) + 1  # a click that leaves the page waits for this
-        if key in st.session_state:  # not if the page has changed meanwhile
-            on_change(st.session_state[key])
 
-    widget(label, key=key, on_change=report, **options)
+def _controls() -> dict[str, _Control]:
+    controls: dict[str, _Control] = st.session_state.setdefault("controls", {})
+    return controls
+
+
+def _report(name: str, key: str) -> None:
+    st.session_state["edits"] = st.session_state.get("edits", 0) + 1  # a click that leaves the page waits for this
+    if key in st.session_state:  # not if the page has changed meanwhile
+        control = _controls()[name]
+        control.is_edited = True
+        control.on_change(st.session_state[key])
 
 
 def setting(widget: Callable[..., Any], label: str, name: str, value: Any = ..., /, **options: Any) -> None:
@@ -42,7 +63,7 @@ def checked_field(label: str, text: str, on_change: Callable[[str], None], /, **
     """A text field. Where `on_change` raises InputError, what was typed stays, with the reason under it."""
     key = options.pop("key", label)
     refusals: dict[str, _Refusal] = st.session_state.setdefault("refusals", {})
-    if key in refusals and (refusals[key].in_force != text or key not in st.session_state):
+    if key in refusals and (refusals[key].in_force != text or _controls()[key].key not in st.session_state):
         del refusals[key]
 
     def check(typed: str) -> None:

@@ -21,7 +21,7 @@ from cutline.predictions.engine_counts import EngineCounts
 from cutline.predictions.errors import quoted
 from cutline.topics import requirements
 from cutline.topics.classes.view import weakest_class
-from cutline.topics.models.view import backwards_rivals
+from cutline.topics.models.words import backwards_rivals_warning
 from cutline.topics.reporting import TOPICS
 from cutline.topics.threshold.notices import backwards_warning, leakage, restatement, score_direction
 from cutline.topics.threshold.pins import pin_results
@@ -121,8 +121,7 @@ def notes(analysis: Analysis) -> list[str]:
         if is_unknown(condition, predictions)
     ]
     if analysis.positive is not None:
-        found += [restatement(analysis), backwards_warning(analysis)]
-        found += backwards_rivals(analysis).values() if len(predictions.models) > 1 else ()
+        found += [restatement(analysis), backwards_warning(analysis), backwards_rivals_warning(analysis)]
         if analysis.has_threshold and analysis.settings.threshold is None and not analysis.curve.is_probability:
             found.append(
                 f"The scores are not probabilities, so {threshold_text(analysis.threshold, analysis.sign)} "

@@ -76,7 +76,10 @@ def test_each_model_keeps_its_direction_threshold_and_pins(visit):
     do.choose(page, "Positive class", "default")
     do.click(page, "button", "Pin", exact=True)
     do.open_tab(page, "Models")
+    expect(page.locator("[data-ranking]")).to_contain_text("may point the other way. As the scores stand, score_new")
     do.click(page, "button", "Turn it round")
+    expect(page.locator("[data-ranking]")).to_contain_text("and beats the other")
+    do.choose(page, "Score column", "score_current")
     expect(page.locator(".cl-rule-test")).to_contain_text("score_current ≤")
     expect(page.locator(".cl-pin-mark")).to_have_count(0)
     do.type_threshold(page, "640")
@@ -130,3 +133,15 @@ def test_a_cell_lists_its_rows_most_confidently_wrong_first(visit):
     expect(page.locator("tbody tr").first).to_contain_text(str(missed.loan_id.iloc[100]))
     do.click(page, "button", "Download these rows")
     assert pd.read_csv(io.BytesIO(do.download(page, "Rows as CSV"))).loan_id.tolist() == missed.loan_id.tolist()
+
+
+def test_versions_that_all_point_backwards_are_turned_together(visit):
+    rows, page = do.example("loans"), visit()
+    points = {f"score_{name}": (850 - 500 * rows[f"score_{name}"]).round() for name in ("current", "new")}
+    do.upload(page, rows[["actual"]].assign(**points).to_csv(index=False))
+    do.expect_address(page, "data=")
+    do.choose(page, "Positive class", "default")
+    do.click(page, "button", "Reverse the score, and that of 1 other model")
+    do.open_tab(page, "Models")
+    area = roc_auc_score(rows.actual == "default", -points["score_new"])
+    expect(page.locator("[data-ranking]")).to_contain_text(f"score_new is best by ROC AUC ({area:.3f}), and beats")

@@ -13,15 +13,13 @@ from cutline.components.live.figures import series_line
 from cutline.components.live.panel import Columns, Figure, Panel, Section
 from cutline.components.markup import render
 from cutline.components.render.tables import metric_name
-from cutline.metrics import Sweep
 from cutline.metrics.curves.axis import slider_stops
-from cutline.metrics.curves.direction import direction
-from cutline.metrics.inference.curve_intervals import curve_intervals
 from cutline.metrics.vocabulary import worded
 from cutline.topics.threshold.curves import PLOTS, curve_figure, curve_lines, curve_points, curve_trace, line_columns
 from cutline.topics.threshold.slider import steering, threshold_track
 
 from .comparison import Comparison, comparison_of, outcomes_of
+from .directions import backwards_rivals, turned_round
 from .pair import marked_in_use, pair_of
 from .ranking import metrics_on_offer, ranking_of
 from .words import STANDINGS, area_verdicts, lead_sentence, ranking_notes, ranking_sentence, threshold_test
@@ -46,8 +44,11 @@ def _ranking(analysis: Analysis) -> Markup:
     ranking = ranking_of(analysis)
     ends = [end for place in ranking.places for end in (place.value, *place.interval) if not math.isnan(end)]
     low, span = min(ends, default=0), np.ptp(ends or [0]) or 1
+    backwards = backwards_rivals(analysis)
     return render(
         "ranking",
+        backwards=backwards,
+        turning={"shelf": turned_round(analysis, backwards)},
         analysis=analysis,
         ranking=ranking,
         verdicts=STANDINGS,
@@ -76,7 +77,6 @@ def side_by_side(analysis: Analysis) -> Section:
         areas=[analysis.outcomes_at(NO_FLAGS, judged).curve_scores for judged in models],
         total=analysis.outcomes_at(NO_FLAGS, models[0]).curve.total,
         reversed={judged.model.name for judged in models if analysis.reverses(judged.model)},
-        backwards=backwards_rivals(analysis),
     )
 
     def columns(at: At) -> Columns:
@@ -128,19 +128,3 @@ def _overlaid(analysis: Analysis, compared: Comparison) -> dict[str, Figure]:
         drawn["data"][0]["showlegend"] = False
         drawn["layout"] |= {"showlegend": True, "legend": drawn["layout"]["legend"] | _LEGEND[plot]}
     return figures
-
-
-def backwards_rivals(analysis: Analysis) -> dict[str, str]:
-    """A warning for each, by its name. Any model would seem far ahead of these."""
-    return {
-        name: f"The ROC AUC of {analysis.name_of(name)} is under 0.5, so its score may point the other way."
-        for name, rival in list(comparison_of(analysis).models.items())[1:]
-        if rival.score and rival.score.form != "confidence" and _points_backwards(rival.curve)
-    }
-
-
-def _points_backwards(curve: Sweep) -> bool:
-    if not curve.roc_auc < 0.5:
-        return False
-    interval = curve_intervals(curve)["roc_auc"]
-    return math.isnan(interval[0]) or direction(curve.roc_auc, interval) == "backwards"

@@ -12,6 +12,7 @@ from cutline.metrics.registry import CURVE_METRICS, METRICS
 from cutline.metrics.vocabulary import in_sentence
 
 from .comparison import comparison_of
+from .directions import backwards_rivals
 from .pair import Pair
 from .ranking import Ranking
 
@@ -32,6 +33,8 @@ def ranking_sentence(analysis: Analysis, ranking: Ranking) -> str:
     opening = f"{called(best.model)} is best by {metric} ({text_by_key(best.value, ranking.key)})"
     if not any(each.verdict for each in others):
         return f"{opening}, and the only model to have a value."
+    if backwards := backwards_rivals_warning(analysis):
+        return f"{backwards} As the scores stand, {opening}."
     beats_in_use = any(each.model == in_use and each.verdict == "behind" for each in others)
     if not close:
         rest = "every other model" if len(others) > 1 else "the other"
@@ -41,9 +44,19 @@ def ranking_sentence(analysis: Analysis, ranking: Ranking) -> str:
         opening += f", and beats {called(in_use)} by more than chance"
     if len(close) == len(others) > 1:
         return f"{opening}, but no other model is shown to be worse."
-    named = close if len(close) <= _MOST_NAMED else [*close[: _MOST_NAMED - 1], f"{len(close) - _MOST_NAMED + 1} more"]
-    listed = " and ".join(filter(None, [", ".join(named[:-1]), named[-1]]))
-    return f"{opening}. {listed} {'is' if len(close) == 1 else 'are'} not shown to be worse."
+    return f"{opening}. {_listed(close)} {'is' if len(close) == 1 else 'are'} not shown to be worse."
+
+
+def _listed(names: list[str]) -> str:
+    named = names if len(names) <= _MOST_NAMED else [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more"]
+    return " and ".join(filter(None, [", ".join(named[:-1]), named[-1]]))
+
+
+def backwards_rivals_warning(analysis: Analysis) -> str:
+    if not (names := list(map(analysis.name_of, backwards_rivals(analysis)))):
+        return ""
+    whose = "their scores" if names[1:] else "its score"
+    return f"The ROC AUC of {_listed(names)} is under 0.5, so {whose} may point the other way."
 
 
 def ranking_notes(analysis: Analysis, ranking: Ranking) -> list[str]:

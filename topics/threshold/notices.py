@@ -7,18 +7,23 @@ from cutline.components.formatting import cases_text, percent_text
 from cutline.components.live.panel import Section
 from cutline.components.markup import render
 from cutline.metrics.curves.direction import Direction, direction
+from cutline.topics.models.directions import backwards_rivals, turned_round
 from cutline.topics.truths.view import basis_notice
 
 
 def notices(analysis: Analysis) -> Section:
     """Warnings share one banner."""
-    score = analysis.two_class.score
+    score, backwards = analysis.two_class.score, backwards_warning(analysis)
+    fellows = backwards_rivals(analysis) if backwards else []
+    turning = {"shelf": turned_round(analysis, fellows)} if fellows else {}
     html = render(
         "notices",
         restated=restatement(analysis),
         leakage=leakage(analysis),
         basis=basis_notice(analysis),
-        backwards=backwards_warning(analysis),
+        backwards=backwards,
+        fellows=len(fellows),
+        turning=turning | {"reverse": not analysis.settings.reverse},
         has_score=score is not None,
         can_reverse=score and score.form != "confidence",
         is_reversed=analysis.settings.reverse,

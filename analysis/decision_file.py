@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from cutline.metrics import InputError
-from cutline.metrics.over_time.shift import Estimate, Spread
+from cutline.metrics.over_time.shift import Estimate, Flags, Spread
 from cutline.metrics.probabilities.recalibration import Calibrator
 from cutline.predictions.errors import quoted
 from cutline.predictions.schema import ROLES
@@ -68,7 +68,7 @@ class SavedPolicy(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class SavedResults(msgspec.Struct, frozen=True, omit_defaults=True):
-    """As observed, however they were restated. From `unlabelled` to `spreads`, they are a Sample's."""
+    """As observed, however they were restated. From `unlabelled` to `flags`, they are a Sample's."""
 
     name: str
     date: str
@@ -81,11 +81,15 @@ class SavedResults(msgspec.Struct, frozen=True, omit_defaults=True):
     unlabelled_flagged: float | None = 0
     in_money: dict[str, Estimate] = {}
     spreads: dict[str, Spread] = {}  # none for independent rows without dates, or in older files
+    flags: Flags | None = None
     months: float | None = None  # that the dates cover, if one at least
     scores_from: dict[float, float] = {}  # the share of all cases from each of these scores up, before recalibration
 
     def __post_init__(self) -> None:
-        if any(spread.worth <= 0 or min(spread) < 0 for spread in self.spreads.values()):
+        if self.flags and not 0 <= self.flags.flagged <= self.flags.cases:
+            raise ValueError("flags cannot be negative, nor more than their cases")
+        spreads = [*self.spreads.values(), *([self.flags.spread] if self.flags else [])]
+        if any(spread.worth <= 0 or min(spread) < 0 for spread in spreads):
             raise ValueError("a spread cannot be negative, nor its first number zero")
         shares = [1, *(self.scores_from[cut] for cut in sorted(self.scores_from)), 0]
         if shares != sorted(shares, reverse=True):

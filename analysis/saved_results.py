@@ -9,16 +9,18 @@ import numpy as np
 from cutline.metrics import Counts
 from cutline.metrics.arrays import Floats, floats
 from cutline.metrics.over_time.months import length_in_months
-from cutline.metrics.over_time.shift import COST, WITH_REVIEWS, Estimate, Sample, Spread, spreads_of
+from cutline.metrics.over_time.shift import COST, WITH_REVIEWS, Estimate, Flags, Sample, Spread, spreads_of
 from cutline.metrics.probabilities.reliability import score_bands
+from cutline.metrics.truths.blanks import NEEDS_NO_TRUTH
 from cutline.predictions.convert.rows import NO_TRUTH
 
 from .analysis import Analysis
-from .daily import daily_of
+from .daily import Daily, daily_of
 from .decision_file import SavedResults
 from .memo import Memo
 from .outcomes import Outcomes
 from .policy import FLAG
+from .two_class import TwoClass
 from .unlabelled import as_read, not_stood_for, unlabelled_in_view
 from .volume import dates_in_view
 
@@ -41,7 +43,8 @@ def results_of(analysis: Analysis, cuts: Sequence[float] | None = None) -> Saved
         unlabelled=unlabelled,
         unlabelled_flagged=flagged,
         in_money=_in_money(outcomes, has_costs=analysis.settings.has_costs),
-        spreads=_spreads(analysis),
+        spreads=_spreads(outcomes, _daily(outcomes.cases, not_stood_for(analysis))),
+        flags=_flags(analysis),
         months=length and round(length, 2),
         scores_from=_scores_from(analysis, cuts),
     )
@@ -69,7 +72,8 @@ def _seen(analysis: Analysis) -> Outcomes:
 def as_sample(results: SavedResults) -> Sample:
     tn, fp, fn, tp = np.ravel(results.matrix)
     counts = Counts.of(tn=tn, fp=fp, fn=fn, tp=tp)
-    return Sample(counts, results.unlabelled, results.unlabelled_flagged, results.in_money, results.spreads)
+    blanks = results.unlabelled, results.unlabelled_flagged
+    return Sample(counts, *blanks, results.in_money, results.spreads, results.flags)
 
 
 def _unlabelled(analysis: Analysis) -> tuple[float, float | None]:
@@ -84,10 +88,24 @@ def _unlabelled(analysis: Analysis) -> tuple[float, float | None]:
     return point.tn + point.fp, point.fp
 
 
-def _spreads(analysis: Analysis) -> dict[str, Spread]:
-    seen = _seen(analysis)
+def _flags(analysis: Analysis) -> Flags | None:
+    """A flag needs no truth, so an audit leaves no doubt about the share flagged."""
+    known, waiting = as_read(analysis), unlabelled_in_view(analysis)
+    if known is analysis.two_class or not (waiting and waiting.has_cases):
+        return None
+    sides = [analysis.outcomes.as_observed.on(cases) for cases in (known, waiting)]
+    # The same clusters lie on both sides, so a case is taken to be worth what it is on the side where that is less.
+    spreads = [_spreads(side, _daily(known, waiting)).get(NEEDS_NO_TRUTH, Spread()) for side in sides]
+    flagged, cases = (sum(getattr(side.counts, name).item() for side in sides) for name in ("flagged", "total"))
+    return Flags(flagged, cases, min(spreads))
+
+
+def _daily(known: TwoClass, waiting: TwoClass | None) -> Daily | None:
+    return None if known.predictions.times is None else daily_of(known, waiting)
+
+
+def _spreads(seen: Outcomes, daily: Daily | None) -> dict[str, Spread]:
     curve, thresholds, _ = seen.swept
-    daily = None if analysis.predictions.times is None else daily_of(seen.cases, not_stood_for(analysis))
     if daily is None or not len(daily.dates):
         return spreads_of(curve, thresholds.item(), None, None)
     return spreads_of(curve, thresholds.item(), daily.dates, daily.tally(seen, FLAG))

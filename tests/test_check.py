@@ -51,6 +51,31 @@ def limits(found):
     return [(each["limit"], each["value"], each["met"], each["beyond_chance"]) for each in found["goal"]["limits"]]
 
 
+def audited(data, seed=0):
+    """Every high score has a truth, and a tenth of the rest."""
+    is_seen = (data.p_fraud >= 0.3) | (np.random.default_rng(seed).random(len(data)) < 0.1)
+    return data.assign(actual=data.actual.where(is_seen))
+
+
+@pytest.mark.parametrize("threshold", [0.5, 0.2])
+def test_an_audit_leaves_no_doubt_about_the_share_flagged(decide, threshold):
+    then, now = (month(name, 9000, size).drop(columns="date") for name, size in (("2026-10", 2.5), ("2026-11", 1.4)))
+    shifts = []
+    for seen, options in ((lambda data: data, {}), (audited, {"labelled_by": "score"})):
+        _, path = decide(seen(then), threshold=threshold, **options)
+        shifts.append(check(seen(now), path, **options)["metrics"]["flagged_share"])
+    assert [shifts[1][key] for key in ("then", "now")] == [(each.p_fraud >= threshold).mean() for each in (then, now)]
+    assert 1 / 3 <= shifts[1]["p_value"] / shifts[0]["p_value"] <= 3  # all but Holm's factor
+
+
+def test_a_budget_that_is_kept_does_not_hide_a_collapse(decide):
+    _, path = decide(**BUDGET)
+    steady, worse = (check(month("2026-11", 2400, separation), path) for separation in (2.5, 1))
+    assert steady["goal"]["verdicts"][0] == "The goal is met."
+    assert (worse["goal"]["met"], worse["goal"]["verdicts"][0].endswith("worse than they were.")) == (True, True)
+    assert "find out" in worse["advice"]
+
+
 def test_each_limit_has_its_value_and_one_miss_settles_it(decide):
     at, path = decide(goal=["recall>=0.9", "precision>=0.3"])
     data = month("2026-11", separation=2.25)

@@ -54,6 +54,14 @@ def spreads_of(curve: Sweep, threshold: float, dates: Array | None, daily: Tally
     return {key: spread for key, spread in found.items() if spread != Spread() or not curve.is_independent}
 
 
+class Flags(NamedTuple):
+    """Counted on every row, where the matrix is an estimate from those with a truth."""
+
+    flagged: float
+    cases: float
+    spread: Spread
+
+
 @dataclass(frozen=True)
 class Sample:
     """What a policy did on one set of cases, as observed."""
@@ -63,11 +71,19 @@ class Sample:
     unlabelled_flagged: float | None = 0  # None where their scores were not kept
     in_money: Mapping[str, Estimate] = field(default_factory=dict)  # and recall with reviews: what the matrix lacks
     spreads: Mapping[str, Spread] = field(default_factory=dict)  # none for independent cases without dates
+    flags: Flags | None = None
+
+    @property
+    def worth(self) -> float:
+        """Of a case in the matrix, in independent ones."""
+        return self.spreads.get(NEEDS_NO_TRUTH, Spread()).worth
 
     def spread(self, key: str) -> Spread:
-        return self.spreads.get(key, Spread())
+        return self.flags.spread if self.flags and key == NEEDS_NO_TRUTH else self.spreads.get(key, Spread())
 
     def share(self, key: str) -> Share:
+        if self.flags and key == NEEDS_NO_TRUTH:
+            return self.flags.flagged, self.flags.cases
         flagged = self.unlabelled_flagged
         blanks = () if flagged is None else (self.unlabelled - flagged, flagged)
         if key in ("recall", "prevalence") and blanks and blanks[0] and not self.counts.unflagged:
@@ -137,6 +153,16 @@ def verdict(found: dict[str, Shift]) -> Verdict:
     return "changed" if any(shift.is_real for shift in found.values()) else "steady"
 
 
+def is_worse(found: dict[str, Shift]) -> bool:
+    """Something that matters has really got worse, and nothing better. More flags or positives are neither."""
+    moves = {
+        (shift.now < shift.then) != (key == COST)
+        for key, shift in found.items()
+        if shift.is_real and key not in (NEEDS_NO_TRUTH, "prevalence")
+    }
+    return moves == {True}
+
+
 def _tallies(then: Sample, now: Sample) -> tuple[Tally, Tally]:
     """Blanks whose scores were not kept could lie on either side. They are left out if both sets have as many."""
     shares = [(each.unlabelled, each.unlabelled + float(each.counts.total)) for each in (then, now)]
@@ -146,8 +172,7 @@ def _tallies(then: Sample, now: Sample) -> tuple[Tally, Tally]:
         flagged = sample.unlabelled_flagged
         blanks = (sample.unlabelled,) * 2 if flagged is None else (sample.unlabelled - flagged, flagged)
         weight = table_of(sample.counts, *(() if is_left_out else blanks))
-        worth = sample.spread(NEEDS_NO_TRUTH).worth
-        return Tally(weight, weight * worth, weight / worth)
+        return Tally(weight, weight * sample.worth, weight / sample.worth)
 
     return tally(then), tally(now)
 
@@ -167,6 +192,8 @@ def _rate_test(key: str, then: Sample, now: Sample, tallies: tuple[Tally, Tally]
             return _fisher((float(one.hits), float(one.trials)), (float(other.hits), float(other.trials)))
         return p_value(one, other, of_cases / noise.value, noise.degrees)
 
+    if key == NEEDS_NO_TRUTH and (then.flags or now.flags):
+        return (test(*(Rate(*floats(each.share(key))) for each in (then, now))),) * 2
     before, after = ranges(key, *tallies)
     least = test(*nearest(before, after))
     if _width(before) + _width(after) == 0:

@@ -1,9 +1,13 @@
 """How often "then beside now" reports a change, when there is none and when there is one."""
 
 from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
+import pandas as pd
 
+from cutline import evaluate
 from cutline.metrics import Stakes, Sweep, sweep
 from cutline.metrics.goals import best_threshold, parse_goal
 from cutline.metrics.intervals import threshold_intervals
@@ -43,6 +47,30 @@ def alarms(stream: Stream, pairs: int) -> float:
     return np.mean([verdict(shifts(*(as_checked(s.draw(random)) for s in streams))) == "changed" for _ in range(pairs)])
 
 
+def after_audits(stream: Stream, pairs: int) -> dict[str, float]:
+    """From file to verdict, with a truth for every flag and for a tenth of the rest, and a budget that is kept."""
+    random, found = np.random.default_rng(2), []
+
+    def frame(stream: Stream) -> pd.DataFrame:
+        rows = stream.draw(random)
+        is_seen = (rows.score >= THRESHOLD) | (random.random(len(rows.score)) < 0.1)
+        columns = {"actual": np.where(is_seen, rows.truth, np.nan), "score": rows.score, "customer_id": rows.cluster}
+        return pd.DataFrame(columns | {"date": np.datetime64("2026-02-01") + rows.day}).dropna(axis=1, how="all")
+
+    with TemporaryDirectory() as folder:
+        for _ in range(pairs):
+            then = evaluate(
+                frame(replace(stream, drop=0)), labelled_by="score", goal="flagged<=90%", threshold=THRESHOLD
+            )
+            then.to_decision(path := Path(folder, "decision.json"))
+            check = evaluate(frame(replace(stream, during=(0, 1))), decision=path, labelled_by="score").to_dict()[
+                "check"
+            ]
+            is_worse = "worse" in check["goal"]["verdicts"][0]
+            found.append([check["verdict"] == "changed", check["metrics"]["flagged_share"]["changed"], is_worse])
+    return dict(zip(("Changed", "In the share flagged", "Worse"), np.mean(found, axis=0), strict=True))
+
+
 def alarm_rate_in_money(rows: int, sigma: float, later_misses: float = 1, files: int = 1000) -> float:
     """Amounts are lognormal, and later those of the missed positives are multiplied. A tenth of cases are positive."""
     random, stakes = np.random.default_rng(rows), Stakes(cost_fp=5, share_fp=0.1, cost_fn=15, share_fn=1)
@@ -76,6 +104,9 @@ if __name__ == "__main__":
         for name, stream in months.items()
     }
     print_shares("2,800 rows over 28 days (%)", real)
+    for drop, pairs in ((0, 200), (1, 50)):
+        audits = {name: after_audits(replace(stream, drop=drop), pairs) for name, stream in list(months.items())[:5]}
+        print_shares(f"Truths picked by score, {'as recall falls to 50%' if drop else 'with no change'} (%)", audits)
     in_money = {
         f"{rows:,} rows, sigma {sigma}": {
             "No change": alarm_rate_in_money(rows, sigma),

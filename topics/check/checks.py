@@ -1,7 +1,7 @@
 """One check of a decision on new data, in counts. Histories and links store it, so a new field needs a default."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 
 import msgspec
@@ -156,7 +156,7 @@ class _Counter:
     def check(self, bound: Bound, missing_then: float) -> LimitCheck:
         key = bound.key
         outcomes, parts = self._outcomes(self.analysis, key)
-        seen = self._seen(outcomes, *parts)
+        seen = self._seen(key, outcomes, *parts)
         if bound.is_count:
             scale = self.volume / seen.cases if self.volume else 1.0
             periods = self._periods(key) if self.is_by_month else {"": Period(seen, scale=scale)}
@@ -182,11 +182,12 @@ class _Counter:
             return outcomes.as_observed, (as_read(view), unlabelled_in_view(view))
         return outcomes.as_observed, (view.two_class, not_stood_for(view))
 
-    def _seen(self, outcomes: Outcomes, known: TwoClass | None, waiting: TwoClass | None) -> Seen:
+    def _seen(self, key: str, outcomes: Outcomes, known: TwoClass | None, waiting: TwoClass | None) -> Seen:
         def counts(cases: TwoClass | None) -> Counts:
             return outcomes.on(cases).counts.mapped(np.squeeze) if cases and cases.has_cases else _NOTHING
 
-        unit = widening(self.now, "flagged_share") / self.now.spread("flagged_share").worth
+        now = self.now if key in _NEED_NO_TRUTH and not self.is_sample else replace(self.now, flags=None)
+        unit = widening(now, "flagged_share") / now.spread("flagged_share").worth
         return Seen(counts(known), counts(waiting), unit * outcomes.multipliers.negatives)
 
     def _by_month(self, key: str) -> dict[str, Period]:
@@ -196,7 +197,9 @@ class _Counter:
         known, waiting = (parts_of(part, months_of(part)) if part else {} for part in parts)
         whole = whole_months(dates_in_view(everywhere))
         names = sorted({*known, *waiting} - {"NaT"})
-        return {name: Period(self._seen(outcomes, known.get(name), waiting.get(name)), name in whole) for name in names}
+        return {
+            name: Period(self._seen(key, outcomes, known.get(name), waiting.get(name)), name in whole) for name in names
+        }
 
     def _periods(self, key: str) -> dict[str, Period]:
         """Data from one month's middle to the next's has no whole month, and is judged as one."""
@@ -205,4 +208,4 @@ class _Counter:
         if not length or any(each.is_whole for each in months.values()):
             return months
         outcomes, parts = self._outcomes(everywhere, key)
-        return months | {"": Period(self._seen(outcomes, *parts), scale=1 / length)}
+        return months | {"": Period(self._seen(key, outcomes, *parts), scale=1 / length)}

@@ -10,7 +10,7 @@ from cutline.topics.threshold.slider import heading
 
 from . import words
 from .changes import ThenNow, then_now
-from .checks import Check, check_of
+from .checks import check_of
 from .view import answer, then_beside_now
 
 
@@ -45,7 +45,7 @@ def _numbers(found: ThenNow, again_words: str) -> Summary:
     }
     sentences = (words.verdict_words(found), words.drift_words(found), words.waiting_words(found), again_words)
     return {
-        "goal": _goal(found.check),
+        "goal": _goal(found),
         "then": msgspec.structs.asdict(found.saved.results),
         "verdict": verdict(found.shifts),
         "metrics": {key: vars(shift) | {"changed": shift.is_real} for key, shift in found.shifts.items()},
@@ -58,7 +58,8 @@ def _numbers(found: ThenNow, again_words: str) -> Summary:
     }
 
 
-def _goal(check: Check) -> Summary:
+def _goal(found: ThenNow) -> Summary:
+    check = found.check
     limits = [
         {
             "limit": each.limit.text,
@@ -69,7 +70,7 @@ def _goal(check: Check) -> Summary:
         }
         for each in check.limits
     ]
-    sentences = [words.goal_words(check), *(words.limit_words(each, check) for each in check.limits)]
+    sentences = [words.goal_words(found), *(words.limit_words(each, check) for each in check.limits)]
     return {"met": check.met, "limits": limits, "verdicts": list(filter(None, sentences))}
 
 

@@ -5,7 +5,7 @@ from cutline.analysis.class_names import spoken_name
 from cutline.analysis.decision_file import SavedDecision
 from cutline.components.formatting import amount_text, cases_text, percent_text, threshold_text
 from cutline.metrics.over_time.goal_check import Bound, LimitCheck
-from cutline.metrics.over_time.shift import COST, WITH_REVIEWS, verdict
+from cutline.metrics.over_time.shift import COST, WITH_REVIEWS, is_worse, verdict
 from cutline.metrics.registry import ALL_METRICS
 from cutline.metrics.vocabulary import in_sentence, worded
 
@@ -30,10 +30,13 @@ def described(key: str) -> tuple[str, str]:
     return ALL_METRICS[key].name, ALL_METRICS[key].meaning
 
 
-def goal_words(check: Check) -> str:
+def goal_words(found: ThenNow) -> str:
     """Empty for a goal without a limit, which can be neither met nor missed."""
+    check = found.check
     if not check.limits:
         return ""
+    if check.met and is_worse(found.shifts):
+        return "The goal is met, but the results are worse than they were."
     is_narrow = check.met is False and not _is_clear_miss(check)
     return "The goal is missed, though by no more than chance." if is_narrow else _HEADLINES[check.met]
 
@@ -71,7 +74,7 @@ def limit_words(each: LimitCheck, check: Check) -> str:
         when += f", the highest of {len(whole)} months" * (len(whole) > 1 and each.met is not None)
     standing = STANDINGS[each.met].capitalize()
     if each.met is not None and not each.beyond_chance:
-        standing += ", within chance"
+        standing += ", though close to the limit" if each.met else ", though by no more than chance"
     value = "not known yet" if each.value is None else limit_value(each) + when
     return f"{limit_name(each.limit)}: {value}, against {bound_text(each.limit)}{' a month' * is_monthly}. {standing}."
 
@@ -135,6 +138,8 @@ def advice_words(found: ThenNow) -> str:
         return "Keep the threshold, and check the next file. If it misses again, choose with a margin."
     if (check.limits and check.met is None) or not check.has_truths or found.awaiting:
         return "Keep the threshold for now, and check again when more cases or truths are in."
+    if check.limits and is_worse(found.shifts):
+        return "Keep the threshold for now, and find out what has changed in the cases or the model."
     if check.limits or verdict(found.shifts) == "steady":
         return "Keep the threshold."
     return "See whether another threshold would now do better."

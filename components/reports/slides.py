@@ -12,7 +12,7 @@ from .pictures import figure_of
 from .provenance import assumed, count_words, data_words, title_of
 from .summary import size
 
-_FIRST = ("decision", "outcomes", "all_classes", "labels", "pins", "curves")
+_FIRST = ("check", "decision", "outcomes", "all_classes", "labels", "pins", "curves")
 
 
 @in_its_words

@@ -48,7 +48,8 @@ def _data(report: Summary) -> str:
     cases = f"{counted(report['cases'], 'case')} in " if report["cases"] != report["rows"] else ""
     clusters = report.get("clusters")
     of_whom = f" of {cluster_words(clusters['column'], clusters['count'])}" if clusters else ""
-    return f"{report['name']}: {cases}{counted(report['rows'], 'row')}{of_whom}, {report['dropped']:,} left out{truth}"
+    dropped = f"{report['dropped']:,} left out" + " of the whole file" * bool(report["dropped"] and "where" in report)
+    return f"{report['name']}: {cases}{counted(report['rows'], 'row')}{of_whom}, {dropped}{truth}"
 
 
 def _rule(report: Summary) -> str:

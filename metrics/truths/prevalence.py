@@ -73,6 +73,13 @@ def by_classes(known: Sweep, blank: Sweep, thresholds: ArrayLike) -> Share:
     return Share(value, low, high)
 
 
+def least_margin(known: Sweep, blank: Sweep, thresholds: ArrayLike, share: Share, *, by_class: bool) -> float:
+    """What would be left of that share's margin if the `known` rows were without number."""
+    flagged, trials = effective(blank, thresholds, None, "flagged_share")
+    rate, gap = (ratio(flagged, trials), METRICS["youden"](known.counts(thresholds))) if by_class else (share.value, 1)
+    return float(ratio(Z95 * np.sqrt(ratio(rate * (1 - rate), trials)), gap).item())
+
+
 def for_restating(known: Sweep, blank: Sweep, start: float) -> tuple[float, float, float] | None:
     """The same, once for all thresholds: at `start`, unless the classes are told apart much better at a decile.
 

@@ -93,7 +93,7 @@ def test_under_a_band_a_reviewed_positive_is_caught():
 def test_pins_are_the_options_and_restated_results_are_a_month_s():
     settings = {"volume": 1000, "cost_fn": 10, "unit": "EUR", "pins": (Pin("Wide", 0.8, 0.4), Pin("", 0.85))}
     _, outcomes, options, *_ = deck_of(analyse(read(), **settings))
-    assert outcomes.shapes.title.text.startswith("The model catches 200 of 300 “1” cases a month")
+    assert outcomes.shapes.title.text.startswith("The model catches an estimated 200 of 300 “1” cases a month")
     assert "In all it costs 1,300 EUR a month." in outcomes.placeholders[1].text
     assert options.shapes.title.text == "The options catch 33.3% to 100%, with 0 to 300 false alarms"
     headings, *rows = cells(options)

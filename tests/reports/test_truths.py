@@ -12,6 +12,7 @@ from sklearn.metrics import confusion_matrix, roc_auc_score
 
 import cutline
 from cutline.commands.dispatch import run
+from cutline.components.reports.record import record
 from cutline.components.shell.export.extract import Extractor
 from cutline.predictions.errors import AmbiguousError
 from cutline.store.cutting import cut_down
@@ -185,6 +186,31 @@ def test_labelling_the_sample_brings_the_interval_to_the_margin(labelled_by):
     rows.loc[sample["id"], "actual"] = whole.actual[sample["id"]]
     intervals = evaluate(rows, labelled_by=labelled_by).to_dict()["intervals"]
     assert max(np.ptp(intervals[key]) for key in ("recall", "precision")) / 2 == pytest.approx(0.03, rel=0.15)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_judge_is_told_how_many_truths_its_pass_rate_needs(seed):
+    whole = scored(8000, seed).assign(actual=lambda rows: 1 - rows.actual, score=lambda rows: 1 - rows.score)
+    rows = whole.assign(actual=whole.actual.where(whole.groupby("actual").cumcount() < 100))
+    result = evaluate(rows, labelled_by="class", margin=0.04, threshold=0.7)
+    ids = result.table("label_next")["id"][: result.to_dict()["labels_needed"]["prevalence"]]
+    assert "the share of positives needs about" in result.to_text()
+    rows.loc[ids, "actual"] = whole.actual[ids]
+    interval = evaluate(rows, labelled_by="class", threshold=0.7).to_dict()["unlabelled"]["interval"]
+    assert np.ptp(interval) / 2 == pytest.approx(0.04, rel=0.2)
+
+
+def test_estimates_are_called_so_in_what_is_handed_in():
+    rows = ALL.assign(actual=ALL.actual.where(ALL.groupby("actual").cumcount() < 100))
+    restated, plain = (record(each.analysis) for each in (evaluate(rows, labelled_by="class"), evaluate(ALL)))
+    assert ["catches an estimated" in words for words in (restated, plain)] == [True, False]
+    assert ["as in the data" in words for words in (restated, plain)] == [False, True]
+
+
+@pytest.mark.parametrize("more", [{}, {"volume": 500}, {"prevalence": 0.01}])
+def test_a_period_has_the_cases_that_the_file_has(more):
+    periods = evaluate(audited(ALL), labelled_by="score", time="day", period="month", **more).table("periods")
+    assert periods["cases"].to_dict() == ALL.day.dt.strftime("%Y-%m").value_counts().to_dict()
 
 
 def test_a_margin_needs_no_blanks_and_must_be_a_share():

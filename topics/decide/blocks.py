@@ -15,10 +15,12 @@ def blocks(report: Summary) -> Iterator[Block]:
         yield Verdict(["No goal was set, so the threshold was not chosen to meet one."], rule_words(report))
         yield Figure("by_threshold")
         return
-    sentences = [f"Goal: {decision['words']}.", decision["shortfall"], *_choice(decision, report)]
-    sentences += [*decision["verdicts"], _expected(decision), decision["reason"] and f"Reason: {decision['reason']}"]
+    is_applied = "check" in report  # which says what choosing again would give
+    best = [decision["shortfall"], *_choice(decision, report), *decision["verdicts"], _expected(decision)]
+    reason = decision["reason"] and f"Reason: {decision['reason']}"
+    sentences = [f"Goal: {decision['words']}.", *([] if is_applied else best), reason]
     yield Verdict([each for each in sentences if each], rule_words(report))
-    yield Figure("goal", "decide")
+    yield Figure("by_threshold") if is_applied else Figure("goal", "decide")
     small_print = [
         *decision["assumptions"],
         f"Python: {decision['python']}",

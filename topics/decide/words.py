@@ -144,7 +144,8 @@ def sensitivity_words(analysis: Analysis) -> str:
         return f"{subject} among the cheapest, whatever a miss costs."
     span = f"at least {amount_text(low)}" if math.isinf(high) else f"{amount_text(low)} to {amount_text(high)}"
     if stakes.has_shares:
-        return f"{subject} among the cheapest if misses cost {span} times what is stated."
+        only = "" if low <= 1 <= high else "only "
+        return f"{subject} among the cheapest {only}if misses cost {span} times what is stated."
     sentence = f"{subject} among the cheapest if one miss is as bad as {span} false alarms."
     if not analysis.settings.has_costs or math.isnan(found.stated):
         return sentence
@@ -173,7 +174,7 @@ def assumptions(analysis: Analysis) -> list[str]:
     if split and set(split.training) & set(analysis.report_on or split.training):
         premise = "Future cases resemble these. They include training rows, which flatter the model."
     found = [premise, restatement(analysis)]
-    if settings.prevalence is None:
+    if analysis.population.prevalence is None:
         found.append(f"{percent_text(seen.prevalence)} of cases are “{analysis.names[1]}”, as in the data.")
     if settings.has_costs:
         found.append(cost_words(analysis))

@@ -27,6 +27,11 @@ LazyColumn = Callable[[Rows], pl.Series]  # its cells at these places, worked ou
 _ID_SAMPLE = 10_000
 
 
+def cell_names(classes: tuple[str, str]) -> dict[Cell, str]:
+    """Where the positive class is itself called pass, a "correct pass" would seem to be a catch."""
+    return OUTCOMES | {"tn": "correct rejection"} if classes[1].casefold() in ("pass", "passed") else OUTCOMES
+
+
 class Calls:
     """The rows in view: by their final call under the policy, or among many classes, by their predicted class."""
 

@@ -89,7 +89,12 @@ def _catches(report: Summary, period: str) -> str:
     found, positives = (count_text(round(count, 12)) for count in (reviewed + flagged, missed + reviewed + flagged))
     cases = f"{found} of {positives} “{report['positive']}” cases{period}"
     subject = "With reviews, the model" if report.get("review") else "The model"
-    return f"{subject} catches {cases} ({percent_text(recall)}), with {alarms}"
+    return f"{subject} catches {'an estimated ' * _is_estimate(report)}{cases} ({percent_text(recall)}), with {alarms}"
+
+
+def _is_estimate(report: Summary) -> bool:
+    blanks = report.get("unlabelled", {})
+    return bool(report.get("restated") or "restated_at" in blanks or blanks.get("stood_for"))
 
 
 def _costs(report: Summary, period: str) -> Iterator[str]:
@@ -130,7 +135,9 @@ def metrics(report: Summary) -> Iterator[Block]:
         Column("value", "Value", "score", list(scores.values()), kinds),
         Column("interval", "95% interval", "interval", [report["intervals"].get(key) for key in scores], kinds),
     ]
-    yield Table("metrics", "Metrics", columns, replace(metric_names(scores), texts=list(headings.values())))
+    index = replace(metric_names(scores), texts=list(headings.values()))
+    read = [row for row, key in enumerate(scores) if key != "cost" or "costs" in report]  # else it only counts mistakes
+    yield Table("metrics", "Metrics", columns, index, order=read)
     reasons = report.get("undefined") or {}
     if "unseen" in report.get("unlabelled", {}):
         yield Note(["What is undefined needs the rows in the range of scores that has no truths."])

@@ -9,7 +9,7 @@ from cutline.components.live.panel import Columns, Section
 from cutline.components.markup import render
 from cutline.metrics.classes import shares
 from cutline.metrics.counts import CELLS
-from cutline.topics.rows.calls import OUTCOMES
+from cutline.topics.rows.calls import cell_names
 
 
 def matrix_card(analysis: Analysis) -> Section:
@@ -20,7 +20,7 @@ def matrix_card(analysis: Analysis) -> Section:
         "matrix",
         negative=negative,
         positive=positive,
-        outcomes=OUTCOMES,
+        outcomes=cell_names(analysis.names),
         total=curve.total,
         has_money=curve.has_amounts,
         has_scores=analysis.has_threshold,

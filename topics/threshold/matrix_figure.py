@@ -9,10 +9,8 @@ from cutline.metrics import Counts
 from cutline.metrics.arrays import Floats, floats
 from cutline.metrics.classes import shares
 from cutline.topics.classes.heatmap import cell_text, coloured
-from cutline.topics.rows.calls import OUTCOMES
+from cutline.topics.rows.calls import cell_names
 
-_TN, _FP, _FN, _TP = (f"{cell.upper()} · {OUTCOMES[cell]}" for cell in ("tn", "fp", "fn", "tp"))
-_NAMES = [[_TN, "cleared", _FP], [_FN, "found", _TP]]
 _KINDS = np.array([["right", "review", "mistake"], ["mistake", "review", "right"]])
 
 
@@ -22,10 +20,12 @@ def matrix_figure(analysis: Analysis) -> Figure:
     lower = upper.at_review or upper
     values = _as_shown(lower, upper) if base == "count" else percents(shares(floats(point.outcomes), base))
     money = _as_shown(lower.amounts, upper.amounts) if lower.amounts and upper.amounts else None
+    tn, fp, fn, tp = (f"{cell.upper()} · {name}" for cell, name in cell_names(analysis.names).items())
+    names = [[tn, "cleared", fp], [fn, "found", tp]]
     texts = np.empty(values.shape, dtype=object)
     for (row, column), value in np.ndenumerate(values):
         worth = "" if money is None else f"<br>worth {count_text(money.item(row, column))}"
-        texts[row, column] = f"<b>{cell_text(value, base)}</b><br>{_NAMES[row][column]}{worth}"
+        texts[row, column] = f"<b>{cell_text(value, base)}</b><br>{names[row][column]}{worth}"
     step = -1 if analysis.settings.positives_first else 1
     shown = np.s_[::step, :: step if has_band else 2 * step]  # without a band, the middle column is left out
     calls = ("pass", "review", "flag") if has_band else analysis.names

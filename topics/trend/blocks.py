@@ -8,7 +8,11 @@ from cutline.components.render.blocks import Block, Column, Figure, Kind, Summar
 from cutline.components.render.tables import metric_name, names, results_table
 from cutline.metrics.over_time.trend import WATCHED
 
-_FIELDS: dict[str, tuple[str, Kind]] = {"unlabelled": ("No truth yet", "cases"), "psi": ("PSI", "score")}
+_FIELDS: dict[str, tuple[str, Kind]] = {
+    "cases": ("Cases seen", "cases"),
+    "unlabelled": ("No truth yet", "cases"),
+    "psi": ("PSI", "score"),
+}
 
 
 def blocks(report: Summary) -> Iterator[Block]:
@@ -18,18 +22,13 @@ def blocks(report: Summary) -> Iterator[Block]:
     yield Verdict([trend["words"]], _headline(trend, len(periods)))
     changed = [change["metric"] for change in trend["changes"] if change["metric"] in WATCHED]
     yield Figure(f"trend_{changed[0] if changed else 'recall'}", "trend")
-    results = [period | {"cases": _cases(period["matrix"])} for period in periods.values()]
     index = names("period", trend["period"].capitalize(), periods)
-    table = results_table("periods", "Periods", index, results, ["cases", "unlabelled", *WATCHED, "psi"], _FIELDS)
+    shown = ["cases", "unlabelled", *WATCHED, "psi"]
+    table = results_table("periods", "Periods", index, periods.values(), shown, _FIELDS)
     # Programs read this interval as one column too.
     both_ends = [period["flagged_share_interval"] for period in periods.values()]
     paired = Column("flagged_share_interval", "", "text", both_ends)
     yield replace(table, columns=[*table.columns, paired])
-
-
-def _cases(matrix: list[list[float | None]]) -> float | None:
-    cells = [cell for row in matrix for cell in row if cell is not None]
-    return sum(cells) if len(cells) == len(matrix) ** 2 else None
 
 
 def _headline(trend: Summary, periods: int) -> str:

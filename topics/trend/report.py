@@ -53,6 +53,7 @@ def _periods(analysis: Analysis, timeline: Timeline, changed: list[bool]) -> Sum
     labelled = results_by_name(analysis.outcomes.across(timeline.labelled), WATCHED, with_review=analysis.has_reviews)
     rates, psi, found = timeline.rates(analysis.outcomes), timeline.psi, {}
     flagged, cases = rates.flagged[:, 0], rates.cases[:, 0]
+    seen = timeline.rates(analysis.outcomes.as_observed).cases[:, 0]
     low, high = (end[:, 0] for end in timeline.interval(analysis.outcomes, "flagged_share"))
     no_truth: Summary = {
         "rows": 0,
@@ -63,6 +64,7 @@ def _periods(analysis: Analysis, timeline: Timeline, changed: list[bool]) -> Sum
     for index, name in enumerate(timeline.names):
         waiting = timeline.unlabelled.get(name)
         found[name] = labelled.get(name, no_truth) | {
+            "cases": whole_if_possible(float(seen[index])),
             "unlabelled": waiting.row_count if waiting else 0,
             "flagged": whole_if_possible(float(flagged[index])),
             "flagged_share": float(flagged[index] / cases[index]),

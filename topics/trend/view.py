@@ -32,15 +32,15 @@ def by_period(analysis: Analysis) -> Section:
     timeline, curve = timeline_of(analysis), analysis.two_class.curve
     shown = list(range(len(timeline.names)))[-PERIODS_SHOWN:]
     plain = analysis.outcomes_at(NO_FLAGS)
-    fixed = timeline.rates(plain)
+    fixed, seen = timeline.rates(plain), timeline.rates(plain.as_observed)
     is_rare = curve.prevalence < _RARE
     html = render(
         "trend",
         timeline=timeline,
         shown=shown,
         keys=WATCHED,
-        labelled=fixed.with_truth[:, 0],
-        unlabelled=(fixed.cases - fixed.with_truth)[:, 0],
+        labelled=seen.with_truth[:, 0],
+        unlabelled=(seen.cases - seen.with_truth)[:, 0],
         prevalence=ratio(*fixed.rate("prevalence"))[:, 0],
         psi=timeline.psi,
         notes=trend_notes(analysis),

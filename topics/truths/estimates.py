@@ -12,8 +12,8 @@ from cutline.analysis.unlabelled import unlabelled_in_view
 from cutline.components.render.blocks import Summary
 from cutline.metrics.arrays import Array, Floats, floats
 from cutline.metrics.curves.sweeps import case_weights
-from cutline.metrics.truths.needed import Known, truths_needed
-from cutline.metrics.truths.prevalence import Share, by_calls, by_classes
+from cutline.metrics.truths.needed import Known, surprises, truths_for_share, truths_needed
+from cutline.metrics.truths.prevalence import Share, by_calls, by_classes, least_margin
 from cutline.predictions.groups import MISSING_GROUP
 
 NARROWED = ("recall", "precision")
@@ -57,12 +57,19 @@ def needed(analysis: Analysis) -> dict[str, int | None]:
     counts = ones if cases.counts is None else cases.counts
     each, actions = _blanks_each(analysis, counts), outcomes.actions
     hits = {"recall": np.where(truth, actions >= REVIEW, np.nan), "precision": np.where(actions == FLAG, truth, np.nan)}
-    return {
+    found = {
         key: truths_needed(
             Known(counts, weight, hits[key], each), outcomes.number(key), (low.item(), high.item()), margin
         )
         for key, (low, high) in outcomes.intervals(NARROWED).items()
     }
+    if blank := blank_rows(analysis):
+        share, by_class = share_among(analysis, blank, outcomes), analysis.settings.labelled_by == "class"
+        curve, thresholds, _ = outcomes.as_observed.swept
+        floor = least_margin(curve, outcomes.as_observed.on(blank).swept[0], thresholds, share, by_class=by_class)
+        errors = surprises(truth, actions == FLAG, counts * each, by_class=by_class)
+        found["prevalence"] = truths_for_share(Known(counts, each, errors, each), share, floor, margin)
+    return found
 
 
 def _blanks_each(analysis: Analysis, counts: Floats) -> Floats:

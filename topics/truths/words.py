@@ -47,16 +47,14 @@ def share_words(found: Summary, positive: str) -> str:
 
 def needed_words(needed: dict[str, int | None], margin: float, blanks: int) -> str:
     def each(key: str, count: int | None) -> str:
+        name = "the share of positives" if key == "prevalence" else worded(key)
         if count is None:
-            return f"{worded(key)} is undefined"
+            return f"{name} is undefined"
         return (
-            f"{worded(key)} needs about {amount_text(count)} more truth{'s' * (count != 1)}"
-            if count
-            else f"{worded(key)} has enough"
+            f"{name} needs about {amount_text(count)} more truth{'s' * (count != 1)}" if count else f"{name} has enough"
         )
 
     is_short = 0 < blanks < max(count or 0 for count in needed.values())
     beyond = f" Only {counted(blanks, 'row')} here lack one, so the rest must be new rows." * is_short
-    return (
-        f"To be known within ±{percent_text(margin)}, {', and '.join(each(*pair) for pair in needed.items())}.{beyond}"
-    )
+    *others, last = (each(*pair) for pair in needed.items())
+    return f"To be known within ±{percent_text(margin)}, {', '.join(others)}, and {last}.{beyond}"

@@ -191,6 +191,9 @@ def _rows(analysis: Analysis) -> None:
             f"weighted by {predictions.choices.weight}" if predictions.choices.weight else "weighted for missing truths"
         )
     facts += [f"counted by {predictions.choices.count}"] if predictions.choices.count else []
+    blanks = predictions.unlabelled.rows if predictions.unlabelled else 0
+    are_allowed_for = analysis.settings.labelled_by in ("score", "class") and blanks == analysis.dropped
     with st.container(key="rows_used", width="content"):
         if facts or analysis.dropped:
-            st.html(render("rows_used", facts=facts, dropped=analysis.dropped, why=left_out(analysis)), width="content")
+            dropped = {"dropped": analysis.dropped, "are_allowed_for": are_allowed_for, "why": left_out(analysis)}
+            st.html(render("rows_used", facts=facts, **dropped), width="content")

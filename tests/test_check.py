@@ -254,3 +254,10 @@ def test_the_recall_that_a_review_band_promised_is_checked_too(decide):
     assert found[0]["then"] == recall_score(OCTOBER.actual == "fraud", OCTOBER.p_fraud >= 0.2)
     assert found[1]["now"] == recall_score(worse.actual == "fraud", worse.p_fraud >= 0.2)
     assert [each["changed"] for each in found] == [False, True]
+
+
+def test_a_budget_over_several_months_is_not_taken_for_one_month_s():
+    quarter = pd.concat([month(name) for name in ("2026-07", "2026-08", "2026-09")])
+    given = [(quarter, {}), (quarter, {"volume": 3000}), (OCTOBER, {})]
+    reports = [cutline.evaluate(data, goal="flagged<=400", **more).to_text() for data, more in given]
+    assert ["all 3 months together" in report for report in reports] == [True, False, False]

@@ -4,6 +4,7 @@ import math
 
 from cutline.analysis.analysis import Analysis
 from cutline.analysis.outcomes import Outcomes
+from cutline.analysis.volume import dates_in_view
 from cutline.components.formatting import (
     amount_text,
     apart_from,
@@ -18,6 +19,7 @@ from cutline.components.live.captions import policy_text
 from cutline.metrics.choosing.cautions import Breach, has_thin_evidence
 from cutline.metrics.choosing.goal_forms import LIMITS, quantity_name
 from cutline.metrics.counts import Cell
+from cutline.metrics.over_time.months import length_in_months
 from cutline.metrics.vocabulary import worded
 from cutline.topics.calibration.view import fitting_words
 from cutline.topics.threshold.notices import period, restatement
@@ -188,10 +190,14 @@ def assumptions(analysis: Analysis) -> list[str]:
 
 
 def sizes_differ(analysis: Analysis) -> str:
-    """A limit in cases means another share of each part."""
+    """A limit in cases means another share of each part, and is easily taken for one month's."""
     view = analysis.chosen_on
-    if not (_has_limit_in_cases(analysis) and view.rows) or math.isclose(view.curve.total, analysis.curve.total):
+    if not (_has_limit_in_cases(analysis) and view.rows) or analysis.settings.volume:
         return ""
+    if math.isclose(view.curve.total, analysis.curve.total):
+        months = round(length_in_months(dates_in_view(view)) or 0)
+        advice = "For one month's, give the cases a month."
+        return f"A limit in cases is for all {months} months together. {advice}" if months > 1 else ""
     return (
         f"A limit in cases applies to the {counted(view.curve.total, 'case')} of the {part(view)}, and the "
         f"{part(analysis)} have {cases_text(analysis.curve.total)}. Give the cases a month to put both on one scale."

@@ -45,7 +45,8 @@ def positive_class(predictions: Predictions, chosen: str | None) -> tuple[int | 
         second, total = (is_second.sum(), len(is_second)) if cases is None else (cases[is_second].sum(), cases.sum())
         if 0 < second < total and 2 * second != total:
             return int(2 * second < total), Reason.RARER
-    raise AmbiguousError(f"Nothing says which of {listed(classes)} is the positive class.", "positive", classes)
+    message = f"Nothing says which of {listed(classes)} is the positive class, the one that you want to catch."
+    raise AmbiguousError(message, "positive", classes)
 
 
 def _conventional(classes: Sequence[str]) -> int | None:

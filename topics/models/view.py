@@ -16,6 +16,7 @@ from cutline.components.render.tables import metric_name
 from cutline.metrics.curves.axis import slider_stops
 from cutline.metrics.vocabulary import worded
 from cutline.topics.threshold.curves import PLOTS, curve_figure, curve_lines, curve_points, curve_trace, line_columns
+from cutline.topics.threshold.notices import backwards_warning
 from cutline.topics.threshold.slider import steering, threshold_track
 
 from .comparison import Comparison, comparison_of, outcomes_of
@@ -44,7 +45,8 @@ def _ranking(analysis: Analysis) -> Markup:
     ranking = ranking_of(analysis)
     ends = [end for place in ranking.places for end in (place.value, *place.interval) if not math.isnan(end)]
     low, span = min(ends, default=0), np.ptp(ends or [0]) or 1
-    backwards = backwards_rivals(analysis)
+    has_banner = analysis.positive is not None and backwards_warning(analysis)  # whose button turns them all
+    backwards = [] if has_banner else backwards_rivals(analysis)
     return render(
         "ranking",
         backwards=backwards,

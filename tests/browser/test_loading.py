@@ -56,7 +56,7 @@ def test_a_messy_csv_and_its_rows_left_out(visit):
 
 def test_a_workbook_with_a_wrong_guess_corrected(visit):
     workbook = io.BytesIO()
-    first = {"label": [1, 1, 0, 0], "audited": [1, 0, 0, 0], "score": [0.9, 0.8, 0.6, 0.1]}
+    first = {"label": [1, 0, 1, 0], "audited": [1, 0, 0, 0], "score": [0.9, 0.8, 0.6, 0.1]}
     with pd.ExcelWriter(workbook) as writer:
         pd.DataFrame(first).to_excel(writer, sheet_name="Spring", index=False)
         pd.read_csv(io.StringIO(SMALL)).to_excel(writer, sheet_name="Autumn", index=False)

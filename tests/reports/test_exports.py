@@ -84,6 +84,18 @@ def test_the_native_roc_curve_has_the_data_s_area(deck):
     assert area == pytest.approx(roc_auc_score(LOANS.actual == "default", LOANS.score_new), abs=0.001)
 
 
+def test_an_axis_of_shares_holds_its_points_and_stops_at_100_percent():
+    random = np.random.default_rng(0)
+    truth, days = random.random(6000) < 0.3, random.integers(180, size=6000)
+    score = 1 / (1 + np.exp(1 - truth * np.where(days < 120, 3, 1) + random.normal(size=6000)))
+    frame = pd.DataFrame({"actual": truth, "score": score, "date": np.datetime64("2026-01-01") + days})
+    charts = [shape.chart for slide in deck_of(evaluate(frame).analysis) for shape in slide.shapes if shape.has_chart]
+    assert "Recall by week" in [chart.value_axis.axis_title.text_frame.text for chart in charts]
+    for chart in charts:
+        drawn = [value for series in chart.plots[0].series for value in series.values if value is not None]
+        assert 0 <= chart.value_axis.minimum_scale <= min(drawn) <= max(drawn) <= chart.value_axis.maximum_scale <= 1
+
+
 def test_under_a_band_a_reviewed_positive_is_caught():
     deck = deck_of(analyse(read(), threshold=0.8, review_from=0.4))
     assert titles(deck)[1] == "With reviews, the model catches 3 of 3 “1” cases (100%), with 1 false alarm"

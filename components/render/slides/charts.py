@@ -130,8 +130,10 @@ def _span(axis: dict[str, Any], values: list[float]) -> Span:
     rough = (high - low) / 6 or 1
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(size * power for size in (1, 2, 5, 10) if size * power >= rough)
-    padding = 0.04 * (high - low) if "range" in axis else 0  # which the page adds, so that no dot is cut in half
-    first, last = math.floor((low + padding) / step), math.ceil((high - padding) / step)
+    if "range" in axis:  # the page pads it, so that no dot is cut in half
+        padding, drawn = 0.05 * (high - low), [value for value in values if low <= value <= high]
+        low, high = min([low + padding, *drawn]), max([high - padding, *drawn])
+    first, last = math.floor(round(low / step, 9)), math.ceil(round(high / step, 9))
     return Span(round(first * step, 12), round(max(last, first + 1) * step, 12), step)
 
 

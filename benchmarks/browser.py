@@ -84,7 +84,7 @@ def _clicks(browser: Browser, folder: Path, rows: int) -> dict[str, Figure]:
             "type a threshold": (type_threshold, "document.querySelector('[aria-valuenow=\"0.31415\"]')"),
             "open Decide": (partial(press, "Decide"), "document.querySelector('.st-key-goal_form input')"),
             "list the goals": (list_goals, "document.querySelector('[role=option]')"),
-            "choose a goal": (choose_goal, showing("Decision record", charts=1)),
+            "choose a goal": (choose_goal, showing("The best threshold is", charts=1)),
             "open Calibration": (partial(press, "Calibration"), showing("Calibration slope", charts=2)),
             "open Rows": (partial(press, "Rows"), showing("Correct passes")),
             "list the correct passes": (

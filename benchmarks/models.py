@@ -51,8 +51,12 @@ def _comparing(path: Path, truth: Array, scores: list[Array]) -> None:
 
     dataset, thresholds = Dataset(predictions), iter(range(1, 100))
     panel = comparison(Analysis(dataset, Settings()))
-    release = timed(lambda: panel.cursor(Analysis(dataset, Settings(threshold=next(thresholds) / 20))))
-    row("the verdict on models after a drag", rows, release)
+
+    def release() -> object:
+        return panel.cursor(Analysis(dataset, Settings(threshold=next(thresholds) / 20)))
+
+    release()  # as opening the page does
+    row("the verdict on models after a drag", rows, timed(release))
 
 
 def _ranking(rows: int) -> None:
